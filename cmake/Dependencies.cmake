@@ -1,0 +1,35 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(geos REQUIRED IMPORTED_TARGET geos>=3.10)
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+find_file(THRONG_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf PATHS /usr/share/fonts NO_DEFAULT_PATH
+          PATH_SUFFIXES opentype/inter truetype/inter inter truetype/dejavu REQUIRED)
+
+# GLAD writes the OpenGL loader from the specification that it carries.
+find_program(THRONG_GLAD glad REQUIRED)
+set(glad_dir ${PROJECT_BINARY_DIR}/glad)
+if(NOT EXISTS ${glad_dir}/src/gl.c)
+  execute_process(COMMAND ${THRONG_GLAD} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad_dir} c
+                  COMMAND_ERROR_IS_FATAL ANY)
+endif()
+add_library(glad STATIC ${glad_dir}/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
+
+# Debian ships Dear ImGui's back ends as sources, in older releases among the examples.
+find_path(THRONG_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED
+          PATHS /usr/share/doc/libimgui-dev/examples/backends /usr/include/imgui/backends /usr/share/imgui/backends)
+add_library(imgui_backends STATIC ${THRONG_IMGUI_BACKENDS}/imgui_impl_glfw.cpp ${THRONG_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
+target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_INCLUDEDIR}/backends)
+target_link_libraries(imgui_backends PUBLIC PkgConfig::imgui glfw ${CMAKE_DL_LIBS})

@@ -1,0 +1,21 @@
+// The back ends on offer.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace throng {
+
+class Backend;
+
+/// With 0 threads, it takes all cores.
+std::shared_ptr<Backend> make_cpu_backend(int threads);
+
+/// Throws DeviceError if there is no usable GPU.
+std::shared_ptr<Backend> make_cuda_backend();
+
+/// Why CUDA cannot be used and what to do about it, or nothing if it can.
+std::optional<std::string> cuda_obstacle();
+
+}  // namespace throng

@@ -1,0 +1,87 @@
+// The two float4 records that every particle has, and what a law is told about a neighbour.
+#pragma once
+
+#include "kernels/core/math.hpp"
+
+namespace throng {
+
+/// Crowd index, flags and size: what a neighbour needs beyond the position, in its w lane.
+struct Tag {
+  static constexpr uint32_t kMaxCrowds = 1U << 12U;
+  static constexpr uint32_t kDead = 1U << 12U;
+  static constexpr uint32_t kFleeing = 1U << 13U;
+  static constexpr uint32_t kAlerted = 1U << 14U;
+  static constexpr uint32_t kSizeShift = 16;
+  static constexpr float kSizeSteps = 65535.0F;
+  uint32_t bits;
+
+  [[nodiscard]] THRONG_HD uint32_t crowd() const { return bits & (kMaxCrowds - 1); }
+  [[nodiscard]] THRONG_HD bool has(uint32_t flags) const { return (bits & flags) != 0; }
+  /// Where the radius lies between the crowd's smallest (0) and largest (1).
+  [[nodiscard]] THRONG_HD float size() const { return static_cast<float>(bits >> kSizeShift) / kSizeSteps; }
+
+  THRONG_HD void set_crowd(uint32_t crowd) { bits = (bits & ~(kMaxCrowds - 1)) | crowd; }
+  THRONG_HD void set_size(float share) {
+    bits = (bits & ((1U << kSizeShift) - 1)) | static_cast<uint32_t>(share * kSizeSteps) << kSizeShift;
+  }
+};
+
+// In a 2D world the z lanes of Position and Velocity hold what rounding dropped from the position's
+// x and y, so that slow motion is not lost kilometres from the centre.
+
+struct alignas(16) Position {
+  float x, y, z;  ///< m from the world's centre
+  Tag tag;
+};
+
+struct alignas(16) Velocity {
+  float x, y, z;  ///< m/s
+  uint32_t id;
+};
+
+template <int Dims, class Record>
+THRONG_HD Vec<Dims> vector_of(const Record& record) {
+  return Vec<Dims>(Vec3(record.x, record.y, record.z));
+}
+
+template <int Dims>
+struct Neighbour {
+  uint32_t index;
+  uint32_t id;
+  Tag tag;
+  float distance;      ///< m
+  Vec<Dims> normal;    ///< unit vector towards the neighbour
+  Vec<Dims> velocity;  ///< m/s, relative to the particle that looks at it
+};
+
+/// What the laws ask of a particle in one substep.
+template <int Dims>
+struct Motion {
+  Vec<Dims> force{0.0F};  ///< N
+  Vec<Dims> drive{0.0F};  ///< m/s; the velocity that it tries to take on
+  float drive_rate = 0;   ///< 1/s; how fast it does so
+  float load = 0;         ///< N; spring force summed over all contacts
+  float speed_cap = 0;    ///< m/s
+  bool leaves = false;
+};
+
+/// What a scene uses. Passes are compiled for a few sets of these, so that the rest costs nothing.
+using Features = uint32_t;
+namespace feature {
+inline constexpr Features k3D = 1U << 0U;
+inline constexpr Features kWrap = 1U << 1U;    ///< periodic edges, or a folded grid
+inline constexpr Features kPlaces = 1U << 2U;  ///< walls, doors, zones or measures
+inline constexpr Features kFriction = 1U << 3U;
+inline constexpr Features kGrip = 1U << 4U;
+inline constexpr Features kFluid = 1U << 5U;
+inline constexpr Features kCombat = 1U << 6U;
+inline constexpr Features kWalk = 1U << 7U;
+inline constexpr Features kLines = 1U << 8U;
+inline constexpr Features kAll2D = ~k3D;
+inline constexpr Features kAll3D = ~kWalk;
+}  // namespace feature
+
+template <Features Set>
+inline constexpr int kDimsOf = (Set & feature::k3D) != 0 ? 3 : 2;
+
+}  // namespace throng

@@ -1,0 +1,114 @@
+#include <omp.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <numeric>
+
+#include "kernels/backend.hpp"
+#include "kernels/backends.hpp"
+
+namespace throng {
+namespace {
+
+template <class Pass>
+constexpr uint32_t grain_of() {
+  if constexpr (requires { Pass::kGrain; }) {
+    return Pass::kGrain;
+  } else {
+    return 4096;
+  }
+}
+
+template <class Pass>
+[[gnu::flatten, gnu::noinline]] void run_range(const Pass& pass, const SimParams& params, uint32_t begin,
+                                               uint32_t end) {
+  for (uint32_t index = begin; index < end; ++index) {
+    pass(params, index);
+  }
+}
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(int threads) : threads_(threads > 0 ? threads : omp_get_max_threads()) {}
+
+  std::byte* allocate(size_t row_bytes, size_t rows, size_t& pitch) override {
+    constexpr size_t kCacheLine = 64;
+    pitch = (row_bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
+    void* block = std::calloc(rows, pitch);
+    if (block == nullptr) {
+      throw std::bad_alloc();
+    }
+    return static_cast<std::byte*>(block);
+  }
+  void release(std::byte* block) noexcept override { std::free(block); }
+  void upload(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+  void download(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+  void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+  void clear(void* block, size_t bytes) override { std::memset(block, 0, bytes); }
+  void finish() override {}
+  [[nodiscard]] size_t free_bytes() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
+  [[nodiscard]] bool on_gpu() const override { return false; }
+  [[nodiscard]] std::string device() const override {
+    return "CPU, " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads");
+  }
+
+  void set_params(const SimParams& params) override { params_ = params; }
+
+  void run(const AnyPass& pass, uint32_t count) override {
+    timed(label_of(pass), [&] { std::visit([&](const auto& listed) { run_all(listed, count); }, pass); });
+  }
+
+  void scan(const uint32_t* values, uint32_t* sums, uint32_t count) override {
+    timed("sort", [&] { std::exclusive_scan(values, values + count, sums, 0U); });
+  }
+
+  void repeat(uint64_t times, const std::function<void()>& work) override {
+    for (uint64_t done = 0; done < times; ++done) {
+      work();
+    }
+  }
+
+  void time_passes(PassTimes* times) override { times_ = times; }
+
+ private:
+  template <class Pass>
+  void run_all(const Pass& pass, uint32_t count) const {
+    constexpr uint32_t kGrain = grain_of<Pass>();
+    // Small scenes do not pay for threads.
+    const int threads = static_cast<int>(std::min<uint32_t>(threads_, count / (2 * kGrain)));
+    if (threads <= 1) {
+      run_range(pass, params_, 0, count);
+      return;
+    }
+    // A few pieces a thread even out the load, and are long enough to keep neighbours in one cache.
+    const uint64_t pieces = std::min<uint64_t>(count / kGrain, uint64_t{8} * threads);
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    for (uint64_t piece = 0; piece < pieces; ++piece) {
+      run_range(pass, params_, static_cast<uint32_t>(count * piece / pieces),
+                static_cast<uint32_t>(count * (piece + 1) / pieces));
+    }
+  }
+
+  template <class Work>
+  void timed(const char* label, Work&& work) {
+    if (times_ == nullptr) {
+      work();
+      return;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    (*times_)[label] +=
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  }
+
+  int threads_;
+  SimParams params_;
+  PassTimes* times_ = nullptr;
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_cpu_backend(int threads) { return std::make_shared<CpuBackend>(threads); }
+
+}  // namespace throng

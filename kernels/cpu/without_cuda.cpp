@@ -1,0 +1,19 @@
+// Takes the place of kernels/cuda in a build without the CUDA Toolkit.
+#include "kernels/backends.hpp"
+#include "kernels/gl_bridge.hpp"
+#include "kernels/memory.hpp"
+
+namespace throng {
+namespace {
+constexpr const char* kBuiltWithoutCuda = "this build has no CUDA; install the CUDA Toolkit and build again";
+}
+
+std::optional<std::string> cuda_obstacle() { return kBuiltWithoutCuda; }
+
+std::shared_ptr<Backend> make_cuda_backend() {
+  throw DeviceError(std::string("CUDA cannot be used: ") + kBuiltWithoutCuda);
+}
+
+std::unique_ptr<GlBridge> make_gl_bridge(unsigned /*buffer*/) { throw DeviceError(kBuiltWithoutCuda); }
+
+}  // namespace throng

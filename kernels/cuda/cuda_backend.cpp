@@ -1,0 +1,204 @@
+#include <bitset>
+#include <mutex>
+
+#include "kernels/backend.hpp"
+#include "kernels/backends.hpp"
+#include "kernels/cuda/errors.hpp"
+#include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/scan.hpp"
+
+namespace throng {
+namespace {
+
+using cuda::check;
+
+/// Owns a CUDA handle, which is a pointer to an opaque struct.
+template <class Handle, cudaError_t (*Destroy)(Handle)>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Destroy(handle); })>;
+
+/// One simulation's place in the constant-memory array of SimParams.
+class ParamsSlot {
+ public:
+  ParamsSlot() {
+    const std::scoped_lock lock(mutex);
+    while (index_ < cuda::kSlots && taken[index_]) {
+      ++index_;
+    }
+    if (index_ == cuda::kSlots) {
+      throw DeviceError("more than " + std::to_string(cuda::kSlots) + " simulations on the GPU at once");
+    }
+    taken[index_] = true;
+  }
+  ParamsSlot(const ParamsSlot&) = delete;
+  ParamsSlot& operator=(const ParamsSlot&) = delete;
+  ~ParamsSlot() {
+    const std::scoped_lock lock(mutex);
+    taken[index_] = false;
+  }
+  [[nodiscard]] int index() const { return index_; }
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::bitset<cuda::kSlots> taken;
+  int index_ = 0;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    stream_.reset(stream);
+  }
+  CudaBackend(const CudaBackend&) = delete;
+  CudaBackend& operator=(const CudaBackend&) = delete;
+  ~CudaBackend() override { cudaStreamSynchronize(stream()); }
+
+  std::byte* allocate(size_t row_bytes, size_t rows, size_t& pitch) override {
+    void* block = nullptr;
+    pitch = row_bytes;
+    check(rows == 1 ? cudaMalloc(&block, row_bytes) : cudaMallocPitch(&block, &pitch, row_bytes, rows),
+          "allocate memory");
+    clear(block, pitch * rows);
+    return static_cast<std::byte*>(block);
+  }
+  void release(std::byte* block) noexcept override {
+    cudaStreamSynchronize(stream());
+    cudaFree(block);
+  }
+  void upload(void* to, const void* from, size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copy to the GPU");
+  }
+  void download(void* to, const void* from, size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
+    finish();
+  }
+  void copy(void* to, const void* from, size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copy on the GPU");
+  }
+  void clear(void* block, size_t bytes) override {
+    check(cudaMemsetAsync(block, 0, bytes, stream()), "clear memory");
+  }
+  void finish() override { check(cudaStreamSynchronize(stream()), "finish the GPU's work"); }
+
+  [[nodiscard]] size_t free_bytes() const override {
+    size_t free = 0;
+    size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "ask for the free memory");
+    return free;
+  }
+  [[nodiscard]] bool on_gpu() const override { return true; }
+  [[nodiscard]] std::string device() const override {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, 0), "ask for the GPU's name");
+    return properties.name;
+  }
+
+  void set_params(const SimParams& params) override {
+    graphs_.clear();
+    warm_ = false;
+    check(cuda::upload_params(slot_.index(), params, stream()), "upload the parameters");
+  }
+
+  void run(const AnyPass& pass, uint32_t count) override {
+    if (count > 0) {
+      timed(label_of(pass),
+            [&] { check(cuda::launch(slot_.index(), pass, count, stream()), "launch a kernel"); });
+    }
+  }
+
+  void scan(const uint32_t* values, uint32_t* sums, uint32_t count) override {
+    size_t bytes = 0;
+    check(cuda::scan(nullptr, bytes, values, sums, count, stream()), "plan a scan");
+    scratch_.resize(std::max(bytes, scratch_.size()));
+    timed("sort", [&] { check(cuda::scan(scratch_.data(), bytes, values, sums, count, stream()), "scan"); });
+  }
+
+  void repeat(uint64_t times, const std::function<void()>& work) override {
+    constexpr uint64_t kLongestGraph = 32;
+    while (times > 0) {
+      // The first go after a change is plain, since it may allocate.
+      const uint64_t length = warm_ && times_ == nullptr ? std::min(times, kLongestGraph) : 0;
+      if (length == 0) {
+        work();
+        warm_ = true;
+      } else {
+        check(cudaGraphLaunch(graph(length, work), stream()), "launch a graph");
+      }
+      times -= std::max<uint64_t>(length, 1);
+    }
+  }
+
+  void time_passes(PassTimes* times) override { times_ = times; }
+
+ private:
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  cudaGraphExec_t graph(uint64_t length, const std::function<void()>& work) {
+    auto& ready = graphs_[length];
+    if (!ready) {
+      check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal), "record a graph");
+      for (uint64_t done = 0; done < length; ++done) {
+        work();
+      }
+      cudaGraph_t recorded = nullptr;
+      check(cudaStreamEndCapture(stream(), &recorded), "record a graph");
+      const Owned<cudaGraph_t, cudaGraphDestroy> owner(recorded);
+      cudaGraphExec_t executable = nullptr;
+      check(cudaGraphInstantiateWithFlags(&executable, recorded, 0), "build a graph");
+      ready.reset(executable);
+    }
+    return ready.get();
+  }
+
+  Owned<cudaEvent_t, cudaEventDestroy> record_event() {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "create an event");
+    Owned<cudaEvent_t, cudaEventDestroy> owner(event);
+    check(cudaEventRecord(event, stream()), "record an event");
+    return owner;
+  }
+
+  template <class Work>
+  void timed(const char* label, Work&& work) {
+    if (times_ == nullptr) {
+      work();
+      return;
+    }
+    const auto start = record_event();
+    work();
+    const auto stop = record_event();
+    finish();
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
+    (*times_)[label] += milliseconds;
+  }
+
+  ParamsSlot slot_;
+  Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs_;
+  Array<std::byte> scratch_{*this};
+  PassTimes* times_ = nullptr;
+  bool warm_ = false;
+};
+
+}  // namespace
+
+std::optional<std::string> cuda_obstacle() {
+  int devices = 0;
+  cudaError_t error = cudaGetDeviceCount(&devices);
+  if (error == cudaSuccess) {
+    error = cuda::probe_kernels();
+  }
+  cudaGetLastError();
+  return error == cudaSuccess ? std::nullopt : std::optional(cuda::explain(error));
+}
+
+std::shared_ptr<Backend> make_cuda_backend() {
+  if (const auto obstacle = cuda_obstacle()) {
+    throw DeviceError("CUDA cannot be used: " + *obstacle);
+  }
+  return std::make_shared<CudaBackend>();
+}
+
+}  // namespace throng

@@ -1,0 +1,81 @@
+// The passes of a substep that visit neighbours: density, then forces and motion.
+#pragma once
+
+#include "kernels/passes/integrate.hpp"
+#include "kernels/passes/sort.hpp"
+
+namespace throng {
+
+template <Features Set>
+struct Density {
+  static constexpr const char* kLabel = "density";
+  static constexpr uint32_t kGrain = 128;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.active()) {
+      sim.fluid[index] = sample_fluid(Body<Set>(sim, index));
+    }
+  }
+};
+
+/// One neighbour visit serves all laws. They finish in the order given, each seeing what went before.
+template <class Self, class... Laws>
+THRONG_HD Motion<Self::kDims> apply_laws(const Self& self, Laws... laws) {
+  float range = 0;
+  ((range = greater(range, laws.range())), ...);
+  if (range > 0) {
+    self.for_each_neighbour(range, [&](const Neighbour<Self::kDims>& other) { (laws.meet(other), ...); });
+  }
+  Motion<Self::kDims> motion;
+  motion.speed_cap = self.sim.speed_cap;
+  (laws.finish(motion), ...);
+  return motion;
+}
+
+template <Features Set>
+struct Advance {
+  static constexpr const char* kLabel = "forces and motion";
+  static constexpr uint32_t kGrain = 128;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const uint32_t count = sim.active();
+    if (index == 0) {
+      sim.clock->written = count;
+    }
+    if (index >= count) {
+      return;
+    }
+    using Self = Body<Set>;
+    const Self self(sim, index);
+    if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead)) {
+      copy_particle(sim.now, index, sim.next, index);
+      take_ticket<Self::may(feature::kWrap)>(sim, index, self.position);
+      return;
+    }
+    const auto motion = apply_laws(self, ContactLaw<Self>(self), FluidLaw<Self>(self), WalkLaw<Self>(self),
+                                   CombatLaw<Self>(self));
+
+    Integrator<Set> integrator(self);
+    Crossings crossings = self.uses(feature::kLines) ? sim.now.crossings[index] : Crossings{};
+    bool stays = !motion.leaves;
+    if (!self.crowd.fixed) {
+      if (integrator.accelerate(motion)) {
+        integrator.travel(crossings);
+        stays = integrator.stay_inside() && stays;
+      } else {
+        atomic_max(sim.clock->fault, self.id + 1);
+      }
+    }
+    integrator.store();
+    if (self.uses(feature::kLines)) {
+      sim.next.crossings[index] = crossings;
+    }
+    if (stays) {
+      take_ticket<Self::may(feature::kWrap)>(sim, index, integrator.position());
+    } else {
+      sim.grid.tickets[index] = {kNone, 0};
+    }
+  }
+};
+
+}  // namespace throng

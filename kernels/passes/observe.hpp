@@ -1,0 +1,134 @@
+// Passes that only look: body force, the maps, and the copy of the state that is drawn.
+#pragma once
+
+#include "kernels/passes/body.hpp"
+#include "kernels/sprite.hpp"
+
+namespace throng {
+
+inline constexpr float kCrowdedDensity = 4;  ///< 1/m²; IMO's mark of congestion
+inline constexpr float kDensityRadius = 1;   ///< m, over which maps count people
+
+/// N; the spring force of all of a particle's contacts with others.
+template <Features Set>
+THRONG_HD float body_force(const Body<Set>& self) {
+  const SimParams& sim = self.sim;
+  float load = 0;
+  if (self.crowd.contact.enabled && !self.tag.has(Tag::kDead)) {
+    self.for_each_near(self.radius + sim.largest_radius, [&](uint32_t, Tag tag, auto, float squared) {
+      const float overlap = self.radius + radius_of(sim.crowds[tag.crowd()], tag) - std::sqrt(squared);
+      load += sim.pairs[self.tag.crowd()][tag.crowd()].spring * positive(overlap);
+    });
+  }
+  return load;
+}
+
+/// What a particle at `distance² = squared` adds to a density smoothed over `radius`.
+template <int Dims>
+THRONG_HD float density_weight(float squared, float radius) {
+  constexpr float kPi = std::numbers::pi_v<float>;
+  const float peak = Dims == 3 ? 15 / (8 * kPi * cube(radius)) : 2 / (kPi * square(radius));
+  return peak * (1 - squared / square(radius));
+}
+
+struct WeighLoads {
+  static constexpr const char* kLabel = "maps";
+  static constexpr uint32_t kGrain = 256;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.active()) {
+      const Body<feature::kAll2D> self(sim, index);
+      sim.loads[index] = body_force(self);
+      atomic_max(sim.ledgers[self.tag.crowd()].peak_load,
+                 static_cast<uint32_t>(lesser(sim.loads[index], 4e9F)));
+    }
+  }
+};
+
+/// Runs over map cells.
+struct UpdateMap {
+  static constexpr const char* kLabel = "maps";
+  static constexpr uint32_t kGrain = 1024;
+  float seconds;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (sim.clock->halt != Halt::none) {
+      return;
+    }
+    const Map& map = sim.map;
+    const Vec2 centre = map.origin + (Vec2(index % map.size.x, index / map.size.x) + 0.5F) * map.cell;
+    const float radius = greater(kDensityRadius, 0.75F * map.cell);
+    MapCell cell = map.cells[index];
+    cell.density = 0;
+    for_each_near<feature::kAll2D>(sim, centre, radius, kNone, NearWalls(sim.walls, centre),
+                                   [&](uint32_t other, Tag, Vec2, float squared) {
+                                     cell.density += density_weight<2>(squared, radius);
+                                     if (squared < square(greater(0.3F, 0.75F * map.cell))) {
+                                       cell.peak_load = greater(cell.peak_load, sim.loads[other]);
+                                     }
+                                   });
+    cell.peak_density = greater(cell.peak_density, cell.density);
+    cell.crowded_time += cell.density > kCrowdedDensity ? seconds : 0;
+    map.cells[index] = cell;
+  }
+};
+
+template <Features Set>
+struct Publish {
+  static constexpr const char* kLabel = "publish";
+  static constexpr uint32_t kGrain = 512;
+  Sprite* sprites;
+  Shade shade;
+  float lag;  ///< s by which the picture is to lie before the state
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.clock->count) {
+      return;
+    }
+    const Body<Set> self(sim, index);
+    Vec2 facing = direction_of(Vec2(self.velocity));
+    if (self.crowd.walk.enabled && self.uses(feature::kWalk)) {
+      facing = direction_of(Vec2(self.velocity) + 0.3F * sim.now.walker[index].heading.get());
+    } else if (self.crowd.combat.enabled) {
+      facing = direction_of(Vec2(self.velocity) + 5.0F * Vec2(sim.now.fighter[index].urge));
+    }
+    const bool person = self.crowd.walk.enabled || self.crowd.combat.enabled;
+    sprites[index] = {widen(self.position - lag * self.velocity),
+                      self.radius,
+                      value(self),
+                      PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),
+                      self.tag,
+                      self.id};
+  }
+
+ private:
+  [[nodiscard]] THRONG_HD float value(const Body<Set>& self) const {
+    switch (shade) {
+      case Shade::speed:
+        return glm::length(self.velocity);
+      case Shade::density:
+        return density(self);
+      case Shade::force:
+        return body_force(self);
+      default:
+        return 0;
+    }
+  }
+
+  THRONG_HD static float density(const Body<Set>& self) {
+    if (!self.sim.grid.sorts) {
+      return 0;
+    }
+    if (self.crowd.fluid.enabled) {
+      return sample_fluid(self).density;
+    }
+    const float radius = 5 * self.crowd.radius.mean;
+    float sum = density_weight<kDimsOf<Set>>(0, radius);
+    self.for_each_near(radius, [&](uint32_t, Tag, auto, float squared) {
+      sum += density_weight<kDimsOf<Set>>(squared, radius);
+    });
+    return sum;
+  }
+};
+
+}  // namespace throng

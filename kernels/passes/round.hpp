@@ -1,0 +1,72 @@
+// The passes of a round of combat, which follow a census.
+#pragma once
+
+#include "kernels/passes/body.hpp"
+
+namespace throng {
+
+/// Runs over crowds.
+struct PlanTactics {
+  static constexpr const char* kLabel = "combat";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t crowd) const {
+    const auto unbroken = [&](uint32_t of) {
+      return static_cast<float>(sim.census[of].alive - sim.census[of].fleeing);
+    };
+    const auto centroid = [&](uint32_t of) {
+      return Vec3(sim.census[of].unbroken_sum) * (sim.census_unit / unbroken(of));
+    };
+    const Census& own = sim.census[crowd];
+    const Vec3 here = Vec3(own.alive_sum) * (sim.census_unit / greater(static_cast<float>(own.alive), 1));
+
+    Tactics tactics{};
+    float nearest = kFar;
+    float friends = 0;
+    float fallen = 0;
+    float enemies = 0;
+    for (uint32_t other = 0; other < sim.crowds.size; ++other) {
+      if (!sim.crowds[other].combat.enabled) {
+        continue;
+      }
+      if (sim.crowds[other].team == sim.crowds[crowd].team) {
+        friends += static_cast<float>(sim.census[other].alive);
+        fallen += static_cast<float>(sim.census[other].dead);
+      } else if (unbroken(other) > 0) {
+        enemies += unbroken(other);
+        if (const float distance = glm::length(centroid(other) - here); distance < nearest) {
+          nearest = distance;
+          tactics = {centroid(other), true, 0};
+        }
+      }
+    }
+    tactics.strain = friends > 0 ? fallen / (friends + fallen) * std::sqrt(enemies / friends) : 0;
+    sim.tactics[crowd] = tactics;
+  }
+};
+
+template <Features Set>
+struct Fight {
+  static constexpr const char* kLabel = "combat";
+  static constexpr uint32_t kGrain = 128;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.active()) {
+      const Body<Set> self(sim, index);
+      if (self.crowd.combat.enabled && !self.tag.has(Tag::kDead)) {
+        fight(self);
+      }
+    }
+  }
+};
+
+struct Suffer {
+  static constexpr const char* kLabel = "combat";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.active()) {
+      suffer(sim, index);
+    }
+  }
+};
+
+}  // namespace throng

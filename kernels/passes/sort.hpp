@@ -1,0 +1,130 @@
+// The counting sort that brings `next` back to `now` in cell order, and the clock's tick.
+//
+// Whoever writes a particle takes a ticket for its cell. After a scan of the counts, Enlist lists each
+// cell's members and Place ranks them by their previous index, which makes the order repeatable.
+#pragma once
+
+#include "kernels/sim_params.hpp"
+
+namespace throng {
+
+template <bool Wraps, int Dims>
+THRONG_HD void take_ticket(const SimParams& sim, uint32_t index, Vec<Dims> position) {
+  const uint32_t cell = sim.grid.sorts ? sim.grid.cell_at<Wraps>(position) : index;
+  sim.grid.tickets[index] = {cell, atomic_add(sim.grid.counts[cell], 1)};
+}
+
+/// For passes that are not compiled for a set of features. A 2D grid is one cell deep.
+THRONG_HD void take_ticket(const SimParams& sim, uint32_t index) {
+  take_ticket<true>(sim, index, vector_of<3>(sim.next.position[index]));
+}
+
+template <class Record>
+THRONG_HD void copy_record(const Record& from, Record& to) {
+  to = from;
+}
+
+THRONG_HD void copy_record(const Grips& from, Grips& to) {
+  to.count = from.count;
+  for (uint32_t k = 0; k < from.count; ++k) {
+    to.with[k] = from.with[k];
+  }
+}
+
+THRONG_HD void copy_particle(const State& from, uint32_t index, const State& to, uint32_t place) {
+  for_each_column([&](const char*, Features, auto column) {
+    if (from.*column != nullptr) {
+      copy_record((from.*column)[index], (to.*column)[place]);
+    }
+  });
+}
+
+/// Starts a sort with no step before it, after the host has changed the particles or the grid.
+struct Rebin {
+  static constexpr const char* kLabel = "sort";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index == 0) {
+      sim.clock->written = sim.clock->count;
+    }
+    if (index < sim.clock->count) {
+      copy_particle(sim.now, index, sim.next, index);
+      take_ticket(sim, index);
+    }
+  }
+};
+
+/// Ends a substep. It runs in Enlist, where no other thread reads what it writes.
+THRONG_HD void tick(const SimParams& sim) {
+  Clock& clock = *sim.clock;
+  if (clock.halt != Halt::none) {
+    return;
+  }
+  if (clock.fault != 0) {
+    clock.halt = Halt::failed;
+    return;
+  }
+  clock.count = sim.grid.starts[sim.grid.cell_count];
+  clock.any_left = clock.any_left || clock.count < clock.written;
+  for (Turnstile& turnstile : sim.marks.turnstiles) {
+    const float earned = turnstile.flow_limit * sim.substep;
+    turnstile.credit = lesser(turnstile.credit + earned - static_cast<float>(turnstile.passed), 1);
+    turnstile.passed = 0;
+  }
+  if (++clock.substep >= sim.substeps) {
+    clock.substep = 0;
+    ++clock.step;
+    if (clock.count == 0 && clock.to_come == 0 && clock.any_left && sim.may_empty) {
+      clock.halt = Halt::emptied;
+    }
+  }
+}
+
+struct Enlist {
+  static constexpr const char* kLabel = "sort";
+  bool ends_substep;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index == 0 && ends_substep) {
+      tick(sim);
+    }
+    if (index >= sim.clock->written) {
+      return;
+    }
+    const Ticket ticket = sim.grid.tickets[index];
+    if (ticket.cell != kNone) {
+      sim.grid.members[sim.grid.starts[ticket.cell] + ticket.slot] = index;
+      if (ticket.slot == 0) {
+        sim.grid.counts[ticket.cell] = 0;
+      }
+    }
+  }
+};
+
+struct Place {
+  static constexpr const char* kLabel = "sort";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const Clock& clock = *sim.clock;
+    // After a fault `now` stays as it is: the last good state.
+    if (index >= clock.written || clock.fault != 0) {
+      return;
+    }
+    const uint32_t cell = sim.grid.tickets[index].cell;
+    if (cell == kNone) {
+      Ledger& ledger = sim.ledgers[sim.next.position[index].tag.crowd()];
+      atomic_add(ledger.exited, 1);
+      shared_store(ledger.last_exit_step, static_cast<uint32_t>(clock.step) + (clock.substep > 0 ? 1 : 0));
+      return;
+    }
+    const uint32_t begin = sim.grid.starts[cell];
+    const uint32_t end = sim.grid.starts[cell + 1];
+    uint32_t place = begin;
+    for (uint32_t member = begin; member < end; ++member) {
+      place += sim.grid.members[member] < index ? 1 : 0;
+    }
+    copy_particle(sim.next, index, sim.now, place);
+  }
+};
+
+}  // namespace throng

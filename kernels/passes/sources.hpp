@@ -1,0 +1,118 @@
+// Crowds that appear during the run.
+#pragma once
+
+#include "kernels/passes/body.hpp"
+#include "kernels/passes/sort.hpp"
+#include "kernels/passes/tables.hpp"
+
+namespace throng {
+
+/// Finds the sites where a new particle would overlap nobody.
+template <Features Set>
+struct FindRoom {
+  static constexpr const char* kLabel = "sources";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const Site& site = sim.sites[index];
+    const CrowdRow& crowd = sim.crowds[site.crowd];
+    if (sim.ledgers[site.crowd].owed < 1 || sim.clock->halt != Halt::none) {
+      return;
+    }
+    const float room = crowd.fluid.enabled ? 0.9F * crowd.fluid_kernel.spacing : 0.0F;
+    bool free = true;
+    if (crowd.contact.enabled || crowd.fluid.enabled) {
+      const float range = greater(room, crowd.radius.max + sim.largest_radius);
+      for_each_near<Set>(
+          sim, Vec<kDimsOf<Set>>(site.position), range, kNone, NearWalls(),
+          [&](uint32_t, Tag tag, auto, float squared) {
+            const float touching =
+                crowd.contact.enabled ? crowd.radius.max + radius_of(sim.crowds[tag.crowd()], tag) : 0.0F;
+            free = free && squared >= square(0.999F * greater(room, touching));
+          });
+    }
+    sim.site_is_free[index] = free ? 1 : 0;
+  }
+};
+
+/// Marks as free the sites from which a walker would find a way.
+struct FindWays {
+  static constexpr const char* kLabel = "sources";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const CrowdRow& crowd = sim.crowds[sim.sites[index].crowd];
+    const Vec2 point(sim.sites[index].position);
+    bool found = crowd.leg_count == 0 || sim.legs[crowd.first_leg].choice_count == 0;
+    if (!found) {
+      const Leg& leg = sim.legs[crowd.first_leg];
+      found = sim.navigation.way(field_of(sim, leg, nearest_choice(sim, leg, point)), point).remaining < kFar;
+    }
+    sim.site_is_free[index] = found ? 1 : 0;
+  }
+};
+
+/// A blocked source catches up at a bounded rate, which bounds the memory that it needs.
+THRONG_HD uint32_t most_per_substep(const Source& source, float substep) {
+  return static_cast<uint32_t>(glm::min(2 * source.rate * substep + 1, static_cast<double>(source.site_count)));
+}
+
+/// Appends the particles that are due. One thread does it, so that ids and order repeat.
+struct Release {
+  static constexpr const char* kLabel = "sources";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t /*thread*/) const {
+    Clock& clock = *sim.clock;
+    if (clock.halt != Halt::none || clock.fault != 0) {
+      return;
+    }
+    const double substep = sim.time_step / sim.substeps;
+    const double time = static_cast<double>(clock.step) * sim.time_step + (clock.substep + 1) * substep;
+    clock.to_come = 0;
+    for (const Source& source : sim.sources) {
+      Ledger& ledger = sim.ledgers[source.crowd];
+      if (source.rate > 0) {
+        release_on_free_sites(sim, source, ledger);
+        // Due from the next substep on. The margin keeps a sum such as 50 × 0.02 from falling short of 1.
+        const bool flowing = time + substep > source.start && ledger.spawned < source.count;
+        ledger.owed = flowing ? ledger.owed + source.rate * substep * (1 + 1e-9) : 0;
+      } else {
+        while (ledger.spawned < source.count &&
+               source.start + sim.sites[source.first_site + ledger.spawned].time <= time) {
+          release(sim, source, source.first_site + ledger.spawned);
+        }
+      }
+      clock.to_come += source.count - glm::min(source.count, ledger.spawned);
+    }
+  }
+
+ private:
+  THRONG_HD static void release_on_free_sites(const SimParams& sim, const Source& source, Ledger& ledger) {
+    uint32_t allowed = most_per_substep(source, sim.substep);
+    for (uint32_t tried = 0;
+         tried < source.site_count && ledger.owed >= 1 && allowed > 0 && ledger.spawned < source.count;
+         ++tried) {
+      ledger.next_site = (ledger.next_site + 1) % source.site_count;
+      if (sim.site_is_free[source.first_site + ledger.next_site] != 0) {
+        release(sim, source, source.first_site + ledger.next_site);
+        ledger.owed -= 1;
+        --allowed;
+      }
+    }
+  }
+
+  THRONG_HD static void release(const SimParams& sim, const Source& source, uint32_t site) {
+    const uint32_t index = sim.clock->written++;
+    for_each_column([&](const char*, Features, auto column) {
+      if (sim.next.*column != nullptr) {
+        (sim.next.*column)[index] = {};
+      }
+    });
+    const Vec3 at = sim.sites[site].position;
+    sim.next.position[index] = {at.x, at.y, at.z, Tag{source.crowd}};
+    sim.next.velocity[index] = {source.velocity.x, source.velocity.y, source.velocity.z, sim.clock->next_id++};
+    draw_traits(sim, sim.next, index);
+    take_ticket(sim, index);
+    ++sim.ledgers[source.crowd].spawned;
+  }
+};
+
+}  // namespace throng

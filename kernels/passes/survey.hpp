@@ -1,0 +1,117 @@
+// The survey of the measuring areas, and the review of who gets nowhere.
+#pragma once
+
+#include "kernels/passes/census.hpp"
+
+namespace throng {
+
+inline constexpr double kSurveySeconds = 0.2;
+inline constexpr uint64_t kSurveysPerReview = 5;
+
+/// Runs over chunks.
+struct SampleAreas {
+  static constexpr const char* kLabel = "measures";
+  static constexpr uint32_t kGrain = 128;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t chunk) const {
+    const Marks& marks = sim.marks;
+    uint32_t tally = kNone;
+    int64_t heads = 0;
+    int64_t speeds = 0;
+    const auto turn_to = [&](uint32_t next) {
+      if (next != tally && heads > 0) {
+        atomic_add(marks.tallies[tally], heads);
+        atomic_add(marks.tallies[tally + 1], speeds);
+        heads = speeds = 0;
+      }
+      tally = next;
+    };
+    for (uint32_t index = chunk * kChunk; index < glm::min((chunk + 1) * kChunk, sim.active()); ++index) {
+      const Position position = sim.now.position[index];
+      for (const uint32_t item : marks.index.near(vector_of<2>(position))) {
+        const Mark& mark = marks.all[item];
+        if (mark.kind == Mark::Kind::area && !position.tag.has(Tag::kDead) &&
+            mark.region.contains(marks.edges, vector_of<2>(position))) {
+          turn_to(mark.tally);
+          ++heads;
+          speeds += static_cast<int64_t>(lesser(glm::length(vector_of<2>(sim.now.velocity[index])), 1e6F) *
+                                         kSpeedUnits);
+        }
+      }
+    }
+    turn_to(kNone);
+  }
+};
+
+/// Copies the tallies into one row of the log that the host reads between batches of steps.
+struct LogTallies {
+  static constexpr const char* kLabel = "measures";
+  int64_t* row;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t tally) const {
+    row[tally] = sim.marks.tallies[tally];
+  }
+};
+
+struct TrackProgress {
+  static constexpr const char* kLabel = "progress";
+  static constexpr uint32_t kGrain = 1024;
+  bool time_passed;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.active()) {
+      return;
+    }
+    const Position position = sim.now.position[index];
+    const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
+    Walker walker = sim.now.walker[index];
+    if (crowd.leg_count == 0 || (walker.waiting() && walker.stage > 0)) {
+      return;
+    }
+    constexpr float kStride = 0.25F;  // m; less is no progress
+    constexpr float kSetback = 2;     // m; someone swept back this far starts afresh
+    const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
+    const Vec2 point = vector_of<2>(position);
+    bool progress = walker.waiting();
+    if (leg.choice_count == 0) {
+      // With no goal to come nearer to, `best` holds the way made since the last stride.
+      const float speed = glm::dot(vector_of<2>(sim.now.velocity[index]), leg.direction);
+      walker.best = greater(walker.best + (time_passed ? speed * sim.review_seconds : 0), -kSetback);
+      progress = progress || walker.best > kStride;
+      walker.best = progress ? 0 : walker.best;
+    } else {
+      const uint32_t choice = walker.waiting() ? nearest_choice(sim, leg, point) : walker.choice;
+      const float remaining = sim.navigation.way(field_of(sim, leg, choice), point).remaining;
+      progress = progress || remaining < walker.best - kStride;
+      if (progress || walker.best == 0 || remaining > walker.best + kSetback) {
+        walker.best = remaining;
+      }
+    }
+    walker.idle = progress ? 0 : static_cast<uint16_t>(glm::min(walker.idle + (time_passed ? 1 : 0), 0xFFFF));
+    sim.now.walker[index] = walker;
+  }
+};
+
+/// Halts a run in which some are stuck and nobody is getting anywhere. One thread, after a census.
+struct DetectStall {
+  static constexpr const char* kLabel = "progress";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t /*thread*/) const {
+    uint32_t stuck = 0;
+    uint32_t busy = 0;
+    for (uint32_t crowd = 0; crowd < sim.crowds.size; ++crowd) {
+      stuck += sim.census[crowd].stuck;
+      busy += sim.census[crowd].busy;
+    }
+    for (const Source& source : sim.sources) {
+      const Ledger& ledger = sim.ledgers[source.crowd];
+      const bool blocked = ledger.owed >= 2 && sim.census[source.crowd].stuck > 0;
+      busy += ledger.spawned < source.count && !blocked ? 1 : 0;
+    }
+    if (stuck > 0 && busy == 0 && sim.may_stall && sim.clock->halt == Halt::none) {
+      sim.clock->halt = Halt::stalled;
+    }
+  }
+};
+
+}  // namespace throng

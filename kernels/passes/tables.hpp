@@ -1,0 +1,96 @@
+// Passes that follow an edit: they derive the crowd-by-crowd table and each particle's traits.
+#pragma once
+
+#include "kernels/sim_params.hpp"
+
+namespace throng {
+
+/// Harmonic means, which give two particles of one crowd exactly that crowd's values.
+THRONG_HD PairRow mix_crowds(const CrowdRow& a, const CrowdRow& b) {
+  PairRow pair{};
+  if (a.contact.enabled && b.contact.enabled) {
+    pair.spring = harmonic_mean(a.contact.spring, b.contact.spring);
+    pair.damping = harmonic_mean(a.contact.damping, b.contact.damping);
+    pair.shear = harmonic_mean(a.contact.shear, b.contact.shear);
+    pair.attraction = harmonic_mean(a.contact.attraction, b.contact.attraction);
+    pair.friction = harmonic_mean(a.contact.friction, b.contact.friction);
+    pair.grip = pair.spring * harmonic_mean(a.contact.grip, b.contact.grip);
+  }
+  pair.viscosity = harmonic_mean(a.fluid.viscosity, b.fluid.viscosity);
+  pair.fluid_stiffness = harmonic_mean(a.fluid.stiffness, b.fluid.stiffness);
+  return pair;
+}
+
+struct MixPairs {
+  static constexpr const char* kLabel = "tables";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t entry) const {
+    const uint32_t a = entry / sim.crowds.size;
+    const uint32_t b = entry % sim.crowds.size;
+    // The lower index first, so that both sides round alike and forces cancel exactly.
+    sim.pairs[a][b] = mix_crowds(sim.crowds[glm::min(a, b)], sim.crowds[glm::max(a, b)]);
+  }
+};
+
+struct PairOverride {
+  uint32_t a;
+  uint32_t b;
+  PairRow row;
+};
+
+struct OverridePairs {
+  static constexpr const char* kLabel = "tables";
+  const PairOverride* overrides;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const PairOverride& entry = overrides[index];
+    sim.pairs[entry.a][entry.b] = entry.row;
+    sim.pairs[entry.b][entry.a] = entry.row;
+  }
+};
+
+/// Sets the values that are drawn once and stored, because neighbours or every step need them.
+THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t index) {
+  Tag& tag = state.position[index].tag;
+  const uint32_t id = state.velocity[index].id;
+  const CrowdRow& crowd = sim.crowds[tag.crowd()];
+  const float spread = crowd.radius.max - crowd.radius.min;
+  tag.set_size(spread > 0
+                   ? saturate((crowd.radius.draw(sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
+                   : 0);
+  if (state.walker != nullptr) {
+    const float speed = crowd.walk.speed.draw(sim.seed, id, Purpose::speed);
+    state.walker[index].speed = static_cast<uint16_t>(std::lround(speed * Walker::kSpeedUnits));
+  }
+}
+
+struct Refit {
+  static constexpr const char* kLabel = "tables";
+  bool ways_changed;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.clock->count) {
+      return;
+    }
+    draw_traits(sim, sim.now, index);
+    if (sim.now.walker == nullptr || !ways_changed) {
+      return;
+    }
+    const Position position = sim.now.position[index];
+    const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
+    Walker& walker = sim.now.walker[index];
+    walker.best = 0;
+    walker.idle = 0;
+    if (crowd.leg_count == 0) {
+      walker.stage = 0;
+      walker.heading = {};
+    } else if (walker.stage > 0) {
+      // Back to the leg that it is on or has just ended, which may now lead elsewhere.
+      const uint32_t leg = glm::min((walker.stage - 1U) / 2, crowd.leg_count - 1);
+      walker.stage = static_cast<uint8_t>(2 * leg + 1);
+      walker.choice = nearest_choice(sim, sim.legs[crowd.first_leg + leg], vector_of<2>(position));
+    }
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,135 @@
+// Where a walker is going: a first wait, then legs, each to a goal or along a direction.
+#pragma once
+
+#include "kernels/core/particle.hpp"
+#include "kernels/core/random.hpp"
+#include "kernels/places/navigation.hpp"
+
+namespace throng {
+
+struct Leg {
+  static constexpr uint32_t kMost = 127;
+  static constexpr uint32_t kMostChoices = 255;
+  uint32_t first_choice;  ///< in SimParams::choices, which holds field indices
+  uint32_t choice_count;  ///< 0 for a leg along `direction`
+  Vec2 direction;
+  Distribution wait;  ///< s, on arrival
+};
+
+/// All zero for someone who has just appeared.
+struct alignas(16) Walker {
+  static constexpr float kSpeedUnits = 4096;  ///< to the m/s
+  PackedDirection<std::int8_t> heading;
+  uint16_t speed;  ///< free speed
+  uint8_t stage;   ///< 2k: waiting before leg k; 2k + 1: on leg k
+  uint8_t choice;
+  uint16_t idle;  ///< reviews since it last got anywhere
+  float waited;   ///< s
+  float best;     ///< m; the least remaining way so far, or 0 if not yet known
+
+  [[nodiscard]] THRONG_HD bool waiting() const { return stage % 2 == 0; }
+  [[nodiscard]] THRONG_HD uint32_t leg() const { return stage / 2U; }
+  [[nodiscard]] THRONG_HD float free_speed() const { return static_cast<float>(speed) / kSpeedUnits; }
+};
+
+template <class Sim>
+THRONG_HD uint32_t field_of(const Sim& sim, const Leg& leg, uint32_t choice) {
+  return sim.choices[leg.first_choice + choice];
+}
+
+template <class Sim>
+THRONG_HD uint8_t nearest_choice(const Sim& sim, const Leg& leg, Vec2 point) {
+  uint32_t nearest = 0;
+  float least = kFar;
+  for (uint32_t choice = 0; leg.choice_count > 1 && choice < leg.choice_count; ++choice) {
+    const float remaining = sim.navigation.way(field_of(sim, leg, choice), point).remaining;
+    if (remaining < least) {
+      least = remaining;
+      nearest = choice;
+    }
+  }
+  return static_cast<uint8_t>(nearest);
+}
+
+struct Intent {
+  Vec2 direction{0.0F};
+  float pace = 1;          ///< share of the free speed
+  bool near_goal = false;  ///< then a wall ahead does not put it off
+  bool leaves = false;
+};
+
+/// Lets a waiting walker's time pass, and starts its next leg when that is up.
+template <class Body>
+THRONG_HD Intent wait(const Body& self, Walker& walker) {
+  const auto& sim = self.sim;
+  const Leg* legs = &sim.legs[self.crowd.first_leg];
+  const uint32_t next = walker.leg();
+  const Distribution& duration = next == 0 ? self.crowd.walk.delay : legs[next - 1].wait;
+  if (walker.waited >= duration.draw(sim.seed, self.id, Purpose::wait, next)) {
+    if (next == self.crowd.leg_count) {
+      return {.leaves = true};
+    }
+    ++walker.stage;
+    walker.waited = 0;
+    walker.best = 0;
+    walker.choice = nearest_choice(sim, legs[next], self.position);
+    return {};
+  }
+  walker.waited += sim.substep;
+  if (next == 0) {
+    return {};
+  }
+  // Stroll further in, to leave room for those who follow.
+  const uint32_t field = field_of(sim, legs[next - 1], walker.choice);
+  const uint32_t zone = sim.navigation.sight(field, self.position, 1, sim.marks, self.walls).zone;
+  if (zone == kNone) {
+    return {};
+  }
+  const Vec2 inward = sim.marks.zones[zone].centre - self.position;
+  return {.direction = direction_of(inward), .pace = 0.4F * saturate(glm::length(inward) - 0.5F)};
+}
+
+/// Moves the journey on by one substep and says where the walker wants to go.
+template <class Body>
+THRONG_HD Intent travel(const Body& self, Walker& walker) {
+  const auto& sim = self.sim;
+  if (self.crowd.leg_count == 0) {
+    return {};
+  }
+  if (walker.waiting()) {
+    const Intent intent = wait(self, walker);
+    if (walker.waiting()) {
+      return intent;
+    }
+  }
+  const Leg& leg = sim.legs[self.crowd.first_leg + walker.leg()];
+  if (leg.choice_count == 0) {
+    return {.direction = leg.direction};
+  }
+  const Navigation& navigation = sim.navigation;
+  const uint32_t field = field_of(sim, leg, walker.choice);
+  const Way way = navigation.way(field, self.position);
+  const float cell = 1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position)));
+  if (way.remaining > 2 * greater(cell, kGoalSight)) {
+    return {.direction = way.direction};
+  }
+  const GoalSighting goal =
+      navigation.sight(field, self.position, greater(cell, kGoalSight), sim.marks, self.walls);
+  if (goal.zone == kNone) {
+    return {.direction = way.direction};
+  }
+  // No centre gets into a thin zone along a wall, so there it is enough to touch both.
+  const float touch = self.radius + 0.05F;
+  bool wall_ahead = false;
+  self.for_each_wall(touch,
+                     [&](float, Vec2 away) { wall_ahead |= glm::dot(away, direction_of(goal.way)) < -0.7F; });
+  if (length_squared(goal.way) > (wall_ahead ? square(touch) : 0.0F)) {
+    return {.direction = direction_of(goal.way), .near_goal = true};
+  }
+  atomic_add(sim.marks.tallies[sim.marks.zones[goal.zone].tally], 1);
+  ++walker.stage;
+  walker.idle = 0;
+  return {.direction = way.direction, .leaves = walker.leg() == self.crowd.leg_count && leg.wait.max == 0};
+}
+
+}  // namespace throng

@@ -1,0 +1,103 @@
+// What is drawn on the ground: zones, measuring lines and areas, and doors with a flow limit.
+#pragma once
+
+#include "kernels/core/atomics.hpp"
+#include "kernels/places/geometry.hpp"
+
+namespace throng {
+
+struct Zone {
+  Region region;
+  Vec2 centre;
+  Vec2 up;             ///< the direction in which its stairs rise, or zero
+  float speed_factor;  ///< of a walker's own speed
+  float speed_up;      ///< m/s, for a walker of its crowd's mean speed
+  float speed_down;
+  uint32_t tally;  ///< counts arrivals
+};
+
+struct Mark {
+  enum class Kind : uint8_t { line, area, turnstile, slow_zone };
+  Kind kind;
+  uint32_t slot;   ///< a line's bit in Crossings; a turnstile's or zone's index
+  uint32_t tally;  ///< a line's count; an area's head count, followed by its sum of speeds
+  Segment line;
+  Region region;
+};
+
+/// Lets people through while it has credit, which grows at its flow limit.
+struct Turnstile {
+  float flow_limit;  ///< 1/s
+  float credit;
+  uint32_t passed;  ///< in this substep
+};
+
+/// Which measuring lines a particle has crossed; each counts it once.
+struct alignas(16) Crossings {
+  static constexpr uint32_t kMostLines = 128;
+  uint64_t low;
+  uint64_t high;
+
+  /// Returns whether the bit was clear.
+  THRONG_HD bool set(uint32_t bit) {
+    const uint64_t mask = uint64_t{1} << (bit % 64);
+    const bool first = ((bit < 64 ? low : high) & mask) == 0;
+    low |= bit < 64 ? mask : 0;
+    high |= bit < 64 ? 0 : mask;
+    return first;
+  }
+};
+
+/// Speeds are summed as integers, in these units to the m/s.
+inline constexpr float kSpeedUnits = 65536;
+
+struct Marks {
+  Span<const Mark> all;
+  PlaneIndex index;
+  Span<const Zone> zones;
+  Span<const Segment> edges;  ///< of all regions
+  Span<Turnstile> turnstiles;
+  Span<int64_t> tallies;
+
+  /// Whether a turnstile stops the move. If none does, those on the way count it.
+  [[nodiscard]] THRONG_HD bool stop(Vec2 from, Vec2 to) const {
+    for (const uint32_t item : index.near(from)) {
+      const Mark& mark = all[item];
+      if (mark.kind == Mark::Kind::turnstile && mark.line.crossed_between(from, to)) {
+        if (turnstiles[mark.slot].credit <= 0) {
+          return true;
+        }
+        atomic_add(turnstiles[mark.slot].passed, 1);
+      }
+    }
+    return false;
+  }
+
+  THRONG_HD void count_crossings(Vec2 from, Vec2 to, Crossings& crossed) const {
+    for (const uint32_t item : index.near(from)) {
+      const Mark& mark = all[item];
+      if (mark.kind == Mark::Kind::line && mark.line.crossed_between(from, to) && crossed.set(mark.slot)) {
+        atomic_add(tallies[mark.tally], 1);
+      }
+    }
+  }
+
+  /// The share of its free speed that the ground leaves a walker from a crowd of `mean_speed`.
+  [[nodiscard]] THRONG_HD float speed_factor(Vec2 point, Vec2 heading, float mean_speed) const {
+    float factor = 1;
+    for (const uint32_t item : index.near(point)) {
+      const Mark& mark = all[item];
+      if (mark.kind == Mark::Kind::slow_zone && mark.region.contains(edges, point)) {
+        const Zone& zone = zones[mark.slot];
+        factor *= zone.speed_factor;
+        if (length_squared(zone.up) > 0) {
+          factor *=
+              (glm::dot(heading, zone.up) >= 0 ? zone.speed_up : zone.speed_down) / greater(mean_speed, 0.01F);
+        }
+      }
+    }
+    return factor;
+  }
+};
+
+}  // namespace throng

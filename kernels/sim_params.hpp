@@ -1,0 +1,191 @@
+// Everything that a pass can see: the global values, and pointers to the tables and the state.
+// On the GPU this struct lives in constant memory and its pointers are device pointers.
+#pragma once
+
+#include "kernels/core/grid.hpp"
+#include "kernels/physics/combat.hpp"
+#include "kernels/physics/contact.hpp"
+#include "kernels/physics/fluid.hpp"
+#include "kernels/physics/walk.hpp"
+#include "kernels/places/edges.hpp"
+
+namespace throng {
+
+struct alignas(16) CrowdRow {
+  Distribution radius;
+  Distribution mass;
+  bool fixed = false;
+  uint32_t team = 0;
+  uint32_t first_leg = 0;
+  uint32_t leg_count = 0;
+  ContactParams contact;
+  FluidParams fluid;
+  FluidKernel fluid_kernel;
+  CombatParams combat;
+  WalkParams walk;
+};
+
+/// How two crowds meet.
+struct alignas(16) PairRow {
+  float spring;
+  float damping;
+  float shear;
+  float attraction;
+  float friction;
+  float grip;  ///< N/m
+  float viscosity;
+  float fluid_stiffness;
+};
+
+/// The per-particle arrays that move with each sort. Those of a feature not in use are null.
+struct State {
+  Position* position = nullptr;
+  Velocity* velocity = nullptr;
+  Grips* grips = nullptr;
+  Fighter* fighter = nullptr;
+  Walker* walker = nullptr;
+  Crossings* crossings = nullptr;
+};
+
+/// Calls `visit(name, feature, member)` for each array of State. The names are those in snapshots.
+template <class Visit>
+THRONG_HD void for_each_column(Visit&& visit) {
+  visit("position", Features{0}, &State::position);
+  visit("velocity", Features{0}, &State::velocity);
+  visit("grips", feature::kGrip, &State::grips);
+  visit("fighter", feature::kCombat, &State::fighter);
+  visit("walker", feature::kWalk, &State::walker);
+  visit("crossings", feature::kLines, &State::crossings);
+}
+
+enum class Halt : uint8_t { none, emptied, stalled, failed };
+
+/// The run's progress. It lives on the device, so that many steps need no word from the host.
+struct Clock {
+  uint64_t step = 0;
+  uint32_t substep = 0;
+  uint32_t count = 0;    ///< particles in `now`
+  uint32_t written = 0;  ///< particles in `next`
+  uint32_t next_id = 0;
+  uint32_t to_come = 0;  ///< particles that sources have yet to release
+  uint32_t fault = 0;    ///< 1 + the id of a particle that went non-finite, or 0
+  bool any_left = false;
+  Halt halt = Halt::none;  ///< once set, passes leave the state alone
+};
+
+/// A crowd's running totals.
+struct Ledger {
+  uint32_t spawned = 0;
+  uint32_t exited = 0;
+  uint32_t last_exit_step = 0;
+  uint32_t peak_load = 0;  ///< N
+  uint32_t next_site = 0;
+  double owed = 0;  ///< particles due from its source and not yet released
+};
+
+/// A count of one crowd's particles. Positions are summed in SimParams::census_unit.
+struct Census {
+  uint32_t alive;
+  uint32_t dead;
+  uint32_t fleeing;
+  uint32_t stuck;
+  uint32_t lost;  ///< with no way to their goal
+  uint32_t busy;  ///< walkers who wait on purpose or are getting somewhere
+  glm::vec<3, int64_t> alive_sum;
+  glm::vec<3, int64_t> unbroken_sum;
+};
+
+/// A crowd that appears over time: at `rate` on free sites, or on each site at that site's time.
+struct Source {
+  uint32_t crowd;
+  uint32_t count;
+  uint32_t first_site;
+  uint32_t site_count;
+  double rate;   ///< 1/s; 0 for timed sites
+  double start;  ///< s
+  Vec3 velocity;
+};
+
+struct Site {
+  Vec3 position;
+  uint32_t crowd;
+  double time;  ///< s
+};
+
+/// What those who weigh queues know of one field's goal.
+struct Queue {
+  static constexpr uint32_t kBins = 96;
+  uint32_t within[kBins];         // NOLINT(modernize-avoid-c-arrays): people by their remaining way
+  uint32_t heading_there[kBins];  // NOLINT(modernize-avoid-c-arrays): the same, being counted
+  int64_t arrivals;
+  float recent_flow;  ///< 1/s
+  float best_flow;    ///< 1/s
+};
+
+struct alignas(16) MapCell {
+  float density;       ///< 1/m², at the last look
+  float peak_density;  ///< 1/m²
+  float peak_load;     ///< N
+  float crowded_time;  ///< s above 4 per m²
+};
+
+struct Map {
+  Vec2 origin{0.0F};
+  float cell = 0;  ///< m
+  glm::ivec2 size{0};
+  MapCell* cells = nullptr;
+};
+
+struct SimParams {
+  Features features = 0;
+  uint32_t seed = 0;
+  double time_step = 0;  ///< s
+  uint32_t substeps = 1;
+  float substep = 0;  ///< s
+  Vec3 gravity{0.0F};
+  float drag_keep = 1;  ///< the share of its velocity that drag leaves a particle in a substep
+  float drag_kick = 0;  ///< s; what a steady acceleration adds meanwhile, per m/s²
+  float restitution = 0;
+  float speed_cap = 0;        ///< m/s
+  float largest_radius = 0;   ///< m, among crowds with contact
+  float largest_support = 0;  ///< m, among fluids
+  float census_unit = 0;      ///< m
+  float round_seconds = 0;    ///< between rounds of combat
+  float review_seconds = 0;   ///< between reviews of the walkers
+  uint32_t stuck_reviews = 0;
+  bool may_empty = true;    ///< false while events to come may add particles
+  bool may_stall = true;    ///< false while any event is to come
+  bool edges_repel = true;  ///< false where a plan's outline takes the edges' place
+  Edges edges;
+  Grid grid;
+  Walls walls;
+  Marks marks;
+  Navigation navigation;
+  Map map;
+
+  Span<const CrowdRow> crowds;
+  Pitched<PairRow> pairs;
+  Span<const Source> sources;
+  Span<const Site> sites;
+  Span<const Leg> legs;
+  Span<const uint32_t> choices;
+
+  State now;   ///< sorted by cell; what passes read
+  State next;  ///< what a substep writes, before the sort brings it back
+  Clock* clock = nullptr;
+  Ledger* ledgers = nullptr;
+  Span<Queue> queues;
+
+  // Scratch: nothing here outlives the passes that fill it.
+  FluidSample* fluid = nullptr;
+  int64_t* blows = nullptr;
+  float* loads = nullptr;
+  uint8_t* site_is_free = nullptr;
+  Census* census = nullptr;
+  Tactics* tactics = nullptr;
+
+  /// The particles that a pass should work on.
+  [[nodiscard]] THRONG_HD uint32_t active() const { return clock->halt == Halt::none ? clock->count : 0; }
+};
+
+}  // namespace throng
