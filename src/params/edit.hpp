@@ -1,0 +1,28 @@
+// The one kind of change that panels, --set, events and undo all make.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "params/spec.hpp"
+
+namespace throng {
+
+/// Sets the value at a dotted path, in which a list's items go by name or index. A name that the list
+/// lacks inserts an item; null removes one, or gives a key its default back.
+struct Edit {
+  std::string path;
+  Json value;
+};
+
+/// Changes `document`, which follows `spec`. Returns why the path leads nowhere, or an empty string.
+/// The value itself is not checked.
+std::string apply_edit(const Spec& spec, Json& document, const Edit& edit);
+
+/// What `document` holds at `path`, or null.
+Json value_at(const Spec& spec, const Json& document, const std::string& path);
+
+/// Reads "path=value". The value is JSON, or else text.
+Edit parse_assignment(const std::string& assignment);
+
+}  // namespace throng

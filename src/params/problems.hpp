@@ -1,0 +1,38 @@
+// What is wrong with a user's input, collected so that it can all be reported at once.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace throng {
+
+struct Problem {
+  std::string place;  ///< a JSON path or a line, or empty
+  std::string cause;
+};
+
+/// Bad input: the program's exit status is 2.
+class InputError : public std::runtime_error {
+ public:
+  InputError(const std::string& file, const std::vector<Problem>& problems);
+  InputError(const std::string& file, const std::string& place, const std::string& cause);
+};
+
+class Problems {
+ public:
+  /// A place that was at fault in an earlier stage is passed over: the rest would only follow from it.
+  void add(const std::string& place, const std::string& cause);
+  void end_stage() { earlier_ = list_.size(); }
+  [[nodiscard]] bool empty() const { return list_.empty(); }
+  void throw_if_any(const std::string& file) const;
+
+ private:
+  std::vector<Problem> list_;
+  size_t earlier_ = 0;
+};
+
+/// ` (did you mean "x"?)` if one of `known` is close to `word`, else a list of them.
+std::string suggestion(const std::string& word, const std::vector<std::string>& known);
+
+}  // namespace throng

@@ -1,0 +1,233 @@
+#include "params/spec.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+using Kind = Spec::Kind;
+
+std::string joined(const std::string& place, const std::string& key) {
+  return place.empty() ? key : place + "." + key;
+}
+
+class Checker {
+ public:
+  Checker(const Spec& spec, const Json& value, const std::string& place, Problems& problems)
+      : spec_(spec), value_(value), place_(place), problems_(problems) {}
+
+  Json run() {
+    switch (spec_.kind) {
+      case Kind::boolean:
+        return value_.is_boolean() ? value_ : expected("true or false");
+      case Kind::integer:
+        return integer();
+      case Kind::number:
+        return number(value_, place_);
+      case Kind::text:
+      case Kind::file:
+        return value_.is_string() ? value_ : expected("text in quotes");
+      case Kind::choice:
+        return choice();
+      case Kind::color:
+        return color();
+      case Kind::point:
+        return point();
+      case Kind::distribution:
+        return distribution();
+      case Kind::section:
+      case Kind::map:
+        return object();
+      case Kind::list:
+        return list();
+      default:
+        return value_;
+    }
+  }
+
+ private:
+  Json refuse(const std::string& place, const std::string& cause) {
+    problems_.add(place, cause);
+    return {};
+  }
+  Json expected(const std::string& what) {
+    return refuse(place_, fmt::format("expected {}, found {}", what, excerpt(value_)));
+  }
+
+  Json number(const Json& value, const std::string& place) { return number(value, place, spec_.param.range); }
+
+  Json number(const Json& value, const std::string& place, const Range& range) {
+    if (!value.is_number()) {
+      return refuse(place, "expected a number, found " + excerpt(value));
+    }
+    // A limit may have passed through a float on its way into a file.
+    const auto given = value.get<double>();
+    if (given < range.min - 1e-7 * std::abs(range.min) ||
+        given > range.max + (spec_.kind == Kind::integer ? 0 : 1e-7 * std::abs(range.max))) {
+      const std::string unit = spec_.param.unit;
+      return refuse(place, fmt::format("{} is outside the allowed range, {:.10g} to {:.10g}{}", excerpt(value),
+                                       range.min, range.max, unit.empty() ? "" : " " + unit));
+    }
+    return value;
+  }
+
+  Json integer() {
+    if (number(value_, place_).is_null()) {
+      return {};
+    }
+    const auto given = value_.get<double>();
+    return given == std::floor(given) ? Json(static_cast<int64_t>(given)) : expected("a whole number");
+  }
+
+  Json choice() {
+    if (!value_.is_string()) {
+      return expected(fmt::format("one of {}", fmt::join(spec_.choices, ", ")));
+    }
+    if (std::ranges::find(spec_.choices, value_.get<std::string>()) == spec_.choices.end()) {
+      return refuse(place_,
+                    fmt::format("{} is not one of {}", excerpt(value_), fmt::join(spec_.choices, ", ")));
+    }
+    return value_;
+  }
+
+  Json color() {
+    const std::string text = value_.is_string() ? value_.get<std::string>() : "";
+    if (!text.starts_with('#') || (text.size() != 4 && text.size() != 7) ||
+        text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
+      return expected("a colour such as \"#d1495b\"");
+    }
+    return text.size() == 7 ? text : fmt::format("#{0}{0}{1}{1}{2}{2}", text[1], text[2], text[3]);
+  }
+
+  Json point() {
+    if (!value_.is_array() || value_.size() < 2 || value_.size() > 3) {
+      return expected("[x, y] or [x, y, z]");
+    }
+    return std::ranges::all_of(value_, [&](const Json& part) { return !number(part, place_).is_null(); })
+               ? value_
+               : Json();
+  }
+
+  Json distribution() {
+    const Json given = value_.is_object() ? value_ : Json{{"mean", value_}};
+    const std::vector<std::string> keys = {"min", "max", "mean", "deviation"};
+    const Range& range = spec_.param.range;
+    bool sound = true;
+    for (const auto& [key, part] : given.items()) {
+      const std::string place = value_.is_object() ? joined(place_, key) : place_;
+      const bool known = std::ranges::find(keys, key) != keys.end();
+      sound &= !(known ? number(part, place, key == "deviation" ? Range{0, range.max} : range)
+                       : refuse(place, "unknown key" + suggestion(key, keys)))
+                    .is_null();
+    }
+    if (!sound) {
+      return {};
+    }
+    if (!given.contains("mean") &&
+        (!given.contains("min") || !given.contains("max") || given.contains("deviation"))) {
+      return expected(R"(a number, {"min", "max"} or {"mean", "deviation"})");
+    }
+    // A normal distribution is clipped at three deviations, and stays well above zero.
+    const double mean = given.value("mean", (given.value("min", 0.0) + given.value("max", 0.0)) / 2);
+    const double deviation = given.value("deviation", 0.0);
+    const double min = given.value("min", std::max({mean - 3 * deviation, 0.1 * mean, range.min}));
+    const double max = given.value("max", std::max(mean, std::min(mean + 3 * deviation, range.max)));
+    if (min > max) {
+      return refuse(place_, fmt::format("min {} is above max {}", min, max));
+    }
+    if (mean < min || mean > max) {
+      return refuse(place_, fmt::format("mean {} is outside min {} to max {}", mean, min, max));
+    }
+    if (deviation == 0 && given.contains("mean")) {
+      return {{"min", mean}, {"max", mean}, {"mean", mean}, {"deviation", 0}};
+    }
+    return {{"min", min}, {"max", max}, {"mean", mean}, {"deviation", deviation}};
+  }
+
+  Json object() {
+    const Json expanded = value_.is_object() ? Json() : spec_.expand(value_);
+    const Json& given = value_.is_object() ? value_ : expanded;
+    if (!given.is_object()) {
+      return expected("an object in { }");
+    }
+    Json clean = Json::object();
+    for (const auto& [key, part] : given.items()) {
+      const Spec* member = spec_.kind == Kind::map ? &spec_.item() : spec_.member(key);
+      if (member == nullptr) {
+        refuse(joined(place_, key), "unknown key" + suggestion(key, spec_.keys()));
+      } else if (member->kind == Kind::any) {
+        clean[key] = part;
+      } else if (!part.is_null()) {
+        if (Json checked = check(*member, part, value_.is_object() ? joined(place_, key) : place_, problems_);
+            !checked.is_null()) {
+          clean[key] = std::move(checked);
+        }
+      }
+    }
+    return clean;
+  }
+
+  Json list() {
+    const Json expanded = value_.is_array() ? Json() : spec_.expand(value_);
+    const Json& given = value_.is_array() ? value_ : expanded;
+    if (!given.is_array()) {
+      return expected("a list in [ ]");
+    }
+    Json clean = Json::array();
+    for (size_t index = 0; index < given.size(); ++index) {
+      // A bad item stays, as null, so that later ones keep their index.
+      clean.push_back(check(spec_.item(), given[index],
+                            value_.is_array() ? joined(place_, item_key(given[index], index)) : place_,
+                            problems_));
+    }
+    return clean;
+  }
+
+  const Spec& spec_;
+  const Json& value_;
+  const std::string& place_;
+  Problems& problems_;
+};
+
+}  // namespace
+
+const Spec* Spec::member(std::string_view key) const {
+  const auto found = std::ranges::find_if(children, [&](const Spec& child) { return child.param.key == key; });
+  return found == children.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> Spec::keys() const {
+  std::vector<std::string> all;
+  all.reserve(children.size());
+  for (const Spec& child : children) {
+    all.emplace_back(child.param.key);
+  }
+  return all;
+}
+
+bool Spec::takes_single_item() const {
+  return kind == Kind::list && (item().kind == Kind::text || item().kind == Kind::choice);
+}
+
+Json Spec::expand(Json value) const {
+  if (!shorthand.empty() && !value.is_object() && !value.is_null()) {
+    return Json::object({{shorthand, std::move(value)}});
+  }
+  return takes_single_item() && value.is_string() ? Json::array({std::move(value)}) : value;
+}
+
+std::string item_key(const Json& item, size_t index) {
+  const bool named = item.is_object() && item.contains("name") && item["name"].is_string() &&
+                     !item["name"].get<std::string>().empty();
+  return named ? item["name"].get<std::string>() : std::to_string(index);
+}
+
+Json check(const Spec& spec, const Json& value, const std::string& place, Problems& problems) {
+  return Checker(spec, value, place, problems).run();
+}
+
+}  // namespace throng

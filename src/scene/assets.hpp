@@ -1,0 +1,43 @@
+// The files that a scenario refers to. Each is read once, and a snapshot carries them along.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "params/files.hpp"
+
+namespace throng {
+
+class Assets {
+ public:
+  using Contents = std::map<std::string, std::string>;
+
+  explicit Assets(fs::path folder, Contents contents = {})
+      : folder_(std::move(folder)), contents_(std::move(contents)) {}
+
+  [[nodiscard]] fs::path path_of(const std::string& name) const { return (folder_ / name).lexically_normal(); }
+
+  /// The file's bytes, or what `convert` makes of the file. Throws InputError.
+  const std::string& get(const std::string& name,
+                         const std::function<std::string(const fs::path&)>& convert = {}) {
+    const std::scoped_lock lock(mutex_);
+    if (!contents_.contains(name)) {
+      std::string bytes = convert ? convert(folder_ / name) : read_file(folder_ / name);
+      contents_[name] = std::move(bytes);
+    }
+    return contents_.at(name);
+  }
+
+  [[nodiscard]] Contents contents() const {
+    const std::scoped_lock lock(mutex_);
+    return contents_;
+  }
+
+ private:
+  fs::path folder_;
+  mutable std::mutex mutex_;
+  Contents contents_;
+};
+
+}  // namespace throng

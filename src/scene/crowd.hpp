@@ -1,0 +1,163 @@
+// A crowd as a scenario gives it.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "kernels/physics/combat.hpp"
+#include "kernels/physics/contact.hpp"
+#include "kernels/physics/fluid.hpp"
+#include "kernels/physics/walk.hpp"
+#include "scene/shape.hpp"
+
+namespace throng {
+
+enum class Formation : uint8_t { random, grid };
+constexpr std::array<const char*, 2> choices(Formation /*formation*/) { return {"random", "grid"}; }
+
+struct Spawn : Shape {
+  std::string zone;
+  std::vector<Point> points;
+  FileName arrivals;
+  Formation formation = Formation::random;
+  float jitter = 0;
+  Point velocity;
+  std::optional<double> rate;
+  double start = 0;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    Shape::declare(v);
+    v(zone,
+      {"zone", "Zone", "", {}, "A named zone in place of a shape. With neither, the crowd fills the world."});
+    v(points, {"points", "Points", "m", kCoordinates, "Positions, taken as they are."});
+    v(arrivals, {"arrivals",
+                 "Arrivals",
+                 "",
+                 {},
+                 "A CSV file with the columns time, x and y: each row appears at its time."});
+    v(formation,
+      {"formation", "Formation", "", {}, "At random without overlap, or on the widest lattice that fits."});
+    v(jitter, {"jitter", "Jitter", "m", {0, 1e9, 0, 1}, "A random shift of up to this much along each axis."});
+    v(velocity, {"velocity", "Velocity", "m/s", {-1e9, 1e9}, "The velocity at the start."});
+    v(rate, {"rate",
+             "Rate",
+             "1/s",
+             {0, 1e9, 0.1, 1000},
+             "Releases the crowd over time, wherever there is room, until `count`."});
+    v(start, {"start", "Start", "s", {0, 1e12, 0, 120}, "When `rate` or `arrivals` begins."});
+  }
+
+  [[nodiscard]] bool over_time() const { return rate || !arrivals.path.empty(); }
+};
+
+enum class GoalChoice : uint8_t { nearest, quickest };
+constexpr std::array<const char*, 2> choices(GoalChoice /*choice*/) { return {"nearest", "quickest"}; }
+
+struct Destination {
+  static constexpr const char* kShorthand = "zones";
+  std::vector<std::string> zones;
+  GoalChoice choose = GoalChoice::nearest;
+  Point direction;
+  Distribution wait = Distribution::constant(0);
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(zones, {"zones", "Zones", "", {}, "The zone to reach, or several to choose from."});
+    v(choose, {"choose", "Choice", "", {}, "The shortest way, or the least time with queues counted."});
+    v(direction, {"direction", "Direction", "", {}, "In place of zones: walk this way for ever."});
+    v(wait, {"wait", "Wait", "s", {0, 1e5, 0, 120}, "Time spent there."});
+  }
+};
+
+enum class WalkPreset : uint8_t { design, measured };
+constexpr std::array<const char*, 2> choices(WalkPreset /*preset*/) { return {"design", "measured"}; }
+
+struct Walk : WalkParams {
+  WalkPreset preset = WalkPreset::design;
+  std::optional<Destination> goal;
+  std::vector<Destination> route;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(preset, {"preset",
+               "Preset",
+               "",
+               {},
+               "`design` follows Weidmann's curve and IMO's door limit; `measured` is fitted to laboratory "
+               "crowds. Each brings its own defaults for walking, radius and contact."});
+    v(goal, {"goal", "Goal", "", {}, "Where people leave the scene. Without one they stand."});
+    v(route, {"route", "Route", "", {}, "Waypoints to visit, in order, before the goal."});
+    WalkParams::declare(v);
+  }
+};
+
+struct Combat : CombatParams {
+  std::string team;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(team, {"team", "Team", "", {}, "Crowds of one team are allies. By default a crowd is its own team."});
+    CombatParams::declare(v);
+  }
+};
+
+struct Crowd {
+  std::string name;
+  std::optional<uint32_t> count;
+  std::optional<Color> color;
+  Distribution radius = Distribution::constant(0.2F);
+  Distribution mass = Distribution::constant(80);
+  bool fixed = false;
+  Spawn spawn;
+  ContactParams contact;
+  FluidParams fluid;
+  Combat combat;
+  Walk walk;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(name, {"name", "Name", "", {}, "How paths and results refer to the crowd."});
+    v(count, {"count",
+              "Count",
+              "",
+              {0, 1e9, 1, 1e6},
+              "Particles in all. By default, the number of points or arrivals."});
+    v(color, {"color", "Colour", "", {}, "By default the next of a palette."});
+    v(radius, {"radius", "Radius", "m", {1e-18, 1e12, 0.01, 2}, "Size, for contact and for the picture."});
+    v(mass, {"mass", "Mass", "kg", {1e-31, 1e31, 0.1, 1000}, "Mass of one particle."});
+    v(fixed, {"fixed", "Fixed", "", {}, "Fixed particles act on others and never move."});
+    v(spawn, {"spawn", "Spawn", "", {}, "Where and when the particles appear."});
+    v(contact, {"contact", "Contact", "", {}, "Collisions. On unless `false`."});
+    v(fluid, {"fluid", "Fluid", "", {}, "Pressure and viscosity."});
+    v(combat, {"combat", "Combat", "", {}, "Fighting."});
+    v(walk, {"walk", "Walk", "", {}, "Walking, in 2D worlds."});
+  }
+
+  /// Takes on the defaults of the walking preset that `json` names.
+  void prepare(const nlohmann::ordered_json& json);
+
+  [[nodiscard]] uint32_t size() const { return count.value_or(0); }
+};
+
+/// Values that replace the harmonic means where two crowds meet.
+struct Pair {
+  std::vector<std::string> between;
+  std::optional<float> spring, damping, shear, attraction, friction, viscosity;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(between, {"between", "Between", "", {}, "The names of the two crowds, which may be the same."});
+    v(spring, {"spring",
+               "Spring",
+               "N/m",
+               {0, 1e12, 1, 1e6},
+               "As in `contact`. With 0 here and for damping and shear, they pass through each other."});
+    v(damping, {"damping", "Damping", "N·s/m", {0, 1e9, 0.01, 1e4}, "As in `contact`."});
+    v(shear, {"shear", "Shear", "N·s/m", {0, 1e9, 0.01, 1e4}, "As in `contact`."});
+    v(attraction, {"attraction", "Attraction", "N/m", {0, 1e12, 0.01, 1e4}, "As in `contact`."});
+    v(friction, {"friction", "Friction", "", {0, 10, 0, 1.5}, "As in `contact`."});
+    v(viscosity, {"viscosity", "Viscosity", "m²/s", {0, 1e4, 1e-4, 10}, "As in `fluid`."});
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,44 @@
+// The tables of walls, zones, doors and measures, in coordinates from the world's centre.
+#pragma once
+
+#include "kernels/places/navigation.hpp"
+#include "scene/plane_index.hpp"
+#include "scene/scenario.hpp"
+
+namespace throng {
+
+/// One of the running totals that the device keeps.
+struct Tally {
+  enum class Kind : uint8_t { crossings, heads, speeds, arrivals };
+  Kind kind;
+  std::string name;
+
+  /// Its name in snapshots.
+  [[nodiscard]] std::string key() const;
+};
+
+struct Places {
+  /// `reach` is the farthest that a particle looks or moves in a substep. A measuring line keeps its
+  /// place in `line_bits`, to which new lines are added.
+  Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string>& line_bits);
+
+  [[nodiscard]] Walls host_walls() const {
+    return {{walls.data(), static_cast<uint32_t>(walls.size())}, wall_index.view()};
+  }
+
+  std::vector<Wall> walls;
+  IndexTables wall_index;
+  std::vector<Mark> marks;
+  IndexTables mark_index;
+  std::vector<Zone> zones;
+  std::vector<Segment> edges;
+  std::vector<Turnstile> turnstiles;
+  std::vector<Tally> tallies;
+  std::map<std::string, double> area_sizes;  ///< m², by measure
+  bool has_lines = false;
+};
+
+/// The outline's segments, with `origin` as their zero.
+std::vector<Segment> segments_of(const Area& area, glm::dvec3 origin);
+
+}  // namespace throng

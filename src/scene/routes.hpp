@@ -1,0 +1,33 @@
+// Turns goals and routes into legs, and lays out the navigation fields that they need.
+#pragma once
+
+#include "kernels/sim_params.hpp"
+#include "scene/places.hpp"
+
+namespace throng {
+
+struct Routes {
+  /// Sets each row's legs. Crowds with the same goal share a field.
+  Routes(const Settings& settings, std::vector<CrowdRow>& rows);
+  Routes() = default;
+
+  std::vector<Leg> legs;
+  std::vector<uint32_t> choices;
+  std::vector<Goal> goals;
+  std::vector<uint32_t> goal_zones;
+  bool weighs_queues = false;
+};
+
+/// The tiles that all fields share.
+struct Tiling {
+  Tiling(const std::vector<Wall>& walls, Vec2 low, Vec2 high);
+  Tiling() = default;
+
+  Vec2 origin{0.0F};
+  float tile_size = 0;
+  glm::ivec2 size{0};
+  std::vector<Tile> tiles;
+  uint64_t nodes = 0;
+};
+
+}  // namespace throng

@@ -1,0 +1,65 @@
+// A checked scenario: the JSON as the user wrote it, its typed values, and the files that it names.
+#pragma once
+
+#include "params/edit.hpp"
+#include "scene/floor.hpp"
+#include "scene/settings.hpp"
+
+namespace throng {
+
+struct Arrival {
+  double time;  ///< s
+  Point point;
+};
+
+/// It never changes: an edit makes a new one, which shares what the edit left alone. Whatever makes
+/// one throws InputError, with all the problems that it found.
+class Scenario {
+ public:
+  /// `overrides` apply before anything is checked, so they can mend a file.
+  static Scenario load(const fs::path& file, const std::vector<Edit>& overrides = {});
+  static Scenario parse(const std::string& text, const fs::path& file, const std::vector<Edit>& overrides = {});
+
+  /// Paths in the document are relative to `file`, which need not exist.
+  explicit Scenario(Json document, const fs::path& file = "scenario", Assets::Contents files = {});
+
+  [[nodiscard]] Scenario edited(const std::vector<Edit>& edits) const;
+
+  /// Keeps the comments that head the file, and makes paths relative to the new place.
+  void save(const fs::path& file) const;
+
+  [[nodiscard]] const Json& document() const { return *document_; }
+  [[nodiscard]] const Settings& settings() const { return *settings_; }
+  [[nodiscard]] const std::shared_ptr<const Floor>& floor() const { return floor_; }
+  [[nodiscard]] const fs::path& file() const { return file_; }
+  [[nodiscard]] const Assets& assets() const { return *assets_; }
+  [[nodiscard]] std::string title() const;
+
+  /// In order of time.
+  [[nodiscard]] const std::vector<Arrival>& arrivals(const Crowd& crowd) const;
+
+  /// In the order in which they apply.
+  [[nodiscard]] std::vector<const Event*> events() const;
+
+  /// Whether saving over the file would lose comments that stand among its keys.
+  [[nodiscard]] bool has_inner_comments() const { return inner_comments_; }
+
+ private:
+  void read(Json document);
+  void read_files(Settings& settings, const Json& document, Problems& problems);
+  void check_events() const;
+
+  fs::path file_;
+  std::string heading_;
+  bool inner_comments_ = false;
+  std::shared_ptr<Assets> assets_;
+  std::shared_ptr<const Json> document_;
+  std::shared_ptr<const Settings> settings_;
+  std::shared_ptr<const Floor> floor_;
+  std::map<std::string, std::shared_ptr<const std::vector<Arrival>>> arrivals_;
+};
+
+/// Whether a run can take this edit as it goes. The rest need a restart.
+bool is_live(const Edit& edit);
+
+}  // namespace throng

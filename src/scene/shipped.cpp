@@ -1,0 +1,30 @@
+#include "scene/shipped.hpp"
+
+#include "params/resources.hpp"
+
+namespace throng {
+
+std::vector<std::string> shipped_scenes(const std::string& folder) {
+  std::vector<std::string> names;
+  for (const auto& [name, bytes] : resources()) {
+    if (const fs::path path(name);
+        path.parent_path() / "" == "configs/" + folder && !name.ends_with(".schema.json")) {
+      names.push_back(path.stem().string());
+    }
+  }
+  return names;
+}
+
+Json shipped_document(const std::string& name) {
+  return parse_json(std::string(resources().at("configs/" + name + ".json")), name);
+}
+
+Scenario open_scenario(const std::string& file_or_name, const std::vector<Edit>& overrides) {
+  const auto shipped = resources().find("configs/" + file_or_name + ".json");
+  if (fs::is_regular_file(file_or_name) || shipped == resources().end()) {
+    return Scenario::load(file_or_name, overrides);
+  }
+  return Scenario::parse(std::string(shipped->second), fs::path(file_or_name).filename(), overrides);
+}
+
+}  // namespace throng

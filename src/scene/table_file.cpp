@@ -1,0 +1,174 @@
+#include "scene/table_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+struct Row {
+  size_t line;
+  std::vector<std::string> cells;
+};
+
+std::string trimmed(const std::string& text) {
+  const size_t first = text.find_first_not_of(" \t");
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+/// The rows that hold anything, by RFC 4180 with any separator and line ending.
+std::vector<Row> split(std::string_view text, char separator) {
+  std::vector<Row> rows;
+  Row row{1, {""}};
+  size_t line = 1;
+  bool quoted = false;
+  for (size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at <= text.size(); ++at) {
+    const char letter = at < text.size() ? text[at] : '\n';
+    const bool ends_line = letter == '\n' || (letter == '\r' && !text.substr(at).starts_with("\r\n"));
+    line += ends_line ? 1 : 0;
+    if (letter == '"' && (quoted || trimmed(row.cells.back()).empty() || text[at - 1] == '"')) {
+      quoted = !quoted;
+    } else if (ends_line && (!quoted || at == text.size())) {
+      std::ranges::transform(row.cells, row.cells.begin(), trimmed);
+      if (!std::ranges::all_of(row.cells, &std::string::empty)) {
+        rows.push_back(row);
+      }
+      row = {line, {""}};
+    } else if (letter == separator && !quoted) {
+      row.cells.emplace_back();
+    } else if (letter != '\r') {
+      row.cells.back() += letter;
+    }
+  }
+  return rows;
+}
+
+/// "Time (s)" and "x/m" give "time" and "x", with the units "s" and "m".
+std::pair<std::string, std::string> name_and_unit(std::string cell) {
+  std::ranges::transform(cell, cell.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const size_t mark = std::min(cell.find_first_of("([/"), cell.size());
+  std::string unit = cell.substr(mark);
+  std::erase_if(unit,
+                [](char letter) { return std::string_view("([/]) ").find(letter) != std::string_view::npos; });
+  std::string name = trimmed(cell.substr(0, mark));
+  return {name.starts_with('#') ? trimmed(name.substr(1)) : name, unit};
+}
+
+/// Each wanted column's index, or nothing if this is not the header.
+std::optional<std::vector<size_t>> match_header(const Row& row, const std::vector<ColumnWanted>& wanted,
+                                                const std::string& file) {
+  std::vector<size_t> columns;
+  for (const ColumnWanted& column : wanted) {
+    const auto named = [&](const std::string& cell) {
+      return std::ranges::count(column.names, name_and_unit(cell).first) > 0;
+    };
+    const auto found = std::ranges::find_if(row.cells, named);
+    if (found == row.cells.end() && column.required) {
+      return std::nullopt;
+    }
+    columns.push_back(found == row.cells.end() ? std::string::npos : found - row.cells.begin());
+    if (std::ranges::count_if(row.cells, named) > 1) {
+      throw InputError(file, fmt::format("line {}", row.line),
+                       fmt::format("two columns stand for \"{}\"", column.names.front()));
+    }
+  }
+  for (const size_t column : columns) {
+    const std::string unit = column < row.cells.size() ? name_and_unit(row.cells[column]).second : "";
+    if (!unit.empty() && unit != "s" && unit != "m") {
+      throw InputError(file, fmt::format("line {}", row.line),
+                       fmt::format("\"{}\" must be in seconds or metres", row.cells[column]));
+    }
+  }
+  return columns;
+}
+
+std::optional<double> number_in(std::string cell, bool decimal_comma) {
+  if (decimal_comma) {
+    std::ranges::replace(cell, ',', '.');
+  }
+  constexpr std::string_view kMinusSign = "−";
+  cell = cell.starts_with(kMinusSign) ? "-" + cell.substr(kMinusSign.size())
+                                      : cell.substr(cell.starts_with('+') ? 1 : 0);
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  return error == std::errc() && end == cell.data() + cell.size() && std::abs(value) < 1e18
+             ? std::optional(value)
+             : std::nullopt;
+}
+
+std::vector<std::vector<double>> read_rows(const std::vector<Row>& rows, size_t header,
+                                           const std::vector<size_t>& columns, char separator,
+                                           const std::string& file) {
+  const std::vector<std::string>& names = rows[header].cells;
+  const auto cell_of = [](const Row& row, size_t column) {
+    return column < row.cells.size() ? row.cells[column] : "";
+  };
+  const auto any_cell_has = [&](char mark) {
+    return std::any_of(rows.begin() + static_cast<std::ptrdiff_t>(header) + 1, rows.end(), [&](const Row& row) {
+      return !row.cells[0].starts_with('#') && std::ranges::any_of(columns, [&](size_t column) {
+        return cell_of(row, column).find(mark) != std::string::npos;
+      });
+    });
+  };
+  // With both marks in the file, one may group thousands.
+  const bool decimal_comma = any_cell_has(',') && !any_cell_has('.');
+  Problems problems;
+  std::vector<std::vector<double>> table;
+  for (size_t index = header + 1; index < rows.size(); ++index) {
+    const Row& row = rows[index];
+    if (row.cells[0].starts_with('#') || row.cells == names) {
+      continue;
+    }
+    const std::string place = fmt::format("line {}", row.line);
+    if (row.cells.size() > names.size() && !row.cells.back().empty()) {
+      problems.add(place,
+                   fmt::format("has {} cells under a header of {}{}", row.cells.size(), names.size(),
+                               separator == ',' ? " (decimal commas need semicolons between cells)" : ""));
+    }
+    std::vector<double>& values = table.emplace_back();
+    for (const size_t column : columns) {
+      const auto value = column == std::string::npos ? 0.0 : number_in(cell_of(row, column), decimal_comma);
+      if (!value) {
+        problems.add(
+            place, fmt::format("expected a number for {}, found \"{}\"", names[column], cell_of(row, column)));
+      }
+      values.push_back(value.value_or(0));
+    }
+  }
+  problems.throw_if_any(file);
+  return table;
+}
+
+}  // namespace
+
+std::vector<std::vector<double>> read_table(const std::string& text, const std::string& file,
+                                            const std::vector<ColumnWanted>& wanted) {
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(file, "", "is not UTF-8 text; save it as CSV in UTF-8");
+  }
+  for (const char separator : {',', ';', '\t'}) {
+    const std::vector<Row> rows = split(text, separator);
+    for (size_t index = 0; index < std::min<size_t>(rows.size(), 50); ++index) {
+      if (const auto columns = match_header(rows[index], wanted, file)) {
+        return read_rows(rows, index, *columns, separator, file);
+      }
+    }
+  }
+  std::vector<std::string> names;
+  for (const ColumnWanted& column : wanted) {
+    if (column.required) {
+      names.push_back(column.names.front());
+    }
+  }
+  throw InputError(file, "",
+                   fmt::format("has no header row with the columns {}, separated by commas, semicolons or tabs",
+                               fmt::join(names, ", ")));
+}
+
+}  // namespace throng

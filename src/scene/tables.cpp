@@ -1,0 +1,236 @@
+#include "scene/tables.hpp"
+
+#include <fmt/format.h>
+
+#include "params/problems.hpp"
+#include "scene/grid_layout.hpp"
+#include "scene/spawn.hpp"
+
+namespace throng {
+namespace {
+
+FluidKernel derive_kernel(const FluidParams& fluid, int dims) {
+  constexpr int kMost = 4;  // spacings in the widest support
+  double sum = 0;
+  double behind_wall = 0;
+  for (int z = dims == 3 ? -kMost : 0; z <= (dims == 3 ? kMost : 0); ++z) {
+    for (int y = -kMost; y <= kMost; ++y) {
+      for (int x = -kMost; x <= kMost; ++x) {
+        const float weight = kernel_shape(glm::length(Vec3(x, y, z)) / fluid.smoothing);
+        sum += weight;
+        behind_wall += x < 0 ? weight : 0;
+      }
+    }
+  }
+  FluidKernel kernel;
+  kernel.spacing = std::pow(fluid.rest_density, -1.0F / static_cast<float>(dims));
+  kernel.support = fluid.smoothing * kernel.spacing;
+  kernel.peak = static_cast<float>(fluid.rest_density / sum);
+  // A lattice that starts half a spacing from a wall is then at rest density right up to it.
+  kernel.wall_share =
+      static_cast<float>(behind_wall / sum) / cube(1 - 0.5F * kernel.spacing / wall_reach(kernel));
+  return kernel;
+}
+
+std::string part_of(const Json& document, const char* key) {
+  return document.contains(key) ? document[key].dump() : "";
+}
+
+}  // namespace
+
+Tables::Tables(Scenario from, Heritage inherited, const Tables* earlier)
+    : scenario(std::move(from)), heritage(std::move(inherited)), warnings(scenario.floor()->plan->notes) {
+  compile_crowds();
+  compile_pairs();
+  routes = Routes(scenario.settings(), rows);
+  compile_world();
+  compile_places(compile_grid(), earlier);
+  compile_sources(earlier);
+}
+
+Vec3 Tables::local(const Point& point) const {
+  const Vec3 at(scenario.floor()->locate(point) - heritage.origin);
+  return {at.x, at.y, uses(feature::k3D) ? at.z : 0};
+}
+
+void Tables::compile_crowds() {
+  const Settings& settings = scenario.settings();
+  params.features = settings.dims() == 3 ? feature::k3D : 0;
+  std::map<std::string, uint32_t> teams;
+  for (const Crowd& crowd : settings.crowds) {
+    CrowdRow& row = rows.emplace_back();
+    row.radius = crowd.radius;
+    row.mass = crowd.mass;
+    row.fixed = crowd.fixed;
+    row.team =
+        teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
+    row.contact = crowd.contact;
+    row.fluid = crowd.fluid;
+    row.combat = static_cast<const CombatParams&>(crowd.combat);
+    row.walk = static_cast<const WalkParams&>(crowd.walk);
+    if (crowd.contact.enabled) {
+      params.largest_radius = std::max(params.largest_radius, crowd.radius.max);
+      params.features |=
+          crowd.contact.friction > 0 ? feature::kFriction | (crowd.contact.grip > 0 ? feature::kGrip : 0) : 0;
+    }
+    if (crowd.fluid.enabled) {
+      row.fluid_kernel = derive_kernel(crowd.fluid, settings.dims());
+      params.largest_support = std::max(params.largest_support, row.fluid_kernel.support);
+      params.features |= feature::kFluid;
+    }
+    params.features |=
+        (crowd.combat.enabled ? feature::kCombat : 0) | (crowd.walk.enabled ? feature::kWalk : 0);
+    // What a source releases may leave again, so its count can be far more than is ever there.
+    constexpr double kStay = 600;  // s
+    planned += crowd.spawn.rate
+                   ? static_cast<uint64_t>(std::min<double>(crowd.size(), *crowd.spawn.rate * kStay))
+                   : crowd.size();
+  }
+}
+
+void Tables::compile_pairs() {
+  const Settings& settings = scenario.settings();
+  std::map<std::pair<uint32_t, uint32_t>, PairRow> pairs;
+  for (const Pair& pair : settings.pairs) {
+    const auto [a, b] =
+        std::minmax({settings.crowd_index(pair.between[0]), settings.crowd_index(pair.between[1])});
+    PairRow& row = pairs.try_emplace({a, b}, mix_crowds(rows[a], rows[b])).first->second;
+    row.viscosity = pair.viscosity.value_or(row.viscosity);
+    if (rows[a].contact.enabled && rows[b].contact.enabled) {
+      row.spring = pair.spring.value_or(row.spring);
+      row.damping = pair.damping.value_or(row.damping);
+      row.shear = pair.shear.value_or(row.shear);
+      row.attraction = pair.attraction.value_or(row.attraction);
+      row.friction = pair.friction.value_or(row.friction);
+      row.grip = row.spring * harmonic_mean(rows[a].contact.grip, rows[b].contact.grip);
+      params.features |= row.friction > 0 ? feature::kFriction | (row.grip > 0 ? feature::kGrip : 0) : 0;
+    }
+  }
+  for (const auto& [crowds, row] : pairs) {
+    overrides.push_back({crowds.first, crowds.second, row});
+  }
+}
+
+void Tables::compile_world() {
+  const Settings& settings = scenario.settings();
+  const World& world = settings.world;
+  pace = work_out_pace(scenario, rows, overrides);
+  if (!settings.substeps && pace.substeps_needed > kMostSubsteps) {
+    warnings.push_back(fmt::format(
+        "a stable step needs {:.3g} substeps, but takes {}: shorten time_step, or soften the stiffest crowd",
+        pace.substeps_needed, kMostSubsteps));
+  }
+  const double substep = settings.time_step / pace.substeps;
+  params.seed = settings.seed;
+  params.time_step = settings.time_step;
+  params.substeps = pace.substeps;
+  params.substep = static_cast<float>(substep);
+  params.gravity = world.gravity.at;
+  params.drag_keep = static_cast<float>(std::exp(-world.drag * substep));
+  params.drag_kick =
+      static_cast<float>(world.drag > 0 ? -std::expm1(-world.drag * substep) / world.drag : substep);
+  params.restitution = world.restitution;
+  heritage.top_speed = std::max(heritage.top_speed, pace.expected_speed);
+  params.speed_cap = world.max_speed.value_or(
+      std::max({4 * heritage.top_speed, pace.burst_speed, uses(feature::kWalk) ? 3.0F : 0.0F}));
+
+  Edges& edges = params.edges;
+  edges.low = scenario.floor()->low - heritage.origin;
+  edges.high = scenario.floor()->high - heritage.origin;
+  for (int axis = 0; axis < settings.dims(); ++axis) {
+    if (!(edges.low[axis] < edges.high[axis])) {
+      throw InputError(scenario.file().string(), "world", fmt::format("has no extent along {}", "xyz"[axis]));
+    }
+    edges.is_wall[axis] = world.edge(axis) == Edge::wall;
+    if (world.edge(axis) == Edge::periodic) {
+      edges.period[axis] = edges.high[axis] - edges.low[axis];
+      edges.inverse_period[axis] = 1 / edges.period[axis];
+      params.features |= feature::kWrap;
+    }
+  }
+  params.edges_repel = !scenario.floor()->enclosed;
+  const Vec3 farthest = glm::max(-edges.low, edges.high);
+  params.census_unit = std::max({farthest.x, farthest.y, farthest.z}) * 0x1p-30F;
+}
+
+/// Returns how far from a particle walls can matter.
+float Tables::compile_grid() {
+  const Settings& settings = scenario.settings();
+  float range =
+      std::max({2 * params.largest_radius, params.largest_support, uses(feature::kWalk) ? kWalkRange : 0});
+  float sight = 0;
+  float radius = 0;
+  for (const CrowdRow& row : rows) {
+    sight = std::max(sight, row.combat.enabled ? std::max(row.combat.sight, row.combat.fight_radius) : 0);
+    radius = std::max(radius, row.radius.max);
+  }
+  // Fighters look around only now and then, so they may search more cells.
+  range = std::max(range, sight / 2);
+  if (range > 0) {
+    params.grid = lay_out_grid(params.edges, settings.dims(),
+                               std::max(range, settings.world.cell_size.value_or(0)), planned);
+    params.features |= params.grid.size != params.grid.span ? feature::kWrap : 0;
+  } else if (uses(feature::kCombat)) {
+    params.grid = lay_out_grid(params.edges, settings.dims(), 1, planned);
+    params.features |= feature::kWrap;
+  }
+  if (uses(feature::kWalk)) {
+    params.map = lay_out_map(params.edges, planned);
+  }
+  const float longest_move =
+      std::min(params.speed_cap * params.substep, glm::length(params.edges.high - params.edges.low));
+  const float reach = std::max({range, sight, 1.25F * radius + longest_move});
+  // In coarse steps, so that a dragged slider seldom rebuilds the index.
+  return kWalkRange * std::exp2(std::ceil(2 * std::log2(std::max(reach, 1e-18F) / kWalkRange)) / 2);
+}
+
+void Tables::compile_places(float reach, const Tables* earlier) {
+  const Json& document = scenario.document();
+  const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor();
+  const std::string ground = part_of(document, "zones") + part_of(document, "doors");
+  places.renew(same_floor ? &earlier->places : nullptr,
+               fmt::format("{} {}{}", reach, ground, part_of(document, "measures")),
+               [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
+  const bool any = !places->walls.empty() || !places->marks.empty() || !places->zones.empty();
+  params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
+
+  std::string goals;
+  for (const Goal& goal : routes.goals) {
+    goals += fmt::format(
+        "{};", fmt::join(std::span(routes.goal_zones).subspan(goal.first_zone, goal.zone_count), ","));
+  }
+  tiling.renew(same_floor ? &earlier->tiling : nullptr,
+               goals.empty() ? "" : fmt::format("{} {}{}", reach, goals, ground), [&] {
+                 return goals.empty() ? Tiling()
+                                      : Tiling(places->walls, Vec2(params.edges.low), Vec2(params.edges.high));
+               });
+}
+
+void Tables::compile_sources(const Tables* earlier) {
+  const Settings& settings = scenario.settings();
+  std::string inputs;
+  for (uint32_t index = 0; index < rows.size(); ++index) {
+    if (const Crowd& crowd = settings.crowds[index]; crowd.spawn.over_time()) {
+      sources.push_back({index, crowd.spawn.rate == 0.0 ? 0 : crowd.size(), 0, 0, crowd.spawn.rate.value_or(0),
+                         crowd.spawn.start, Vec3(crowd.spawn.velocity.at)});
+      inputs +=
+          fmt::format("{} {} {} {} {};", index, crowd.radius.max, crowd.contact.enabled,
+                      rows[index].fluid_kernel.spacing, scenario.document()["crowds"][index]["spawn"].dump());
+    }
+  }
+  const bool same_places = earlier != nullptr && earlier->places.value == places.value;
+  sites.renew(same_places ? &earlier->sites : nullptr, inputs, [&] {
+    std::vector<Site> all;
+    for (const Source& source : sources) {
+      std::ranges::copy(source_sites(*this, source.crowd), std::back_inserter(all));
+    }
+    return all;
+  });
+  for (Source& source : sources) {
+    const auto own = std::ranges::equal_range(*sites, source.crowd, {}, &Site::crowd);
+    source.first_site = static_cast<uint32_t>(own.begin() - sites->begin());
+    source.site_count = static_cast<uint32_t>(own.size());
+  }
+}
+
+}  // namespace throng

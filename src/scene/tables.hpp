@@ -1,0 +1,68 @@
+// A scenario compiled to what the passes read.
+#pragma once
+
+#include "scene/routes.hpp"
+#include "scene/stability.hpp"
+
+namespace throng {
+
+/// What a run keeps from its earlier edits, beside the scenario as it now stands.
+struct Heritage {
+  glm::dvec3 origin{0.0};  ///< the centre of the world in which it began
+  float top_speed = 0;     ///< m/s; the highest expected so far, so that an edit brakes nothing in flight
+  std::vector<std::string> line_bits;
+
+  static Heritage of(const Scenario& scenario) {
+    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, {}};
+  }
+};
+
+/// A costly result, and the inputs that it was made from.
+template <class T>
+struct Kept {
+  std::string inputs;
+  std::shared_ptr<const T> value;
+
+  /// Takes over the earlier value if its inputs are the same.
+  template <class Make>
+  void renew(const Kept* earlier, std::string from, Make&& make) {
+    inputs = std::move(from);
+    value = earlier != nullptr && earlier->value && earlier->inputs == inputs
+                ? earlier->value
+                : std::make_shared<const T>(make());
+  }
+  const T& operator*() const { return *value; }
+  const T* operator->() const { return value.get(); }
+};
+
+struct Tables {
+  /// Reuses what it can of `earlier`. Throws InputError.
+  Tables(Scenario from, Heritage inherited, const Tables* earlier = nullptr);
+
+  [[nodiscard]] Vec3 local(const Point& point) const;
+  [[nodiscard]] bool uses(Features feature) const { return (params.features & feature) != 0; }
+
+  Scenario scenario;
+  Heritage heritage;
+  SimParams params;  ///< with null pointers
+  Pace pace;
+  uint64_t planned = 0;  ///< particles that are likely to be there at once
+  std::vector<CrowdRow> rows;
+  std::vector<PairOverride> overrides;
+  Routes routes;
+  Kept<Places> places;
+  Kept<Tiling> tiling;  ///< a new one means new fields
+  std::vector<Source> sources;
+  Kept<std::vector<Site>> sites;
+  std::vector<std::string> warnings;
+
+ private:
+  void compile_crowds();
+  void compile_pairs();
+  void compile_world();
+  float compile_grid();
+  void compile_places(float reach, const Tables* earlier);
+  void compile_sources(const Tables* earlier);
+};
+
+}  // namespace throng

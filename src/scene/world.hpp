@@ -1,0 +1,192 @@
+// The world and its places, as a scenario gives them.
+#pragma once
+
+#include "kernels/places/edges.hpp"
+#include "scene/shape.hpp"
+
+namespace throng {
+
+enum class Coordinates : uint8_t { automatic, metres, degrees };
+constexpr std::array<const char*, 3> choices(Coordinates /*coordinates*/) {
+  return {"auto", "metres", "degrees"};
+}
+
+struct PlanSource {
+  static constexpr const char* kShorthand = "file";
+  FileName file;
+  std::string wkt;
+  std::optional<double> scale;
+  Point origin;
+  Coordinates coordinates = Coordinates::automatic;
+  std::string level;
+  std::vector<std::string> walkable;
+  std::vector<std::string> obstacles;
+  std::vector<std::string> walls;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(file, {"file",
+             "File",
+             "",
+             {},
+             "A .wkt, .geojson, .dxf, .png, .jpg or .bmp file. In an image, dark pixels are walls."});
+    v(wkt, {"wkt", "WKT", "", {}, "The plan itself, in place of a file."});
+    v(scale, {"scale",
+              "Scale",
+              "m",
+              {1e-9, 1e6, 1e-3, 1},
+              "Metres to a drawing unit or pixel. An image needs it; a DXF file's own unit is the default."});
+    v(origin, {"origin", "Origin", "", kCoordinates,
+               "Where an image's lower left corner lies, or the longitude and latitude that become (0, 0): by "
+               "default the plan's centre."});
+    v(coordinates, {"coordinates",
+                    "Coordinates",
+                    "",
+                    {},
+                    "`auto` takes a plan under 0.2 across, within ±180 and ±90, for degrees."});
+    v(level, {"level", "Level", "", {}, "The `level` property of the GeoJSON features to take."});
+    v(walkable, {"walkable",
+                 "Walkable layers",
+                 "",
+                 {},
+                 "Layers whose closed shapes are the floor. Once any layer is named, the rest are skipped."});
+    v(obstacles, {"obstacles", "Obstacle layers", "", {}, "Layers whose closed shapes are cut out of it."});
+    v(walls, {"walls", "Wall layers", "", {}, "Layers whose lines, closed or not, are thin walls."});
+  }
+};
+
+struct Polyline {
+  static constexpr const char* kShorthand = "points";
+  std::vector<Point> points;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(points, {"points", "Points", "m", kCoordinates, "At least two points on the ground."});
+  }
+};
+
+struct World {
+  Point min;
+  Point max;
+  std::vector<Edge> edges = {Edge::wall};
+  Point gravity;
+  float drag = 0;
+  float restitution = 0.5F;
+  std::optional<float> max_speed;
+  std::optional<float> cell_size;
+  double stall_time = 60;
+  std::optional<PlanSource> plan;
+  std::vector<Shape> obstacles;
+  std::vector<Polyline> walls;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(min, {"min", "Lowest corner", "m", kCoordinates,
+            "Two coordinates make a 2D world, three a 3D one. A plan brings its own."});
+    v(max, {"max", "Highest corner", "m", kCoordinates, "The opposite corner."});
+    v(edges, {"edges",
+              "Edges",
+              "",
+              {},
+              "For all axes, or one for each. A particle that crosses an open edge has exited."});
+    v(gravity, {"gravity", "Gravity", "m/s²", {-1e9, 1e9, -20, 20}, "A uniform acceleration."});
+    v(drag, {"drag", "Drag", "1/s", {0, 1e15, 0, 5}, "The rate at which every velocity decays."});
+    v(restitution, {"restitution",
+                    "Restitution",
+                    "",
+                    {0, 1},
+                    "The share of its speed into a wall with which a particle comes back."});
+    v(max_speed, {"max_speed",
+                  "Speed cap",
+                  "m/s",
+                  {1e-9, 1e9, 1, 1000},
+                  "By default four times what launch, fall or drive can give."});
+    v(cell_size, {"cell_size",
+                  "Cell size",
+                  "m",
+                  {0, 1e18, 0.1, 10},
+                  "A larger cell for the neighbour grid than the longest range."});
+    v(stall_time, {"stall_time",
+                   "Stall time",
+                   "s",
+                   {1, 6e4, 10, 600},
+                   "A walker who gets no nearer to its goal for this long is stuck."});
+    v(plan, {"plan", "Plan", "", {}, "The walkable area and its walls."});
+    v(obstacles, {"obstacles", "Obstacles", "", {}, "Shapes that nothing enters."});
+    v(walls, {"walls", "Walls", "", {}, "Thin walls, each a list of points."});
+  }
+
+  [[nodiscard]] Edge edge(int axis) const {
+    return edges.empty() ? Edge::wall : edges[std::min<size_t>(axis, edges.size() - 1)];
+  }
+};
+
+struct Stairs {
+  Point up;
+  float speed_up = 0.61F;
+  float speed_down = 0.69F;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(up, {"up", "Up", "", {}, "The direction on the ground in which they rise."});
+    v(speed_up, {"speed_up",
+                 "Speed up",
+                 "m/s",
+                 {0.01, 10, 0.2, 1.5},
+                 "Over the ground, for a person of the crowd's mean speed; others in proportion."});
+    v(speed_down, {"speed_down", "Speed down", "m/s", {0.01, 10, 0.2, 1.5}, "The same, going down."});
+  }
+};
+
+struct NamedZone : Shape {
+  float speed_factor = 1;
+  std::optional<Stairs> stairs;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    Shape::declare(v);
+    v(speed_factor, {"speed_factor",
+                     "Speed factor",
+                     "",
+                     {0.01, 3},
+                     "The share of their free speed at which people walk here."});
+    v(stairs, {"stairs", "Stairs", "", {}, "Makes the zone a flight of stairs."});
+  }
+};
+
+struct Door {
+  std::vector<Point> line;
+  bool open = true;
+  std::optional<float> flow_limit;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(line, {"line", "Line", "m", kCoordinates, "Its two ends."});
+    v(open, {"open", "Open", "", {}, "A closed door is a wall."});
+    v(flow_limit, {"flow_limit",
+                   "Flow limit",
+                   "1/s",
+                   {1e-3, 1e6, 0.1, 10},
+                   "The most people a second that it lets through."});
+  }
+};
+
+struct Measure : Shape {
+  std::vector<Point> line;
+  std::string during;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(line, {"line", "Line", "m", kCoordinates,
+             "Two ends: counts each particle at its first crossing. A shape instead gives density and speed."});
+    Shape::declare(v);
+    v(during, {"during",
+               "During",
+               "",
+               {},
+               "A line's name: the area's means cover its 10 % to 90 % crossing. By default they cover the "
+               "middle 80 % of the time in which the area is used."});
+  }
+};
+
+}  // namespace throng
