@@ -1,0 +1,93 @@
+#include "sim/device_tables.hpp"
+
+#include <utility>
+
+namespace throng {
+
+PlaneIndex DeviceTables::Index::view(const IndexTables& tables) const {
+  PlaneIndex index = tables.layout;
+  index.starts = starts.data();
+  index.items = items.data();
+  return index;
+}
+
+SimParams DeviceTables::upload(const Tables& tables) {
+  SimParams params = tables.params;
+  params.crowds = crowds_.update(tables.rows);
+  params.pairs = pairs_.reshape(params.crowds.size, params.crowds.size);
+  params.sources = sources_.update(tables.sources);
+  params.sites = sites_.update(*tables.sites);
+  params.legs = legs_.update(tables.routes.legs);
+  params.choices = choices_.update(tables.routes.choices);
+
+  const Places& places = *tables.places;
+  if (indexed_ != tables.places.value) {
+    indexed_ = tables.places.value;
+    wall_index_.starts.assign(places.wall_index.starts);
+    wall_index_.items.assign(places.wall_index.items);
+    mark_index_.starts.assign(places.mark_index.starts);
+    mark_index_.items.assign(places.mark_index.items);
+  }
+  params.walls = {walls_.update(places.walls), wall_index_.view(places.wall_index)};
+  params.marks.all = marks_.update(places.marks);
+  params.marks.index = mark_index_.view(places.mark_index);
+  params.marks.zones = zones_.update(places.zones);
+  params.marks.edges = edges_.update(places.edges);
+
+  const Tiling& tiling = *tables.tiling;
+  if (tiled_ != tables.tiling.value) {
+    tiled_ = tables.tiling.value;
+    tiles_.assign(tiling.tiles);
+    fields_are_stale_ = true;
+  }
+  const Span<const Goal> goals = goals_.update(tables.routes.goals);
+  params.navigation = {tiling.origin,
+                       tiling.tile_size,
+                       tiling.size,
+                       {tiles_.data(), tiles_.span().size},
+                       goals,
+                       goal_zones_.update(tables.routes.goal_zones),
+                       fields_.reshape(goals.size, static_cast<uint32_t>(tiling.nodes))};
+
+  site_flags_.resize(params.sites.size);
+  census_.resize(params.crowds.size);
+  tactics_.resize(params.crowds.size);
+  params.site_is_free = site_flags_.data();
+  params.census = census_.data();
+  params.tactics = tactics_.data();
+  return params;
+}
+
+bool DeviceTables::derive(const Tables& tables, const SimParams& params) {
+  backend_.run(MixPairs{}, params.crowds.size * params.crowds.size);
+  const Span<const PairOverride> overrides = overrides_.update(tables.overrides);
+  backend_.run(OverridePairs{overrides.data}, overrides.size);
+  if (fields_are_stale_ && !tables.routes.goals.empty()) {
+    build_fields(tables);
+  }
+  return std::exchange(fields_are_stale_, false);
+}
+
+void DeviceTables::build_fields(const Tables& tables) {
+  const auto tiles = static_cast<uint32_t>(tiles_.size());
+  const auto jobs = static_cast<uint32_t>(tiles * tables.routes.goals.size());
+  const Array<Ground> ground(backend_, tables.tiling->nodes);
+  const Array<uint32_t> dirty(backend_, jobs);
+  Array<uint32_t> any_changed(backend_, 1);
+  const EikonalWork work{ground.data(), dirty.data(), any_changed.data()};
+  backend_.run(SurveyGround{work}, tiles);
+  backend_.run(SeedFields{work}, jobs);
+  do {
+    constexpr int kTurnsBetweenLooks = 16;
+    any_changed.clear();
+    for (int turn = 0; turn < kTurnsBetweenLooks; ++turn) {
+      backend_.run(RelaxFields{work, turn % 2}, jobs);
+    }
+  } while (any_changed.read().front() != 0);
+}
+
+size_t DeviceTables::field_bytes(const Tables& tables) {
+  return tables.tiling->nodes * (tables.routes.goals.size() * sizeof(Waymark) + sizeof(Ground));
+}
+
+}  // namespace throng

@@ -1,0 +1,58 @@
+// The published copy of the state, which is all that drawing sees.
+#pragma once
+
+#include "sim/simulation.hpp"
+
+namespace throng {
+
+class Frame {
+ public:
+  /// With `via_host`, sprites on a GPU are also copied to the host.
+  void capture(const Simulation& simulation, const View& view, bool via_host, float lag = 0);
+
+  /// Null if they are on the GPU alone.
+  [[nodiscard]] const Sprite* host_sprites() const;
+  [[nodiscard]] const Sprite* device_sprites() const { return sprites_->data(); }
+
+  std::shared_ptr<const Tables> tables;
+  uint32_t count = 0;
+  double time = 0;
+  Shade shade = Shade::crowd;
+  MapLayer layer = MapLayer::none;
+  std::vector<float> map;  ///< that layer's cells
+
+ private:
+  std::shared_ptr<Backend> backend_;
+  std::optional<Array<Sprite>> sprites_;
+  std::vector<Sprite> copied_;
+};
+
+/// The steps at which evenly spaced frames fall.
+class FrameClock {
+ public:
+  /// `seconds` is simulated time between frames.
+  FrameClock(uint64_t first_step, double seconds, double time_step)
+      : first_step_(first_step), steps_(seconds / time_step), time_step_(time_step) {}
+
+  /// The first step that is not before the next frame.
+  [[nodiscard]] uint64_t step() const {
+    return first_step_ + static_cast<uint64_t>(std::min(std::ceil(exact() - 1e-6), 1e18));
+  }
+  /// Seconds by which that step is past the frame.
+  [[nodiscard]] double lag() const {
+    const double steps = static_cast<double>(step() - first_step_) - exact();
+    return steps > 1e-6 ? steps * time_step_ : 0;
+  }
+  [[nodiscard]] uint64_t frame() const { return frame_; }
+  void tick() { ++frame_; }
+
+ private:
+  [[nodiscard]] double exact() const { return static_cast<double>(frame_) * steps_; }
+
+  uint64_t first_step_;
+  double steps_;
+  double time_step_;
+  uint64_t frame_ = 0;
+};
+
+}  // namespace throng

@@ -1,0 +1,42 @@
+// Flow, density and speed, from the history of the tallies.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace throng {
+
+struct Tables;
+struct TallyHistory;
+
+struct LineFigures {
+  std::string name;
+  int64_t count = 0;
+  std::optional<double> flow;  ///< 1/s, from the 10 % to the 90 % crossing
+  double from = 0;             ///< s; the times of those two crossings
+  double to = 0;
+  std::vector<float> counts;  ///< at each of Measures::times
+};
+
+struct AreaFigures {
+  std::string name;
+  std::optional<double> density;  ///< 1/m²
+  std::optional<double> speed;    ///< m/s, the mean over people and time
+  double peak_density = 0;
+  std::vector<float> densities;  ///< up to each of Measures::times
+  std::vector<float> speeds;
+};
+
+struct Measures {
+  std::vector<double> times;  ///< s
+  std::vector<LineFigures> lines;
+  std::vector<LineFigures> zones;  ///< arrivals at goals and waypoints
+  std::vector<AreaFigures> areas;
+};
+
+/// `survey_steps` is the number of steps between two samples of the areas.
+Measures evaluate_measures(const Tables& tables, const TallyHistory& history, uint64_t step,
+                           uint64_t survey_steps);
+
+}  // namespace throng

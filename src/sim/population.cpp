@@ -1,0 +1,91 @@
+#include "sim/population.hpp"
+
+#include <set>
+
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+/// Each earlier crowd's new index, or kNone. A new name in an old name's place is a renaming.
+std::vector<uint32_t> match_crowds(const Settings& earlier, const Settings& later) {
+  std::map<std::string, uint32_t> indices;
+  for (const Crowd& crowd : later.crowds) {
+    indices.emplace(crowd.name, indices.size());
+  }
+  const std::vector<std::string> names = earlier.crowd_names();
+  const std::set<std::string> old_names(names.begin(), names.end());
+  std::vector<uint32_t> matches;
+  for (uint32_t index = 0; index < names.size(); ++index) {
+    const auto found = indices.find(names[index]);
+    const bool renamed = names.size() == later.crowds.size() && !old_names.contains(later.crowds[index].name);
+    matches.push_back(found != indices.end() ? found->second : (renamed ? index : kNone));
+  }
+  return matches;
+}
+
+/// Moves the particles to their new rows, and takes the youngest from crowds that have too many.
+void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const Settings& settings,
+          std::vector<Ledger>& ledgers) {
+  std::vector<uint32_t> new_crowds;
+  std::vector<std::pair<uint32_t, uint32_t>> candidates;  // id and index
+  for (uint32_t index = 0; index < particles.count; ++index) {
+    const uint32_t crowd = new_crowds.emplace_back(matches[particles.positions()[index].tag.crowd()]);
+    if (crowd != kNone && ledgers[crowd].spawned > settings.crowds[crowd].size()) {
+      candidates.emplace_back(particles.velocities()[index].id, index);
+    }
+  }
+  std::ranges::sort(candidates, std::greater());
+  for (const auto& [id, index] : candidates) {
+    if (uint32_t& crowd = new_crowds[index]; ledgers[crowd].spawned > settings.crowds[crowd].size()) {
+      --ledgers[crowd].spawned;
+      crowd = kNone;
+    }
+  }
+  particles.reassign(new_crowds);
+}
+
+}  // namespace
+
+PopulationChange plan_population(const Tables* earlier, const Tables& tables,
+                                 const std::vector<Ledger>& ledgers, uint32_t next_id,
+                                 const std::function<HostParticles()>& present) {
+  const Settings& settings = tables.scenario.settings();
+  PopulationChange change{std::vector<Ledger>(settings.crowds.size()), {}, {}};
+  const std::vector<uint32_t> matches =
+      earlier != nullptr ? match_crowds(earlier->scenario.settings(), settings) : std::vector<uint32_t>();
+  bool any_move = false;
+  for (uint32_t index = 0; index < matches.size(); ++index) {
+    any_move |= matches[index] != index;
+    if (matches[index] != kNone) {
+      const Ledger& ledger = change.ledgers[matches[index]] = ledgers[index];
+      any_move |= ledger.spawned > std::max(settings.crowds[matches[index]].size(), ledger.exited);
+    }
+  }
+  if (any_move) {
+    thin(change.kept.emplace(present()), matches, settings, change.ledgers);
+  }
+
+  std::vector<SpawnOrder> orders;
+  for (uint32_t index = 0; index < settings.crowds.size(); ++index) {
+    const Crowd& crowd = settings.crowds[index];
+    Ledger& ledger = change.ledgers[index];
+    if (!crowd.spawn.over_time() && ledger.spawned < crowd.size()) {
+      const uint32_t count = crowd.size() - ledger.spawned;
+      if (next_id > INT32_MAX - count) {
+        throw InputError(tables.scenario.file().string(), "crowds." + crowd.name + ".count",
+                         "a run can have 2,147,483,647 particles in all");
+      }
+      orders.push_back({index, count, next_id, ledger.spawned});
+      next_id += count;
+      ledger.spawned = crowd.size();
+    }
+  }
+  if (!orders.empty()) {
+    const HostParticles unchanged = earlier != nullptr && !change.kept ? present() : HostParticles();
+    change.added = spawn(tables, orders, (change.kept ? *change.kept : unchanged).positions());
+  }
+  return change;
+}
+
+}  // namespace throng

@@ -1,0 +1,285 @@
+// Starting, stepping and editing a run. inspection.cpp holds what only looks at it.
+#include "sim/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+constexpr size_t kMostFieldBytes = size_t{4} << 30U;
+
+Cadence cadence_of(const Tables& tables) {
+  const auto steps_in = [&](double seconds) {
+    return std::max<uint64_t>(tables.scenario.settings().step_at(seconds), 1);
+  };
+  Cadence cadence;
+  cadence.round = tables.uses(feature::kCombat) ? steps_in(kRoundSeconds) : 0;
+  cadence.survey =
+      tables.uses(feature::kWalk) || !tables.places->tallies.empty() ? steps_in(kSurveySeconds) : 0;
+  cadence.review = tables.uses(feature::kWalk) ? kSurveysPerReview * cadence.survey : 0;
+  cadence.areas = !tables.places->area_sizes.empty();
+  cadence.queues = tables.routes.weighs_queues;
+  return cadence;
+}
+
+bool may_add_particles(const Event& event) {
+  return event.set.starts_with("crowds") && (event.set.ends_with(".count") || event.to.is_structured());
+}
+
+std::string goals_of(const Tables& tables) {
+  std::string goals;
+  for (const Leg& leg : tables.routes.legs) {
+    goals += fmt::format(
+        "{} {} {};",
+        fmt::join(std::span(tables.routes.choices).subspan(leg.first_choice, leg.choice_count), ","),
+        leg.direction.x, leg.direction.y);
+  }
+  for (const CrowdRow& row : tables.rows) {
+    goals += fmt::format("{},", row.leg_count);
+  }
+  return goals;
+}
+
+double gibibytes(size_t bytes) { return static_cast<double>(bytes) / (1U << 30U); }
+
+}  // namespace
+
+Simulation::Simulation(const Scenario& scenario, std::shared_ptr<Backend> backend)
+    : backend_(std::move(backend)), tallies_(*backend_) {
+  change_to(std::make_shared<const Tables>(scenario, Heritage::of(scenario)));
+}
+
+Simulation::Simulation(const Snapshot& snapshot, std::shared_ptr<Backend> backend)
+    : backend_(std::move(backend)),
+      clock_(snapshot.clock),
+      events_done_(snapshot.events_done),
+      tallies_(*backend_, snapshot.tallies) {
+  auto tables = std::make_shared<const Tables>(snapshot.scenario, snapshot.heritage);
+  check_memory(*tables);
+  tables_ = std::move(tables);
+  ledgers_.assign(snapshot.ledgers);
+  turnstiles_.assign(snapshot.turnstiles);
+  queues_.assign(snapshot.queues);
+  map_.assign(snapshot.map);
+  install(clock_.count);
+  store_.write(snapshot.particles);
+  device_tables_.derive(*tables_, params_);
+  stepper().resort();
+}
+
+void Simulation::apply(const std::vector<Edit>& edits) {
+  for (const Edit& edit : edits) {
+    if (!is_live(edit)) {
+      throw InputError(scenario().file().string(), edit.path, "cannot change during a run");
+    }
+  }
+  change_to(std::make_shared<const Tables>(scenario().edited(edits), tables_->heritage, tables_.get()));
+}
+
+void Simulation::change_to(std::shared_ptr<const Tables> tables) {
+  check_memory(*tables);
+  const PopulationChange change = plan_population(tables_.get(), *tables, ledgers_.read(), clock_.next_id,
+                                                  [&] { return store_.read(clock_.count); });
+
+  // Nothing below is refused.
+  const bool goals_changed = !tables_ || goals_of(*tables_) != goals_of(*tables);
+  if (tables_ && (tables_->params.map.size != tables->params.map.size ||
+                  tables_->params.map.origin != tables->params.map.origin)) {
+    map_.clear();
+  }
+  tables_ = std::move(tables);
+  const uint32_t kept = change.kept ? change.kept->count : clock_.count;
+  const auto added = static_cast<uint32_t>(change.added.positions.size());
+  clock_ = {.step = clock_.step,
+            .count = kept + added,
+            .next_id = clock_.next_id + added,
+            .any_left = clock_.any_left};
+  ledgers_.assign(change.ledgers);
+  install(std::max(clock_.count, change.kept ? 0 : store_.capacity()));
+  if (change.kept) {
+    store_.write(*change.kept);
+  }
+  store_.append(kept, change.added.positions, change.added.velocities);
+  std::ranges::for_each(change.added.warnings, [&](const std::string& warning) { warn(warning); });
+
+  const bool fields_changed = device_tables_.derive(*tables_, params_);
+  if (fields_changed) {
+    queues_.clear();
+  }
+  backend_->run(Refit{fields_changed || goals_changed}, clock_.count);
+  stepper().resort();
+  if (!tables_->routes.goals.empty() && (fields_changed || goals_changed || added > 0)) {
+    report_lost();
+  }
+}
+
+size_t Simulation::bytes_needed(const Tables& tables) {
+  const SimParams& params = tables.params;
+  return tables.planned * ParticleStore::bytes_per_particle(params.features) +
+         2 * sizeof(uint32_t) * params.grid.cell_count +
+         tables.rows.size() * tables.rows.size() * sizeof(PairRow) +
+         sizeof(MapCell) * params.map.size.x * params.map.size.y + DeviceTables::field_bytes(tables);
+}
+
+void Simulation::check_memory(const Tables& tables) const {
+  const std::string file = tables.scenario.file().string();
+  if (const size_t bytes = DeviceTables::field_bytes(tables); bytes > kMostFieldBytes) {
+    throw InputError(
+        file, "world",
+        fmt::format("navigation fields for {} goals would take {:.1f} GiB, and the limit is {:.0f} GiB: "
+                    "use fewer goals, or less wall and ground",
+                    tables.routes.goals.size(), gibibytes(bytes), gibibytes(kMostFieldBytes)));
+  }
+  const size_t needed = bytes_needed(tables);
+  const size_t held = tables_ ? bytes_needed(*tables_) : 0;
+  // Spawning and results take about as much again on the host, which for the CPU is the same memory.
+  if (needed > held && (needed - held) * (backend_->on_gpu() ? 1 : 2) > backend_->free_bytes()) {
+    throw InputError(
+        file, "crowds",
+        fmt::format("{} particles would take {:.1f} GiB, and the {} has {:.1f} GiB", tables.planned,
+                    gibibytes(needed * (backend_->on_gpu() ? 1 : 2)), backend_->on_gpu() ? "GPU" : "computer",
+                    gibibytes(held + backend_->free_bytes())));
+  }
+}
+
+/// Brings the back end in line with `tables_` and `clock_`.
+void Simulation::install(uint32_t capacity) {
+  const Settings& settings = scenario().settings();
+  params_ = device_tables_.upload(*tables_);
+  cadence_ = cadence_of(*tables_);
+  params_.round_seconds = static_cast<float>(static_cast<double>(cadence_.round) * settings.time_step);
+  params_.review_seconds = static_cast<float>(static_cast<double>(cadence_.review) * settings.time_step);
+  params_.stuck_reviews =
+      cadence_.review > 0 ? static_cast<uint32_t>(std::ceil(settings.world.stall_time / params_.review_seconds))
+                          : 0;
+
+  std::vector<Turnstile> turnstiles = tables_->places->turnstiles;
+  const std::vector<Turnstile> earlier = turnstiles_.read();
+  for (size_t door = 0; earlier.size() == turnstiles.size() && door < earlier.size(); ++door) {
+    turnstiles[door].credit = earlier[door].credit;
+  }
+  turnstiles_.assign(turnstiles);
+  queues_.resize(tables_->routes.weighs_queues ? tables_->routes.goals.size() : 0);
+  map_.resize(static_cast<size_t>(params_.map.size.x) * params_.map.size.y);
+  device_clock_.write({&clock_, 1});
+  params_.marks.turnstiles = turnstiles_.span();
+  params_.marks.tallies = tallies_.track(tables_->places->tallies);
+  params_.queues = queues_.span();
+  params_.map.cells = map_.data();
+  params_.clock = device_clock_.data();
+  params_.ledgers = ledgers_.data();
+  bind(capacity);
+}
+
+void Simulation::bind(uint32_t capacity) {
+  const Settings& settings = scenario().settings();
+  params_.may_empty = params_.may_stall = true;
+  for (const Event& event : settings.events) {
+    if (settings.step_at(event.at.value_or(0)) >= events_done_) {
+      params_.may_stall = false;
+      params_.may_empty = params_.may_empty && !may_add_particles(event);
+    }
+  }
+  store_.reserve(capacity, params_);
+  backend_->set_params(params_);
+}
+
+void Simulation::advance(uint64_t steps) {
+  const uint64_t end = clock_.step + std::min(steps, UINT64_MAX - clock_.step);
+  while (clock_.step < end && !halted()) {
+    apply_due_events();
+    // A batch ends at the next event, and before the log of tallies is full.
+    constexpr uint64_t kLongestBatch = 2000;
+    uint64_t batch = std::min({end - clock_.step, kLongestBatch,
+                               cadence_.survey > 0 ? (TallyLog::kRows - 1) * cadence_.survey : kLongestBatch});
+    for (const Event& event : scenario().settings().events) {
+      if (const uint64_t at = scenario().settings().step_at(event.at.value_or(0)); at > clock_.step) {
+        batch = std::min(batch, at - clock_.step);
+      }
+    }
+    take_steps(batch);
+  }
+}
+
+void Simulation::apply_due_events() {
+  if (events_done_ > clock_.step) {
+    return;
+  }
+  events_done_ = clock_.step + 1;
+  std::vector<Edit> due;
+  for (const Event& event : scenario().settings().events) {
+    if (scenario().settings().step_at(event.at.value_or(0)) == clock_.step) {
+      due.push_back({event.set, event.to});
+    }
+  }
+  for (const Edit& edit : due) {
+    try {
+      apply({edit});
+    } catch (const InputError& error) {
+      warn(fmt::format("the event at {:g} s was skipped: {}", time(), error.what()));
+      bind(store_.capacity());
+    }
+  }
+}
+
+void Simulation::take_steps(uint64_t steps) {
+  if (!tables_->sources.empty()) {
+    const std::vector<Ledger> ledgers = ledgers_.read();
+    double needed = clock_.count;
+    for (const Source& source : tables_->sources) {
+      const Ledger& ledger = ledgers[source.crowd];
+      const double due =
+          std::min(ledger.owed + 1.001 * source.rate * static_cast<double>(steps + 1) * params_.time_step + 2,
+                   static_cast<double>(steps) * params_.substeps * most_per_substep(source, params_.substep));
+      needed += std::min<double>(source.count - std::min(source.count, ledger.spawned),
+                                 source.rate > 0 ? due : source.count);
+    }
+    if (needed > store_.capacity()) {
+      bind(static_cast<uint32_t>(std::min<double>(1.25 * needed + 1, INT32_MAX)));
+    }
+  }
+  stepper().advance(clock_.step, clock_.step + steps, cadence_,
+                    [&](uint64_t step) { tallies_.note(step, step / cadence_.survey); });
+  clock_ = device_clock_.read().front();
+  tallies_.collect(clock_.step);
+  if (halted()) {
+    // The rest of the batch has sorted nothing, and so emptied the grid.
+    bind(store_.capacity());
+    stepper().resort();
+  }
+}
+
+void Simulation::report_lost() {
+  backend_->run(TrackProgress{false}, clock_.count);
+  backend_->run(FindWays{}, params_.sites.size);
+  const std::vector<Census> census = take_census();
+  const std::vector<uint8_t> has_way = device_tables_.site_flags();
+  const std::string when = clock_.step > 0 ? fmt::format(" from {:g} s on", time()) : "";
+  const std::vector<Crowd>& crowds = scenario().settings().crowds;
+  for (size_t crowd = 0; crowd < census.size(); ++crowd) {
+    if (census[crowd].lost > 0) {
+      warn(fmt::format(
+          "{} of the crowd \"{}\" cannot reach their goal{}: it is unreachable from where they stand",
+          census[crowd].lost, crowds[crowd].name, when));
+    }
+  }
+  for (const Source& source : tables_->sources) {
+    if (const auto lost =
+            std::ranges::count(std::span(has_way).subspan(source.first_site, source.site_count), 0);
+        lost > 0) {
+      warn(fmt::format("the goal of the crowd \"{}\" is unreachable{} from {} of the {} spots where it appears",
+                       crowds[source.crowd].name, when, lost, source.site_count));
+    }
+  }
+}
+
+void Simulation::warn(const std::string& warning) {
+  constexpr size_t kMostWarnings = 100;
+  if (warnings_.size() < kMostWarnings && std::ranges::find(warnings_, warning) == warnings_.end()) {
+    warnings_.push_back(warning);
+  }
+}
+
+}  // namespace throng

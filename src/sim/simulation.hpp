@@ -1,0 +1,87 @@
+// One run of a scenario on one back end. It is used from one thread at a time.
+#pragma once
+
+#include "kernels/passes/step.hpp"
+#include "sim/device_tables.hpp"
+#include "sim/population.hpp"
+#include "sim/snapshot.hpp"
+#include "sim/summary.hpp"
+
+namespace throng {
+
+/// A living particle, in the scenario's own coordinates.
+struct Particle {
+  uint32_t id;
+  uint32_t crowd;
+  glm::dvec3 position;
+  Vec3 velocity;
+  float radius;
+};
+
+class Simulation {
+ public:
+  /// Spawns the crowds. Throws InputError if they do not fit the place or the memory.
+  Simulation(const Scenario& scenario, std::shared_ptr<Backend> backend);
+  Simulation(const Snapshot& snapshot, std::shared_ptr<Backend> backend);
+
+  /// Takes that many steps, applying events on the way, or fewer if the run halts.
+  void advance(uint64_t steps);
+
+  /// Changes the run from this step on, and lets a halted one go on. If it throws InputError, nothing
+  /// has changed.
+  void apply(const std::vector<Edit>& edits);
+
+  [[nodiscard]] uint64_t step() const { return clock_.step; }
+  [[nodiscard]] double time() const { return static_cast<double>(clock_.step) * params_.time_step; }
+  [[nodiscard]] bool halted() const { return clock_.halt != Halt::none; }
+  /// Those in the scene, the dead included.
+  [[nodiscard]] uint32_t count() const { return clock_.count; }
+  [[nodiscard]] const Scenario& scenario() const { return tables_->scenario; }
+  [[nodiscard]] const std::shared_ptr<const Tables>& tables() const { return tables_; }
+  [[nodiscard]] const std::shared_ptr<Backend>& backend() const { return backend_; }
+
+  // None of these changes the run.
+  [[nodiscard]] Summary summary() const;
+  [[nodiscard]] Snapshot snapshot() const;
+  /// Of all the particles' state, and of how many have left and when.
+  [[nodiscard]] uint64_t hash() const;
+  /// By id.
+  [[nodiscard]] std::vector<Particle> particles() const;
+  [[nodiscard]] std::vector<MapCell> map() const { return map_.read(); }
+  /// Fills the first `count()` sprites, as they were `lag` seconds ago.
+  void publish(Array<Sprite>& sprites, Shade shade, float lag) const;
+
+  /// What a run of these tables takes on its back end.
+  [[nodiscard]] static size_t bytes_needed(const Tables& tables);
+
+ private:
+  void change_to(std::shared_ptr<const Tables> tables);
+  void check_memory(const Tables& tables) const;
+  void install(uint32_t capacity);
+  void bind(uint32_t capacity);
+  void apply_due_events();
+  void take_steps(uint64_t steps);
+  void report_lost();
+  void warn(const std::string& warning);
+  [[nodiscard]] std::vector<Census> take_census() const;
+  [[nodiscard]] std::vector<Jam> find_jams() const;
+  [[nodiscard]] Stepper stepper() const { return {*backend_, params_, store_.capacity()}; }
+
+  std::shared_ptr<Backend> backend_;
+  std::shared_ptr<const Tables> tables_;
+  SimParams params_;
+  Cadence cadence_;
+  Clock clock_;  ///< the device's, as of the last batch
+  uint64_t events_done_ = 0;
+  std::vector<std::string> warnings_;
+  DeviceTables device_tables_{*backend_};
+  ParticleStore store_{*backend_};
+  TallyLog tallies_;
+  Array<Clock> device_clock_{*backend_, 1};
+  Array<Ledger> ledgers_{*backend_};
+  Array<Turnstile> turnstiles_{*backend_};
+  Array<Queue> queues_{*backend_};
+  Array<MapCell> map_{*backend_};
+};
+
+}  // namespace throng

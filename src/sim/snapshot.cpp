@@ -1,0 +1,190 @@
+// The format: "THRONGSN", then one Zstandard frame with a checksum, which holds one CBOR map.
+// Arrays are little-endian records as the passes store them, each under its name with its record size.
+#include "sim/snapshot.hpp"
+
+#include <fmt/format.h>
+#include <zstd.h>
+
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+constexpr std::string_view kMagic = "THRONGSN";
+constexpr int kVersion = 1;
+
+Json bytes_to_json(std::span<const std::byte> bytes) {
+  const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
+  return Json::binary(std::vector<uint8_t>(first, first + bytes.size()));
+}
+
+template <class Record>
+Json array_to_json(const std::vector<Record>& records) {
+  return {{"record", sizeof(Record)}, {"bytes", bytes_to_json(std::as_bytes(std::span(records)))}};
+}
+
+template <class Record>
+std::vector<Record> array_from_json(const Json& json, size_t record = sizeof(Record)) {
+  const auto& bytes = json.at("bytes").get_binary();
+  if (json.at("record") != record || bytes.size() % record != 0) {
+    throw std::invalid_argument("an array has records of the wrong size");
+  }
+  std::vector<Record> records(bytes.size() / sizeof(Record));
+  std::ranges::copy(std::as_bytes(std::span(bytes)), std::as_writable_bytes(std::span(records)).begin());
+  return records;
+}
+
+/// The plain values, each named once for both directions.
+template <class SomeSnapshot, class Visit>
+void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
+  visit("origin_x", snapshot.heritage.origin.x);
+  visit("origin_y", snapshot.heritage.origin.y);
+  visit("origin_z", snapshot.heritage.origin.z);
+  visit("top_speed", snapshot.heritage.top_speed);
+  visit("line_bits", snapshot.heritage.line_bits);
+  visit("step", snapshot.clock.step);
+  visit("next_id", snapshot.clock.next_id);
+  visit("any_left", snapshot.clock.any_left);
+  visit("halt", snapshot.clock.halt);
+  visit("fault", snapshot.clock.fault);
+  visit("events_done", snapshot.events_done);
+  visit("count", snapshot.particles.count);
+  visit("tally_stride", snapshot.tallies.stride);
+  visit("tally_steps", snapshot.tallies.steps);
+  visit("tally_totals", snapshot.tallies.totals);
+  visit("tally_latest", snapshot.tallies.latest);
+}
+
+template <class SomeSnapshot, class Visit>
+void for_each_array(SomeSnapshot& snapshot, Visit&& visit) {
+  visit("ledgers", snapshot.ledgers);
+  visit("turnstiles", snapshot.turnstiles);
+  visit("queues", snapshot.queues);
+  visit("map", snapshot.map);
+}
+
+std::string compress(const std::vector<uint8_t>& bytes) {
+  const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  const size_t size = ZSTD_compress2(context.get(), packed.data(), packed.size(), bytes.data(), bytes.size());
+  if (ZSTD_isError(size) != 0) {
+    throw std::runtime_error(std::string("could not compress the snapshot: ") + ZSTD_getErrorName(size));
+  }
+  packed.resize(size);
+  return packed;
+}
+
+/// Grows as data really comes, since the size in a damaged header could be anything.
+std::string decompress(std::string_view packed) {
+  const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  ZSTD_inBuffer input{packed.data(), packed.size(), 0};
+  std::string bytes;
+  std::string piece(ZSTD_DStreamOutSize(), '\0');
+  for (size_t left = 1; left != 0;) {
+    ZSTD_outBuffer output{piece.data(), piece.size(), 0};
+    left = ZSTD_decompressStream(context.get(), &output, &input);
+    if (ZSTD_isError(left) != 0 || (left != 0 && output.pos == 0 && input.pos == input.size)) {
+      throw std::invalid_argument(ZSTD_isError(left) != 0 ? ZSTD_getErrorName(left) : "it ends too early");
+    }
+    bytes.append(piece, 0, output.pos);
+  }
+  return bytes;
+}
+
+/// Passes index tables with these values, so they are checked before any pass sees them.
+void check_consistency(const Snapshot& snapshot) {
+  const size_t crowds = snapshot.scenario.settings().crowds.size();
+  const HostParticles& particles = snapshot.particles;
+  const bool sound =
+      snapshot.ledgers.size() == crowds && particles.columns.contains("position") &&
+      particles.columns.contains("velocity") && snapshot.clock.halt <= Halt::failed &&
+      snapshot.tallies.stride > 0 && !snapshot.tallies.steps.empty() &&
+      std::ranges::all_of(particles.positions(),
+                          [&](const Position& position) { return position.tag.crowd() < crowds; }) &&
+      std::ranges::all_of(particles.column<Grips>("grips"),
+                          [](const Grips& grips) { return grips.count <= Grips::kMost; });
+  if (!sound) {
+    throw std::invalid_argument("its parts do not fit together");
+  }
+}
+
+Snapshot from_json(const Json& json, const fs::path& file) {
+  if (json.at("version") != kVersion) {
+    throw InputError(
+        file.string(), "",
+        fmt::format("is a snapshot of version {}, which needs a newer Throng; this one reads version {}",
+                    json["version"].dump(), kVersion));
+  }
+  Assets::Contents files;
+  for (const auto& [name, bytes] : json.at("files").items()) {
+    files[name].assign(bytes.get_binary().begin(), bytes.get_binary().end());
+  }
+  Snapshot snapshot{
+      Scenario(json.at("scenario"), json.at("scenario_file").get<std::string>(), std::move(files)),
+      {},
+      {},
+      0,
+      {},
+      {},
+      {},
+      {},
+      {},
+      {}};
+  for_each_value(snapshot, [&](const char* key, auto& value) { json.at(key).get_to(value); });
+  for_each_array(snapshot, [&]<class Record>(const char* key, std::vector<Record>& records) {
+    records = array_from_json<Record>(json.at(key));
+  });
+  for_each_column([&]<class Record>(const char* name, Features, Record* State::*) {
+    if (json.at("particles").contains(name)) {
+      const auto& bytes = snapshot.particles.columns[name] =
+          array_from_json<std::byte>(json["particles"][name], sizeof(Record));
+      if (bytes.size() != snapshot.particles.count * sizeof(Record)) {
+        throw std::invalid_argument(fmt::format("the array \"{}\" has the wrong length", name));
+      }
+    }
+  });
+  snapshot.clock.count = snapshot.particles.count;
+  check_consistency(snapshot);
+  return snapshot;
+}
+
+}  // namespace
+
+void Snapshot::save(const fs::path& file) const {
+  Json json = {{"version", kVersion},
+               {"scenario", scenario.document()},
+               {"scenario_file", fs::absolute(scenario.file()).string()},
+               {"files", Json::object()}};
+  for (const auto& [name, bytes] : scenario.assets().contents()) {
+    json["files"][name] = bytes_to_json(std::as_bytes(std::span(bytes)));
+  }
+  for_each_value(*this, [&](const char* key, const auto& value) { json[key] = value; });
+  for_each_array(*this, [&](const char* key, const auto& records) { json[key] = array_to_json(records); });
+  for_each_column([&]<class Record>(const char* name, Features, Record* State::*) {
+    if (const auto found = particles.columns.find(name); found != particles.columns.end()) {
+      json["particles"][name] = {{"record", sizeof(Record)}, {"bytes", bytes_to_json(found->second)}};
+    }
+  });
+  AtomicFile output(file);
+  output.write(kMagic);
+  output.write(compress(Json::to_cbor(json)));
+  output.commit();
+}
+
+Snapshot Snapshot::load(const fs::path& file) {
+  const std::string bytes = read_file(file, SIZE_MAX);
+  if (!bytes.starts_with(kMagic)) {
+    throw InputError(file.string(), "", "is not a Throng snapshot");
+  }
+  try {
+    return from_json(Json::from_cbor(decompress(std::string_view(bytes).substr(kMagic.size()))), file);
+  } catch (const Json::exception& error) {
+    throw InputError(file.string(), "", std::string("the snapshot is damaged: ") + error.what());
+  } catch (const std::invalid_argument& error) {
+    throw InputError(file.string(), "", std::string("the snapshot is damaged: ") + error.what());
+  }
+}
+
+}  // namespace throng

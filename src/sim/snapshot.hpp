@@ -1,0 +1,29 @@
+// All that affects a run's future, on the host and in a file.
+#pragma once
+
+#include "scene/tables.hpp"
+#include "sim/particle_store.hpp"
+#include "sim/tally_log.hpp"
+
+namespace throng {
+
+struct Snapshot {
+  Scenario scenario;  ///< as edits and events have left it
+  Heritage heritage;
+  Clock clock;
+  uint64_t events_done = 0;  ///< the events of all earlier steps have been applied
+  HostParticles particles;
+  std::vector<Ledger> ledgers;
+  std::vector<Turnstile> turnstiles;
+  std::vector<Queue> queues;
+  std::vector<MapCell> map;
+  TallyHistory tallies;
+
+  /// The file holds the scenario's plans and tables too. It is written atomically.
+  void save(const fs::path& file) const;
+
+  /// Throws InputError for a file that is damaged, newer or no snapshot.
+  static Snapshot load(const fs::path& file);
+};
+
+}  // namespace throng
