@@ -29,7 +29,8 @@ target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
 
 # Debian ships Dear ImGui's back ends as sources, in older releases among the examples.
 find_path(THRONG_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED
-          PATHS /usr/share/doc/libimgui-dev/examples/backends /usr/include/imgui/backends /usr/share/imgui/backends)
+          PATHS /usr/share/doc/libimgui-dev/examples/backends /usr/include/imgui/backends /usr/share/imgui/backends
+                ${PROJECT_SOURCE_DIR}/build/imgui-package/usr/share/doc/libimgui-dev/examples/backends)
 add_library(imgui_backends STATIC ${THRONG_IMGUI_BACKENDS}/imgui_impl_glfw.cpp ${THRONG_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
 target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_INCLUDEDIR}/backends)
 target_link_libraries(imgui_backends PUBLIC PkgConfig::imgui glfw ${CMAKE_DL_LIBS})

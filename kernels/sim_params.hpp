@@ -15,6 +15,7 @@ struct alignas(16) CrowdRow {
   Distribution radius;
   Distribution mass;
   bool fixed = false;
+  float release_rate = 0;  ///< 1/s, if it has a source
   uint32_t team = 0;
   uint32_t first_leg = 0;
   uint32_t leg_count = 0;
@@ -62,6 +63,8 @@ enum class Halt : uint8_t { none, emptied, stalled, failed };
 
 /// The run's progress. It lives on the device, so that many steps need no word from the host.
 struct Clock {
+  /// In `fault`, it ranks a particle above the neighbours that it has spoilt.
+  static constexpr uint32_t kFaultBeganHere = 1U << 31U;
   uint64_t step = 0;
   uint32_t substep = 0;
   uint32_t count = 0;    ///< particles in `now`

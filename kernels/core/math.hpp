@@ -1,6 +1,7 @@
 // Vectors and the few scalar functions that the laws share, on host and device alike.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <glm/common.hpp>
@@ -12,6 +13,13 @@
 #define THRONG_HD __host__ __device__ __forceinline__
 #else
 #define THRONG_HD inline
+#endif
+
+#ifdef __CUDA_ARCH__
+// Lanes of a warp loop different numbers of times, and would diverge over an unrolled loop's remainder.
+#define THRONG_NO_UNROLL _Pragma("unroll 1")
+#else
+#define THRONG_NO_UNROLL
 #endif
 
 namespace throng {
@@ -34,10 +42,14 @@ inline constexpr uint32_t kNone = 0xFFFFFFFFU;
 
 #ifdef __CUDA_ARCH__
 THRONG_HD float inverse_sqrt(float x) { return rsqrtf(x); }
+THRONG_HD uint32_t bits_of(float x) { return __float_as_uint(x); }
+THRONG_HD float float_of(uint32_t bits) { return __uint_as_float(bits); }
 THRONG_HD float lesser(float a, float b) { return fminf(a, b); }
 THRONG_HD float greater(float a, float b) { return fmaxf(a, b); }
 #else
 THRONG_HD float inverse_sqrt(float x) { return 1.0F / std::sqrt(x); }
+THRONG_HD uint32_t bits_of(float x) { return std::bit_cast<uint32_t>(x); }
+THRONG_HD float float_of(uint32_t bits) { return std::bit_cast<float>(bits); }
 THRONG_HD float lesser(float a, float b) { return a < b ? a : b; }
 THRONG_HD float greater(float a, float b) { return a > b ? a : b; }
 #endif

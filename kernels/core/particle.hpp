@@ -26,8 +26,16 @@ struct Tag {
   }
 };
 
-// In a 2D world the z lanes of Position and Velocity hold what rounding dropped from the position's
-// x and y, so that slow motion is not lost kilometres from the centre.
+// A 2D world has other uses for the z lanes. Position's holds what rounding dropped from x and y, so
+// that slow motion is not lost kilometres from the centre. Velocity's holds a walker's heading.
+
+/// Two floats in one, each cut to 8 significant bits.
+THRONG_HD float pack_pair(Vec2 pair) {
+  return float_of(bits_of(pair.x) >> 16U | (bits_of(pair.y) & 0xFFFF0000U));
+}
+THRONG_HD Vec2 unpack_pair(float lane) {
+  return {float_of(bits_of(lane) << 16U), float_of(bits_of(lane) & 0xFFFF0000U)};
+}
 
 struct alignas(16) Position {
   float x, y, z;  ///< m from the world's centre
@@ -52,6 +60,7 @@ struct Neighbour {
   float distance;      ///< m
   Vec<Dims> normal;    ///< unit vector towards the neighbour
   Vec<Dims> velocity;  ///< m/s, relative to the particle that looks at it
+  Vec2 heading;        ///< of a walker
 };
 
 /// What the laws ask of a particle in one substep.
@@ -62,6 +71,7 @@ struct Motion {
   float drive_rate = 0;   ///< 1/s; how fast it does so
   float load = 0;         ///< N; spring force summed over all contacts
   float speed_cap = 0;    ///< m/s
+  Vec2 heading{0.0F};     ///< of a walker
   bool leaves = false;
 };
 
@@ -70,7 +80,7 @@ using Features = uint32_t;
 namespace feature {
 inline constexpr Features k3D = 1U << 0U;
 inline constexpr Features kWrap = 1U << 1U;    ///< periodic edges, or a folded grid
-inline constexpr Features kPlaces = 1U << 2U;  ///< walls, doors, zones or measures
+inline constexpr Features kPlaces = 1U << 2U;  ///< walls, or doors with a flow limit
 inline constexpr Features kFriction = 1U << 3U;
 inline constexpr Features kGrip = 1U << 4U;
 inline constexpr Features kFluid = 1U << 5U;

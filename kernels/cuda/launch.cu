@@ -9,8 +9,12 @@ struct alignas(SimParams) Slot {
 };
 __constant__ Slot slots[kSlots];
 
+// Asking for this many blocks on a multiprocessor holds a kernel to 80 registers. With fewer it spills.
+constexpr int kLeastBlocks = 6;
+
 template <class Pass>
-__global__ void __launch_bounds__(kBlockSize) for_each_index(int slot, uint32_t count, Pass pass) {
+__global__ void __launch_bounds__(kBlockSize, kLeastBlocks)
+    for_each_index(int slot, uint32_t count, Pass pass) {
   const uint32_t index = blockIdx.x * kBlockSize + threadIdx.x;
   if (index < count) {
     pass(reinterpret_cast<const SimParams&>(slots[slot]), index);

@@ -63,10 +63,11 @@ struct Advance {
         integrator.travel(crossings);
         stays = integrator.stay_inside() && stays;
       } else {
-        atomic_max(sim.clock->fault, self.id + 1);
+        const bool began_here = std::isnan(length_squared(self.velocity) + length_squared(self.position));
+        atomic_max(sim.clock->fault, (self.id + 1) | (began_here ? Clock::kFaultBeganHere : 0));
       }
     }
-    integrator.store();
+    integrator.store(motion.heading);
     if (self.uses(feature::kLines)) {
       sim.next.crossings[index] = crossings;
     }

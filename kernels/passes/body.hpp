@@ -49,13 +49,17 @@ struct Body {
   /// Calls `visit(Neighbour)`.
   template <class Visit>
   THRONG_HD void for_each_neighbour(float range, Visit&& visit) const {
-    for_each_near(range, [&](uint32_t other, Tag other_tag, Vector offset, float squared) {
-      const Velocity theirs = sim.now.velocity[other];
+    for_each_listed<Set>(sim, position, range, index, [&](uint32_t other, Tag other_tag, Vector offset) {
+      const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
+      if (!is_seen<Set>(other_tag, offset, walls)) {
+        return;
+      }
+      const float squared = length_squared(offset);
       const float inverse = inverse_sqrt(greater(squared, 1e-36F));
       visit(Neighbour<kDims>{
           other, theirs.id, other_tag, squared * inverse,
           squared > 1e-36F ? offset * inverse : parting_direction<kDims>(sim.seed, id, theirs.id),
-          vector_of<kDims>(theirs) - velocity});
+          vector_of<kDims>(theirs) - velocity, unpack_pair(theirs.z)});
     });
   }
 
@@ -81,7 +85,9 @@ struct Body {
   template <class Visit>
   THRONG_HD void for_each_wall(float range, Visit&& visit) const {
     for_each_edge(range, visit);
-    walls.for_each_face(range, visit);
+    if (may(feature::kPlaces)) {
+      walls.for_each_face(range, visit);
+    }
   }
 };
 

@@ -21,18 +21,21 @@ namespace throng {
 namespace feature {
 inline constexpr Features kSpheres = k3D;
 inline constexpr Features kLiquid = k3D | kFluid;
+inline constexpr Features kPeopleInTheOpen = kWalk | kFriction;
 inline constexpr Features kPeople = kWalk | kFriction | kPlaces | kLines;
 inline constexpr Features kArmies = kFluid | kCombat;
 }  // namespace feature
 
-using AnyPass = std::variant<
-    Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kPeople>, Advance<feature::kArmies>,
-    Advance<feature::kAll2D>, Advance<feature::kAll3D>, Density<feature::kLiquid>, Density<feature::kArmies>,
-    Density<feature::kAll2D>, Density<feature::kAll3D>, Fight<feature::kArmies>, Fight<feature::kAll2D>,
-    Fight<feature::kAll3D>, FindRoom<feature::kAll2D>, FindRoom<feature::kAll3D>, Publish<feature::kAll2D>,
-    Publish<feature::kAll3D>, Rebin, Enlist, Place, FindWays, Release, MixPairs, OverridePairs, Refit,
-    TakeCensus, PlanTactics, Suffer, SampleAreas, LogTallies, TrackProgress, DetectStall, CountQueues,
-    SumQueues, ChooseQueue, WeighLoads, UpdateMap, SurveyGround, SeedFields, RelaxFields>;
+using AnyPass =
+    std::variant<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kPeopleInTheOpen>,
+                 Advance<feature::kPeople>, Advance<feature::kArmies>, Advance<feature::kAll2D>,
+                 Advance<feature::kAll3D>, Density<feature::kLiquid>, Density<feature::kArmies>,
+                 Density<feature::kAll2D>, Density<feature::kAll3D>, Fight<feature::kArmies>,
+                 Fight<feature::kAll2D>, Fight<feature::kAll3D>, FindRoom<feature::kAll2D>,
+                 FindRoom<feature::kAll3D>, Publish<feature::kAll2D>, Publish<feature::kAll3D>, Rebin, Enlist,
+                 Place, FindWays, Release, MixPairs, OverridePairs, Refit, TakeCensus, PlanTactics, Suffer,
+                 SampleAreas, LogTallies, TrackProgress, DetectStall, CountQueues, SumQueues, ChooseQueue,
+                 WeighLoads, UpdateMap, SurveyGround, SeedFields, RelaxFields>;
 
 namespace detail {
 

@@ -52,7 +52,12 @@ struct SurveyGround {
     for (int y = 0; y < patch.side; ++y) {
       for (int x = 0; x < patch.side; ++x) {
         const Vec2 point = patch.point(x, y);
-        const float clearance = NearWalls(sim.walls, point).distance();
+        float clearance = NearWalls(sim.walls, point).distance();
+        // The lattice overhangs the world, where a way would lead round a wall's end.
+        for (int axis = 0; axis < 2 && patch.spacing < 2 * kFineSpacing; ++axis) {
+          const float inside = lesser(point[axis] - sim.edges.low[axis], sim.edges.high[axis] - point[axis]);
+          clearance = sim.edges.is_wall[axis] || inside < 0 ? lesser(clearance, positive(inside)) : clearance;
+        }
         const float factor = sim.marks.speed_factor(point, Vec2(0.0F), 1.34F);
         work.ground[patch.node(x, y)] = {
             clearance, (1 + 1.3F * square(positive(1 - clearance / 0.3F))) / greater(factor, 0.01F)};

@@ -14,7 +14,7 @@ class Integrator {
  public:
   THRONG_HD explicit Integrator(const Self& self) : self_(self), sim_(self.sim), position_(self.position) {
     if constexpr (kDims == 2) {
-      remainder_ = {self.stored_position.z, self.stored_velocity.z};
+      remainder_ = unpack_pair(self.stored_position.z);
     }
   }
 
@@ -73,12 +73,12 @@ class Integrator {
     return inside;
   }
 
-  THRONG_HD void store() const {
+  THRONG_HD void store(Vec2 heading) const {
     const Vec3 position = widen(position_);
     const Vec3 velocity = widen(velocity_);
-    sim_.next.position[self_.index] = {position.x, position.y, kDims == 2 ? remainder_.x : position.z,
+    sim_.next.position[self_.index] = {position.x, position.y, kDims == 2 ? pack_pair(remainder_) : position.z,
                                        self_.tag};
-    sim_.next.velocity[self_.index] = {velocity.x, velocity.y, kDims == 2 ? remainder_.y : velocity.z,
+    sim_.next.velocity[self_.index] = {velocity.x, velocity.y, kDims == 2 ? pack_pair(heading) : velocity.z,
                                        self_.id};
   }
 

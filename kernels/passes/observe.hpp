@@ -88,10 +88,11 @@ struct Publish {
     const Body<Set> self(sim, index);
     Vec2 facing = direction_of(Vec2(self.velocity));
     if (self.crowd.walk.enabled && self.uses(feature::kWalk)) {
-      facing = direction_of(Vec2(self.velocity) + 0.3F * sim.now.walker[index].heading.get());
+      facing = direction_of(Vec2(self.velocity) + 0.3F * unpack_pair(self.stored_velocity.z));
     } else if (self.crowd.combat.enabled) {
       facing = direction_of(Vec2(self.velocity) + 5.0F * Vec2(sim.now.fighter[index].urge));
     }
+    facing = length_squared(facing) > 0 ? facing : Vec2(1, 0);
     const bool person = self.crowd.walk.enabled || self.crowd.combat.enabled;
     sprites[index] = {widen(self.position - lag * self.velocity),
                       self.radius,

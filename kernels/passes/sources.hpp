@@ -15,7 +15,8 @@ struct FindRoom {
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const Site& site = sim.sites[index];
     const CrowdRow& crowd = sim.crowds[site.crowd];
-    if (sim.ledgers[site.crowd].owed < 1 || sim.clock->halt != Halt::none) {
+    if (sim.ledgers[site.crowd].owed + 1.001F * crowd.release_rate * sim.substep < 1 ||
+        sim.clock->halt != Halt::none) {
       return;
     }
     const float room = crowd.fluid.enabled ? 0.9F * crowd.fluid_kernel.spacing : 0.0F;
@@ -70,10 +71,10 @@ struct Release {
     for (const Source& source : sim.sources) {
       Ledger& ledger = sim.ledgers[source.crowd];
       if (source.rate > 0) {
-        release_on_free_sites(sim, source, ledger);
-        // Due from the next substep on. The margin keeps a sum such as 50 × 0.02 from falling short of 1.
-        const bool flowing = time + substep > source.start && ledger.spawned < source.count;
+        // The margin keeps a sum such as 50 × 0.02 from falling short of 1.
+        const bool flowing = time > source.start && ledger.spawned < source.count;
         ledger.owed = flowing ? ledger.owed + source.rate * substep * (1 + 1e-9) : 0;
+        release_on_free_sites(sim, source, ledger);
       } else {
         while (ledger.spawned < source.count &&
                source.start + sim.sites[source.first_site + ledger.spawned].time <= time) {

@@ -59,8 +59,7 @@ THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t in
                    ? saturate((crowd.radius.draw(sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
                    : 0);
   if (state.walker != nullptr) {
-    const float speed = crowd.walk.speed.draw(sim.seed, id, Purpose::speed);
-    state.walker[index].speed = static_cast<uint16_t>(std::lround(speed * Walker::kSpeedUnits));
+    state.walker[index].speed = crowd.walk.speed.draw(sim.seed, id, Purpose::speed);
   }
 }
 
@@ -83,7 +82,7 @@ struct Refit {
     walker.idle = 0;
     if (crowd.leg_count == 0) {
       walker.stage = 0;
-      walker.heading = {};
+
     } else if (walker.stage > 0) {
       // Back to the leg that it is on or has just ended, which may now lead elsewhere.
       const uint32_t leg = glm::min((walker.stage - 1U) / 2, crowd.leg_count - 1);

@@ -142,7 +142,7 @@ class FluidLaw {
     const float inverse_support = 0.5F * (own_.inverse_support + theirs.inverse_support);
     const float q = other.distance * inverse_support;
     // A weak core parts particles that are too few to build up pressure.
-    push += 0.02F * mass * pair.fluid_stiffness * inverse_support * positive(1 - 4 * q);
+    push += 0.2F * mass * pair.fluid_stiffness * inverse_support * positive(1 - 3 * q);
 
     constexpr float kPi = std::numbers::pi_v<float>;
     const float peak =

@@ -18,10 +18,8 @@ struct Leg {
 
 /// All zero for someone who has just appeared.
 struct alignas(16) Walker {
-  static constexpr float kSpeedUnits = 4096;  ///< to the m/s
-  PackedDirection<std::int8_t> heading;
-  uint16_t speed;  ///< free speed
-  uint8_t stage;   ///< 2k: waiting before leg k; 2k + 1: on leg k
+  float speed;    ///< m/s, with nobody ahead
+  uint8_t stage;  ///< 2k: waiting before leg k; 2k + 1: on leg k
   uint8_t choice;
   uint16_t idle;  ///< reviews since it last got anywhere
   float waited;   ///< s
@@ -29,7 +27,6 @@ struct alignas(16) Walker {
 
   [[nodiscard]] THRONG_HD bool waiting() const { return stage % 2 == 0; }
   [[nodiscard]] THRONG_HD uint32_t leg() const { return stage / 2U; }
-  [[nodiscard]] THRONG_HD float free_speed() const { return static_cast<float>(speed) / kSpeedUnits; }
 };
 
 template <class Sim>

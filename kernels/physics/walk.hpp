@@ -21,17 +21,17 @@ struct WalkParams {
   Distribution speed = {0.94F, 1.74F, 1.34F, 0.2F};
   Distribution delay = Distribution::constant(0);
   float urgency = 0;
-  float caution = 1.4F;
-  float jam_density = 4.65F;
-  float confinement = 0;
-  float creep = 0;
-  float spacing = 1.7F;
-  float wall_spacing = 1.25F;
-  float avoidance = 2.4F;
-  float oncoming = 0.35F;
-  float sidestep = 0;
-  float lanes = 0;
-  float relaxation = 0.3F;
+  float caution = 1.42F;
+  float jam_density = 4.7F;
+  float confinement = 1.17F;
+  float creep = 0.04F;
+  float spacing = 0.47F;
+  float wall_spacing = 0.83F;
+  float avoidance = 1.85F;
+  float oncoming = 0.5F;
+  float sidestep = 1.8F;
+  float lanes = 2.5F;
+  float relaxation = 0.35F;
   float patience = 300;
 
   template <class Visitor>
@@ -98,7 +98,7 @@ class WalkLaw {
       return;
     }
     const Vec2 heading = intent_.direction;
-    const Vec2 theirs = self_.sim.now.walker[other.index].heading.get();
+    const Vec2 theirs = other.heading;
     const float share = other.distance * (1 / kWalkRange);
     const float nearness = 1 - share;
     const float opposition = positive(-glm::dot(heading, theirs));
@@ -130,7 +130,7 @@ class WalkLaw {
   THRONG_HD void finish(Motion<2>& motion) {
     if (active_) {
       steer(motion);
-      walker_.heading = PackedDirection<std::int8_t>::of(intent_.direction);
+      motion.heading = intent_.direction;
     }
     if (self_.uses(feature::kWalk)) {
       self_.sim.next.walker[self_.index] = walker_;
@@ -142,7 +142,7 @@ class WalkLaw {
     const WalkParams& walk = self_.crowd.walk;
     const float calm = 1 - walk.urgency;
     const float free_speed =
-        walker_.free_speed() * self_.sim.marks.speed_factor(self_.position, intent_.direction, walk.speed.mean);
+        walker_.speed * self_.sim.marks.speed_factor(self_.position, intent_.direction, walk.speed.mean);
 
     Vec2 from_walls(0.0F);
     Vec2 heading = intent_.direction;
@@ -185,7 +185,8 @@ class WalkLaw {
 
   /// Those who see room ahead and yet get nowhere are wedged in an arch. Now and then one steps back.
   [[nodiscard]] THRONG_HD bool gives_way(float speed) const {
-    if (walker_.idle < 2 || speed < 0.25F * walker_.free_speed()) {
+    const float missed = speed * static_cast<float>(walker_.idle) * self_.sim.review_seconds;  // m
+    if (walker_.idle < 2 || missed < 1 || speed < 0.25F * walker_.speed) {
       return false;
     }
     const auto second = static_cast<uint64_t>(static_cast<double>(self_.sim.clock->step) * self_.sim.time_step);

@@ -155,7 +155,8 @@ std::string Tally::key() const {
   return kKinds[static_cast<size_t>(kind)] + name;
 }
 
-Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string>& line_bits) {
+Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string> earlier_lines)
+    : line_bits(std::move(earlier_lines)) {
   PlaceBuilder builder(scenario, origin, *this);
   builder.add_walls();
   builder.add_doors();

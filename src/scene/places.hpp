@@ -19,8 +19,8 @@ struct Tally {
 
 struct Places {
   /// `reach` is the farthest that a particle looks or moves in a substep. A measuring line keeps its
-  /// place in `line_bits`, to which new lines are added.
-  Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string>& line_bits);
+  /// place in `earlier_lines`.
+  Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string> earlier_lines);
 
   [[nodiscard]] Walls host_walls() const {
     return {{walls.data(), static_cast<uint32_t>(walls.size())}, wall_index.view()};
@@ -35,6 +35,7 @@ struct Places {
   std::vector<Turnstile> turnstiles;
   std::vector<Tally> tallies;
   std::map<std::string, double> area_sizes;  ///< m², by measure
+  std::vector<std::string> line_bits;        ///< the names of all lines that the run has had
   bool has_lines = false;
 };
 

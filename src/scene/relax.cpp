@@ -8,7 +8,7 @@
 namespace throng {
 namespace {
 
-constexpr float kGap = 1.01F;  // aiming past mere touch ends the process in finitely many rounds
+constexpr float kGap = 1.02F;  // aiming past mere touch ends the process in finitely many rounds
 constexpr int kStripRows = 8;
 
 class Relaxation {
@@ -49,7 +49,7 @@ class Relaxation {
     for (const Ball& ball : balls_) {
       low_ = glm::min(low_, ball.position);
       high = glm::max(high, ball.position);
-      cell_ = std::max(cell_, 2 * kGap * ball.radius);
+      cell_ = std::max(cell_, 2 * ball.radius);
     }
     // Cells wrap round, so the table may be smaller than the space.
     glm::dvec3 size =
@@ -99,9 +99,9 @@ class Relaxation {
     link(index);
   }
 
-  /// Calls `visit(other, depth, away)` for each ball that overlaps this one or all but touches it.
+  /// Calls `visit(other, depth, away)` for each ball that overlaps this one.
   template <class Visit>
-  void for_each_touching(uint32_t index, Visit&& visit) {
+  void for_each_overlapping(uint32_t index, Visit&& visit) {
     const Ball ball = balls_[index];
     const glm::ivec3 centre = cell_of(ball.position);
     const auto wrap = [](int cell, int size) { return cell < 0 ? size - 1 : (cell == size ? 0 : cell); };
@@ -111,7 +111,7 @@ class Relaxation {
       for (uint32_t other = head(cell); other != kNone; other = next_[other]) {
         const Vec3 offset = ball.position - balls_[other].position;
         const float touching = ball.radius + balls_[other].radius;
-        if (other != index && length_squared(offset) < square(kGap * touching)) {
+        if (other != index && length_squared(offset) < square(touching)) {
           const float distance = glm::length(offset);
           visit(other, 1 - distance / touching,
                 distance > 0 ? offset / distance : widen(parting_direction<2>(0, other, index)));
@@ -130,12 +130,10 @@ class Relaxation {
     const Ball ball = balls_[index];
     Vec3 way(0.0F);
     float deepest = 0;
-    for_each_touching(index, [&](uint32_t other, float depth, Vec3 away) {
+    for_each_overlapping(index, [&](uint32_t other, float depth, Vec3 away) {
       way += (0.7F * (depth + kGap - 1) * (ball.radius + balls_[other].radius)) * away;
       deepest = std::max(deepest, depth);
-      if (depth > 0) {
-        wake(other);
-      }
+      wake(other);
     });
     if (deepest > 0) {
       move(index, regions_[ball.region].nudge(ball.position, limit_length(way, ball.radius), ball.radius));
@@ -174,7 +172,7 @@ class Relaxation {
     for (const std::vector<uint32_t>& strip : awake_) {
       for (const uint32_t index : strip) {
         float deepest = 0;
-        for_each_touching(index, [&](uint32_t, float depth, Vec3) { deepest = std::max(deepest, depth); });
+        for_each_overlapping(index, [&](uint32_t, float depth, Vec3) { deepest = std::max(deepest, depth); });
         if (deepest > 0.02F) {
           found.push_back(index);
         }

@@ -41,13 +41,15 @@ class Scenario {
   /// In the order in which they apply.
   [[nodiscard]] std::vector<const Event*> events() const;
 
+  /// Tries all events in turn. `edited` does not, since an event that a live edit has spoilt is skipped.
+  void check_events() const;
+
   /// Whether saving over the file would lose comments that stand among its keys.
   [[nodiscard]] bool has_inner_comments() const { return inner_comments_; }
 
  private:
   void read(Json document);
   void read_files(Settings& settings, const Json& document, Problems& problems);
-  void check_events() const;
 
   fs::path file_;
   std::string heading_;

@@ -55,13 +55,16 @@ Vec3 Tables::local(const Point& point) const {
 
 void Tables::compile_crowds() {
   const Settings& settings = scenario.settings();
-  params.features = settings.dims() == 3 ? feature::k3D : 0;
+  heritage.had_combat |=
+      std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled; });
+  params.features = (settings.dims() == 3 ? feature::k3D : 0) | (heritage.had_combat ? feature::kCombat : 0);
   std::map<std::string, uint32_t> teams;
   for (const Crowd& crowd : settings.crowds) {
     CrowdRow& row = rows.emplace_back();
     row.radius = crowd.radius;
     row.mass = crowd.mass;
     row.fixed = crowd.fixed;
+    row.release_rate = static_cast<float>(crowd.spawn.rate.value_or(0));
     row.team =
         teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
     row.contact = crowd.contact;
@@ -78,8 +81,7 @@ void Tables::compile_crowds() {
       params.largest_support = std::max(params.largest_support, row.fluid_kernel.support);
       params.features |= feature::kFluid;
     }
-    params.features |=
-        (crowd.combat.enabled ? feature::kCombat : 0) | (crowd.walk.enabled ? feature::kWalk : 0);
+    params.features |= crowd.walk.enabled ? feature::kWalk : 0;
     // What a source releases may leave again, so its count can be far more than is ever there.
     constexpr double kStay = 600;  // s
     planned += crowd.spawn.rate
@@ -186,12 +188,15 @@ float Tables::compile_grid() {
 
 void Tables::compile_places(float reach, const Tables* earlier) {
   const Json& document = scenario.document();
-  const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor();
+  const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor() &&
+                          earlier->heritage.origin == heritage.origin;
   const std::string ground = part_of(document, "zones") + part_of(document, "doors");
-  places.renew(same_floor ? &earlier->places : nullptr,
-               fmt::format("{} {}{}", reach, ground, part_of(document, "measures")),
-               [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
-  const bool any = !places->walls.empty() || !places->marks.empty() || !places->zones.empty();
+  places.renew(
+      same_floor ? &earlier->places : nullptr,
+      fmt::format("{} {}{}{}", reach, ground, part_of(document, "measures"), Json(heritage.line_bits).dump()),
+      [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
+  heritage.line_bits = places->line_bits;
+  const bool any = !places->walls.empty() || !places->turnstiles.empty();
   params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
 
   std::string goals;

@@ -8,12 +8,13 @@ namespace throng {
 
 /// What a run keeps from its earlier edits, beside the scenario as it now stands.
 struct Heritage {
-  glm::dvec3 origin{0.0};  ///< the centre of the world in which it began
-  float top_speed = 0;     ///< m/s; the highest expected so far, so that an edit brakes nothing in flight
+  glm::dvec3 origin{0.0};   ///< the centre of the world in which it began
+  float top_speed = 0;      ///< m/s; the highest expected so far, so that an edit brakes nothing in flight
+  bool had_combat = false;  ///< then there may be dead, whatever the crowds do now
   std::vector<std::string> line_bits;
 
   static Heritage of(const Scenario& scenario) {
-    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, {}};
+    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, false, {}};
   }
 };
 

@@ -93,12 +93,13 @@ Summary Simulation::summary() const {
     summary.warnings.push_back(fmt::format("stalled: nobody has got anywhere for {:g} s; {}",
                                            scenario().settings().world.stall_time, fmt::join(spots, ", ")));
   } else if (clock_.halt == Halt::failed) {
+    const uint32_t id = (clock_.fault & ~Clock::kFaultBeganHere) - 1;
     const std::vector<Particle> all = particles();
-    const auto culprit = std::ranges::find(all, clock_.fault - 1, &Particle::id);
-    summary.warnings.push_back(fmt::format(
-        "failed: particle {}{} went non-finite in step {}; this is the last good state", clock_.fault - 1,
-        culprit == all.end() ? "" : " of the crowd \"" + summary.crowds[culprit->crowd].name + "\"",
-        clock_.step));
+    const auto culprit = std::ranges::find(all, id, &Particle::id);
+    summary.warnings.push_back(
+        fmt::format("failed: particle {}{} went non-finite in step {}; this is the last good state", id,
+                    culprit == all.end() ? "" : " of the crowd \"" + summary.crowds[culprit->crowd].name + "\"",
+                    clock_.step));
   }
   return summary;
 }
@@ -113,7 +114,8 @@ uint64_t Simulation::hash() const {
 
 Snapshot Simulation::snapshot() const {
   return {scenario(),      tables_->heritage,  clock_,         events_done_, store_.read(clock_.count),
-          ledgers_.read(), turnstiles_.read(), queues_.read(), map_.read(),  tallies_.history()};
+          ledgers_.read(), turnstiles_.read(), queues_.read(), map_.read(),  tallies_.history(),
+          warnings_};
 }
 
 std::vector<Particle> Simulation::particles() const {

@@ -1,5 +1,7 @@
 #include "sim/particle_store.hpp"
 
+#include "kernels/passes/neighbours.hpp"
+
 namespace throng {
 
 void HostParticles::reassign(const std::vector<uint32_t>& new_crowds) {
@@ -52,7 +54,7 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
     Column& column =
         columns_.try_emplace(name, Column{sizeof(Record), Array<std::byte>(memory_), Array<std::byte>(memory_)})
             .first->second;
-    column.now.resize(size_if(feature) * sizeof(Record));
+    column.now.resize((size_if(feature) + (feature == 0 ? kGroup : 0)) * sizeof(Record));
     column.next.resize(size_if(feature) * sizeof(Record));
     params.now.*member = reinterpret_cast<Record*>(column.now.data());
     params.next.*member = reinterpret_cast<Record*>(column.next.data());

@@ -47,18 +47,27 @@ double gibibytes(size_t bytes) { return static_cast<double>(bytes) / (1U << 30U)
 }  // namespace
 
 Simulation::Simulation(const Scenario& scenario, std::shared_ptr<Backend> backend)
-    : backend_(std::move(backend)), tallies_(*backend_) {
-  change_to(std::make_shared<const Tables>(scenario, Heritage::of(scenario)));
+    : backend_(std::move(backend)) {
+  restart(scenario);
 }
 
 Simulation::Simulation(const Snapshot& snapshot, std::shared_ptr<Backend> backend)
-    : backend_(std::move(backend)),
-      clock_(snapshot.clock),
-      events_done_(snapshot.events_done),
-      tallies_(*backend_, snapshot.tallies) {
-  auto tables = std::make_shared<const Tables>(snapshot.scenario, snapshot.heritage);
+    : backend_(std::move(backend)) {
+  restore(snapshot);
+}
+
+void Simulation::restart(const Scenario& scenario) {
+  change_to(std::make_shared<const Tables>(scenario, Heritage::of(scenario), tables_.get()), true);
+}
+
+void Simulation::restore(const Snapshot& snapshot) {
+  auto tables = std::make_shared<const Tables>(snapshot.scenario, snapshot.heritage, tables_.get());
   check_memory(*tables);
   tables_ = std::move(tables);
+  clock_ = snapshot.clock;
+  events_done_ = snapshot.events_done;
+  warnings_ = snapshot.warnings;
+  tallies_.reset(snapshot.tallies);
   ledgers_.assign(snapshot.ledgers);
   turnstiles_.assign(snapshot.turnstiles);
   queues_.assign(snapshot.queues);
@@ -70,20 +79,36 @@ Simulation::Simulation(const Snapshot& snapshot, std::shared_ptr<Backend> backen
 }
 
 void Simulation::apply(const std::vector<Edit>& edits) {
+  apply_due_events();
+  apply_now(edits);
+}
+
+void Simulation::apply_now(const std::vector<Edit>& edits) {
   for (const Edit& edit : edits) {
     if (!is_live(edit)) {
       throw InputError(scenario().file().string(), edit.path, "cannot change during a run");
     }
   }
-  change_to(std::make_shared<const Tables>(scenario().edited(edits), tables_->heritage, tables_.get()));
+  change_to(std::make_shared<const Tables>(scenario().edited(edits), tables_->heritage, tables_.get()), false);
 }
 
-void Simulation::change_to(std::shared_ptr<const Tables> tables) {
+void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
   check_memory(*tables);
-  const PopulationChange change = plan_population(tables_.get(), *tables, ledgers_.read(), clock_.next_id,
-                                                  [&] { return store_.read(clock_.count); });
+  const PopulationChange change =
+      plan_population(afresh ? nullptr : tables_.get(), *tables, ledgers_.read(), afresh ? 0 : clock_.next_id,
+                      [&] { return store_.read(clock_.count); });
 
   // Nothing below is refused.
+  if (afresh) {
+    tables_.reset();
+    clock_ = {};
+    events_done_ = 0;
+    warnings_.clear();
+    tallies_.reset({});
+    turnstiles_.resize(0);
+    queues_.clear();
+    map_.clear();
+  }
   const bool goals_changed = !tables_ || goals_of(*tables_) != goals_of(*tables);
   if (tables_ && (tables_->params.map.size != tables->params.map.size ||
                   tables_->params.map.origin != tables->params.map.origin)) {
@@ -97,7 +122,7 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables) {
             .next_id = clock_.next_id + added,
             .any_left = clock_.any_left};
   ledgers_.assign(change.ledgers);
-  install(std::max(clock_.count, change.kept ? 0 : store_.capacity()));
+  install(std::max(clock_.count, change.kept || afresh ? 0 : store_.capacity()));
   if (change.kept) {
     store_.write(*change.kept);
   }
@@ -216,7 +241,7 @@ void Simulation::apply_due_events() {
   }
   for (const Edit& edit : due) {
     try {
-      apply({edit});
+      apply_now({edit});
     } catch (const InputError& error) {
       warn(fmt::format("the event at {:g} s was skipped: {}", time(), error.what()));
       bind(store_.capacity());

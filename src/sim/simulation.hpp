@@ -24,11 +24,15 @@ class Simulation {
   Simulation(const Scenario& scenario, std::shared_ptr<Backend> backend);
   Simulation(const Snapshot& snapshot, std::shared_ptr<Backend> backend);
 
+  /// These keep the tables and fields that still hold.
+  void restart(const Scenario& scenario);
+  void restore(const Snapshot& snapshot);
+
   /// Takes that many steps, applying events on the way, or fewer if the run halts.
   void advance(uint64_t steps);
 
-  /// Changes the run from this step on, and lets a halted one go on. If it throws InputError, nothing
-  /// has changed.
+  /// Changes the run from this step on, after the step's own events, and lets a halted one go on. If it throws
+  /// InputError, nothing has changed.
   void apply(const std::vector<Edit>& edits);
 
   [[nodiscard]] uint64_t step() const { return clock_.step; }
@@ -55,7 +59,8 @@ class Simulation {
   [[nodiscard]] static size_t bytes_needed(const Tables& tables);
 
  private:
-  void change_to(std::shared_ptr<const Tables> tables);
+  void change_to(std::shared_ptr<const Tables> tables, bool afresh);
+  void apply_now(const std::vector<Edit>& edits);
   void check_memory(const Tables& tables) const;
   void install(uint32_t capacity);
   void bind(uint32_t capacity);
@@ -76,7 +81,7 @@ class Simulation {
   std::vector<std::string> warnings_;
   DeviceTables device_tables_{*backend_};
   ParticleStore store_{*backend_};
-  TallyLog tallies_;
+  TallyLog tallies_{*backend_};
   Array<Clock> device_clock_{*backend_, 1};
   Array<Ledger> ledgers_{*backend_};
   Array<Turnstile> turnstiles_{*backend_};

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
+#include <fstream>
+
 #include "params/problems.hpp"
 
 namespace throng {
@@ -41,6 +43,7 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("origin_y", snapshot.heritage.origin.y);
   visit("origin_z", snapshot.heritage.origin.z);
   visit("top_speed", snapshot.heritage.top_speed);
+  visit("had_combat", snapshot.heritage.had_combat);
   visit("line_bits", snapshot.heritage.line_bits);
   visit("step", snapshot.clock.step);
   visit("next_id", snapshot.clock.next_id);
@@ -48,6 +51,7 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("halt", snapshot.clock.halt);
   visit("fault", snapshot.clock.fault);
   visit("events_done", snapshot.events_done);
+  visit("warnings", snapshot.warnings);
   visit("count", snapshot.particles.count);
   visit("tally_stride", snapshot.tallies.stride);
   visit("tally_steps", snapshot.tallies.steps);
@@ -131,6 +135,7 @@ Snapshot from_json(const Json& json, const fs::path& file) {
       {},
       {},
       {},
+      {},
       {}};
   for_each_value(snapshot, [&](const char* key, auto& value) { json.at(key).get_to(value); });
   for_each_array(snapshot, [&]<class Record>(const char* key, std::vector<Record>& records) {
@@ -152,6 +157,15 @@ Snapshot from_json(const Json& json, const fs::path& file) {
 
 }  // namespace
 
+size_t Snapshot::bytes() const {
+  size_t total = tallies.steps.size() * (tallies.totals.size() + 1) * sizeof(int64_t);
+  for_each_array(*this, [&](const char*, const auto& records) { total += std::span(records).size_bytes(); });
+  for (const auto& [name, column] : particles.columns) {
+    total += column.size();
+  }
+  return total;
+}
+
 void Snapshot::save(const fs::path& file) const {
   Json json = {{"version", kVersion},
                {"scenario", scenario.document()},
@@ -171,6 +185,11 @@ void Snapshot::save(const fs::path& file) const {
   output.write(kMagic);
   output.write(compress(Json::to_cbor(json)));
   output.commit();
+}
+
+bool Snapshot::is_one(const fs::path& file) {
+  std::string start(kMagic.size(), '\0');
+  return std::ifstream(file, std::ios::binary).read(start.data(), kMagic.size()) && start == kMagic;
 }
 
 Snapshot Snapshot::load(const fs::path& file) {

@@ -18,9 +18,16 @@ struct Snapshot {
   std::vector<Queue> queues;
   std::vector<MapCell> map;
   TallyHistory tallies;
+  std::vector<std::string> warnings;
+
+  /// About what it takes in memory.
+  [[nodiscard]] size_t bytes() const;
 
   /// The file holds the scenario's plans and tables too. It is written atomically.
   void save(const fs::path& file) const;
+
+  /// Whether the file begins as a snapshot does.
+  static bool is_one(const fs::path& file);
 
   /// Throws InputError for a file that is damaged, newer or no snapshot.
   static Snapshot load(const fs::path& file);

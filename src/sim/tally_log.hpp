@@ -19,8 +19,10 @@ class TallyLog {
   /// The most surveys between two calls of `collect`.
   static constexpr uint32_t kRows = 256;
 
-  explicit TallyLog(Backend& backend, TallyHistory history = {})
-      : backend_(backend), history_(std::move(history)) {}
+  explicit TallyLog(Backend& backend) : backend_(backend) {}
+
+  /// `track` must follow.
+  void reset(TallyHistory history) { history_ = std::move(history); }
 
   /// Lays out the device's tallies. Those that were there before keep their totals.
   Span<int64_t> track(const std::vector<Tally>& tallies);

@@ -1,0 +1,204 @@
+#!/usr/bin/env python3
+"""Writes the scenes in configs/ that have too many parts to type. All the places are invented."""
+
+import json
+import math
+from pathlib import Path
+
+Json = dict[str, object]
+Point = list[float]
+CONFIGS = Path(__file__).resolve().parent.parent / "configs"
+
+
+def box(left: float, bottom: float, width: float, height: float) -> Json:
+    corners = [[left, bottom], [left + width, bottom + height]]
+    return {"box": [[round(value, 2) for value in corner] for corner in corners]}
+
+
+def wkt(rings: list[list[Point]]) -> str:
+    """One polygon for each ring; Throng unites them."""
+    texts = (", ".join(f"{round(x, 2):g} {round(y, 2):g}" for x, y in [*ring, ring[0]]) for ring in rings)
+    return "GEOMETRYCOLLECTION (" + ", ".join(f"POLYGON (({text}))" for text in texts) + ")"
+
+
+def rectangle(left: float, bottom: float, width: float, height: float) -> list[Point]:
+    return [[left, bottom], [left + width, bottom], [left + width, bottom + height], [left, bottom + height]]
+
+
+def layout(value: object, indent: str = "") -> str:
+    """JSON with whatever is short on one line."""
+    flat = json.dumps(value, ensure_ascii=False)
+    inner = indent + "  "
+    if len(flat) + len(indent) < 110 or not isinstance(value, dict | list):
+        return flat
+    if isinstance(value, dict):
+        lines = [f"{inner}{json.dumps(key)}: {layout(item, inner)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    return "[\n" + ",\n".join(inner + layout(item, inner) for item in value) + f"\n{indent}]"
+
+
+def write(name: str, title: str, description: str, scene: Json) -> None:
+    whole = {"version": 1, "name": title, "description": description, **scene}
+    (CONFIGS / f"{name}.json").write_text(f"// Made by scripts/make_sites.py.\n{layout(whole)}\n", "utf-8")
+
+
+def site_with_exits(size: Point, exits: dict[str, tuple[str, float, float]]) -> tuple[str, Json, Json]:
+    """A rectangle with a lane for each exit, given as side, start and width. Returns plan, zones and doors."""
+    lane = 8
+    rings = [rectangle(0, 0, size[0], size[1])]
+    zones: Json = {}
+    doors: Json = {}
+    for name, (side, start, width) in exits.items():
+        edge = {"south": 0, "west": 0, "north": size[1], "east": size[0]}[side]
+        near, far = (-lane, -lane) if edge == 0 else (edge, edge + lane - 3)
+        if side in ("south", "north"):
+            rings.append(rectangle(start, near, width, lane))
+            zones[name] = box(start, far, width, 3)
+            doors[name] = {"line": [[start, edge], [start + width, edge]]}
+        else:
+            rings.append(rectangle(near, start, lane, width))
+            zones[name] = box(far, start, 3, width)
+            doors[name] = {"line": [[edge, start], [edge, start + width]]}
+    return wkt(rings), zones, doors
+
+
+def festival() -> None:
+    plan, zones, doors = site_with_exits(
+        [340, 220],
+        {
+            "south 1": ("south", 45, 14),
+            "south 2": ("south", 150, 16),
+            "south 3": ("south", 265, 12),
+            "north 1": ("north", 45, 14),
+            "north 2": ("north", 150, 16),
+            "north 3": ("north", 245, 12),
+            "east 1": ("east", 55, 14),
+            "east 2": ("east", 130, 14),
+        },
+    )
+    stages = [box(0, 80, 22, 60), box(300, 185, 40, 35), box(78, 103, 12, 14)]
+    towers = [box(x, y, 3, 3) for x in (65, 115, 160) for y in (65, 152)]
+    stalls = [box(200 + 11 * k, y, 7, 5) for k in range(11) for y in (22, 44, 84, 106)]
+    bars = [box(72 + 12 * k, y, 8, 5) for k in range(6) for y in (8, 207)]
+    toilets = [box(6, y + 6 * k, 9, 3) for k in range(7) for y in (12, 170)]
+    tents = [{"circle": {"center": [200 + 17 * k, 140 + 7 * (k % 2)], "radius": 4}} for k in range(7)]
+    trees = [{"circle": {"center": [182 + (k * 7) % 9, 14 + 10 * k], "radius": 1}} for k in range(20)]
+    walk = {"goal": {"zones": list(zones), "choose": "quickest"}, "delay": {"min": 5, "max": 45}}
+    arena = [[24, 60], [70, 25], [165, 25], [178, 110], [165, 195], [70, 195], [24, 160]]
+    write(
+        "festival",
+        "Festival",
+        "80,000 people leave a 340 × 220 m site by eight exits, weighing the queues.",
+        {
+            "duration": 1500,
+            "world": {"plan": {"wkt": plan}, "obstacles": stages + towers + stalls + bars + toilets + tents + trees},
+            "zones": zones,
+            "doors": doors,
+            "crowds": [
+                {"name": "main stage", "count": 58000, "spawn": {"polygon": arena}, "walk": walk},
+                {"name": "second stage", "count": 10000, "spawn": box(235, 155, 95, 60), "walk": walk},
+                {"name": "market", "count": 12000, "spawn": box(192, 4, 144, 146), "walk": walk},
+            ],
+            "view": {"speed": 10},
+        },
+    )
+
+
+def stadium() -> None:
+    sections = 16
+
+    def at(turn: float, ring: float) -> Point:
+        """A point `ring` metres behind the pitch's fence."""
+        angle = 2 * math.pi * turn / sections
+        return [round((58 + ring) * math.cos(angle), 2), round((40 + ring) * math.sin(angle), 2)]
+
+    def arc(start: float, end: float, ring: float) -> list[Point]:
+        return [at(start + (end - start) * k / 4, ring) for k in range(5)]
+
+    walls: list[list[Point]] = []
+    zones: Json = {}
+    crowds: list[Json] = []
+    for k in range(sections):
+        walls += [[at(k, 0), at(k, 22)], arc(k - 0.43, k + 0.43, 22)]
+        zones[f"steps {k + 1}"] = {
+            "polygon": arc(k + 0.43, k + 0.57, 18) + arc(k + 0.57, k + 0.43, 22),
+            "stairs": {"up": at(k + 0.5, 0)},
+        }
+    gates = [f"gate {k + 1}" for k in range(sections // 2)]
+    rings = [[at(k / 4, 32) for k in range(4 * sections)]]
+    for k, gate in enumerate(gates):
+        rings.append([at(2 * k - 0.09, 30), at(2 * k - 0.09, 40), at(2 * k + 0.09, 40), at(2 * k + 0.09, 30)])
+        zones[gate] = {"polygon": arc(2 * k - 0.09, 2 * k + 0.09, 37) + arc(2 * k + 0.09, 2 * k - 0.09, 40)}
+    for k, stand in enumerate(["east", "north", "west", "south"]):
+        turns = [4 * k - 2 + step / 4 for step in range(17)]
+        crowds.append(
+            {
+                "name": f"{stand} stand",
+                "count": 4500,
+                "spawn": {"polygon": [at(t, 0) for t in turns] + [at(t, 21) for t in reversed(turns)]},
+                "walk": {"goal": gates, "delay": {"min": 0, "max": 30}},
+            }
+        )
+    pitch = {"polygon": [at(k / 4, 0) for k in range(4 * sections)]}
+    write(
+        "stadium",
+        "Stadium",
+        "18,000 people climb out of sixteen standing sections, and take the concourse to the nearest gate.",
+        {
+            "duration": 1500,
+            "world": {"plan": {"wkt": wkt(rings)}, "obstacles": [pitch], "walls": walls},
+            "zones": zones,
+            "crowds": crowds,
+            "view": {"speed": 5, "pitch": 55, "zoom": 1.1},
+        },
+    )
+
+
+def venue() -> None:
+    sides = ("south", "north", "west", "east")
+    exits = {f"{side} {k + 1}": (side, 70.0 + 160 * k, 20.0) for side in sides for k in range(5)}
+    plan, zones, _ = site_with_exits([800, 800], exits)
+    obstacles = [
+        box(14 + 24.5 * x + 3 * (y % 3), 14 + 24.5 * y + 3 * (x % 2), 4 + x % 3, 3 + y % 4)
+        for x in range(32)
+        for y in range(32)
+    ]
+    write(
+        "bench/venue-1m",
+        "A venue of 1,000,000",
+        "A million people leave an 800 m square with 1,024 obstacles by the nearest of 20 exits.",
+        {
+            "duration": 600,
+            "world": {"plan": {"wkt": plan}, "obstacles": obstacles},
+            "zones": zones,
+            "crowds": [{"name": "people", "count": 1000000, "walk": {"goal": list(zones)}}],
+        },
+    )
+
+
+def great_battle() -> None:
+    # Two crowds of different teams start mingled on each field, so that all are engaged at once.
+    crowds = [
+        {
+            "name": f"host {k + 1}",
+            "count": 62500,
+            "radius": 0.25,
+            "spawn": box(10 + 260 * (k // 2 % 4), 10 + 260 * (k // 8), 250, 250),
+            "fluid": {"rest_density": 2, "stiffness": 10, "viscosity": 0.5},
+            "combat": {"team": ("west", "east")[k % 2], "aggression": 0.4 + k / 40, "damage": 12},
+        }
+        for k in range(16)
+    ]
+    write(
+        "bench/battle-1m",
+        "A battle of 1,000,000",
+        "Sixteen crowds with contact, fluid and combat, all engaged.",
+        {"duration": 60, "world": {"min": [0, 0], "max": [1050, 530]}, "crowds": crowds},
+    )
+
+
+if __name__ == "__main__":
+    festival()
+    stadium()
+    venue()
+    great_battle()

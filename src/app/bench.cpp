@@ -1,0 +1,116 @@
+// throng bench. Each workload is an ordinary scenario in configs/bench, run as any other is.
+#include <fmt/format.h>
+
+#include "app/commands.hpp"
+#include "app/studio.hpp"
+#include "app/terminal.hpp"
+#include "scene/shipped.hpp"
+
+namespace throng {
+namespace {
+
+struct Workload {
+  std::string name;
+  uint64_t warm_up;  ///< steps
+  uint64_t timed;
+  bool on_cpu = false;     ///< small enough to be among a CPU's defaults
+  std::string drawn = "";  ///< the scenario, if each step is also drawn
+};
+
+const std::vector<Workload>& workloads() {
+  static const std::vector<Workload> all = {
+      {"tray-65k", 1500, 300, true},
+      {"tray-1m", 1500, 300},
+      {"tray-16m", 1500, 300},
+      {"walk-80k", 250, 500, true},
+      {"walk-1m", 250, 500},
+      {"walk-10m", 250, 500},
+      {"walk-100m", 250, 500},
+      {"venue-1m", 250, 500},
+      {"battle-1m", 100, 500},
+      {"dam-1m", 100, 500},
+      {"frame-1m", 50, 200, false, "walk-1m"},
+      {"frame-10m", 50, 200, false, "walk-10m"},
+  };
+  return all;
+}
+
+Json time_workload(const Workload& workload, const Options& options) {
+  const Stopwatch loading;
+  Simulation simulation(
+      open_scenario("bench/" + (workload.drawn.empty() ? workload.name : workload.drawn), options.edits()),
+      options.backend.make());
+  simulation.backend()->finish();
+  Json result = {{"name", workload.name},
+                 {"particles", simulation.count()},
+                 {"ms_per_step", 0},
+                 {"load_seconds", loading.seconds()}};
+  std::optional<Studio> studio;
+  if (!workload.drawn.empty()) {
+    studio.emplace(glm::ivec2(1920, 1080), simulation.backend()->on_gpu());
+  }
+  const auto advance = [&](uint64_t steps) {
+    for (uint64_t done = 0; done < steps && studio; ++done) {
+      simulation.advance(1);
+      studio->draw(simulation);
+      glFinish();
+    }
+    simulation.advance(studio ? 0 : steps);
+  };
+  advance(workload.warm_up);
+  const Stopwatch clock;
+  advance(workload.timed);
+  result["ms_per_step"] = 1000 * clock.seconds() / static_cast<double>(workload.timed);
+  result["substeps"] = simulation.tables()->params.substeps;
+  result["bytes_per_particle"] =
+      Simulation::bytes_needed(*simulation.tables()) / std::max<uint64_t>(simulation.tables()->planned, 1);
+  result["crowds"] = to_json(simulation.summary())["crowds"];
+  if (options.profile) {
+    constexpr int kSteps = 50;
+    PassTimes times;
+    simulation.backend()->time_passes(&times);
+    simulation.advance(kSteps);
+    for (const auto& [label, milliseconds] : times) {
+      result["passes"][label] = milliseconds / kSteps;
+    }
+    simulation.backend()->time_passes(nullptr);
+  }
+  return result;
+}
+
+}  // namespace
+
+int run_benchmarks(const Options& options) {
+  const bool everything = !options.names.empty() || options.list || options.backend.reason_for_cpu().empty();
+  std::vector<std::string> known;
+  for (const Workload& workload : workloads()) {
+    if (everything || workload.on_cpu) {
+      known.push_back(workload.name);
+    }
+  }
+  const std::vector<std::string> names = select_names(known, options.names);
+  if (options.list) {
+    fmt::print("{}\n", fmt::join(names, "\n"));
+    return 0;
+  }
+  Json report = {{"device", options.backend.make()->device()}, {"cases", Json::array()}};
+  std::FILE* table = options.json ? stderr : stdout;
+  fmt::print(table, "{}\n{:<14}{:>12}{:>12}{:>10}\n", report["device"].get<std::string>(), "workload",
+             "particles", "ms a step", "load, s");
+  for (const std::string& name : names) {
+    const Json result = time_workload(*std::ranges::find(workloads(), name, &Workload::name), options);
+    fmt::print(table, "{:<14}{:>12}{:>12.4g}{:>10.2f}\n", name, result["particles"].dump(),
+               result["ms_per_step"].get<double>(), result["load_seconds"].get<double>());
+    const Json passes = result.value("passes", Json::object());
+    for (const auto& [label, milliseconds] : passes.items()) {
+      fmt::print(table, "  {:<24}{:>12.4g}\n", label, milliseconds.get<double>());
+    }
+    report["cases"].push_back(result);
+  }
+  if (options.json) {
+    print_json(report);
+  }
+  return 0;
+}
+
+}  // namespace throng

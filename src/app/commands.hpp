@@ -1,0 +1,55 @@
+// The subcommands and their options. Each returns the exit status, or throws.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/choose_backend.hpp"
+
+namespace throng {
+
+class Scenario;
+struct Edit;
+
+struct Options {
+  std::string scenario;
+  BackendChoice backend;
+  bool json = false;
+  std::vector<std::string> assignments;  ///< of --set
+  std::optional<std::string> seed, duration, speed;
+  std::optional<uint64_t> steps;
+  std::string state, frames, video, trajectories, save, resume;
+  std::string size = "1920x1080";
+  double fps = 25;
+  bool no_interop = false;
+  bool paused = false;
+  float ui_scale = 0;
+  std::string window_size;
+  std::string ui_report;
+  bool profile = false;
+
+  std::vector<std::string> names;  ///< of benchmarks or cases
+  bool quick = false;
+  bool list = false;
+  std::string data;
+  std::string crowd = "{}";
+  std::optional<int> seeds;
+  bool markdown = false;
+
+  /// --set, --seed, --duration and --speed.
+  [[nodiscard]] std::vector<Edit> edits() const;
+};
+
+/// Reads "1920x1080". Throws InputError, naming the option.
+glm::ivec2 parse_size(const std::string& size, const char* option);
+
+int open_window(const Options& options);
+int run_scenario(const Options& options);
+int check_scenario(const Options& options);
+int run_benchmarks(const Options& options);
+int run_verification(const Options& options);
+int print_schema(const Options& options);
+
+}  // namespace throng

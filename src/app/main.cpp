@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands.hpp"
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+using Command = int (*)(const Options&);
+
+void add_backend_options(CLI::App& app, Options& options) {
+  app.add_option("--backend", options.backend.kind, "Where to simulate; cuda with no usable GPU is an error")
+      ->check(CLI::IsMember({"auto", "cuda", "cpu"}))
+      ->capture_default_str();
+  app.add_option("--threads", options.backend.threads, "CPU threads; by default all cores")
+      ->check(CLI::Range(1, 1024));
+}
+
+void add_json_option(CLI::App& app, Options& options) {
+  app.add_flag("--json", options.json, "Print the result as one JSON object");
+}
+
+void add_set_option(CLI::App& app, Options& options) {
+  app.add_option("--set", options.assignments, "Change any key, such as crowds.red.mass=90; the value is JSON")
+      ->type_name("PATH=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_scenario_options(CLI::App& app, Options& options) {
+  app.add_option("SCENARIO", options.scenario, "A JSON file, or the name of a shipped scene");
+  add_backend_options(app, options);
+  add_set_option(app, options);
+  app.add_option("--seed", options.seed, "Override the file's seed")->type_name("N");
+  app.add_option("--duration", options.duration, "End at this simulated time")->type_name("SECONDS");
+  app.add_option("--steps", options.steps, "End after this many steps")
+      ->type_name("N")
+      ->check(CLI::Range(int64_t{0}, int64_t{4'000'000'000}).description(""));
+}
+
+void add_picture_options(CLI::App& app, Options& options) {
+  app.add_option("--frames", options.frames, "Record numbered PNG files into this folder")->type_name("DIR");
+  app.add_option("--video", options.video, "Record an .mp4 or .mkv file, through ffmpeg")->type_name("FILE");
+  app.add_option("--size", options.size, "Size of recorded pictures")->type_name("WxH")->capture_default_str();
+  app.add_option("--fps", options.fps, "Pictures a second of film; trajectory frames a simulated second")
+      ->type_name("N")
+      ->check(CLI::Range(1e-6, 1e6).description(""))
+      ->capture_default_str();
+  app.add_option("--speed", options.speed, "Simulated seconds for each second of film")->type_name("X");
+  app.add_flag("--no-interop", options.no_interop, "Bring particles to OpenGL through the host");
+  app.add_option("--resume", options.resume, "Go on from a snapshot; --steps then counts further steps")
+      ->type_name("FILE");
+}
+
+/// Declares the command line. Parsing sets `command`.
+void declare(CLI::App& app, Options& options, Command& command) {
+  const auto add = [&](const char* name, const char* help, Command chosen) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&command, chosen] { command = chosen; });
+  };
+  app.set_version_flag("--version", "throng " THRONG_VERSION);
+  app.require_subcommand(0, 1);
+  add_scenario_options(app, options);
+  add_picture_options(app, options);
+  app.add_flag("--paused", options.paused, "Open the window without starting the run");
+
+  app.add_option("--window", options.window_size, "The window's size")->type_name("WxH");
+  app.add_option("--ui-scale", options.ui_scale, "The interface's scale, in place of the desktop's")
+      ->check(CLI::Range(0.5, 4.0));
+  app.add_option("--ui-report", options.ui_report,
+                 "Keep a JSON file of the widgets' places and the run's state, for scripts")
+      ->type_name("FILE");
+
+  CLI::App& run = add("run", "Run a scenario with no window and no display", run_scenario);
+  add_scenario_options(run, options);
+  add_picture_options(run, options);
+  add_json_option(run, options);
+  run.add_option("--state", options.state, "Write the last state as CSV")->type_name("FILE");
+  run.add_option("--trajectories", options.trajectories, "Write .txt (PedPy), .sqlite (JuPedSim) or .csv")
+      ->type_name("FILE");
+  run.add_option("--save", options.save, "Write a snapshot at the end")->type_name("FILE");
+
+  CLI::App& check = add("check", "Load, spawn and report, without stepping", check_scenario);
+  add_scenario_options(check, options);
+  add_json_option(check, options);
+  check.add_option("--state", options.state, "Write the first state as CSV")->type_name("FILE");
+
+  CLI::App& bench = add("bench", "Time the benchmark workloads", run_benchmarks);
+  add_set_option(bench, options);
+  bench.add_flag("--profile", options.profile, "Also time each pass");
+
+  CLI::App& verify =
+      add("verify", "Run the reference cases: expected, obtained, pass or fail", run_verification);
+  verify.add_flag("--quick", options.quick, "Only the cases that take seconds");
+  verify.add_option("--data", options.data, "The folder of measured runs, for the experiments")
+      ->type_name("DIR")
+      ->envname("THRONG_EXPERIMENTS");
+  verify.add_option("--crowd", options.crowd, "Keys for every walking crowd, to try other values")
+      ->type_name("JSON");
+  verify.add_option("--seeds", options.seeds, "Seeds to average over, in place of each case's own number")
+      ->check(CLI::Range(1, 1000));
+
+  for (CLI::App* suite : {&bench, &verify}) {
+    suite->add_option("NAME", options.names, "Names, or their beginnings");
+    suite->add_flag("--list", options.list, "Print the names");
+    add_backend_options(*suite, options);
+    add_json_option(*suite, options);
+  }
+
+  add("schema", "Print the JSON Schema of scenarios", print_schema)
+      .add_flag("--markdown", options.markdown, "Print the parameter reference instead");
+}
+
+int run_program(int count, char** arguments) {
+  CLI::App app("Throng simulates many crowds at once. With no subcommand it opens the window.", "throng");
+  Options options;
+  Command command = open_window;
+  declare(app, options, command);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  const int status = command(options);
+  if (std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "standard output cannot be written");
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace throng
+
+int main(int count, char** arguments) {
+  const auto fail = [](const char* message, int status) {
+    static_cast<void>(std::fprintf(stderr, "%s\n", message));
+    return status;
+  };
+  try {
+    return throng::run_program(count, arguments);
+  } catch (const throng::InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}

@@ -1,0 +1,139 @@
+#include "app/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "params/problems.hpp"
+#include "sim/simulation.hpp"
+
+namespace throng {
+namespace {
+
+std::string figure(const Json& value, const char* unit) {
+  return value.is_null() ? "none" : fmt::format("{:.4g} {}", value.get<double>(), unit);
+}
+
+void print_crowds(const Json& crowds) {
+  size_t width = 5;
+  for (const auto& [name, crowd] : crowds.items()) {
+    width = std::max(width, name.size());
+  }
+  const auto row = [&](const auto&... cells) {
+    fmt::print("{1:<{0}} {2:>10} {3:>10} {4:>10} {5:>10} {6:>10}  {7}\n", width, cells...);
+  };
+  row("crowd", "spawned", "alive", "dead", "exited", "stuck", "centroid");
+  for (const auto& [name, crowd] : crowds.items()) {
+    row(name, crowd["spawned"].dump(), crowd["alive"].dump(), crowd["dead"].dump(), crowd["exited"].dump(),
+        crowd["stuck"].dump(),
+        crowd["centroid"].is_null()
+            ? ""
+            : fmt::format("{:.10g}", fmt::join(crowd["centroid"].get<std::vector<double>>(), ", ")));
+  }
+}
+
+}  // namespace
+
+ProgressBar::~ProgressBar() {
+  if (drawn_) {
+    static_cast<void>(std::fputs("\r\033[K", stderr));
+  }
+}
+
+void ProgressBar::show(double share, const std::string& detail) {
+  constexpr int kWidth = 30;
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  const double now = clock_.seconds();
+  if (now - shown_at_ < (on_terminal ? 0.1 : 10) || share <= 0) {
+    return;
+  }
+  shown_at_ = now;
+  drawn_ = on_terminal;
+  const auto filled = static_cast<size_t>(std::min(share, 1.0) * kWidth);
+  fmt::print(stderr, "{}[{:<{}}] {:3.0f} %  {}, at most {:.0f} s left{}", on_terminal ? "\r" : "",
+             std::string(filled, '#'), kWidth, 100 * share, detail, now * (1 - share) / share,
+             on_terminal ? "\033[K" : "\n");
+}
+
+Json describe_run(const Simulation& simulation, double ms_per_step) {
+  const Tables& tables = *simulation.tables();
+  const int dims = tables.scenario.settings().dims();
+  const auto list = [dims](auto vector) { return std::vector(&vector.x, &vector.x + dims); };
+  Json result = {{"status", nullptr},
+                 {"backend", simulation.backend()->on_gpu() ? "cuda" : "cpu"},
+                 {"device", simulation.backend()->device()},
+                 {"steps", nullptr},
+                 {"time", nullptr},
+                 {"ms_per_step", ms_per_step},
+                 {"hash", fmt::format("{:016x}", simulation.hash())}};
+  result.update(to_json(simulation.summary()));
+  result["meshes"] = Json::object();
+  result["substeps"] = tables.params.substeps;
+  result["world"] = {{"min", list(tables.scenario.floor()->low)},
+                     {"max", list(tables.scenario.floor()->high)},
+                     {"walls", tables.places->walls.size()},
+                     {"max_speed", json_number(tables.params.speed_cap)}};
+  if (dims == 2) {
+    result["world"]["walkable_area"] = size_of(tables.scenario.floor()->walkable());
+  }
+  const Grid& grid = tables.params.grid;
+  result["grid"] = grid.sorts ? Json{{"size", list(grid.size)},
+                                     {"cell_size", json_number(1 / grid.inverse_cell.x)},
+                                     {"origin", list(tables.scenario.floor()->low)}}
+                              : Json();
+  result["memory_bytes"] = Simulation::bytes_needed(tables);
+  return result;
+}
+
+void print_json(const Json& value) { fmt::print("{}", format_json(value)); }
+
+void print_run(const Json& result, bool as_json) {
+  if (as_json) {
+    print_json(result);
+    return;
+  }
+  for (const Json& warning : result["warnings"]) {
+    fmt::print(stderr, "warning: {}\n", warning.get<std::string>());
+  }
+  if (result["steps"] > 0) {
+    fmt::print("{} at {:.6g} s, after {} steps of {:.3g} ms each\n", result["status"].get<std::string>(),
+               result["time"].get<double>(), result["steps"].dump(), result["ms_per_step"].get<double>());
+  }
+  fmt::print("{}; substeps {}; hash {}\n", result["device"].get<std::string>(), result["substeps"].dump(),
+             result["hash"].get<std::string>());
+  if (const Json& grid = result["grid"]; !grid.is_null()) {
+    fmt::print("grid of {} cells of {} from {}\n", fmt::join(grid["size"].get<std::vector<int>>(), " × "),
+               figure(grid["cell_size"], "m"), grid["origin"].dump());
+  }
+  print_crowds(result["crowds"]);
+  if (!result["egress_time"].is_null()) {
+    fmt::print("egress time: {}\n", figure(result["egress_time"], "s"));
+  }
+  for (const char* kind : {"measures", "zones"}) {
+    for (const auto& [name, measure] : result[kind].items()) {
+      if (!measure.contains("count")) {
+        fmt::print("{}: density {}, speed {}\n", name, figure(measure["density"], "/m²"),
+                   figure(measure["speed"], "m/s"));
+      } else if (measure["count"] > 0 || std::string_view(kind) == "measures") {
+        fmt::print("{}: count {}, flow {}\n", name, measure["count"].dump(), figure(measure["flow"], "/s"));
+      }
+    }
+  }
+}
+
+std::vector<std::string> select_names(const std::vector<std::string>& known,
+                                      const std::vector<std::string>& wanted) {
+  std::vector<std::string> chosen;
+  for (const std::string& word : wanted) {
+    const bool exact = std::ranges::count(known, word) > 0;
+    const size_t before = chosen.size();
+    std::ranges::copy_if(known, std::back_inserter(chosen), [&](const std::string& name) {
+      return exact ? name == word : name.starts_with(word);
+    });
+    if (chosen.size() == before) {
+      throw InputError("", word, "no such name" + suggestion(word, known));
+    }
+  }
+  return wanted.empty() ? known : chosen;
+}
+
+}  // namespace throng

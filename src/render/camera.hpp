@@ -1,0 +1,57 @@
+// A camera that orbits a point. Its coordinates are metres from the world's centre.
+#pragma once
+
+#include <glm/glm.hpp>
+#include <optional>
+
+namespace throng {
+
+struct Tables;
+struct View;
+
+namespace gl {
+class Program;
+}
+
+/// A camera's matrices for one picture.
+struct Lens {
+  glm::mat4 view;  ///< also scales the world to about unit size, whatever its units
+  glm::mat4 projection;
+  float unit;   ///< view-space length of a metre
+  float pixel;  ///< view-space size of a pixel at distance 1
+  glm::vec2 size;
+  float distance;  ///< to the target, in view space
+
+  /// Starts to use the program, and sets the uniforms of common.glsl.
+  void apply(const gl::Program& program) const;
+
+  /// At the target.
+  [[nodiscard]] float metres_per_pixel() const { return pixel * distance / unit; }
+
+  /// From the top left; nothing for a point behind the eye.
+  [[nodiscard]] std::optional<glm::vec2> pixel_of(glm::vec3 point) const;
+
+  /// Where the ray through a pixel meets the level plane at `height`, if it does.
+  [[nodiscard]] std::optional<glm::vec3> point_at(glm::vec2 at, float height) const;
+};
+
+struct Camera {
+  glm::vec3 target{0.0F};
+  float zoom = 1;
+  float yaw = 0;     ///< °
+  float pitch = 90;  ///< °
+
+  bool operator==(const Camera&) const = default;
+
+  static Camera of(const View& view, const Tables& tables);
+
+  [[nodiscard]] Lens lens(const Tables& tables, glm::ivec2 size) const;
+
+  /// Moves the scene with the pointer: along the ground in a flat world, else across the view.
+  void pan(glm::vec2 pixels, const Lens& lens, bool flat);
+  void orbit(glm::vec2 degrees, bool flat);
+  /// Keeps what lies under the pixel in place.
+  void zoom_at(glm::vec2 at, float factor, const Lens& lens, bool flat);
+};
+
+}  // namespace throng

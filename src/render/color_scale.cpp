@@ -1,0 +1,68 @@
+#include "render/color_scale.hpp"
+
+#include <glm/gtc/color_space.hpp>
+
+namespace throng {
+namespace {
+
+/// From lightness, chroma and hue in Oklab (Ottosson 2020).
+Vec3 from_oklch(float lightness, float chroma, float degrees) {
+  const float a = chroma * std::cos(glm::radians(degrees));
+  const float b = chroma * std::sin(glm::radians(degrees));
+  const Vec3 cones(cube(lightness + 0.39634F * a + 0.21580F * b), cube(lightness - 0.10556F * a - 0.06385F * b),
+                   cube(lightness - 0.08948F * a - 1.29149F * b));
+  return glm::convertLinearToSRGB(Vec3(glm::dot(cones, Vec3(4.07674F, -3.30771F, 0.23097F)),
+                                       glm::dot(cones, Vec3(-1.26844F, 2.60976F, -0.34132F)),
+                                       glm::dot(cones, Vec3(-0.00420F, -0.70342F, 1.70761F))));
+}
+
+}  // namespace
+
+Vec3 ramp_color(ColorScale::Ramp ramp, float share) {
+  if (ramp == ColorScale::Ramp::cool) {
+    return from_oklch(glm::mix(0.48F, 0.94F, share), 0.12F + 0.05F * std::abs(2 * share - 1),
+                      glm::mix(275.0F, 105.0F, share));
+  }
+  return from_oklch(glm::mix(0.28F, 0.95F, share), 0.09F + 0.4F * share * (1 - share),
+                    glm::mix(-75.0F, 100.0F, share));
+}
+
+float round_down_nicely(float value) {
+  const float power = std::pow(10.0F, std::floor(std::log10(value)));
+  return power * (value >= 5 * power ? 5.0F : (value >= 2 * power ? 2.0F : 1.0F));
+}
+
+ColorScale scale_for(Shade shade, const Tables& tables, std::optional<float> top) {
+  const bool solid = tables.uses(feature::k3D);
+  float density = 0;
+  float force = 0;
+  for (const CrowdRow& row : tables.rows) {
+    const float packed = solid ? 0.2F / cube(row.radius.mean) : 0.32F / square(row.radius.mean);
+    density =
+        std::max(density, row.walk.enabled ? 8 : (row.fluid.enabled ? 2 * row.fluid.rest_density : packed));
+    force = std::max(force, row.walk.enabled ? 2000 : 0.3F * row.contact.spring * row.radius.mean);
+  }
+  const auto or_else = [&](float usual) { return top.value_or(usual > 0 ? usual : 1); };
+  switch (shade) {
+    case Shade::speed:
+      return {"Speed", "m/s", or_else(tables.pace.expected_speed)};
+    case Shade::density:
+      return {"Density", solid ? "1/m³" : "1/m²", or_else(density)};
+    case Shade::force:
+      return {"Body force", "N", or_else(force)};
+    default:
+      return {};
+  }
+}
+
+ColorScale scale_for(MapLayer layer) {
+  constexpr auto kHot = ColorScale::Ramp::hot;
+  constexpr std::array<ColorScale, 5> kScales = {{{},
+                                                  {"Density", "1/m²", 8, kHot},
+                                                  {"Peak density", "1/m²", 8, kHot},
+                                                  {"Peak body force", "N", 4000, kHot},
+                                                  {"Time above 4/m²", "s", 120, kHot}}};
+  return kScales[static_cast<size_t>(layer)];
+}
+
+}  // namespace throng

@@ -1,0 +1,151 @@
+#include "render/scenery.hpp"
+
+#include "render/color_scale.hpp"
+
+namespace throng {
+namespace {
+
+constexpr glm::vec4 kSolid(0.105F, 0.115F, 0.135F, 1);
+constexpr glm::vec4 kFloor(0.165F, 0.18F, 0.205F, 1);
+constexpr glm::vec4 kZone(0.3F, 0.8F, 0.5F, 0.2F);
+constexpr glm::vec4 kSlowZone(0.95F, 0.7F, 0.3F, 0.16F);
+constexpr Vec3 kWall(0.62F, 0.65F, 0.7F);
+constexpr Vec3 kFrame(0.27F, 0.29F, 0.33F);
+constexpr Vec3 kOpenDoor(0.3F, 0.8F, 0.5F);
+constexpr Vec3 kClosedDoor(0.9F, 0.35F, 0.3F);
+constexpr Vec3 kMeasure(0.9F, 0.8F, 0.35F);
+
+bool is_upright(const Chain& ring) {
+  return std::ranges::adjacent_find(
+             ring, [](glm::dvec2 a, glm::dvec2 b) { return a.x != b.x && a.y != b.y; }) == ring.end();
+}
+
+}  // namespace
+
+void Scenery::upload(const Frame& frame) {
+  const Tables& tables = *frame.tables;
+  if (shown_ != tables.places.value) {
+    shown_ = tables.places.value;
+    ground_height_ = tables.params.edges.low.z;
+    build_patches(tables);
+    build_bars(tables);
+  }
+  if (const Map& map = tables.params.map; !frame.map.empty()) {
+    map_.fill(GL_R32F, map.size, GL_RED, GL_FLOAT, frame.map.data());
+    map_area_ = {map.origin, Vec2(map.size) * map.cell};
+  }
+}
+
+void Scenery::build_patches(const Tables& tables) {
+  const Floor& floor = *tables.scenario.floor();
+  std::vector<Vec2> vertices;
+  patches_.clear();
+  const auto add = [&](const Area& area, glm::vec4 color) {
+    const auto first = static_cast<int>(vertices.size());
+    for (const Polygon& polygon : area) {
+      for (const Chain& ring : polygon) {
+        for (const Segment& edge : segments_of({{ring}}, tables.heritage.origin)) {
+          vertices.insert(vertices.end(), {ring.front() - glm::dvec2(tables.heritage.origin), edge.a, edge.b});
+        }
+      }
+    }
+    patches_.push_back(
+        {first, static_cast<int>(vertices.size()) - first, color,
+         area.size() == 1 && area[0].size() == 1 && area[0][0].size() == 5 && is_upright(area[0][0])});
+  };
+  add({rectangle(floor.low, floor.high)}, kSolid);
+  add(floor.walkable(), kFloor);
+  for (const auto& [name, zone] : tables.scenario.settings().zones) {
+    add(floor.footprint(zone), zone.stairs || zone.speed_factor != 1 ? kSlowZone : kZone);
+  }
+  glBindVertexArray(ground_layout_.id());
+  gl::fill_buffer(ground_buffer_, vertices);
+  gl::attribute(0, 2, GL_FLOAT, sizeof(Vec2), 0, false);
+}
+
+void Scenery::build_bars(const Tables& tables) {
+  const Edges& edges = tables.params.edges;
+  const Vec3 extent = edges.high - edges.low;
+  const float height =
+      tables.uses(feature::k3D) ? 0.6F * extent.z : std::min(0.7F, 0.04F * glm::length(extent));
+  std::vector<Bar> bars;
+  const auto add = [&](Segment line, float tall, Vec3 color) {
+    bars.push_back({Vec3(line.a, ground_height_), tall > 0 && extent.z == 0 ? 0.1F * height : 0,
+                    Vec3(line.b, ground_height_), tall, color});
+  };
+  for (const Wall& wall : tables.places->walls) {
+    add(wall.line, height, kWall);
+  }
+  for (const auto& [name, door] : tables.scenario.settings().doors) {
+    add({tables.local(door.line[0]), tables.local(door.line[1])}, door.open ? 0 : 1.05F * height,
+        door.open ? kOpenDoor : kClosedDoor);
+    bars.back().thickness = 0.16F * height;
+  }
+  for (const Mark& mark : tables.places->marks) {
+    if (mark.kind == Mark::Kind::line) {
+      add(mark.line, 0, kMeasure);
+    }
+    for (uint32_t edge = 0; mark.kind == Mark::Kind::area && edge < mark.region.edge_count; ++edge) {
+      add(tables.places->edges[mark.region.first_edge + edge], 0, kMeasure);
+    }
+  }
+  const int dims = tables.scenario.settings().dims();
+  for (int corner = 0; corner < 1 << dims && !tables.scenario.floor()->enclosed; ++corner) {
+    const Vec3 from = edges.low + Vec3(corner % 2, corner / 2 % 2, corner / 4) * extent;
+    for (int axis = 0; axis < dims; ++axis) {
+      if (Vec3 to = from; (corner >> axis & 1) == 0) {
+        to[axis] = edges.high[axis];
+        bars.push_back({from, 0, to, 0, kFrame});
+      }
+    }
+  }
+  bar_count_ = static_cast<int>(bars.size());
+  glBindVertexArray(bar_layout_.id());
+  gl::fill_buffer(bar_buffer_, bars);
+  gl::attribute(0, 4, GL_FLOAT, sizeof(Bar), offsetof(Bar, from), true);
+  gl::attribute(1, 4, GL_FLOAT, sizeof(Bar), offsetof(Bar, to), true);
+  gl::attribute(2, 3, GL_FLOAT, sizeof(Bar), offsetof(Bar, color), true);
+}
+
+void Scenery::fill(const Patch& patch) const {
+  ground_program_.set("u_color", patch.color);
+  if (patch.is_box) {
+    glDrawArrays(GL_TRIANGLES, patch.first, patch.count);
+    return;
+  }
+  glEnable(GL_STENCIL_TEST);
+  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  glStencilFunc(GL_ALWAYS, 0, 1);
+  glStencilOp(GL_KEEP, GL_KEEP, GL_INVERT);
+  glDrawArrays(GL_TRIANGLES, patch.first, patch.count);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  glStencilFunc(GL_NOTEQUAL, 0, 1);
+  glStencilOp(GL_ZERO, GL_ZERO, GL_ZERO);
+  glDrawArrays(GL_TRIANGLES, patch.first, patch.count);
+  glDisable(GL_STENCIL_TEST);
+}
+
+void Scenery::draw(const Lens& lens, float map_top, const gl::Texture& ramp) const {
+  constexpr float kWidestGrid = 250;  // pixels
+  lens.apply(ground_program_);
+  ground_program_.set("u_height", ground_height_);
+  ground_program_.set("u_map", map_, 1);
+  ground_program_.set("u_ramp", ramp, 2);
+  ground_program_.set("u_map_area", map_area_);
+  glBindVertexArray(ground_layout_.id());
+  glDepthFunc(GL_ALWAYS);
+  const bool seen_from_above = glm::inverse(glm::dmat4(lens.view))[3].z > ground_height_;
+  for (size_t patch = 0; patch < patches_.size() && seen_from_above; ++patch) {
+    ground_program_.set("u_grid", patch == 1 ? round_down_nicely(kWidestGrid * lens.metres_per_pixel()) : 0);
+    ground_program_.set("u_scale_top", patch == 1 ? map_top : 0);
+    glDepthMask(patch == 0 ? GL_TRUE : GL_FALSE);
+    fill(patches_[patch]);
+  }
+  glDepthMask(GL_TRUE);
+  glDepthFunc(GL_LEQUAL);
+  lens.apply(bar_program_);
+  glBindVertexArray(bar_layout_.id());
+  glDrawArraysInstanced(GL_TRIANGLES, 0, 36, bar_count_);
+}
+
+}  // namespace throng

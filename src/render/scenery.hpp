@@ -1,0 +1,49 @@
+// Draws what does not move: the ground with its map, zones, walls, doors and measuring lines.
+#pragma once
+
+#include "render/camera.hpp"
+#include "render/gl.hpp"
+#include "sim/frame.hpp"
+
+namespace throng {
+
+class Scenery {
+ public:
+  void upload(const Frame& frame);
+  void draw(const Lens& lens, float map_top, const gl::Texture& ramp) const;
+
+ private:
+  /// Triangles that, drawn with the even-odd rule, cover an area.
+  struct Patch {
+    int first;
+    int count;
+    glm::vec4 color;
+    bool is_box;  ///< then its triangles do not overlap, and one pass will do
+  };
+  struct Bar {
+    Vec3 from;
+    float thickness;
+    Vec3 to;
+    float height;  ///< 0 for a line of flat colour
+    Vec3 color;
+  };
+
+  void build_patches(const Tables& tables);
+  void build_bars(const Tables& tables);
+  void fill(const Patch& patch) const;
+
+  gl::Program ground_program_{"ground"};
+  gl::Program bar_program_{"bars"};
+  gl::VertexArray ground_layout_;
+  gl::VertexArray bar_layout_;
+  gl::Buffer ground_buffer_;
+  gl::Buffer bar_buffer_;
+  gl::Texture map_;
+  glm::vec4 map_area_{0.0F};
+  std::shared_ptr<const Places> shown_;
+  std::vector<Patch> patches_;  ///< the world's box, the floor, then the zones
+  int bar_count_ = 0;
+  float ground_height_ = 0;
+};
+
+}  // namespace throng

@@ -1,0 +1,306 @@
+#include "sim/session.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace throng {
+
+Session::Session(BackendChoice backend, std::function<void()> wake)
+    : backend_(std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
+
+Session::~Session() {
+  loaders_.clear();
+  {
+    const std::scoped_lock lock(mutex_);
+    quitting_ = true;
+  }
+  changed_.notify_one();
+  thread_.join();
+}
+
+void Session::open(std::function<Timeline(const BackendChoice&)> make) {
+  std::erase_if(loaders_, [](const std::future<void>& loader) {
+    return loader.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
+  const std::scoped_lock lock(mutex_);
+  opening_ = true;
+  loaders_.push_back(
+      std::async(std::launch::async, [this, make = std::move(make), backend = backend_, ticket = ++opens_] {
+        std::optional<Timeline> timeline;
+        try {
+          timeline.emplace(make(backend));
+        } catch (const std::exception& error) {
+          notify({error.what(), true});
+        }
+        const std::scoped_lock inner(mutex_);
+        if (ticket == opens_) {
+          loaded_ = std::move(timeline);
+          opening_ = false;
+          changed_.notify_one();
+        }
+      }));
+}
+
+void Session::cancel_open() {
+  const std::scoped_lock lock(mutex_);
+  ++opens_;
+  opening_ = false;
+}
+
+bool Session::opening() const {
+  const std::scoped_lock lock(mutex_);
+  return opening_;
+}
+
+void Session::queue(Job job) {
+  const std::scoped_lock lock(mutex_);
+  if (!jobs_.empty() && !job.key.empty() && jobs_.back().key == job.key) {
+    jobs_.pop_back();
+  }
+  jobs_.push_back(std::move(job));
+  changed_.notify_one();
+}
+
+void Session::edit(const Edit& edit) {
+  queue({edit.value.is_null() ? "" : "edit " + edit.path, [this, edit](Timeline& timeline) {
+           sought_.reset();
+           timeline.edit(edit);
+           film_clock_ = timeline.simulation().step() == 0 ? std::nullopt : film_clock_;
+           ++revision_;
+         }});
+}
+
+void Session::post(Task task) { queue({"", std::move(task)}); }
+
+void Session::seek(uint64_t step) {
+  queue({"seek", [this, step](Timeline& timeline) {
+           timeline.rewind_towards(step);
+           sought_ = step;
+           film_clock_.reset();
+         }});
+}
+
+void Session::restart() {
+  post([this](Timeline& timeline) {
+    timeline.restart();
+    sought_.reset();
+    film_clock_.reset();
+  });
+}
+
+bool Session::caught_up() const {
+  const std::scoped_lock lock(mutex_);
+  return jobs_.empty() && !stale_ && !fresh_ && !loaded_ && !opening_;
+}
+
+Controls Session::controls() const {
+  const std::scoped_lock lock(mutex_);
+  return controls_;
+}
+
+void Session::control(const std::function<void(Controls&)>& change) {
+  const std::scoped_lock lock(mutex_);
+  change(controls_);
+  stale_ = nudged_ = true;
+  changed_.notify_one();
+}
+
+bool Session::receive(const std::function<void(const Frame&, Report)>& take) {
+  std::unique_lock lock(mutex_);
+  if (!fresh_) {
+    return false;
+  }
+  lock.unlock();
+  take(frame_, std::move(report_));
+  lock.lock();
+  fresh_ = false;
+  nudged_ = true;
+  changed_.notify_one();
+  return true;
+}
+
+void Session::notify(Notice notice) {
+  const std::scoped_lock lock(mutex_);
+  notices_.push_back(std::move(notice));
+  wake_();
+}
+
+std::vector<Notice> Session::take_notices() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(notices_, {});
+}
+
+void Session::attempt(const std::function<void()>& action) {
+  try {
+    try {
+      action();
+    } catch (const DeviceError& error) {
+      control([](Controls& controls) { controls.playing = false; });
+      timeline_->move_to_cpu();
+      film_clock_.reset();
+      const std::scoped_lock lock(mutex_);
+      backend_.kind = "cpu";
+      throw std::runtime_error(fmt::format("{}\nThe run can go on from {:g} s on the CPU, with all edits kept.",
+                                           error.what(), timeline_->simulation().time()));
+    }
+  } catch (const std::exception& error) {
+    notify({error.what(), true});
+  }
+}
+
+void Session::work() {
+  double rest = 0;
+  while (true) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, std::chrono::duration<double>(rest),
+                      [&] { return quitting_ || nudged_ || loaded_ || !jobs_.empty(); });
+    nudged_ = false;
+    std::deque<Job> jobs = std::exchange(jobs_, {});
+    std::optional<Timeline> loaded = std::exchange(loaded_, std::nullopt);
+    stale_ = stale_ || loaded || !jobs.empty();
+    const Controls controls = controls_;
+    const bool quitting = quitting_;
+    lock.unlock();
+
+    do_jobs(jobs);  // a save asked for on the way out still happens
+    if (quitting) {
+      return;
+    }
+    if (loaded) {
+      timeline_ = std::move(loaded);
+      ++scene_;
+      revision_ = 0;
+      sought_.reset();
+      step_seconds_ = 1;
+    }
+    rest = 1;
+    if (timeline_) {
+      attempt([&] { rest = play(controls); });
+    }
+  }
+}
+
+void Session::do_jobs(std::deque<Job>& jobs) {
+  for (const Job& job : jobs) {
+    if (timeline_) {
+      attempt([&] { job.task(*timeline_); });
+    }
+  }
+}
+
+double Session::play(const Controls& controls) {
+  const Simulation& simulation = timeline_->simulation();
+  const double elapsed = std::exchange(since_play_, {}).seconds();
+  const double steps_a_second = controls.view.speed / simulation.scenario().settings().time_step;
+  double rest = 1;
+  if (controls.film_interval == 0) {
+    film_clock_.reset();
+  }
+  if (sought_ && *sought_ > simulation.step() && !simulation.halted()) {
+    take_steps(*sought_ - simulation.step(), controls);
+    rest = 0;
+  } else if (sought_.reset();
+             controls.playing && (simulation.halted() || simulation.step() >= timeline_->last_step())) {
+    control([](Controls& later) {
+      later.playing = false;
+      later.film_interval = 0;
+    });
+  } else if (controls.playing && controls.film_interval > 0) {
+    film(controls);
+    return 1;
+  } else if (controls.playing) {
+    // A back end that cannot keep up runs flat out, and builds up no debt.
+    owed_steps_ = std::min(owed_steps_ + elapsed * steps_a_second, 1 + 0.1 * steps_a_second);
+    const uint64_t before = simulation.step();
+    take_steps(std::min(static_cast<uint64_t>(owed_steps_), timeline_->last_step() - before), controls);
+    owed_steps_ -= static_cast<double>(simulation.step() - before);
+    rest = std::clamp((1 - owed_steps_) / steps_a_second, 0.0, 1.0);
+  }
+  publish(controls, false, 0);
+  return rest;
+}
+
+void Session::film(const Controls& controls) {
+  const Simulation& simulation = timeline_->simulation();
+  if (!film_clock_ || film_clock_->step() < simulation.step()) {
+    film_clock_.emplace(simulation.step(), controls.film_interval, simulation.scenario().settings().time_step);
+  }
+  const uint64_t next = std::min(film_clock_->step(), timeline_->last_step());
+  take_steps(next - simulation.step(), controls);
+  if (simulation.step() == film_clock_->step() && simulation.step() < timeline_->last_step()) {
+    publish(controls, true, film_clock_->lag());
+  } else {
+    const std::scoped_lock lock(mutex_);
+    nudged_ = true;
+  }
+}
+
+void Session::take_steps(uint64_t most, const Controls& controls) {
+  constexpr double kSlice = 0.008;  // s; edits wait no longer than this, or one step
+  const uint64_t steps = std::min(most, static_cast<uint64_t>(kSlice / step_seconds_) + 1);
+  if (steps == 0) {
+    return;
+  }
+  const Stopwatch clock;
+  if (controls.profiling && since_profile_.seconds() > 0.5) {
+    PassTimes times;
+    const std::shared_ptr<Backend> backend = timeline_->simulation().backend();
+    backend->time_passes(&times);
+    timeline_->advance(steps);
+    backend->time_passes(nullptr);
+    for (auto& [label, milliseconds] : passes_) {
+      milliseconds *= 0.8;
+    }
+    for (const auto& [label, milliseconds] : times) {
+      passes_[label] += 0.2 * milliseconds / static_cast<double>(steps);
+    }
+    since_profile_ = {};
+  } else {
+    timeline_->advance(steps);
+    const double each = std::max(clock.seconds() / static_cast<double>(steps), 1e-7);
+    step_seconds_ = step_seconds_ == 1 ? each : glm::mix(step_seconds_, each, 0.1);
+  }
+  const std::scoped_lock lock(mutex_);
+  stale_ = true;
+}
+
+void Session::publish(const Controls& controls, bool for_film, double lag) {
+  if (const std::scoped_lock lock(mutex_); fresh_ || !(stale_ || for_film)) {
+    return;
+  }
+  const Simulation& simulation = timeline_->simulation();
+  // A scene just opened is shown as its own `view` says, before the window has taken that over.
+  frame_.capture(simulation, published_scene_ == scene_ ? controls.view : simulation.scenario().settings().view,
+                 controls.via_host, static_cast<float>(lag));
+  published_scene_ = scene_;
+  report_ = {simulation.tables(),
+             timeline_->start(),
+             simulation.summary(),
+             scene_,
+             revision_,
+             timeline_->first_step(),
+             timeline_->horizon(),
+             {},
+             simulation.count(),
+             simulation.backend()->on_gpu(),
+             for_film,
+             step_seconds_ == 1 ? 0 : 1000 * step_seconds_,
+             timeline_->checkpoint_bytes(),
+             passes_,
+             simulation.backend()->device(),
+             {}};
+  if (simulation.halted() || simulation.step() == timeline_->last_step()) {
+    report_.hash = simulation.hash();
+  }
+  std::ranges::transform(timeline_->log(), std::back_inserter(report_.edit_steps), &Timeline::Entry::step);
+  if (for_film) {
+    film_clock_->tick();
+  }
+  const std::scoped_lock lock(mutex_);
+  fresh_ = true;
+  stale_ = nudged_ || sought_.has_value();
+  wake_();
+}
+
+}  // namespace throng

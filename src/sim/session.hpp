@@ -1,0 +1,135 @@
+// A timeline on a thread of its own. The window sends it edits and draws what it publishes.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <thread>
+
+#include "sim/frame.hpp"
+#include "sim/stopwatch.hpp"
+#include "sim/timeline.hpp"
+
+namespace throng {
+
+/// How the run stood when a frame was published.
+struct Report {
+  std::shared_ptr<const Tables> tables;  ///< null until a scene has been opened
+  std::optional<Scenario> start;
+  Summary summary;
+  uint64_t scene = 0;     ///< counts the scenes opened
+  uint64_t revision = 0;  ///< counts the edits made to this one
+  uint64_t first_step = 0;
+  uint64_t horizon = 0;
+  std::vector<uint64_t> edit_steps;
+  uint32_t count = 0;
+  bool on_gpu = false;
+  bool for_film = false;  ///< the frame is the next of a recording
+  double ms_per_step = 0;
+  size_t checkpoint_bytes = 0;
+  PassTimes passes;  ///< ms a step, while profiling
+  std::string device;
+  std::optional<uint64_t> hash;  ///< once the run has ended
+};
+
+/// What the window wants of the run.
+struct Controls {
+  bool playing = false;
+  bool via_host = false;
+  bool profiling = false;
+  double film_interval = 0;  ///< simulated seconds between recorded frames; 0 if not recording
+  View view;
+};
+
+struct Notice {
+  std::string text;
+  bool is_error = false;
+};
+
+class Session {
+ public:
+  using Task = std::function<void(Timeline&)>;
+
+  /// `wake` is called, from any thread, when there is news.
+  Session(BackendChoice backend, std::function<void()> wake);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// Loads beside the open scene, which stays if that fails or is cancelled.
+  void open(std::function<Timeline(const BackendChoice&)> make);
+  void cancel_open();
+  [[nodiscard]] bool opening() const;
+
+  /// Edits, tasks and seeks happen in order. What they throw becomes a notice.
+  void edit(const Edit& edit);
+  void post(Task task);
+  void seek(uint64_t step);
+  void restart();
+  /// For tasks: the number of edits made to the open scene.
+  [[nodiscard]] uint64_t revision() const { return revision_; }
+  /// Whether everything asked for has been done and published.
+  [[nodiscard]] bool caught_up() const;
+
+  [[nodiscard]] Controls controls() const;
+  void control(const std::function<void(Controls&)>& change);
+
+  /// Hands over the frame published since the last call, if there is one.
+  bool receive(const std::function<void(const Frame&, Report)>& take);
+
+  void notify(Notice notice);
+  std::vector<Notice> take_notices();
+
+ private:
+  struct Job {
+    std::string key;  ///< a later job with the same key, if it has one, makes this one pointless
+    Task task;
+  };
+
+  void queue(Job job);
+  void work();
+  void do_jobs(std::deque<Job>& jobs);
+  /// Returns the seconds for which there is nothing to do.
+  double play(const Controls& controls);
+  void film(const Controls& controls);
+  void take_steps(uint64_t most, const Controls& controls);
+  void publish(const Controls& controls, bool for_film, double lag);
+  void attempt(const std::function<void()>& action);
+
+  BackendChoice backend_;
+  std::function<void()> wake_;
+
+  mutable std::mutex mutex_;  // guards the next group
+  std::condition_variable changed_;
+  Controls controls_;
+  std::deque<Job> jobs_;
+  std::vector<Notice> notices_;
+  std::optional<Timeline> loaded_;
+  uint64_t opens_ = 0;
+  bool opening_ = false;
+  bool fresh_ = false;  ///< the frame and the report are the window's until it has received them
+  bool stale_ = false;  ///< the run has moved on from what was published
+  bool nudged_ = false;
+  bool quitting_ = false;
+
+  Frame frame_;
+  Report report_;
+
+  // The simulation thread's own.
+  std::optional<Timeline> timeline_;
+  std::optional<uint64_t> sought_;
+  std::optional<FrameClock> film_clock_;
+  uint64_t scene_ = 0;
+  uint64_t published_scene_ = 0;
+  uint64_t revision_ = 0;
+  Stopwatch since_play_;
+  double owed_steps_ = 0;
+  double step_seconds_ = 1;
+  PassTimes passes_;
+  Stopwatch since_profile_;
+
+  std::vector<std::future<void>> loaders_;
+  std::thread thread_;
+};
+
+}  // namespace throng

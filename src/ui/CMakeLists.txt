@@ -1,0 +1,3 @@
+throng_module(ui)
+target_link_libraries(throng_ui PUBLIC throng_render throng_output imgui_backends)
+target_compile_definitions(throng_ui PUBLIC GLFW_INCLUDE_NONE)

@@ -1,0 +1,164 @@
+#include "ui/documents.hpp"
+
+#include <fstream>
+
+#include "scene/shipped.hpp"
+#include "ui/widgets.hpp"
+
+namespace throng::ui {
+namespace {
+
+fs::path recent_list() {
+  const char* state = std::getenv("XDG_STATE_HOME");
+  const char* home = std::getenv("HOME");
+  return (state != nullptr ? fs::path(state) : fs::path(home != nullptr ? home : ".") / ".local/state") /
+         "throng/recent";
+}
+
+}  // namespace
+
+Documents::Documents(Workspace& workspace) : workspace_(workspace) {
+  std::ifstream list(recent_list());
+  for (std::string line; std::getline(list, line);) {
+    recent_.push_back(line);
+  }
+}
+
+void Documents::remember(const fs::path& file) {
+  constexpr size_t kMostRecent = 8;
+  file_ = fs::absolute(file).lexically_normal();
+  std::erase(recent_, file_.string());
+  recent_.insert(recent_.begin(), file_.string());
+  recent_.resize(std::min(recent_.size(), kMostRecent));
+  // A convenience, so a folder that cannot be written is no error.
+  std::error_code ignored;
+  fs::create_directories(recent_list().parent_path(), ignored);
+  std::ofstream list(recent_list());
+  std::ranges::copy(recent_, std::ostream_iterator<std::string>(list, "\n"));
+}
+
+void Documents::guard(std::function<void()> action) {
+  if (!modified()) {
+    action();
+    return;
+  }
+  postponed_ = std::move(action);
+  asking_ = true;
+}
+
+void Documents::open(const std::string& name) {
+  guard([this, name] {
+    workspace_.session.open([name](const BackendChoice& backend) {
+      return Snapshot::is_one(name) ? Timeline(Snapshot::load(name), backend)
+                                    : Timeline(open_scenario(name), backend);
+    });
+  });
+}
+
+void Documents::open_empty() {
+  guard([this] {
+    workspace_.set_playing(false);
+    workspace_.session.open([](const BackendChoice& backend) {
+      return Timeline(
+          Scenario({{"version", 1}, {"duration", 300}, {"world", {{"min", {0, 0}}, {"max", {30, 20}}}}},
+                   "untitled"),
+          backend);
+    });
+  });
+}
+
+void Documents::choose_and_open() {
+  chooser_.ask_to_open(file_, [this](const fs::path& path) { open(path.string()); });
+}
+
+void Documents::save() { file_.empty() ? save_as() : write(file_); }
+
+void Documents::save_as() {
+  chooser_.ask_to_save(file_.empty() ? fs::path(workspace_.scenario().file().stem().string() + ".json") : file_,
+                       [this](const fs::path& path) { write(path); });
+}
+
+void Documents::write(const fs::path& file) {
+  const auto done = std::make_shared<std::promise<std::pair<fs::path, uint64_t>>>();
+  saving_ = done->get_future();
+  Session& session = workspace_.session;
+  session.post([file, done, &session, view = workspace_.view_to_save()](Timeline& timeline) {
+    const Scenario script = timeline.script().edited({{"view", view}});
+    std::string remark;
+    if (const fs::path copy = fs::path(file) += ".orig";
+        script.has_inner_comments() && fs::exists(file) &&
+        fs::copy_file(file, copy, fs::copy_options::skip_existing)) {
+      remark = " The comments among its keys are kept in " + copy.filename().string() + ".";
+    }
+    script.save(file);
+    done->set_value({file, session.revision()});
+    session.notify({"Saved " + file.string() + "." + remark, false});
+  });
+}
+
+void Documents::save_snapshot() {
+  chooser_.ask_to_save(fs::path(workspace_.scenario().file()).replace_extension(".snapshot"),
+                       [&session = workspace_.session](const fs::path& path) {
+                         session.post([path, &session](Timeline& timeline) {
+                           timeline.simulation().snapshot().save(path);
+                           session.notify({"Saved " + path.string() + ".", false});
+                         });
+                       });
+}
+
+void Documents::follow_session() {
+  if (const Report& report = workspace_.report; std::exchange(scene_, report.scene) != report.scene) {
+    saved_revision_ = 0;
+    file_.clear();
+    if (report.first_step == 0 && fs::is_regular_file(workspace_.scenario().file())) {
+      remember(workspace_.scenario().file());
+    }
+  }
+  if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    const std::function<void()> action = asking_ ? nullptr : std::exchange(postponed_, nullptr);
+    try {
+      const auto [file, revision] = saving_.get();
+      remember(file);
+      saved_revision_ = revision;
+    } catch (const std::future_error&) {
+      return;  // the save failed, and the session has said why
+    }
+    if (action) {
+      action();
+    }
+  }
+}
+
+void Documents::show_question() {
+  const bool was_asking = asking_;
+  if (begin_dialog("Unsaved changes", asking_, {24, 0})) {
+    paragraph("\"" + workspace_.scenario().title() + "\" has changes that are not saved.");
+    const bool saves = button("Save");
+    ImGui::SameLine();
+    const bool discards = button("Discard");
+    ImGui::SameLine();
+    asking_ = !button("Cancel") && !saves && !discards && asking_;
+    end_dialog(asking_);
+    if (saves) {
+      save();
+      return;
+    }
+    if (discards) {
+      std::exchange(postponed_, nullptr)();
+    }
+  }
+  if (was_asking && !asking_) {
+    postponed_ = nullptr;
+  }
+}
+
+void Documents::show() {
+  follow_session();
+  show_question();
+  chooser_.show();
+  if (!asking_ && !chooser_.is_open() && !saving_.valid()) {
+    postponed_ = nullptr;
+  }
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,125 @@
+#include "ui/filming.hpp"
+
+#include <fmt/format.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "ui/widgets.hpp"
+
+namespace throng::ui {
+
+Filming::Filming(const RecordingPlan& plan)
+    : path_(plan.video.empty() ? plan.frames : plan.video), size_(plan.size), fps_(plan.fps) {}
+
+RecordingPlan Filming::planned() const {
+  const bool is_video = extension_of(path_) == ".mp4" || extension_of(path_) == ".mkv";
+  return {is_video ? "" : path_, is_video ? path_ : "", glm::clamp(size_, 16, 8192), fps_};
+}
+
+void Filming::show_dialog(Workspace& workspace) {
+  if (!begin_dialog("Record", dialog_open_, {32, 0})) {
+    return;
+  }
+  if (ImGui::IsWindowAppearing() && path_.empty()) {
+    path_ = workspace.scenario().file().stem().string() + ".mp4";
+  }
+  const auto label = [](const char* words) {
+    ImGui::AlignTextToFramePadding();
+    text(words);
+    ImGui::SameLine(em(7));
+    ImGui::SetNextItemWidth(-1);
+  };
+  label("To");
+  ImGui::InputText("##path", &path_, ImGuiInputTextFlags_AutoSelectAll);
+  locate("record path");
+  label("");
+  text("An .mp4 or .mkv file, or else a folder for numbered PNGs.", kFaint);
+  label("Size");
+  ImGui::InputInt2("##size", &size_.x);
+  label("");
+  for (const auto& [name, size] : {std::pair{"360p", glm::ivec2(640, 360)},
+                                   {"720p", {1280, 720}},
+                                   {"1080p", {1920, 1080}},
+                                   {"4K", {3840, 2160}}}) {
+    size_ = button(name) ? size : size_;
+    ImGui::SameLine();
+  }
+  ImGui::NewLine();
+  label("Frame rate");
+  number_field("fps", fps_, {1, 240, 1, 60}, "1/s", em(9), true);
+  fps_ = std::clamp(fps_, 1.0, 240.0);
+  label("");
+  ImGui::Checkbox("From the start of the run", &from_start_);
+  locate("from the start");
+  const double left =
+      workspace.report.start->settings().duration - (from_start_ ? 0 : workspace.report.summary.time);
+  paragraph(
+      fmt::format(
+          "At {:g}× the rest of the run makes {} of film. No frame is dropped, and you can go on directing.",
+          workspace.view.speed, clock_text(std::max(left, 0.0) / workspace.view.speed)),
+      kFaint);
+  std::error_code ignored;
+  if (!path_.empty() && fs::exists(path_, ignored) && !fs::is_empty(path_, ignored)) {
+    text("What is there will be overwritten.", kCaution);
+  }
+  if (button("Start recording", "", !path_.empty())) {
+    if (from_start_) {
+      workspace.session.seek(workspace.report.first_step);
+    }
+    start(workspace, planned());
+    dialog_open_ = false;
+  }
+  ImGui::SameLine();
+  dialog_open_ = !button("Cancel") && dialog_open_;
+  end_dialog(dialog_open_);
+}
+
+void Filming::start(Workspace& workspace, const RecordingPlan& plan) {
+  try {
+    recorder_.emplace(plan);
+    frames_ = 0;
+    workspace.session.control(
+        [&](Controls& controls) { controls.film_interval = workspace.view.speed / plan.fps; });
+    workspace.set_playing(true);
+  } catch (const std::exception& error) {
+    workspace.session.notify({error.what(), true});
+  }
+}
+
+void Filming::add_frame(Workspace& workspace, Renderer& renderer) {
+  if (!recorder_) {
+    return;
+  }
+  try {
+    Look look = workspace.look;
+    look.fine = true;
+    renderer.draw(look, recorder_->plan().size, picture_);
+    recorder_->add(picture_.read());
+    ++frames_;
+  } catch (const std::exception& error) {
+    recorder_.reset();
+    stop(workspace);
+    workspace.session.notify(
+        {fmt::format("The recording stopped after {} frames. {}", frames_, error.what()), true});
+  }
+}
+
+void Filming::stop(Workspace& workspace) {
+  workspace.session.control([](Controls& controls) { controls.film_interval = 0; });
+  if (!recorder_) {
+    return;
+  }
+  try {
+    const RecordingPlan& plan = recorder_->plan();
+    const std::vector<std::string> remarks = recorder_->finish();
+    workspace.session.notify({fmt::format("Recorded {} frames to {}. {}", frames_,
+                                          fs::absolute(plan.video.empty() ? plan.frames : plan.video).string(),
+                                          fmt::join(remarks, " ")),
+                              false});
+  } catch (const std::exception& error) {
+    workspace.session.notify({error.what(), true});
+  }
+  recorder_.reset();
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,204 @@
+#include "ui/interface.hpp"
+
+#include <fmt/format.h>
+
+#include "ui/widgets.hpp"
+
+namespace throng::ui {
+
+Interface::Interface(const Launch& launch, std::function<void()> wake)
+    : workspace(launch.backend, std::move(wake)),
+      launch_(launch),
+      reason_for_cpu_(launch.backend.reason_for_cpu()),
+      renderer_(reason_for_cpu_.empty() && launch.interop),
+      filming_(launch.recording) {
+  workspace.look.fine = !gl::is_software();
+  workspace.session.control(
+      [&](Controls& controls) { controls.via_host = !renderer_.particles().shares_buffer(); });
+}
+
+bool Interface::receive() {
+  const bool is_first = !workspace.has_scene();
+  const uint64_t scene = workspace.report.scene;
+  const bool received = workspace.session.receive([&](const Frame& frame, Report report) {
+    renderer_.upload(frame);
+    workspace.adopt(std::move(report));
+  });
+  if (received) {
+    viewport_.invalidate();
+    measures_.record(workspace);
+  }
+  if (received && workspace.report.for_film) {
+    filming_.add_frame(workspace, renderer_);
+  }
+  const Controls controls = workspace.session.controls();
+  if (!renderer_.particles().shares_buffer() && !controls.via_host) {
+    workspace.session.control([](Controls& later) { later.via_host = true; });
+  }
+  if (filming_.active() &&
+      (scene != workspace.report.scene || (controls.film_interval == 0 && workspace.session.caught_up()))) {
+    filming_.stop(workspace);
+  }
+  if (received && is_first) {
+    launch_.recording.video.empty() && launch_.recording.frames.empty()
+        ? workspace.set_playing(launch_.playing)
+        : filming_.start(workspace, launch_.recording);
+  }
+  return received;
+}
+
+DrawingPath Interface::drawing_path() const {
+  if (!workspace.report.on_gpu) {
+    return {"CPU", reason_for_cpu_.empty() ? "the GPU has failed" : reason_for_cpu_};
+  }
+  if (renderer_.particles().shares_buffer()) {
+    return {"CUDA-GL interop", ""};
+  }
+  return {"CUDA with a host copy",
+          launch_.interop ? renderer_.particles().interop_failure() : "chosen with --no-interop"};
+}
+
+void Interface::show_side_panel(double frame_ms) {
+  const auto tab = [](const char* name, const std::function<void()>& contents) {
+    const bool open = ImGui::BeginTabItem(name);
+    locate(fmt::format("{} tab", name));
+    if (open) {
+      ImGui::BeginChild(name);
+      contents();
+      ImGui::EndChild();
+      ImGui::EndTabItem();
+    }
+    return open;
+  };
+  if (!ImGui::BeginTabBar("tabs")) {
+    return;
+  }
+  tab("Crowds", [&] { crowds_.show(workspace); });
+  tab("Pairs", [&] { pairs_.show(workspace); });
+  tab("World", [&] { show_world(workspace); });
+  tab("Places", [&] { show_places(workspace); });
+  tab("Plots", [&] { measures_.show(workspace); });
+  tab("View", [&] { show_view(workspace); });
+  if (const bool profiling = tab("Time", [&] { show_profile(workspace, frame_ms); });
+      profiling != workspace.session.controls().profiling) {
+    workspace.session.control([&](Controls& controls) { controls.profiling = profiling; });
+  }
+  ImGui::EndTabBar();
+}
+
+void Interface::show_toasts(Vec2 corner, float width) {
+  constexpr size_t kMostToasts = 3;
+  constexpr double kRemarkSeconds = 6;
+  for (Notice& notice : workspace.session.take_notices()) {
+    std::erase_if(toasts_, [&](const Toast& toast) { return toast.notice.text == notice.text; });
+    toasts_.push_back({std::move(notice), {}});
+  }
+  toasts_.erase(toasts_.begin(),
+                toasts_.end() - static_cast<std::ptrdiff_t>(std::min(toasts_.size(), kMostToasts)));
+  std::erase_if(toasts_, [](const Toast& toast) {
+    return !toast.notice.is_error && toast.age.seconds() > kRemarkSeconds;
+  });
+  const bool opening = workspace.session.opening();
+  if (toasts_.empty() && !opening) {
+    return;
+  }
+  ImGui::SetNextWindowPos(im(corner + Vec2(width / 2, em(0.6F))), ImGuiCond_Always, {0.5F, 0});
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, em(22)});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
+  ImGui::Begin("notices", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+  ImGui::PushTextWrapPos(std::clamp(width - em(14), em(10), em(44)));
+  for (const Toast& toast : toasts_) {
+    text(toast.notice.text, toast.notice.is_error ? kAlarm : kText);
+  }
+  ImGui::PopTextWrapPos();
+  if (std::ranges::any_of(toasts_, [](const Toast& toast) { return toast.notice.is_error; }) &&
+      button("Dismiss")) {
+    toasts_.clear();
+  }
+  if (opening) {
+    ImGui::AlignTextToFramePadding();
+    text("Loading…");
+    ImGui::SameLine();
+    if (button("Cancel")) {
+      workspace.session.cancel_open();
+    }
+  }
+  ImGui::End();
+}
+
+void Interface::show(double frame_ms) {
+  show_menus();
+  const Vec2 corner(0, ImGui::GetFrameHeight());
+  const Vec2 room = vec(ImGui::GetIO().DisplaySize) - corner;
+  const float bar =
+      ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  const Vec2 scene(std::round(room.x - (panel_shown_ ? std::min(em(panel_ems_), 0.7F * room.x) : 0)),
+                   room.y - bar);
+  if (workspace.has_scene()) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    begin_region("viewport", corner, scene, ImGuiWindowFlags_NoBackground);
+    ImGui::PopStyleVar();
+    viewport_.show(workspace, renderer_);
+    ImGui::End();
+
+    begin_region("transport", corner + Vec2(0, scene.y), {room.x, bar});
+    show_transport(workspace, filming_, drawing_path());
+    ImGui::End();
+  }
+  if (workspace.has_scene() && panel_shown_) {
+    begin_region("panel", corner + Vec2(scene.x, 0), {room.x - scene.x, scene.y});
+    show_side_panel(frame_ms);
+    ImGui::SetCursorScreenPos(im(corner + Vec2(scene.x, 0)));
+    ImGui::InvisibleButton("splitter", {ImGui::GetStyle().WindowPadding.x, std::max(scene.y, 1.0F)});
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+      ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+      panel_ems_ = ImGui::IsItemActive() ? std::max(20.0F, (room.x - ImGui::GetMousePos().x) / em(1) + 0.4F)
+                                         : panel_ems_;
+    }
+    ImGui::End();
+  }
+  show_toasts(corner, scene.x);
+  gallery_.show(documents_);
+  documents_.show();
+  filming_.show_dialog(workspace);
+  show_help();
+  if (!ImGui::IsAnyItemActive()) {
+    workspace.end_gesture();
+  }
+}
+
+void Interface::ask_to_quit() {
+  documents_.guard([this] { quitting_ = true; });
+}
+
+std::string Interface::title() const {
+  return workspace.has_scene()
+             ? fmt::format("{}{} – Throng", documents_.modified() ? "• " : "", workspace.report.start->title())
+             : "Throng";
+}
+
+Json Interface::describe() const {
+  Json state = {{"title", title()},
+                {"widgets", take_locations()},
+                {"playing", workspace.session.controls().playing},
+                {"idle", workspace.session.caught_up()},
+                {"recording", filming_.active()},
+                {"frames", filming_.frames()},
+                {"notices", Json::array()}};
+  for (const Toast& toast : toasts_) {
+    state["notices"].push_back(toast.notice.text);
+  }
+  if (workspace.has_scene()) {
+    state["drawing"] = drawing_path().name;
+    state["reason"] = drawing_path().reason;
+    state["hash"] = workspace.report.hash ? Json(fmt::format("{:016x}", *workspace.report.hash)) : Json();
+    state["run"] = to_json(workspace.report.summary);
+    state["scenario"] = workspace.scenario().document();
+  }
+  return state;
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,111 @@
+// The commands, which the menus, the keys and the help all come from.
+#include <GLFW/glfw3.h>
+
+#include "ui/interface.hpp"
+#include "ui/widgets.hpp"
+
+namespace throng::ui {
+
+std::vector<Interface::Command> Interface::make_commands() {
+  constexpr int kCtrl = GLFW_MOD_CONTROL;
+  constexpr int kCtrlShift = GLFW_MOD_CONTROL | GLFW_MOD_SHIFT;
+  const auto has_scene = [this] { return workspace.has_scene(); };
+  return {
+      {"File", "New", "Ctrl+N", GLFW_KEY_N, kCtrl, [this] { documents_.open_empty(); }},
+      {"File", "Gallery", "G", GLFW_KEY_G, 0, [this] { gallery_.open(); }},
+      {"File", "Open", "Ctrl+O", GLFW_KEY_O, kCtrl, [this] { documents_.choose_and_open(); }},
+      {"File", "Reload", "F5", GLFW_KEY_F5, 0, [this] { documents_.open(documents_.file().string()); },
+       [this] { return !documents_.file().empty(); }},
+      {"File", "Save", "Ctrl+S", GLFW_KEY_S, kCtrl, [this] { documents_.save(); }, has_scene},
+      {"File", "Save as", "Ctrl+Shift+S", GLFW_KEY_S, kCtrlShift, [this] { documents_.save_as(); }, has_scene},
+      {"File", "Save a snapshot", "", 0, 0, [this] { documents_.save_snapshot(); }, has_scene},
+      {"File", "Quit", "Ctrl+Q", GLFW_KEY_Q, kCtrl, [this] { ask_to_quit(); }},
+      {"Edit", "Undo", "Ctrl+Z", GLFW_KEY_Z, kCtrl, [this] { workspace.undo(); },
+       [this] { return workspace.can_undo(); }},
+      {"Edit", "Redo", "Ctrl+Shift+Z", GLFW_KEY_Z, kCtrlShift, [this] { workspace.redo(); },
+       [this] { return workspace.can_redo(); }},
+      {"Edit", "Put the tool down", "Esc", GLFW_KEY_ESCAPE, 0, [this] { viewport_.tools.put_down(); }},
+      {"Run", "Play or pause", "Space", GLFW_KEY_SPACE, 0,
+       [this] { workspace.set_playing(!workspace.session.controls().playing); }, has_scene},
+      {"Run", "One step", "→", GLFW_KEY_RIGHT, 0, [this] { workspace.step_once(); }, has_scene},
+      {"Run", "Restart with these values", "R", GLFW_KEY_R, 0, [this] { workspace.session.restart(); },
+       has_scene},
+      {"Run", "Record", "Ctrl+R", GLFW_KEY_R, kCtrl,
+       [this] { filming_.active() ? filming_.stop(workspace) : filming_.open_dialog(); }, has_scene},
+      {"View", "Reset the camera", "Home", GLFW_KEY_HOME, 0,
+       [this] { workspace.look.camera = Camera::of(workspace.view, workspace.tables()); }, has_scene},
+      {"View", "Show or hide the panel", "P", GLFW_KEY_P, 0, [this] { panel_shown_ = !panel_shown_; }},
+      {"Help", "Keys and mouse", "F1", GLFW_KEY_F1, 0, [this] { help_open_ = true; }},
+  };
+}
+
+void Interface::press(int key, int modifiers) {
+  if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+    if (key == GLFW_KEY_ESCAPE) {
+      dismiss_dialog();
+    }
+    return;
+  }
+  for (const Command& command : commands_) {
+    if (command.key == key &&
+        command.modifiers == (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SHIFT | GLFW_MOD_ALT)) &&
+        (!command.enabled || command.enabled())) {
+      command.action();
+    }
+  }
+}
+
+void Interface::show_menus() {
+  if (!ImGui::BeginMainMenuBar()) {
+    return;
+  }
+  std::function<void()> chosen;
+  for (const std::string_view menu : {"File", "Edit", "Run", "View", "Help"}) {
+    if (!ImGui::BeginMenu(menu.data())) {
+      locate(std::string(menu) + " menu");
+      continue;
+    }
+    for (const Command& command : commands_) {
+      if (command.menu == menu &&
+          ImGui::MenuItem(command.label, command.shortcut, false, !command.enabled || command.enabled())) {
+        chosen = command.action;
+      }
+    }
+    if (menu == "File" && !documents_.recent().empty()) {
+      ImGui::Separator();
+      for (const std::string& file : documents_.recent()) {
+        chosen = ImGui::MenuItem(file.c_str()) ? [this, file] { documents_.open(file); } : chosen;
+      }
+    }
+    ImGui::EndMenu();
+  }
+  ImGui::EndMainMenuBar();
+  if (chosen) {
+    chosen();
+  }
+}
+
+void Interface::show_help() {
+  if (!begin_dialog("Keys and mouse", help_open_, {32, 0})) {
+    return;
+  }
+  const auto row = [](const char* input, const char* effect) {
+    text(input, kAccent);
+    ImGui::SameLine(em(11));
+    text(effect);
+  };
+  row("Drag the scene", "Pan a 2D world, orbit a 3D one");
+  row("Right-drag, Shift-drag", "The other of the two");
+  row("Wheel", "Zoom");
+  row("Drag a value", "Change it; click to type it");
+  row("Drop a file", "Open it");
+  ImGui::Separator();
+  for (const Command& command : commands_) {
+    if (command.key != 0) {
+      row(command.shortcut, command.label);
+    }
+  }
+  end_dialog(help_open_);
+}
+
+}  // namespace throng::ui

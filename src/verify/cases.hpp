@@ -1,0 +1,31 @@
+// The reference cases. docs/verification.md gives their sources.
+#pragma once
+
+#include "verify/bench.hpp"
+
+namespace throng::verify {
+
+struct Case {
+  std::string name;
+  void (*run)(Bench&);
+  bool quick = true;  ///< it takes a CPU a few seconds at most
+};
+
+std::vector<Case> grain_cases();
+std::vector<Case> fluid_cases();
+std::vector<Case> combat_cases();
+std::vector<Case> walking_cases();
+std::vector<Case> rimea_cases();
+std::vector<Case> imo_cases();
+std::vector<Case> experiment_cases();
+
+inline std::vector<Case> all_cases() {
+  std::vector<Case> all;
+  for (const auto group :
+       {grain_cases, fluid_cases, combat_cases, walking_cases, rimea_cases, imo_cases, experiment_cases}) {
+    std::ranges::copy(group(), std::back_inserter(all));
+  }
+  return all;
+}
+
+}  // namespace throng::verify

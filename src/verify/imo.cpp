@@ -1,0 +1,94 @@
+// The tests of IMO MSC.1/Circ.1533, at full size.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "verify/cases.hpp"
+#include "verify/layouts.hpp"
+
+namespace throng::verify {
+namespace {
+
+void corridor(Bench& bench) { bench.expect_near("40 m at 1 m/s, s", time_over(bench, 40, 1), 40, 1); }
+
+void stairs(Bench& bench, int rising) {
+  bench.expect_near(
+      "10 m at 1 m/s, s",
+      time_over(bench, 10, 1.3, {{"up", {rising, 0}}, {rising > 0 ? "speed_up" : "speed_down", 1}}), 10, 0.5);
+}
+
+void door_limit(Bench& bench) {
+  const Bench::Figures flow =
+      bench.mean_of_summaries(10, room_with_door(), [](const Summary& summary) -> Bench::Figures {
+        const std::vector<float>& counts = summary.line("door").counts;
+        const double whole =
+            100 / summary.measures.times.at(std::ranges::find(counts, 100) - counts.begin() - 1);
+        return {whole, whole > 1.33 ? 1.0 : 0.0};
+      });
+  // The lower limit is Throng's: a door that passes nobody would keep IMO's too.
+  bench.expect_between("flow over the whole run, 1/s", flow[0], 1, 1.33).expected = 1.33;
+  bench.expect_near("share of seeds above the limit", flow[1], 0, 0);
+}
+
+void speeds(Bench& bench) {
+  const std::vector<double> found = free_speeds(bench, 50, imo_speeds().value);
+  bench.expect_between("lowest speed, m/s", std::ranges::min(found), 0.965, 1.07);
+  bench.expect_between("highest speed, m/s", std::ranges::max(found), 1.52, 1.625);
+  bench.expect_near("mean speed, m/s", std::reduce(found.begin(), found.end()) / 50, 1.295, 0.08);
+}
+
+void counterflow(Bench& bench) {
+  double before = 0;
+  for (const int against : {0, 10, 50, 100}) {
+    Json document = layout({{0, 0, 10, 10}, {10, 4, 20, 6}, {20, 0, 30, 10}}, 100, {0, 0, 3, 10},
+                           {21, 0, 30, 10}, {imo_speeds(), {"zones.back", shape({0, 0, 9, 10})}});
+    document["crowds"].push_back({{"count", against},
+                                  {"spawn", shape({27, 0, 30, 10})},
+                                  {"walk", {{"goal", "back"}, {"speed", imo_speeds().value}}}});
+    const double time = bench.mean_of_summaries(4, document, [](const Summary& summary) {
+      const std::vector<float>& counts = summary.zone("out").counts;
+      const size_t row = std::ranges::find(counts, 100) - counts.begin();
+      return Bench::Figures{row < counts.size() ? summary.measures.times[row] : std::nan("")};
+    })[0];
+    bench.expect_at_least(fmt::format("last arrival against {}, s", against), time, before);
+    before = time;
+  }
+}
+
+void flow_and_density(Bench& bench) {
+  const auto flow = [&](double density) {
+    const Json document =
+        endless_corridor(50, 4, density, {{"measures.all", shape({0, 0, 50, 4})}, {"duration", 60}});
+    return density * or_nan(bench.run(document).area("all").speed);
+  };
+  const double moderate = flow(2);
+  for (const double density : {4.0, 5.0}) {
+    bench.expect_at_most(fmt::format("flow at {} per m², against that at 2, 1/(m s)", density), flow(density),
+                         moderate);
+  }
+}
+
+}  // namespace
+
+std::vector<Case> imo_cases() {
+  return {{"imo-1", corridor},
+          {"imo-2", [](Bench& bench) { stairs(bench, 1); }},
+          {"imo-3", [](Bench& bench) { stairs(bench, -1); }},
+          {"imo-4", door_limit},
+          {"imo-5", check_reaction_times},
+          {"imo-6",
+           [](Bench& bench) {
+             check_corner(bench, {0, 0, 4, 2});
+           }},
+          {"imo-7", speeds},
+          {"imo-8", counterflow, false},
+          {"imo-9", [](Bench& bench) { check_closing_doors(bench, {imo_speeds()}); }, false},
+          {"imo-10", [](Bench& bench) { check_assigned_exits(bench, 0.9); }},
+          {"imo-11",
+           [](Bench& bench) {
+             check_jam_at_stairs(bench, {0, 0, 8, 6}, 2, {imo_speeds()});
+           }},
+          {"imo-12", flow_and_density, false}};
+}
+
+}  // namespace throng::verify

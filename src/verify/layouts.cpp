@@ -1,0 +1,175 @@
+#include "verify/layouts.hpp"
+
+#include <fmt/format.h>
+
+namespace throng::verify {
+
+Json shape(Box box) { return {{"box", {{box.left, box.bottom}, {box.right, box.top}}}}; }
+
+Json line_across(double x, double bottom, double top) { return {{"line", {{x, bottom}, {x, top}}}}; }
+
+Json layout(const std::vector<Box>& rooms, int count, Box start, Box goal, const std::vector<Edit>& edits) {
+  Area floor;
+  for (const Box& room : rooms) {
+    floor.push_back(rectangle({room.left, room.bottom}, {room.right, room.top}));
+  }
+  std::vector<Edit> all = {{"world.plan.wkt", to_wkt(floor)},
+                           {"zones.out", shape(goal)},
+                           {"crowds.people.count", count},
+                           {"crowds.people.spawn", shape(start)}};
+  all.insert(all.end(), edits.begin(), edits.end());
+  return scene(R"({ "duration": 1500, "crowds": [{ "name": "people", "walk": { "goal": "out" } }] })", all);
+}
+
+Edit imo_speeds() { return {"crowds.people.walk.speed", {{"min", 0.97}, {"max", 1.62}}}; }
+
+double weidmann_speed(double density) {
+  return std::max(0.0, 1.34 * (1 - std::exp(-1.913 * (1 / density - 1 / 5.4))));
+}
+
+Json endless_corridor(double length, double width, double density, const std::vector<Edit>& edits) {
+  std::vector<Edit> all = {{"world.max", {length, width}},
+                           {"crowds.people.count", std::round(length * width * density)}};
+  all.insert(all.end(), edits.begin(), edits.end());
+  return scene(R"({
+    "duration": 75, "world": { "min": [0, 0], "edges": ["periodic", "wall"], "stall_time": 1000 },
+    "crowds": [{ "name": "people", "walk": { "goal": { "direction": [1, 0] } } }]})",
+               all);
+}
+
+Json room_with_door(const std::vector<Edit>& edits) {
+  std::vector<Edit> all = {{"measures.door", line_across(8, 2, 3)}};
+  all.insert(all.end(), edits.begin(), edits.end());
+  return layout({{0, 0, 8, 5}, {8, 2, 8.2, 3}, {8.2, 0, 12, 5}}, 100, {0, 0, 8, 5}, {10, 0, 12, 5}, all);
+}
+
+double time_over(Bench& bench, double length, double speed, const Json& stairs) {
+  Json document = layout({{-4, 0, length + 4, 2}}, 1, {-3, 1, -3, 1}, {length + 3, 0, length + 4, 2},
+                         {{"crowds.people.walk.speed", speed}});
+  document["zones"]["flight"] = shape({0, 0, length, 2});
+  document["zones"]["flight"]["stairs"] = stairs;
+  const auto simulation = bench.start(document);
+  const auto time_at = [&](double x) {
+    while (!simulation->halted() && simulation->particles().front().position.x < x) {
+      simulation->advance(1);
+    }
+    return simulation->time();
+  };
+  const double entered = time_at(0);
+  return time_at(length) - entered;
+}
+
+void check_reaction_times(Bench& bench) {
+  constexpr int kPeople = 10;
+  Json document = room_with_door({{"crowds", Json::array()}});
+  const auto delay_of = [](int person) { return 10.0 + 10 * (person * 7 % kPeople); };
+  for (int person = 0; person < kPeople; ++person) {
+    document["crowds"].push_back({{"spawn", {{"points", {{1 + 1.4 * (person % 5), person < 5 ? 1.2 : 3.8}}}}},
+                                  {"walk", {{"goal", "out"}, {"delay", delay_of(person)}}}});
+  }
+  const auto simulation = bench.start(document);
+  std::vector<double> started(kPeople, HUGE_VAL);
+  while (!simulation->halted() && simulation->time() < 150) {
+    simulation->advance(1);
+    for (const Particle& person : simulation->particles()) {
+      // Stepping aside for a passer-by is slower than this.
+      if (glm::length(person.velocity) > 0.5F) {
+        started[person.crowd] = std::min(started[person.crowd], simulation->time());
+      }
+    }
+  }
+  double worst = 0;
+  for (int person = 0; person < kPeople; ++person) {
+    worst = std::max(worst, std::abs(started[person] - delay_of(person)));
+  }
+  bench.expect_at_most("largest miss of a starting time, s", worst, 0.5);
+}
+
+void check_corner(Bench& bench, Box start) {
+  const auto simulation = bench.start(layout({{0, 0, 12, 2}, {10, 0, 12, 12}}, 20, start, {10, 11, 12, 12}));
+  int outside = 0;
+  while (!simulation->halted() && simulation->time() < 100) {
+    simulation->advance(1);
+    for (const Particle& person : simulation->particles()) {
+      const glm::dvec3 at = person.position;
+      outside += at.x < 0 || at.y < 0 || at.x > 12 || (at.x < 10 && at.y > 2) ? 1 : 0;
+    }
+  }
+  bench.expect_near("people who got round", simulation->summary().crowd("people").exited, 20, 0);
+  bench.expect_near("positions beyond a wall", outside, 0, 0);
+}
+
+void check_closing_doors(Bench& bench, const std::vector<Edit>& edits) {
+  Json document =
+      layout({{0, 0, 30, 20}, {4, -0.2, 5, 20.2}, {25, -0.2, 26, 20.2}, {0, -3, 30, -0.2}, {0, 20.2, 30, 23}},
+             1000, {2, 2, 28, 18}, {0, -3, 30, -2}, edits);
+  document["zones"]["north"] = shape({0, 22, 30, 23});
+  document["crowds"][0]["walk"]["goal"] = {"out", "north"};
+  const double four = bench.mean_egress_time(2, document);
+  document["doors"] = {{"west", {{"line", {{4, 20}, {5, 20}}}, {"open", false}}},
+                       {"east", {{"line", {{25, 20}, {26, 20}}}, {"open", false}}}};
+  bench.expect_between("time with two doors over time with four", bench.mean_egress_time(2, document) / four,
+                       1.6, 2.4);
+}
+
+void check_assigned_exits(Bench& bench, double corridor_width) {
+  constexpr double kWall = 0.1;
+  const double top = corridor_width + kWall;
+  std::vector<Box> rooms = {{0, 0, 21, corridor_width}, {7.8, 0, 9, top + 7}};
+  Json crowds = Json::array();
+  for (int room = 0; room < 12; ++room) {
+    const double left = 3.0 * (room % 6);
+    const double width = room == 2 ? 1.8 : 3;
+    const Box inside = room < 6 ? Box{left, top, left + width - kWall, top + 5}
+                                : Box{left, -5 - kWall, left + width - kWall, -kWall};
+    const double door = left + (width - kWall - 0.9) / 2;
+    rooms.insert(rooms.end(), {inside, {door, room < 6 ? 0.0 : -1.0, door + 0.9, room < 6 ? top + 1 : 0}});
+    crowds.push_back({{"count", room == 2 ? 1 : 2},
+                      {"spawn", shape(inside)},
+                      {"walk", {{"goal", room % 6 < 4 ? "out" : "second"}}}});
+  }
+  const Summary summary = bench.run(layout(rooms, 0, rooms[0], {7.8, top + 6, 9, top + 7},
+                                           {{"crowds", crowds},
+                                            {"zones.second", shape({20, 0, 21, corridor_width})},
+                                            {"measures.main", {{"line", {{7.8, top + 5}, {9, top + 5}}}}},
+                                            {"measures.second", line_across(18, 0, corridor_width)}}));
+  bench.expect_near("people through the main exit", static_cast<double>(summary.line("main").count), 15, 0);
+  bench.expect_near("people through the second exit", static_cast<double>(summary.line("second").count), 8, 0);
+}
+
+void check_jam_at_stairs(Bench& bench, Box room, double stair_width, const std::vector<Edit>& edits) {
+  const double middle = room.top / 2;
+  const double foot = room.right + 12;
+  const Box way{room.right, middle - stair_width / 2, foot + 6, middle + stair_width / 2};
+  Json document = layout({room, way}, 150, room, {foot + 5, way.bottom, foot + 6, way.top}, edits);
+  document["zones"]["flight"] = shape({foot, way.bottom, foot + 3, way.top});
+  document["zones"]["flight"]["stairs"] = {{"up", {1, 0}}};
+  document["measures"] = {{"exit", shape({room.right - 2, way.bottom, room.right, way.top})},
+                          {"foot", shape({foot - 2, way.bottom, foot, way.top})}};
+  const Bench::Figures found =
+      bench.mean_of_summaries(4, document, [](const Summary& summary) -> Bench::Figures {
+        return {or_nan(summary.area("exit").speed), or_nan(summary.area("foot").speed),
+                summary.area("foot").peak_density};
+      });
+  bench.expect_at_most("speed before the room's exit, m/s", found[0], 0.67);
+  bench.expect_at_most("speed before the stairs, m/s", found[1], 0.67);
+  bench.expect_at_least("peak density before the stairs, 1/m²", found[2], 2);
+}
+
+std::vector<double> free_speeds(Bench& bench, int count, const Json& speed) {
+  const auto simulation = bench.start(
+      endless_corridor(100, 3.0 * count, 0,
+                       {{"crowds.people.count", count},
+                        {"crowds.people.walk.speed", speed},
+                        {"crowds.people.spawn", {{"box", {{1, 0}, {1, 3 * count}}}, {"formation", "grid"}}}}));
+  simulation->advance(250);
+  const std::vector<Particle> before = simulation->particles();
+  simulation->advance(1000);
+  std::vector<double> speeds;
+  for (const Particle& person : simulation->particles()) {
+    speeds.push_back((person.position.x - before[person.id].position.x) / 20);
+  }
+  return speeds;
+}
+
+}  // namespace throng::verify

@@ -1,0 +1,44 @@
+// Places and checks that the RiMEA and IMO tests share.
+#pragma once
+
+#include "verify/bench.hpp"
+
+namespace throng::verify {
+
+struct Box {
+  double left, bottom, right, top;
+};
+
+/// `{"box": ...}`.
+Json shape(Box box);
+/// `{"line": ...}` across the way at this x.
+Json line_across(double x, double bottom, double top);
+
+/// One crowd, "people", who start in `start` and walk through these rooms to the zone "out".
+Json layout(const std::vector<Box>& rooms, int count, Box start, Box goal, const std::vector<Edit>& edits = {});
+
+/// `edits` for the people of a layout: IMO's men of 30 to 50.
+Edit imo_speeds();
+
+/// Weidmann's (1993) speed, in m/s, at a density in 1/m².
+double weidmann_speed(double density);
+
+/// A corridor that repeats along x, filled to that density.
+Json endless_corridor(double length, double width, double density, const std::vector<Edit>& edits = {});
+
+/// 100 people leave an 8 × 5 m room by a 1 m door, with the line "door".
+Json room_with_door(const std::vector<Edit>& edits = {});
+
+/// Seconds that one person takes between lines `length` apart, on the level or on stairs.
+double time_over(Bench& bench, double length, double speed, const Json& stairs = {});
+
+void check_reaction_times(Bench& bench);
+void check_corner(Bench& bench, Box start);
+void check_closing_doors(Bench& bench, const std::vector<Edit>& edits);
+void check_assigned_exits(Bench& bench, double corridor_width);
+void check_jam_at_stairs(Bench& bench, Box room, double stair_width, const std::vector<Edit>& edits);
+
+/// The speeds at which people, each alone in a lane, walk for 20 s.
+std::vector<double> free_speeds(Bench& bench, int count, const Json& speed);
+
+}  // namespace throng::verify

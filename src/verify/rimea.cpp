@@ -1,0 +1,208 @@
+// RiMEA 4.1.1, with the version 3 forms of tests 12 and 13, at full size.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "verify/cases.hpp"
+#include "verify/layouts.hpp"
+
+namespace throng::verify {
+namespace {
+
+using Figures = Bench::Figures;
+
+void corridor(Bench& bench) { bench.expect_between("40 m at 1.33 m/s, s", time_over(bench, 40, 1.33), 26, 34); }
+
+void stairs_up(Bench& bench) {
+  bench.expect_near("10 m at 0.55 m/s, s", time_over(bench, 10, 1, {{"up", {1, 0}}, {"speed_up", 0.55}}),
+                    10 / 0.55, 0.5);
+}
+
+void stairs_down(Bench& bench) {
+  bench.expect_near("10 m at 0.75 m/s, s", time_over(bench, 10, 1, {{"up", {-1, 0}}, {"speed_down", 0.75}}),
+                    10 / 0.75, 0.5);
+}
+
+/// The guideline asks only for the diagram. The limits, against Weidmann's curve, are Throng's.
+void fundamental_diagram(Bench& bench) {
+  const std::vector<Edit> set_up = {{"crowds.people.walk.speed", {{"min", 1.2}, {"max", 1.4}}},
+                                    {"duration", 75}};
+  for (const double density : {0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0}) {
+    const auto simulation = bench.start(endless_corridor(1000, 10, density, set_up));
+    simulation->advance(500);
+    double sum = 0;
+    double seen = 0;
+    for (int second = 0; second < 60; ++second) {
+      simulation->advance(50);
+      for (const Particle& person : simulation->particles()) {
+        const glm::dvec3 at = person.position;
+        if (std::abs(at.y - 5) < 1 && at.x > 440 && at.x < 560 && std::abs(std::remainder(at.x, 50)) < 1) {
+          sum += person.velocity.x;
+          ++seen;
+        }
+      }
+    }
+    bench.expect_near(fmt::format("speed at {} per m², m/s", density), sum / seen, weidmann_speed(density),
+                      0.15);
+    bench
+        .expect_near(fmt::format("flow at {} per m², 1/(m s)", density), sum / 60 / 12,
+                     density * weidmann_speed(density), 0.15 * density)
+        .binding = false;
+  }
+  double before = 1.4;
+  for (const double per_metre : {0.5, 1.0, 1.5, 2.0, 2.5}) {
+    Json document = endless_corridor(1000, 0.5, 2 * per_metre, set_up);
+    document["crowds"][0]["spawn"] = {{"box", {{0, 0.25}, {1000, 0.25}}}, {"formation", "grid"}};
+    document["measures"]["file"] = shape({450, 0, 550, 0.5});
+    const double speed = or_nan(bench.run(document).area("file").speed);
+    bench.expect_at_most(fmt::format("single file at {} per m: speed, m/s", per_metre), speed, before);
+    before = speed;
+  }
+}
+
+void speeds_by_age(Bench& bench) {
+  for (const auto& [age, mean] :
+       {std::pair{20, 1.62}, {30, 1.54}, {40, 1.48}, {50, 1.41}, {60, 1.27}, {70, 1.07}}) {
+    const std::vector<double> speeds = free_speeds(bench, 50, {{"mean", mean}, {"deviation", 0.15}});
+    // Three standard errors of 50 people.
+    bench.expect_near(fmt::format("mean speed at age {}, m/s", age),
+                      std::reduce(speeds.begin(), speeds.end()) / 50, mean, 3 * 0.15 / std::sqrt(50));
+  }
+}
+
+void exit_choice(Bench& bench) {
+  const Json document =
+      layout({{0, 0, 30, 20}, {21, 20, 22, 23}, {27, 20, 28, 23}}, 1000, {2, 2, 17.7, 18}, {21, 21, 22, 23},
+             {{"zones.far", shape({27, 21, 28, 23})},
+              {"crowds.people.walk.goal", {{"zones", {"out", "far"}}, {"choose", "quickest"}}}});
+  const Figures used = bench.mean_of_summaries(2, document, [](const Summary& summary) -> Figures {
+    return {static_cast<double>(summary.zone("out").count), static_cast<double>(summary.zone("far").count)};
+  });
+  bench.expect_between("people by the near exit", used[0], 501, 950);
+  bench.expect_near("people by either exit", used[0] + used[1], 1000, 0);
+}
+
+/// Two 10 × 10 m rooms with a neck between them, and the goal `goal` metres behind it.
+Json two_rooms(double length, double width, double goal, Box start, const std::vector<Edit>& edits = {}) {
+  const double behind = 10 + length;
+  Json document =
+      layout({{0, 0, 10, 10}, {10, 5 - width / 2, behind, 5 + width / 2}, {behind, 0, behind + 11, 10}}, 150,
+             start, {behind + goal, 0, behind + 11, 10}, edits);
+  document["measures"]["neck"] = line_across(10, 0, 10);
+  return document;
+}
+
+void jam_in_first_room(Bench& bench) {
+  const Json document =
+      layout({{0, 0, 10, 10}, {10, 4.5, 15, 5.5}, {15, 0, 25, 10}, {25, 4.5, 28, 5.5}}, 150, {0, 0, 5, 10},
+             {26, 4.5, 28, 5.5},
+             {{"measures.first", shape({8, 4, 10, 6})}, {"measures.second", shape({23, 4, 25, 6})}});
+  const Figures density = bench.mean_of_summaries(4, document, [](const Summary& summary) -> Figures {
+    return {or_nan(summary.area("first").density), or_nan(summary.area("second").density)};
+  });
+  bench.expect_at_least("density before the first neck, 1/m²", density[0], 2.5);
+  bench.expect_at_most("density before the second, 1/m²", density[1], 1.5);
+}
+
+void goal_distance(Bench& bench) {
+  const auto time = [&](double goal) {
+    return bench.mean_of_summaries(8, two_rooms(0.2, 1, goal, {0, 0, 5, 10}), [](const Summary& summary) {
+      const LineFigures& neck = summary.line("neck");
+      return Figures{summary.measures.times[std::ranges::find(neck.counts, 150) - neck.counts.begin() - 1]};
+    })[0];
+  };
+  const double at_five = time(5);
+  bench.expect_at_least("clearing time, goal at 5 m over at 0 m", at_five / time(0), 1);
+  bench.expect_near("clearing time, goal at 10 m over at 5 m", time(10) / at_five, 1, 0.05);
+}
+
+double neck_flow(Bench& bench, double length, double width) {
+  return bench.mean_of_summaries(4, two_rooms(length, width, 10, {0, 0, 5, 10}), [](const Summary& summary) {
+    return Figures{or_nan(summary.line("neck").flow)};
+  })[0];
+}
+
+void neck_length(Bench& bench) {
+  bench.expect_at_most("flow of a 5 m neck over a 0.2 m neck",
+                       neck_flow(bench, 5, 1) / neck_flow(bench, 0.2, 1), 1);
+}
+
+void necks_in_series(Bench& bench) {
+  const Json document = layout({{0, 0, 10, 10}, {0, 4.5, 25, 5.5}, {10.2, 0, 20.2, 10}, {20.4, 0, 25.4, 10}},
+                               150, {0, 0, 5, 10}, {24.4, 0, 25.4, 10},
+                               {{"measures.first", line_across(10, 0, 10)},
+                                {"measures.second", line_across(20.2, 0, 10)},
+                                {"measures.middle", shape({10.2, 0, 20.2, 10})}});
+  const Figures found = bench.mean_of_summaries(4, document, [](const Summary& summary) -> Figures {
+    return {or_nan(summary.line("first").flow), or_nan(summary.line("second").flow),
+            100 * summary.area("middle").peak_density};
+  });
+  bench.expect_near("flow of the second neck, against the first's, 1/s", found[1], found[0], 0.1 * found[0]);
+  bench.expect_at_most("most people in the middle room", found[2], 30);
+}
+
+void neck_width(Bench& bench) {
+  const double middle = neck_flow(bench, 5, 1);
+  bench.expect_at_most("flow at 0.8 m, against that at 1 m, 1/s", neck_flow(bench, 5, 0.8), middle);
+  bench.expect_at_least("flow at 1.2 m, against that at 1 m, 1/s", neck_flow(bench, 5, 1.2), middle);
+}
+
+void stairs(Bench& bench) {
+  check_jam_at_stairs(bench, {0, 0, 8, 5}, 2, {});
+  const auto speed = [&](int rising) {
+    Json document = layout({{0, 0, 10, 10}, {10, 4, 21, 6}}, 100, {0, 0, 10, 10}, {19, 4, 21, 6},
+                           {{"measures.flight", shape({12, 4, 17, 6})}});
+    document["zones"]["flight"] = shape({12, 4, 17, 6});
+    document["zones"]["flight"]["stairs"] = {{"up", {rising, 0}}};
+    return bench.mean_of_summaries(
+        4, document, [](const Summary& summary) { return Figures{or_nan(summary.area("flight").speed)}; })[0];
+  };
+  const double up = speed(1);
+  const double down = speed(-1);
+  // The test's own band of field data was not seen; these are the guideline's speeds on stairs.
+  bench.expect_between("speed up, m/s", up, 0.32, 0.58);
+  bench.expect_between("speed down, m/s", down, 0.42, 0.81);
+  bench.expect_at_least("speed down over speed up", down / up, 1);
+}
+
+void corner(Bench& bench) {
+  const Box start{0, 0, 6, 20};
+  const auto straight = [&](double length) {
+    return bench.mean_egress_time(2, layout({{0, 0, length + 1, 20}}, 500, start, {length, 0, length + 1, 20}));
+  };
+  const double bent =
+      bench.mean_egress_time(2, layout({{0, 0, 54, 20}, {34, 0, 54, 31}}, 500, start, {34, 30, 54, 31}));
+  bench.expect_between("time round the corner, between the straight ones', s", bent, straight(44),
+                       straight(75.4));
+}
+
+}  // namespace
+
+std::vector<Case> rimea_cases() {
+  return {{"rimea-1", corridor},
+          {"rimea-2", stairs_up},
+          {"rimea-3", stairs_down},
+          {"rimea-4", fundamental_diagram, false},
+          {"rimea-5", check_reaction_times},
+          {"rimea-6",
+           [](Bench& bench) {
+             check_corner(bench, {0, 0, 6, 2});
+           }},
+          {"rimea-7", speeds_by_age},
+          {"rimea-9",
+           [](Bench& bench) {
+             check_closing_doors(bench, {{"crowds.people.spawn", shape({0, 0, 30, 20})}});
+           },
+           false},
+          {"rimea-10", [](Bench& bench) { check_assigned_exits(bench, 1); }},
+          {"rimea-11", exit_choice, false},
+          {"rimea-12", jam_in_first_room},
+          {"rimea-12a", goal_distance, false},
+          {"rimea-12b", neck_length, false},
+          {"rimea-12c", necks_in_series, false},
+          {"rimea-12d", neck_width, false},
+          {"rimea-13", stairs, false},
+          {"rimea-15", corner, false}};
+}
+
+}  // namespace throng::verify

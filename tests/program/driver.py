@@ -1,0 +1,90 @@
+"""Drives the real window with real clicks and keys. It finds widgets through --ui-report."""
+
+import json
+import os
+import struct
+import subprocess
+import time
+
+from PIL import Image
+from support import PROGRAM
+
+
+class Window:
+    def __init__(self, folder, *arguments, size="1366x768", **environment):
+        self.report = folder / "ui.json"
+        self.report.unlink(missing_ok=True)
+        command = [PROGRAM, *map(str, arguments), "--window", size, "--ui-report", self.report]
+        self.process = subprocess.Popen(
+            command, cwd=folder, env=os.environ | {"XDG_STATE_HOME": str(folder)} | environment
+        )
+        self.size = tuple(map(int, size.split("x")))
+        self.wait(lambda state: "run" in state)
+        self.handle = self.xdotool("search", "--name", "Throng").split()[-1]
+        self.xdotool("windowmove", self.handle, 0, 0, "windowfocus", self.handle)
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+
+    def xdotool(self, *arguments):
+        return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True, check=True).stdout
+
+    @property
+    def state(self):
+        return json.loads(self.report.read_text()) if self.report.exists() else {}
+
+    def wait(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition(state := self.state):
+            if time.monotonic() > deadline or self.process.poll() is not None:
+                raise AssertionError(f"gave up waiting; exit status {self.process.poll()}; {state.get('notices')}")
+            time.sleep(0.02)
+        return state
+
+    def send(self, *arguments):
+        """Lets the window draw a few frames after each input, as a hand would."""
+        self.xdotool(*arguments)
+        frame = self.state["frame"]
+        self.wait(lambda state: state["frame"] > frame + 2)
+
+    def settle(self):
+        return self.wait(lambda state: state["idle"] and not state["playing"])
+
+    def where(self, widget):
+        return [int(part) for part in self.wait(lambda state: widget in state["widgets"], 20)["widgets"][widget]]
+
+    def drag(self, start, end=None):
+        self.send("mousemove", *start)
+        self.send("mousedown", 1)
+        if end:
+            self.send("mousemove", *end)
+        self.send("mouseup", 1)
+
+    def click(self, widget, right=0):
+        x, y = self.where(widget)
+        self.drag((x + right, y))
+
+    def slide(self, widget, pixels):
+        x, y = self.where(widget)
+        self.drag((x, y), (x + pixels, y))
+
+    def key(self, keys):
+        self.send("keydown", keys)
+        self.send("keyup", keys)
+
+    def enter(self, words):
+        self.send("type", words)
+        self.key("Return")
+
+    def screenshot(self, name=""):
+        """Also keeps it in the folder THRONG_SCREENSHOTS, if that is set."""
+        dump = subprocess.run(["xwd", "-root", "-silent"], capture_output=True, check=True).stdout
+        header = struct.unpack(">25I", dump[:100])
+        screen = Image.frombytes(
+            "RGB", header[4:6], dump[header[0] + 12 * header[19] :], "raw", "BGRX"[: header[11] // 8], header[12]
+        )
+        picture = screen.crop((0, 0, *self.size))
+        if name and "THRONG_SCREENSHOTS" in os.environ:
+            picture.save(f"{os.environ['THRONG_SCREENSHOTS']}/{name}.png")
+        return picture

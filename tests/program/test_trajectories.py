@@ -1,0 +1,38 @@
+"""PedPy, the field's own analysis library, reads our files and finds our figures."""
+
+import math
+
+import pandas
+import pedpy
+from support import ProgramTest
+
+
+class Trajectories(ProgramTest):
+    def assert_same_figures(self, data, ours):
+        line = pedpy.MeasurementLine([(8, 3.4), (8, 4.6)])
+        frames = sorted(pedpy.compute_n_t(traj_data=data, measurement_line=line)[1].frame)
+        first, last = (math.ceil(len(frames) * tenths / 10) for tenths in (1, 9))
+        start, end = frames[first - 1], frames[last - 1]
+        self.assertEqual(len(frames), ours["door"]["count"])
+        self.assertAlmostEqual((last - first) / (end - start) * data.frame_rate / ours["door"]["flow"], 1, delta=0.01)
+        area = pedpy.MeasurementArea([(6, 3), (7.5, 3), (7.5, 5), (6, 5)])
+        density = pedpy.compute_classic_density(traj_data=data, measurement_area=area).density
+        self.assertAlmostEqual(density.loc[start:end].mean() / ours["queue"]["density"], 1, delta=0.02)
+
+    def test_text(self):
+        ours = self.result("run", "room.json", "--trajectories", "t.txt")["measures"]
+        self.assert_same_figures(pedpy.load_trajectory(trajectory_file=self.folder / "t.txt"), ours)
+
+    def test_jupedsim_sqlite_at_a_rate_that_does_not_divide_the_step(self):
+        ours = self.result("run", "room.json", "--trajectories", "t.sqlite", "--fps", 16)["measures"]
+        data = pedpy.load_trajectory_from_jupedsim_sqlite(self.folder / "t.sqlite")
+        floor = pedpy.load_walkable_area_from_jupedsim_sqlite(self.folder / "t.sqlite")
+        self.assertAlmostEqual(floor.area, 64 + 4.8)
+        self.assertTrue(pedpy.is_trajectory_valid(traj_data=data, walkable_area=floor))
+        self.assert_same_figures(data, ours)
+
+    def test_csv(self):
+        ours = self.result("run", "room.json", "--trajectories", "t.csv", "--fps", 10)["measures"]
+        table = pandas.read_csv(self.folder / "t.csv")
+        self.assertAlmostEqual((table.time - table.frame / 10).abs().max(), 0)
+        self.assert_same_figures(pedpy.TrajectoryData(data=table[["id", "frame", "x", "y"]], frame_rate=10), ours)

@@ -1,0 +1,121 @@
+#include "support.hpp"
+
+namespace throng::test {
+namespace {
+
+THRONG_TEST_SUITE(Editing);
+
+constexpr const char* kThree = R"({ "world": { "min": [0, 0], "max": [30, 30] }, "crowds": [
+  { "name": "a", "count": 40 }, { "name": "b", "count": 30, "radius": { "min": 0.1, "max": 0.3 } }, { "name": "c", "count": 20 }] })";
+
+TEST_P(Editing, CountsAndCrowdsChangeWithoutDisturbingTheRest) {
+  const auto run = start(kThree);
+  const std::vector<Particle> before = run->particles();
+  run->apply({{"crowds.a", nullptr}, {"crowds.b.count", 10}, {"crowds.c.count", 25}});
+  run->apply({{"crowds.c.name", "renamed"}});
+  const std::vector<Particle> after = run->particles();
+  ASSERT_EQ(after.size(), 35);
+  for (size_t index = 0; index < 35; ++index) {
+    EXPECT_EQ(after[index].id, index < 10 ? 40 + index : 60 + index);
+    EXPECT_EQ(after[index].crowd, index < 10 ? 0 : 1);
+    EXPECT_TRUE(index >= 30 || after[index].position == before[after[index].id].position);
+  }
+  EXPECT_EQ(run->summary().crowd("renamed").spawned, 25);
+}
+
+TEST_P(Editing, ARefusedEditChangesNothing) {
+  const auto run = start(kThree);
+  const uint64_t hash = run->hash();
+  EXPECT_THAT(refusal([&] { run->apply({{"crowds.a.count", 1e6}}); }), HasSubstr("fit"));
+  EXPECT_THAT(refusal([&] { run->apply({{"crowds.a.mass", -1}}); }), HasSubstr("allowed range"));
+  EXPECT_THAT(refusal([&] { run->apply({{"time_step", 1}}); }), HasSubstr("cannot change"));
+  EXPECT_EQ(run->hash(), hash);
+  EXPECT_EQ(run->scenario().settings().crowds[0].size(), 40);
+}
+
+TEST_P(Editing, AParticleKeepsItsQuantile) {
+  const auto run = start(kThree);
+  const std::vector<Particle> before = run->particles();
+  run->apply({{"crowds.b.radius", {{"min", 0.3}, {"max", 0.7}}}});
+  for (uint32_t id = 40; id < 70; ++id) {
+    EXPECT_NEAR(run->particles()[id].radius, 2 * before[id].radius + 0.1, 1e-4);
+  }
+}
+
+TEST_P(Editing, EventsApplyBeforeTheirStepInFileOrder) {
+  const auto run = start(
+      R"({ "time_step": 0.1, "substeps": 1, "world": { "min": [0, 0], "max": [90, 90] }, "crowds": [{ "spawn": { "points": [[9, 9]] } }],
+    "events": [{ "at": 0.8, "set": "world.gravity", "to": null }, { "at": 0.34, "set": "world.gravity", "to": [7, 0] },
+               { "at": 0.26, "set": "world.gravity", "to": [1, 0] }] })");
+  run->advance(20);
+  EXPECT_NEAR(run->particles()[0].velocity.x, 5 * 0.1, 1e-6);
+}
+
+void collect_numbers(const Spec& spec, const std::string& path,
+                     std::vector<std::pair<std::string, Range>>& found) {
+  if (spec.kind == Spec::Kind::number || spec.kind == Spec::Kind::distribution) {
+    found.emplace_back(path, spec.param.range);
+  }
+  for (const Spec& child : spec.children) {
+    if (const std::string key = child.param.key;
+        spec.kind == Spec::Kind::section && key != "spawn" && key != "plan") {
+      collect_numbers(child, fmt::format("{}.{}", path, key), found);
+    }
+  }
+}
+
+TEST_P(Editing, EachParameterGoesToBothEndsOfItsRangeAndBack) {
+  std::vector<std::pair<std::string, Range>> numbers;
+  collect_numbers(scenario_spec().member("crowds")->item(), "crowds.a", numbers);
+  collect_numbers(*scenario_spec().member("world"), "world", numbers);
+  ASSERT_GT(numbers.size(), 35);
+  for (const auto& [path, range] : numbers) {
+    SCOPED_TRACE(path);
+    const auto run = start(
+        R"({ "world": { "min": [0, 0], "max": [12, 4], "walls": [[[4, 0], [4, 1]]] }, "zones": { "out": { "box": [[11, 0], [12, 4]] } }, "crowds": [
+      { "name": "a", "count": 12, "spawn": { "box": [[0, 0], [2, 2]] }, "fluid": {}, "combat": {}, "walk": { "goal": "out" } },
+      { "name": "b", "count": 3, "spawn": { "box": [[0, 2], [2, 4]] } }] })");
+    for (const double value : {range.min, range.max}) {
+      run->apply({{path, value}});
+      run->advance(2);
+      ASSERT_TRUE(std::ranges::all_of(run->particles(), is_finite));
+    }
+    run->apply({{path, nullptr}});
+    run->advance(4000);
+    EXPECT_EQ(run->summary().status, Status::finished);
+    EXPECT_EQ(run->summary().crowd("a").exited, 12);
+  }
+}
+
+TEST_P(Editing, AnySizeRuns) {
+  EXPECT_EQ(finish(*start(kThree, {{"crowds", nullptr}})).steps, 3000);
+  for (const int count : {0, 1, 33, 257}) {
+    const Summary summary = finish(
+        *start(kEverything, {{"duration", 0.5}, {"crowds.people.count", count}, {"crowds.blue.count", count}}));
+    EXPECT_EQ(summary.crowd("blue").alive + summary.crowd("blue").dead, count);
+    EXPECT_EQ(summary.crowd("blue").centroid.has_value(), summary.crowd("blue").alive > 0);
+    EXPECT_TRUE(std::isfinite(glm::length(summary.crowd("people").centroid.value_or(glm::dvec3(0.0)))));
+  }
+}
+
+TEST_P(Editing, AThousandCrowdsEachKeepTheirOwnRow) {
+  Json crowds;
+  for (int crowd = 0; crowd < 1024; ++crowd) {
+    crowds.push_back(
+        {{"mass", crowd + 1}, {"spawn", {{"points", {{1, 2 * crowd + 1}, {1.3, 2 * crowd + 1}}}}}});
+  }
+  const auto run =
+      start(R"({ "time_step": 1e-4, "substeps": 1, "world": { "min": [0, 0], "max": [4, 2048] } })",
+            {{"crowds", crowds}});
+  run->advance(1);
+  const Summary summary = run->summary();
+  for (const Particle& particle : run->particles()) {
+    EXPECT_NEAR(std::abs(particle.velocity.x) * static_cast<float>(particle.crowd + 1), 20000 * 0.1 * 1e-4,
+                1e-4);
+    EXPECT_NEAR(summary.crowds[particle.crowd].centroid.value_or(glm::dvec3(0.0)).y, 2 * particle.crowd + 1,
+                1e-3);
+  }
+}
+
+}  // namespace
+}  // namespace throng::test
