@@ -107,6 +107,7 @@ struct Source {
   double rate;   ///< 1/s; 0 for timed sites
   double start;  ///< s
   Vec3 velocity;
+  bool needs_room;  ///< false for particles that neither touch nor press
 };
 
 struct Site {

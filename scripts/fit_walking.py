@@ -13,20 +13,21 @@ import math
 import random
 import statistics
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+
 
 Values = dict[str, float]
 
 # Lowest, first guess and highest.
 RANGES = {
     "caution": (0.8, 1.5, 3.0),
-    "jam_density": (3.5, 5.0, 10.0),
+    "jam_density": (3.5, 5.0, 14.0),
     "confinement": (0.0, 0.5, 1.5),
-    "creep": (0.0, 0.1, 0.4),
+    "creep": (0.0, 0.1, 0.5),
     "spacing": (0.3, 1.2, 3.0),
     "wall_spacing": (0.3, 1.0, 1.5),
     "avoidance": (1.2, 2.2, 3.5),
     "sidestep": (1.0, 2.5, 5.0),
+    "foresight": (0.0, 1.5, 4.0),
     "relaxation": (0.25, 0.35, 0.5),
 }
 MEASURED_RANGES = {
@@ -56,7 +57,7 @@ def cost_of(command: list[str], values: Values) -> float:
         miss = (2 * obtained - low - high) / (high - low)
         is_neck = any(part in name for part in (": b0", ": b1", ": b2", "gate", "ao-"))
         # The flow through a neck is what egress times rest on; in a corridor it is an input.
-        weight = (2.5 if is_neck else 0.1) if " flow" in name else (0.4 if is_neck else 1.0)
+        weight = (2.5 if is_neck else 0.1) if " flow" in name else (0.05 if is_neck else 1.0)
         cost += weight * 4 * math.log1p(miss**2 / 4) + (0 if case["within"] else weight)
     return cost
 
@@ -69,25 +70,24 @@ def main() -> None:
     parser.add_argument("--start", default="{}", help="first guesses, as JSON")
     parser.add_argument("--spread", type=float, default=0.2, help="first deviation, as a share of each range")
     parser.add_argument("--rounds", type=int, default=12)
-    parser.add_argument("--seeds", default="1")
-    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--seeds", default="4")
+    parser.add_argument("--trials", type=int, default=24, help="in each round")
     options = parser.parse_args()
 
     measured = options.preset == "measured"
     ranges = RANGES | MEASURED_RANGES if measured else RANGES
-    cases = ["experiments", "--data", options.data] if measured else ["weidmann", "imo-4", "doors"]
-    command = [options.program, "verify", *cases, "--json", "--backend=cpu", "--threads=1", "--seeds", options.seeds]
+    cases = ["experiments", "--data", options.data] if measured else ["weidmann", "imo-4", "doors", "rimea-15"]
+    command = [options.program, "verify", *cases, "--json", "--seeds", options.seeds]
     means = {key: guess for key, (_, guess, _) in ranges.items()} | json.loads(options.start)
     spreads = {key: options.spread * (high - low) for key, (low, _, high) in ranges.items()}
     chance = random.Random(1)
     for _ in range(options.rounds):
         trials = [
             {key: min(max(chance.gauss(means[key], spreads[key]), low), high) for key, (low, _, high) in ranges.items()}
-            for _ in range(24)
+            for _ in range(options.trials)
         ]
-        with ThreadPoolExecutor(options.jobs) as pool:
-            costs = list(pool.map(lambda values: cost_of(command, values), trials))
-        best = [trials[index] for index in sorted(range(len(trials)), key=costs.__getitem__)[:6]]
+        costs = [cost_of(command, values) for values in trials]
+        best = [trials[index] for index in sorted(range(len(trials)), key=costs.__getitem__)[: options.trials // 4]]
         for key in ranges:
             scatter = math.sqrt(statistics.fmean((values[key] - means[key]) ** 2 for values in best))
             spreads[key] = 0.6 * spreads[key] + 0.4 * scatter

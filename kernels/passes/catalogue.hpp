@@ -9,6 +9,7 @@
 
 #include "kernels/passes/advance.hpp"
 #include "kernels/passes/eikonal.hpp"
+#include "kernels/passes/foresight.hpp"
 #include "kernels/passes/observe.hpp"
 #include "kernels/passes/queues.hpp"
 #include "kernels/passes/round.hpp"
@@ -35,7 +36,7 @@ using AnyPass =
                  FindRoom<feature::kAll3D>, Publish<feature::kAll2D>, Publish<feature::kAll3D>, Rebin, Enlist,
                  Place, FindWays, Release, MixPairs, OverridePairs, Refit, TakeCensus, PlanTactics, Suffer,
                  SampleAreas, LogTallies, TrackProgress, DetectStall, CountQueues, SumQueues, ChooseQueue,
-                 WeighLoads, UpdateMap, SurveyGround, SeedFields, RelaxFields>;
+                 LookAhead, WeighLoads, UpdateMap, SurveyGround, SeedFields, RelaxFields>;
 
 namespace detail {
 

@@ -53,10 +53,12 @@ struct SurveyGround {
       for (int x = 0; x < patch.side; ++x) {
         const Vec2 point = patch.point(x, y);
         float clearance = NearWalls(sim.walls, point).distance();
-        // The lattice overhangs the world, where a way would lead round a wall's end.
-        for (int axis = 0; axis < 2 && patch.spacing < 2 * kFineSpacing; ++axis) {
+        // The lattice overhangs the world, where a way would lead round the end of a wall or of slow ground.
+        for (int axis = 0; axis < 2; ++axis) {
           const float inside = lesser(point[axis] - sim.edges.low[axis], sim.edges.high[axis] - point[axis]);
-          clearance = sim.edges.is_wall[axis] || inside < 0 ? lesser(clearance, positive(inside)) : clearance;
+          const bool is_near_wall = sim.edges.is_wall[axis] && patch.spacing < 2 * kFineSpacing;
+          clearance =
+              is_near_wall || inside < kSolidClearance ? lesser(clearance, positive(inside)) : clearance;
         }
         const float factor = sim.marks.speed_factor(point, Vec2(0.0F), 1.34F);
         work.ground[patch.node(x, y)] = {

@@ -31,6 +31,16 @@ THRONG_HD float density_weight(float squared, float radius) {
   return peak * (1 - squared / square(radius));
 }
 
+/// Where a particle was `lag` seconds ago, or its present place if it has just bounced or wrapped.
+THRONG_HD Vec3 position_before(const Edges& edges, const Walls& walls, Vec3 position, Vec3 velocity,
+                               float lag) {
+  const Vec3 before = position - lag * velocity;
+  return lag > 0 && before == glm::clamp(before, edges.low, edges.high) &&
+                 !NearWalls(walls, Vec2(position)).hide(Vec2(before - position))
+             ? before
+             : position;
+}
+
 struct WeighLoads {
   static constexpr const char* kLabel = "maps";
   static constexpr uint32_t kGrain = 256;
@@ -94,7 +104,7 @@ struct Publish {
     }
     facing = length_squared(facing) > 0 ? facing : Vec2(1, 0);
     const bool person = self.crowd.walk.enabled || self.crowd.combat.enabled;
-    sprites[index] = {widen(self.position - lag * self.velocity),
+    sprites[index] = {position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag),
                       self.radius,
                       value(self),
                       PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),

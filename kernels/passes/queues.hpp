@@ -91,7 +91,7 @@ struct ChooseQueue {
       const float ahead =
           glm::mix(static_cast<float>(queue.within[whole]), static_cast<float>(queue.within[whole + 1]),
                    bin - static_cast<float>(whole));
-      const float walk = remaining / greater(walker.speed, 0.1F);
+      const float walk = remaining / greater(walker.speed(), 0.1F);
       return greater(walk, ahead / queue.best_flow) + 0.5F * walk;  // queueing is less tiring than a detour
     };
     float least = 0.8F * expected_time(walker.choice);  // a small gain is not worth a change

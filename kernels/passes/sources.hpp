@@ -53,7 +53,8 @@ struct FindWays {
 
 /// A blocked source catches up at a bounded rate, which bounds the memory that it needs.
 THRONG_HD uint32_t most_per_substep(const Source& source, float substep) {
-  return static_cast<uint32_t>(glm::min(2 * source.rate * substep + 1, static_cast<double>(source.site_count)));
+  return static_cast<uint32_t>(glm::min(2 * source.rate * substep + 1,
+                                        source.needs_room ? static_cast<double>(source.site_count) : 1e9));
 }
 
 /// Appends the particles that are due. One thread does it, so that ids and order repeat.
@@ -74,7 +75,7 @@ struct Release {
         // The margin keeps a sum such as 50 × 0.02 from falling short of 1.
         const bool flowing = time > source.start && ledger.spawned < source.count;
         ledger.owed = flowing ? ledger.owed + source.rate * substep * (1 + 1e-9) : 0;
-        release_on_free_sites(sim, source, ledger);
+        release_on_free_sites(sim, source, ledger, clock.count);
       } else {
         while (ledger.spawned < source.count &&
                source.start + sim.sites[source.first_site + ledger.spawned].time <= time) {
@@ -86,13 +87,25 @@ struct Release {
   }
 
  private:
-  THRONG_HD static void release_on_free_sites(const SimParams& sim, const Source& source, Ledger& ledger) {
+  /// Those from `first_new` on were released in this substep, where FindRoom has not seen them.
+  THRONG_HD static void release_on_free_sites(const SimParams& sim, const Source& source, Ledger& ledger,
+                                              uint32_t first_new) {
+    const uint32_t first_own = sim.clock->written;
+    const auto is_free = [&](uint32_t site) {
+      bool free = sim.site_is_free[site] != 0;
+      for (uint32_t other = first_new; free && other < first_own; ++other) {
+        const Position position = sim.next.position[other];
+        free = glm::distance(vector_of<3>(position), sim.sites[site].position) >=
+               sim.crowds[source.crowd].radius.max + sim.crowds[position.tag.crowd()].radius.max;
+      }
+      return free;
+    };
     uint32_t allowed = most_per_substep(source, sim.substep);
-    for (uint32_t tried = 0;
-         tried < source.site_count && ledger.owed >= 1 && allowed > 0 && ledger.spawned < source.count;
+    for (uint32_t tried = 0; (tried < source.site_count || !source.needs_room) && ledger.owed >= 1 &&
+                             allowed > 0 && ledger.spawned < source.count;
          ++tried) {
       ledger.next_site = (ledger.next_site + 1) % source.site_count;
-      if (sim.site_is_free[source.first_site + ledger.next_site] != 0) {
+      if (!source.needs_room || is_free(source.first_site + ledger.next_site)) {
         release(sim, source, source.first_site + ledger.next_site);
         ledger.owed -= 1;
         --allowed;

@@ -75,6 +75,7 @@ void Stepper::review(const Cadence& cadence) const {
     backend_.run(SumQueues{seconds}, params_.queues.size);
     backend_.run(ChooseQueue{seconds}, capacity_);
   }
+  backend_.run(LookAhead{}, capacity_);
   backend_.run(TrackProgress{true}, capacity_);
   take_census();
   backend_.run(DetectStall{}, 1);

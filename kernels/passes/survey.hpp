@@ -69,23 +69,17 @@ struct TrackProgress {
       return;
     }
     constexpr float kStride = 0.25F;  // m; less is no progress
-    constexpr float kSetback = 2;     // m; someone swept back this far starts afresh
     const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
     const Vec2 point = vector_of<2>(position);
-    bool progress = walker.waiting();
-    if (leg.choice_count == 0) {
-      // With no goal to come nearer to, `best` holds the way made since the last stride.
-      const float speed = glm::dot(vector_of<2>(sim.now.velocity[index]), leg.direction);
-      walker.best = greater(walker.best + (time_passed ? speed * sim.review_seconds : 0), -kSetback);
-      progress = progress || walker.best > kStride;
-      walker.best = progress ? 0 : walker.best;
-    } else {
-      const uint32_t choice = walker.waiting() ? nearest_choice(sim, leg, point) : walker.choice;
-      const float remaining = sim.navigation.way(field_of(sim, leg, choice), point).remaining;
-      progress = progress || remaining < walker.best - kStride;
-      if (progress || walker.best == 0 || remaining > walker.best + kSetback) {
-        walker.best = remaining;
-      }
+    const uint32_t choice = walker.waiting() ? nearest_choice(sim, leg, point) : walker.choice;
+    const float remaining = leg.choice_count == 0
+                                ? -glm::dot(point, leg.direction)
+                                : sim.navigation.way(field_of(sim, leg, choice), point).remaining;
+    // Someone swept this far back, or round a periodic world, starts afresh.
+    const float setback = sim.edges.period == Vec3(0.0F) ? 8 : 1;  // m
+    const bool progress = walker.waiting() || (walker.best != 0 && remaining < walker.best - kStride);
+    if (progress || walker.best == 0 || remaining > walker.best + setback) {
+      walker.best = remaining;
     }
     walker.idle = progress ? 0 : static_cast<uint16_t>(glm::min(walker.idle + (time_passed ? 1 : 0), 0xFFFF));
     sim.now.walker[index] = walker;

@@ -59,7 +59,7 @@ THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t in
                    ? saturate((crowd.radius.draw(sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
                    : 0);
   if (state.walker != nullptr) {
-    state.walker[index].speed = crowd.walk.speed.draw(sim.seed, id, Purpose::speed);
+    state.walker[index].set_speed(crowd.walk.speed.draw(sim.seed, id, Purpose::speed));
   }
 }
 
@@ -84,12 +84,21 @@ struct Refit {
       walker.stage = 0;
 
     } else if (walker.stage > 0) {
-      // Back to the leg that it is on or has just ended, which may now lead elsewhere.
-      const uint32_t leg = glm::min((walker.stage - 1U) / 2, crowd.leg_count - 1);
-      walker.stage = static_cast<uint8_t>(2 * leg + 1);
-      walker.choice = nearest_choice(sim, sim.legs[crowd.first_leg + leg], vector_of<2>(position));
+      // Back to the leg that it is on or has just ended, unless it is waiting where that still leads.
+      const uint32_t index_of_leg = glm::min((walker.stage - 1U) / 2, crowd.leg_count - 1);
+      const Leg& leg = sim.legs[crowd.first_leg + index_of_leg];
+      const Vec2 point = vector_of<2>(position);
+      const bool stays = walker.stage == 2 * index_of_leg + 2 && walker.choice < leg.choice_count &&
+                         sim.navigation.way(field_of(sim, leg, walker.choice), point).remaining < kWaitingRoom;
+      if (!stays) {
+        walker.stage = static_cast<uint8_t>(2 * index_of_leg + 1);
+        walker.choice = nearest_choice(sim, leg, point);
+        walker.waited = 0;
+      }
     }
   }
+
+  static constexpr float kWaitingRoom = 3;  ///< m around a zone, into which a crowd may push those who wait
 };
 
 }  // namespace throng

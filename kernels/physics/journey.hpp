@@ -18,13 +18,21 @@ struct Leg {
 
 /// All zero for someone who has just appeared.
 struct alignas(16) Walker {
-  float speed;    ///< m/s, with nobody ahead
+  static constexpr float kUnits = 4096;
+  uint16_t speed_units;
+  std::int16_t swerve_units;
   uint8_t stage;  ///< 2k: waiting before leg k; 2k + 1: on leg k
   uint8_t choice;
   uint16_t idle;  ///< reviews since it last got anywhere
   float waited;   ///< s
   float best;     ///< m; the least remaining way so far, or 0 if not yet known
 
+  /// m/s, with nobody ahead.
+  [[nodiscard]] THRONG_HD float speed() const { return static_cast<float>(speed_units) / kUnits; }
+  /// The tangent of the angle by which it keeps left of the shortest way.
+  [[nodiscard]] THRONG_HD float swerve() const { return static_cast<float>(swerve_units) / kUnits; }
+  THRONG_HD void set_speed(float value) { speed_units = static_cast<uint16_t>(std::lround(value * kUnits)); }
+  THRONG_HD void set_swerve(float value) { swerve_units = static_cast<std::int16_t>(value * kUnits); }
   [[nodiscard]] THRONG_HD bool waiting() const { return stage % 2 == 0; }
   [[nodiscard]] THRONG_HD uint32_t leg() const { return stage / 2U; }
 };
@@ -69,6 +77,7 @@ THRONG_HD Intent wait(const Body& self, Walker& walker) {
     ++walker.stage;
     walker.waited = 0;
     walker.best = 0;
+    walker.set_swerve(0);
     walker.choice = nearest_choice(sim, legs[next], self.position);
     return {};
   }
@@ -108,7 +117,7 @@ THRONG_HD Intent travel(const Body& self, Walker& walker) {
   const Way way = navigation.way(field, self.position);
   const float cell = 1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position)));
   if (way.remaining > 2 * greater(cell, kGoalSight)) {
-    return {.direction = way.direction};
+    return {.direction = direction_of(way.direction + walker.swerve() * left_of(way.direction))};
   }
   const GoalSighting goal =
       navigation.sight(field, self.position, greater(cell, kGoalSight), sim.marks, self.walls);

@@ -21,16 +21,17 @@ struct WalkParams {
   Distribution speed = {0.94F, 1.74F, 1.34F, 0.2F};
   Distribution delay = Distribution::constant(0);
   float urgency = 0;
-  float caution = 1.42F;
-  float jam_density = 4.7F;
+  float caution = 1.2F;
+  float jam_density = 5.4F;
   float confinement = 1.17F;
   float creep = 0.04F;
-  float spacing = 0.47F;
-  float wall_spacing = 0.83F;
+  float spacing = 0.38F;
+  float wall_spacing = 1.1F;
   float avoidance = 1.85F;
   float oncoming = 0.5F;
-  float sidestep = 1.8F;
+  float sidestep = 1.4F;
   float lanes = 2.5F;
+  float foresight = 3;
   float relaxation = 0.35F;
   float patience = 300;
 
@@ -69,6 +70,11 @@ struct WalkParams {
       {"sidestep", "Sidestep", "m/s", {0, 10, 0, 3}, "How strongly people veer to the emptier side."});
     v(lanes,
       {"lanes", "Lanes", "m/s", {0, 10, 0, 3}, "How strongly they veer from those coming the other way."});
+    v(foresight, {"foresight",
+                  "Foresight",
+                  "",
+                  {0, 5, 0, 3},
+                  "How much people mind a crowd in the next 7 m, and swerve round it."});
     v(relaxation, {"relaxation", "Relaxation", "s", {0.05, 5, 0.1, 1}, "Time to take on a new velocity."});
     v(patience, {"patience",
                  "Yield force",
@@ -142,7 +148,10 @@ class WalkLaw {
     const WalkParams& walk = self_.crowd.walk;
     const float calm = 1 - walk.urgency;
     const float free_speed =
-        walker_.speed * self_.sim.marks.speed_factor(self_.position, intent_.direction, walk.speed.mean);
+        walker_.speed() * self_.sim.marks.speed_factor(self_.position, intent_.direction, walk.speed.mean);
+
+    const float ahead = 2 / square(kWalkRange) * (all_.x - (1 - walk.oncoming) * oncoming_.x);
+    const bool wedged = is_wedged(free_speed, ahead);
 
     Vec2 from_walls(0.0F);
     Vec2 heading = intent_.direction;
@@ -154,15 +163,13 @@ class WalkLaw {
       }
       touch_wall(distance, away, motion);
       const float into = positive(-glm::dot(heading, away));
-      if (!intent_.near_goal || into < 0.7F) {
+      if (!wedged && (!intent_.near_goal || into < 0.7F)) {
         from_walls += (1 - distance / kWalkWallRange) * away;
         heading += (calm * into * saturate((self_.radius + 0.15F - distance) / 0.15F)) * away;
       }
     });
 
-    const float ahead = all_.x - (1 - walk.oncoming) * oncoming_.x;
-    const float density =
-        0.001F + 2 / square(kWalkRange) * ahead / greater(1 - walk.confinement * walled, 0.4F);
+    const float density = 0.001F + ahead / greater(1 - walk.confinement * walled, 0.4F);
     const float room = 1 / density - 1 / walk.jam_density;
     const float speed = free_speed * (1 - std::exp(-walk.caution * positive(room) / (1 - 0.8F * walk.urgency)));
     const float least = lesser(free_speed, greater(walk.creep, 0.75F * square(walk.urgency)));
@@ -173,7 +180,7 @@ class WalkLaw {
     const float veer = bounded(walk.sidestep * (all_.y - oncoming_.y) + walk.lanes * oncoming_.y, -1, 1);
 
     const float forward =
-        gives_way(speed) ? -0.3F * free_speed : greater(speed, least) * willing * intent_.pace;
+        wedged && gives_way() ? -0.3F * free_speed : greater(speed, least) * willing * intent_.pace;
 
     motion.drive = heading * forward - limit_length(walk.avoidance * threat_, 2.0F) -
                    (walk.spacing * calm * vigour) * crowding_ + (walk.wall_spacing * vigour) * from_walls -
@@ -183,12 +190,14 @@ class WalkLaw {
     motion.leaves = intent_.leaves;
   }
 
-  /// Those who see room ahead and yet get nowhere are wedged in an arch. Now and then one steps back.
-  [[nodiscard]] THRONG_HD bool gives_way(float speed) const {
-    const float missed = speed * static_cast<float>(walker_.idle) * self_.sim.review_seconds;  // m
-    if (walker_.idle < 2 || missed < 1 || speed < 0.25F * walker_.speed) {
-      return false;
-    }
+  /// Sees room ahead and yet gets nowhere: caught in an arch, or shy of a narrow gap. Such a person
+  /// stops minding the walls, and now and then steps back.
+  [[nodiscard]] THRONG_HD bool is_wedged(float free_speed, float density_ahead) const {
+    const float missed = free_speed * static_cast<float>(walker_.idle) * self_.sim.review_seconds;  // m
+    return walker_.idle >= 2 && missed >= 2 && density_ahead < 2.5F;
+  }
+
+  [[nodiscard]] THRONG_HD bool gives_way() const {
     const auto second = static_cast<uint64_t>(static_cast<double>(self_.sim.clock->step) * self_.sim.time_step);
     return random_unit(self_.sim.seed, self_.id, Purpose::yield, second) <
            0.35F - 0.25F * self_.crowd.walk.urgency;

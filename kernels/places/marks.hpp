@@ -61,7 +61,7 @@ struct Marks {
 
   /// Whether a turnstile stops the move. If none does, those on the way count it.
   [[nodiscard]] THRONG_HD bool stop(Vec2 from, Vec2 to) const {
-    for (const uint32_t item : index.near(from)) {
+    for (const uint32_t item : index.near(from)) {  // NOLINT(readability-use-anyofallof): not device code
       const Mark& mark = all[item];
       if (mark.kind == Mark::Kind::turnstile && mark.line.crossed_between(from, to)) {
         if (turnstiles[mark.slot].credit <= 0) {

@@ -13,8 +13,8 @@ struct Workload {
   std::string name;
   uint64_t warm_up;  ///< steps
   uint64_t timed;
-  bool on_cpu = false;     ///< small enough to be among a CPU's defaults
-  std::string drawn = "";  ///< the scenario, if each step is also drawn
+  bool on_cpu = false;          ///< small enough to be among a CPU's defaults
+  const char* drawn = nullptr;  ///< the scenario, if each step is also drawn
 };
 
 const std::vector<Workload>& workloads() {
@@ -38,7 +38,7 @@ const std::vector<Workload>& workloads() {
 Json time_workload(const Workload& workload, const Options& options) {
   const Stopwatch loading;
   Simulation simulation(
-      open_scenario("bench/" + (workload.drawn.empty() ? workload.name : workload.drawn), options.edits()),
+      open_scenario("bench/" + (workload.drawn != nullptr ? workload.drawn : workload.name), options.edits()),
       options.backend.make());
   simulation.backend()->finish();
   Json result = {{"name", workload.name},
@@ -46,7 +46,7 @@ Json time_workload(const Workload& workload, const Options& options) {
                  {"ms_per_step", 0},
                  {"load_seconds", loading.seconds()}};
   std::optional<Studio> studio;
-  if (!workload.drawn.empty()) {
+  if (workload.drawn != nullptr) {
     studio.emplace(glm::ivec2(1920, 1080), simulation.backend()->on_gpu());
   }
   const auto advance = [&](uint64_t steps) {

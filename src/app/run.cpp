@@ -27,21 +27,29 @@ void catch_interrupts() {
   }
 }
 
-std::unique_ptr<Simulation> start(const Options& options) {
+std::string text_of(const Edit& edit) { return edit.path + "=" + edit.value.dump(); }
+
+/// Sets `overrides` to all that the run has had, in this part and in earlier ones.
+std::unique_ptr<Simulation> start(const Options& options, std::vector<std::string>& overrides) {
+  std::vector<Edit> edits = options.edits();
+  std::ranges::transform(edits, std::back_inserter(overrides), text_of);
   if (options.resume.empty()) {
     if (options.scenario.empty()) {
       throw InputError("", "", "a SCENARIO is needed; see --help");
     }
-    const Scenario scenario = open_scenario(options.scenario, options.edits());
+    const Scenario scenario = open_scenario(options.scenario, edits);
     return std::make_unique<Simulation>(scenario, options.backend.make());
   }
   const Snapshot snapshot = Snapshot::load(options.resume);
   auto simulation = std::make_unique<Simulation>(snapshot, options.backend.make());
-  // The options of the first part of a run may be given again.
-  std::vector<Edit> edits = options.edits();
+  // The options of the first part of a run may be given again, and must not undo what events have done since.
   const Json values = dump_settings(snapshot.scenario.settings());
   std::erase_if(edits, [&](const Edit& edit) {
-    return !edit.value.is_null() && value_at(scenario_spec(), values, edit.path) == edit.value;
+    return std::ranges::count(snapshot.overrides, text_of(edit)) > 0 ||
+           (!edit.value.is_null() && value_at(scenario_spec(), values, edit.path) == edit.value);
+  });
+  std::ranges::copy_if(snapshot.overrides, std::back_inserter(overrides), [&](const std::string& earlier) {
+    return std::ranges::none_of(edits, [&](const Edit& edit) { return earlier.starts_with(edit.path + "="); });
   });
   if (!edits.empty()) {
     simulation->apply(edits);
@@ -60,7 +68,7 @@ void check_outputs(const Options& options, const Scenario& scenario) {
       return !path.empty() &&
              fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(*output));
     };
-    if (output->empty() || (output == &options.save && is_same(options.resume))) {
+    if (output->empty() || fs::is_other(*output) || (output == &options.save && is_same(options.resume))) {
       continue;
     }
     if (std::ranges::any_of(taken, is_same)) {
@@ -75,8 +83,11 @@ void check_outputs(const Options& options, const Scenario& scenario) {
 
 class Run {
  public:
-  Run(const Options& options, Simulation& simulation)
-      : options_(options), simulation_(simulation), first_step_(simulation.step()) {
+  Run(const Options& options, Simulation& simulation, std::vector<std::string> overrides)
+      : overrides_(std::move(overrides)),
+        options_(options),
+        simulation_(simulation),
+        first_step_(simulation.step()) {
     const Settings& settings = simulation.scenario().settings();
     if (!options.trajectories.empty()) {
       trajectories_ = open_trajectories(options.trajectories, options.fps, simulation.scenario());
@@ -96,8 +107,9 @@ class Run {
     write_frames();
     while (simulation_.step() < last_step() && !simulation_.halted() && interrupted == 0) {
       const uint64_t from = simulation_.step();
-      const uint64_t until = std::min({last_step(), from + batch, samples_ ? samples_->step() : UINT64_MAX,
-                                       pictures_ ? pictures_->step() : UINT64_MAX});
+      const uint64_t until =
+          std::min({last_step(), after_next_event(), from + batch, samples_ ? samples_->step() : UINT64_MAX,
+                    pictures_ ? pictures_->step() : UINT64_MAX});
       const Stopwatch clock;
       simulation_.advance(until - from);
       stepping_seconds_ += clock.seconds();
@@ -116,6 +128,17 @@ class Run {
   [[nodiscard]] uint64_t last_step() const {
     const Settings& settings = simulation_.scenario().settings();
     return options_.steps ? first_step_ + *options_.steps : settings.step_at(settings.duration);
+  }
+
+  /// An event may change the duration.
+  [[nodiscard]] uint64_t after_next_event() const {
+    const Settings& settings = simulation_.scenario().settings();
+    uint64_t next = UINT64_MAX;
+    for (const Event& event : settings.events) {
+      const uint64_t step = settings.step_at(event.at.value_or(0));
+      next = step >= simulation_.step() ? std::min(next, step + 1) : next;
+    }
+    return next;
   }
 
   void write_frames() {
@@ -137,7 +160,9 @@ class Run {
     Json result =
         describe_run(simulation_, steps > 0 ? 1000 * stepping_seconds_ / static_cast<double>(steps) : 0);
     if (!options_.save.empty()) {
-      simulation_.snapshot().save(options_.save);
+      Snapshot snapshot = simulation_.snapshot();
+      snapshot.overrides = overrides_;
+      snapshot.save(options_.save);
     }
     if (!options_.state.empty()) {
       write_state(options_.state, simulation_);
@@ -163,6 +188,7 @@ class Run {
     return result;
   }
 
+  std::vector<std::string> overrides_;
   const Options& options_;
   Simulation& simulation_;
   uint64_t first_step_;
@@ -177,10 +203,11 @@ class Run {
 }  // namespace
 
 int run_scenario(const Options& options) {
-  const std::unique_ptr<Simulation> simulation = start(options);
+  std::vector<std::string> overrides;
+  const std::unique_ptr<Simulation> simulation = start(options, overrides);
   check_outputs(options, simulation->scenario());
   catch_interrupts();
-  const Json result = Run(options, *simulation).complete();
+  const Json result = Run(options, *simulation, overrides).complete();
   print_run(result, options.json);
   return result["status"] == name_of(Status::failed) ? 1 : 0;
 }

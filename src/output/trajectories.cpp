@@ -42,11 +42,7 @@ class TextWriter final : public TrajectoryWriter {
 }  // namespace
 
 void TrajectoryWriter::add(uint64_t frame, const Simulation& simulation, double lag) {
-  std::vector<Particle> particles = simulation.particles();
-  for (Particle& particle : particles) {
-    particle.position -= lag * glm::dvec3(particle.velocity);
-  }
-  write(frame, simulation.time() - lag, particles, simulation.scenario());
+  write(frame, simulation.time() - lag, simulation.particles(static_cast<float>(lag)), simulation.scenario());
 }
 
 std::unique_ptr<TrajectoryWriter> open_trajectories(const fs::path& file, double fps,

@@ -55,10 +55,11 @@ class PlaceBuilder {
     for (const auto& [name, measure] : settings_.measures) {
       if (measure.line.empty()) {
         const Area area = floor_.footprint(measure);
+        const double size = size_of(area);
         places_.marks.push_back(
-            {Mark::Kind::area, 0, add_tally(Tally::Kind::heads, name), {}, add_region(area)});
-        add_tally(Tally::Kind::speeds, name);
-        places_.area_sizes[name] = size_of(area);
+            {Mark::Kind::area, 0, add_tally(Tally::Kind::heads, name, size), {}, add_region(area)});
+        add_tally(Tally::Kind::speeds, name, size);
+        places_.has_areas = true;
         continue;
       }
       const auto bit = static_cast<uint32_t>(std::ranges::find(line_bits, name) - line_bits.begin());
@@ -136,8 +137,8 @@ class PlaceBuilder {
     return region;
   }
 
-  uint32_t add_tally(Tally::Kind kind, const std::string& name) {
-    places_.tallies.push_back({kind, name});
+  uint32_t add_tally(Tally::Kind kind, const std::string& name, double size = 0) {
+    places_.tallies.push_back({kind, name, size});
     return count(places_.tallies) - 1;
   }
 
@@ -152,7 +153,7 @@ class PlaceBuilder {
 
 std::string Tally::key() const {
   constexpr std::array<const char*, 4> kKinds = {"crossings:", "heads:", "speeds:", "arrivals:"};
-  return kKinds[static_cast<size_t>(kind)] + name;
+  return kKinds[static_cast<size_t>(kind)] + (size > 0 ? fmt::format("{}:{:.9g}", name, size) : name);
 }
 
 Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string> earlier_lines)

@@ -12,6 +12,7 @@ struct Tally {
   enum class Kind : uint8_t { crossings, heads, speeds, arrivals };
   Kind kind;
   std::string name;
+  double size = 0;  ///< m² of an area; one that is resized starts again
 
   /// Its name in snapshots.
   [[nodiscard]] std::string key() const;
@@ -34,9 +35,10 @@ struct Places {
   std::vector<Segment> edges;
   std::vector<Turnstile> turnstiles;
   std::vector<Tally> tallies;
-  std::map<std::string, double> area_sizes;  ///< m², by measure
-  std::vector<std::string> line_bits;        ///< the names of all lines that the run has had
+
+  std::vector<std::string> line_bits;  ///< the names of all lines that the run has had
   bool has_lines = false;
+  bool has_areas = false;
 };
 
 /// The outline's segments, with `origin` as their zero.

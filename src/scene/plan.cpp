@@ -51,8 +51,12 @@ std::optional<Projection> convert_to_metres(Drawing& drawing, const PlanSource& 
   return std::nullopt;
 }
 
-bool mentions(const std::string& layer, const char* words) {
-  return std::regex_search(layer, std::regex(words, std::regex::icase));
+/// Whether a word of the name begins with one of `words`, and is not negated.
+bool mentions(const std::string& layer, const std::string& words) {
+  const auto finds = [&](const std::string& pattern) {
+    return std::regex_search(layer, std::regex(pattern, std::regex::icase));
+  };
+  return finds("(^|[^a-z])(" + words + ")") && !finds("(non|not|no)[^a-z](" + words + ")");
 }
 
 std::map<std::string, Role> guess_roles(Drawing& drawing) {
@@ -67,7 +71,7 @@ std::map<std::string, Role> guess_roles(Drawing& drawing) {
     } else if (mentions(name,
                         "exit|distribution|journey|waypoint|spawn|start|goal|door|text|dimension|defpoints")) {
       role = Role::skipped;
-    } else if (floor_is_named || mentions(name, "obstacle")) {
+    } else if (floor_is_named || mentions(name, drawing.is_cad ? "obstacle" : "obstacle|wall|non.?walkable")) {
       role = Role::obstacles;
     }
     roles[name] = role;

@@ -13,19 +13,19 @@ void Crowd::prepare(const Json& json) {
   contact.friction = 0.3F;
   contact.grip = 0;
   if (json["walk"].value("preset", "") == "measured") {
-    walk.speed = {1.15F, 1.95F, 1.55F, 0.2F};
-    walk.caution = 1.23F;
+    walk.speed = {1.16F, 1.96F, 1.56F, 0.2F};
+    walk.caution = 1.19F;
     walk.jam_density = 7.7F;
-    walk.confinement = 0.64F;
-    walk.creep = 0.24F;
-    walk.spacing = 2.0F;
-    walk.wall_spacing = 1.15F;
-    walk.avoidance = 2.2F;
-    walk.oncoming = 0.74F;
-    walk.sidestep = 3.3F;
-    walk.lanes = 2.7F;
-    walk.relaxation = 0.315F;
-    walk.patience = 520;
+    walk.confinement = 0.7F;
+    walk.creep = 0.22F;
+    walk.spacing = 1.9F;
+    walk.wall_spacing = 1.2F;
+    walk.avoidance = 2.0F;
+    walk.oncoming = 0.68F;
+    walk.sidestep = 2.9F;
+    walk.lanes = 3.0F;
+    walk.relaxation = 0.32F;
+    walk.patience = 480;
   }
 }
 

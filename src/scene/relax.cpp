@@ -49,7 +49,7 @@ class Relaxation {
     for (const Ball& ball : balls_) {
       low_ = glm::min(low_, ball.position);
       high = glm::max(high, ball.position);
-      cell_ = std::max(cell_, 2 * ball.radius);
+      cell_ = std::max(cell_, 2 * kGap * ball.radius);
     }
     // Cells wrap round, so the table may be smaller than the space.
     glm::dvec3 size =
@@ -99,9 +99,9 @@ class Relaxation {
     link(index);
   }
 
-  /// Calls `visit(other, depth, away)` for each ball that overlaps this one.
+  /// Calls `visit(other, depth, away)` for each ball that overlaps this one or all but touches it.
   template <class Visit>
-  void for_each_overlapping(uint32_t index, Visit&& visit) {
+  void for_each_touching(uint32_t index, Visit&& visit) {
     const Ball ball = balls_[index];
     const glm::ivec3 centre = cell_of(ball.position);
     const auto wrap = [](int cell, int size) { return cell < 0 ? size - 1 : (cell == size ? 0 : cell); };
@@ -111,7 +111,7 @@ class Relaxation {
       for (uint32_t other = head(cell); other != kNone; other = next_[other]) {
         const Vec3 offset = ball.position - balls_[other].position;
         const float touching = ball.radius + balls_[other].radius;
-        if (other != index && length_squared(offset) < square(touching)) {
+        if (other != index && length_squared(offset) < square(kGap * touching)) {
           const float distance = glm::length(offset);
           visit(other, 1 - distance / touching,
                 distance > 0 ? offset / distance : widen(parting_direction<2>(0, other, index)));
@@ -120,7 +120,14 @@ class Relaxation {
     }
   }
 
-  /// Returns the deepest overlap that it found, as a share of the touching distance.
+  /// As a share of the touching distance.
+  float deepest_overlap(uint32_t index) {
+    float deepest = -1;
+    for_each_touching(index, [&](uint32_t, float depth, Vec3) { deepest = std::max(deepest, depth); });
+    return deepest;
+  }
+
+  /// Returns the deepest overlap that it is left with.
   float step_aside(uint32_t index, std::vector<uint32_t>& woken) {
     const auto wake = [&](uint32_t ball) {
       if (balls_[ball].region != kNone && std::exchange(woken_[ball], 1) == 0) {
@@ -129,17 +136,22 @@ class Relaxation {
     };
     const Ball ball = balls_[index];
     Vec3 way(0.0F);
-    float deepest = 0;
-    for_each_overlapping(index, [&](uint32_t other, float depth, Vec3 away) {
-      way += (0.7F * (depth + kGap - 1) * (ball.radius + balls_[other].radius)) * away;
-      deepest = std::max(deepest, depth);
-      wake(other);
+    bool touches = false;
+    for_each_touching(index, [&](uint32_t other, float depth, Vec3 away) {
+      touches = true;
+      way += (0.6F * (depth + kGap - 1) * (ball.radius + balls_[other].radius)) * away;
     });
-    if (deepest > 0) {
-      move(index, regions_[ball.region].nudge(ball.position, limit_length(way, ball.radius), ball.radius));
+    if (!touches) {
+      return 0;
+    }
+    move(index, regions_[ball.region].nudge(ball.position, limit_length(way, ball.radius), ball.radius));
+    // Those that it all but touches must give way too, or it would go to and fro between them.
+    const float deepest = deepest_overlap(index);
+    if (deepest > (1 - kGap) / 4) {
+      for_each_touching(index, [&](uint32_t other, float, Vec3) { wake(other); });
       wake(index);
     }
-    return deepest;
+    return positive(deepest);
   }
 
   double relax_once() {
@@ -171,9 +183,7 @@ class Relaxation {
     std::vector<uint32_t> found;
     for (const std::vector<uint32_t>& strip : awake_) {
       for (const uint32_t index : strip) {
-        float deepest = 0;
-        for_each_overlapping(index, [&](uint32_t, float depth, Vec3) { deepest = std::max(deepest, depth); });
-        if (deepest > 0.02F) {
+        if (deepest_overlap(index) > 0.02F) {
           found.push_back(index);
         }
       }

@@ -80,6 +80,7 @@ Scenario Scenario::parse(const std::string& text, const fs::path& file, const st
     apply_edits(document, overrides, file);
   }
   Scenario scenario(std::move(document), file);
+  scenario.check_events();
   scenario.heading_ = heading_of(text);
   scenario.inner_comments_ =
       !Json::accept(text.substr(text.find(scenario.heading_) + scenario.heading_.size()));
@@ -89,7 +90,6 @@ Scenario Scenario::parse(const std::string& text, const fs::path& file, const st
 Scenario::Scenario(Json document, const fs::path& file, Assets::Contents files)
     : file_(file), assets_(std::make_shared<Assets>(file.parent_path(), std::move(files))) {
   read(std::move(document));
-  check_events();
 }
 
 Scenario Scenario::edited(const std::vector<Edit>& edits) const {
@@ -97,6 +97,17 @@ Scenario Scenario::edited(const std::vector<Edit>& edits) const {
   apply_edits(document, edits, file_);
   Scenario result = *this;
   result.read(std::move(document));
+  return result;
+}
+
+Scenario Scenario::edited_live(const std::vector<Edit>& edits) const {
+  if (const auto fixed = std::ranges::find_if_not(edits, is_live); fixed != edits.end()) {
+    throw InputError(file_.string(), fixed->path, "cannot change during a run");
+  }
+  Scenario result = edited(edits);
+  if (result.settings().dims() != settings().dims()) {
+    throw InputError(file_.string(), "world", "cannot change between 2D and 3D during a run");
+  }
   return result;
 }
 
@@ -117,6 +128,10 @@ void Scenario::read(Json document) {
   problems.throw_if_any(file_.string());
   read_files(settings, document, problems);
   problems.throw_if_any(file_.string());
+  // A crowd named for its place in the list must keep that name when the list changes.
+  for (size_t index = 0; index < settings.crowds.size(); ++index) {
+    document["crowds"][index]["name"] = settings.crowds[index].name;
+  }
   document_ = std::make_shared<const Json>(std::move(document));
   settings_ = std::make_shared<const Settings>(std::move(settings));
 }
@@ -179,10 +194,7 @@ void Scenario::check_events() const {
   for (const Event* event : events()) {
     const std::string place = fmt::format("events.{}", event - settings_->events.data());
     try {
-      if (!is_live({event->set, event->to})) {
-        throw InputError("", event->set, "cannot change during a run");
-      }
-      later = later.edited({{event->set, event->to}});
+      later = later.edited_live({{event->set, event->to}});
     } catch (const InputError& error) {
       problems.add(place, error.what());
     }

@@ -25,6 +25,9 @@ class Scenario {
 
   [[nodiscard]] Scenario edited(const std::vector<Edit>& edits) const;
 
+  /// The same, but refuses what a run cannot take as it goes.
+  [[nodiscard]] Scenario edited_live(const std::vector<Edit>& edits) const;
+
   /// Keeps the comments that head the file, and makes paths relative to the new place.
   void save(const fs::path& file) const;
 
@@ -41,7 +44,8 @@ class Scenario {
   /// In the order in which they apply.
   [[nodiscard]] std::vector<const Event*> events() const;
 
-  /// Tries all events in turn. `edited` does not, since an event that a live edit has spoilt is skipped.
+  /// Tries all events in turn. `load` and `parse` do; `edited` does not, since an event that a live edit has
+  /// spoilt is skipped.
   void check_events() const;
 
   /// Whether saving over the file would lose comments that stand among its keys.

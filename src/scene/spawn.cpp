@@ -13,6 +13,11 @@ namespace {
 
 constexpr const char* kNoRoom = "has no free ground: it lies outside the world or inside an obstacle";
 
+bool is_astray(const SpawnGround& ground, Vec3 at) {
+  const Edges& edges = ground.tables.params.edges;
+  return at != glm::clamp(at, edges.low, edges.high) || !ground.is_walkable(Vec2(at));
+}
+
 /// How many bodies of this radius cover `share` of the region.
 double bodies_covering(const SpawnRegion& region, float radius, int dims, double share) {
   const double body =
@@ -99,11 +104,10 @@ class Spawner {
   }
 
   void place_listed(const SpawnOrder& order) {
-    const Edges& edges = tables_.params.edges;
     uint32_t astray = 0;
     for (uint32_t k = 0; k < order.count; ++k) {
       const Vec3 at = tables_.local(crowd_of(order).spawn.points[order.before + k]);
-      astray += at != glm::clamp(at, edges.low, edges.high) || !ground_.is_walkable(Vec2(at)) ? 1 : 0;
+      astray += is_astray(ground_, at) ? 1 : 0;
       put(order, order.first_id + k, jittered(order, order.first_id + k, at));
     }
     if (astray > 0) {
@@ -240,6 +244,30 @@ std::vector<Vec3> spots_in_region(const Tables& tables, uint32_t index) {
 Newcomers spawn(const Tables& tables, const std::vector<SpawnOrder>& orders,
                 std::span<const Position> present) {
   return orders.empty() ? Newcomers() : Spawner(tables, orders).run(present);
+}
+
+std::vector<std::string> doubts_about_sites(const Tables& tables, const Source& source,
+                                            std::span<const Site> sites) {
+  const Settings& settings = tables.scenario.settings();
+  const Spawn& spawn = settings.crowds[source.crowd].spawn;
+  const std::string place = "crowds." + settings.crowds[source.crowd].name + ".spawn";
+  if (sites.empty()) {
+    return {place + ".arrivals: the file has no rows"};
+  }
+  std::vector<std::string> doubts;
+  if (!spawn.points.empty() || !spawn.arrivals.path.empty()) {
+    const SpawnGround ground(tables);
+    if (const auto astray =
+            std::ranges::count_if(sites, [&](const Site& site) { return is_astray(ground, site.position); });
+        astray > 0) {
+      doubts.push_back(fmt::format("{}: {} places lie outside the world or inside an obstacle", place, astray));
+    }
+  }
+  if (sites.front().time > settings.duration) {
+    doubts.push_back(
+        fmt::format("{}.arrivals: the first is at {} s, after the run's end", place, sites.front().time));
+  }
+  return doubts;
 }
 
 std::vector<Site> source_sites(const Tables& tables, uint32_t crowd) {

@@ -27,4 +27,8 @@ Newcomers spawn(const Tables& tables, const std::vector<SpawnOrder>& orders, std
 /// Where a crowd that appears over time does so.
 std::vector<Site> source_sites(const Tables& tables, uint32_t crowd);
 
+/// Warnings about listed places and times that can hardly be meant.
+std::vector<std::string> doubts_about_sites(const Tables& tables, const Source& source,
+                                            std::span<const Site> sites);
+
 }  // namespace throng

@@ -60,6 +60,14 @@ std::pair<std::string, std::string> name_and_unit(std::string cell) {
   return {name.starts_with('#') ? trimmed(name.substr(1)) : name, unit};
 }
 
+/// A spreadsheet's error, such as #N/A, is none.
+bool is_comment(const Row& row) {
+  const std::string& first = row.cells.front();
+  return first.starts_with('#') &&
+         (first.size() == 1 || std::isupper(static_cast<unsigned char>(first[1])) == 0 ||
+          row.cells.size() == 1);
+}
+
 /// Each wanted column's index, or nothing if this is not the header.
 std::optional<std::vector<size_t>> match_header(const Row& row, const std::vector<ColumnWanted>& wanted,
                                                 const std::string& file) {
@@ -111,7 +119,7 @@ std::vector<std::vector<double>> read_rows(const std::vector<Row>& rows, size_t 
   };
   const auto any_cell_has = [&](char mark) {
     return std::any_of(rows.begin() + static_cast<std::ptrdiff_t>(header) + 1, rows.end(), [&](const Row& row) {
-      return !row.cells[0].starts_with('#') && std::ranges::any_of(columns, [&](size_t column) {
+      return !is_comment(row) && std::ranges::any_of(columns, [&](size_t column) {
         return cell_of(row, column).find(mark) != std::string::npos;
       });
     });
@@ -122,7 +130,7 @@ std::vector<std::vector<double>> read_rows(const std::vector<Row>& rows, size_t 
   std::vector<std::vector<double>> table;
   for (size_t index = header + 1; index < rows.size(); ++index) {
     const Row& row = rows[index];
-    if (row.cells[0].starts_with('#') || row.cells == names) {
+    if (is_comment(row) || row.cells == names) {
       continue;
     }
     const std::string place = fmt::format("line {}", row.line);

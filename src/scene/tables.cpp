@@ -217,7 +217,8 @@ void Tables::compile_sources(const Tables* earlier) {
   for (uint32_t index = 0; index < rows.size(); ++index) {
     if (const Crowd& crowd = settings.crowds[index]; crowd.spawn.over_time()) {
       sources.push_back({index, crowd.spawn.rate == 0.0 ? 0 : crowd.size(), 0, 0, crowd.spawn.rate.value_or(0),
-                         crowd.spawn.start, Vec3(crowd.spawn.velocity.at)});
+                         crowd.spawn.start, Vec3(crowd.spawn.velocity.at),
+                         crowd.contact.enabled || crowd.fluid.enabled});
       inputs +=
           fmt::format("{} {} {} {} {};", index, crowd.radius.max, crowd.contact.enabled,
                       rows[index].fluid_kernel.spacing, scenario.document()["crowds"][index]["spawn"].dump());
@@ -232,9 +233,11 @@ void Tables::compile_sources(const Tables* earlier) {
     return all;
   });
   for (Source& source : sources) {
-    const auto own = std::ranges::equal_range(*sites, source.crowd, {}, &Site::crowd);
-    source.first_site = static_cast<uint32_t>(own.begin() - sites->begin());
+    const auto first = std::ranges::lower_bound(*sites, source.crowd, {}, &Site::crowd);
+    const std::span<const Site> own(first, std::ranges::upper_bound(*sites, source.crowd, {}, &Site::crowd));
+    source.first_site = static_cast<uint32_t>(first - sites->begin());
     source.site_count = static_cast<uint32_t>(own.size());
+    std::ranges::copy(doubts_about_sites(*this, source, own), std::back_inserter(warnings));
   }
 }
 

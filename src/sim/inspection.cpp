@@ -113,25 +113,36 @@ uint64_t Simulation::hash() const {
 }
 
 Snapshot Simulation::snapshot() const {
-  return {scenario(),      tables_->heritage,  clock_,         events_done_, store_.read(clock_.count),
-          ledgers_.read(), turnstiles_.read(), queues_.read(), map_.read(),  tallies_.history(),
-          warnings_};
+  return {scenario(),
+          tables_->heritage,
+          clock_,
+          events_done_,
+          store_.read(clock_.count),
+          ledgers_.read(),
+          turnstiles_.read(),
+          queues_.read(),
+          map_.read(),
+          tallies_.history(),
+          warnings_,
+          {}};
 }
 
-std::vector<Particle> Simulation::particles() const {
+std::vector<Particle> Simulation::particles(float lag) const {
   const HostParticles all = store_.read(clock_.count);
   const std::span<const Position> positions = all.positions();
   const std::span<const Velocity> velocities = all.velocities();
   const bool flat = !tables_->uses(feature::k3D);
+  const Walls walls = tables_->places->host_walls();
   std::vector<Particle> living;
   living.reserve(all.count);
   for (uint32_t index = 0; index < all.count; ++index) {
     const Position& position = positions[index];
     const Velocity& velocity = velocities[index];
     if (!position.tag.has(Tag::kDead)) {
-      living.push_back({velocity.id, position.tag.crowd(),
-                        glm::dvec3(position.x, position.y, flat ? 0 : position.z) + tables_->heritage.origin,
-                        Vec3(velocity.x, velocity.y, flat ? 0 : velocity.z),
+      const Vec3 speed(velocity.x, velocity.y, flat ? 0 : velocity.z);
+      const Vec3 at =
+          position_before(params_.edges, walls, {position.x, position.y, flat ? 0 : position.z}, speed, lag);
+      living.push_back({velocity.id, position.tag.crowd(), glm::dvec3(at) + tables_->heritage.origin, speed,
                         radius_of(tables_->rows[position.tag.crowd()], position.tag)});
     }
   }

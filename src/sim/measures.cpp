@@ -29,7 +29,7 @@ class Evaluation {
     }
     for (const Tally& tally : tables_.places->tallies) {
       if (tally.kind == Tally::Kind::heads) {
-        result_.areas.push_back(area(tally.name));
+        result_.areas.push_back(area(tally.name, tally.size));
       }
     }
     return std::move(result_);
@@ -82,10 +82,10 @@ class Evaluation {
     return {glm::mix(first, last, 0.1), glm::mix(first, last, 0.9)};
   }
 
-  [[nodiscard]] AreaFigures area(const std::string& name) const {
-    const std::vector<int64_t> heads = series({Tally::Kind::heads, name});
-    const std::vector<int64_t> speeds = series({Tally::Kind::speeds, name});
-    const double size = tables_.places->area_sizes.at(name);
+  [[nodiscard]] AreaFigures area(const std::string& name, double size) const {
+    const std::vector<int64_t> heads = series({Tally::Kind::heads, name, size});
+    const std::vector<int64_t> speeds = series({Tally::Kind::speeds, name, size});
+
     const auto means = [&](size_t from, size_t to) {
       const uint64_t samples = steps_[to] / survey_steps_ - steps_[from] / survey_steps_;
       const auto seen = static_cast<double>(heads[to] - heads[from]);

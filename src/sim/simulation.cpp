@@ -19,13 +19,15 @@ Cadence cadence_of(const Tables& tables) {
   cadence.survey =
       tables.uses(feature::kWalk) || !tables.places->tallies.empty() ? steps_in(kSurveySeconds) : 0;
   cadence.review = tables.uses(feature::kWalk) ? kSurveysPerReview * cadence.survey : 0;
-  cadence.areas = !tables.places->area_sizes.empty();
+  cadence.areas = tables.places->has_areas;
   cadence.queues = tables.routes.weighs_queues;
   return cadence;
 }
 
 bool may_add_particles(const Event& event) {
-  return event.set.starts_with("crowds") && (event.set.ends_with(".count") || event.to.is_structured());
+  const std::string words = event.set + event.to.dump();
+  return event.set.starts_with("crowds") &&
+         (words.find("count") != std::string::npos || words.find("spawn") != std::string::npos);
 }
 
 std::string goals_of(const Tables& tables) {
@@ -84,12 +86,8 @@ void Simulation::apply(const std::vector<Edit>& edits) {
 }
 
 void Simulation::apply_now(const std::vector<Edit>& edits) {
-  for (const Edit& edit : edits) {
-    if (!is_live(edit)) {
-      throw InputError(scenario().file().string(), edit.path, "cannot change during a run");
-    }
-  }
-  change_to(std::make_shared<const Tables>(scenario().edited(edits), tables_->heritage, tables_.get()), false);
+  change_to(std::make_shared<const Tables>(scenario().edited_live(edits), tables_->heritage, tables_.get()),
+            false);
 }
 
 void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
@@ -202,7 +200,7 @@ void Simulation::bind(uint32_t capacity) {
   const Settings& settings = scenario().settings();
   params_.may_empty = params_.may_stall = true;
   for (const Event& event : settings.events) {
-    if (settings.step_at(event.at.value_or(0)) >= events_done_) {
+    if (settings.step_at(event.at.value_or(0)) >= events_done_ && event.at <= settings.duration) {
       params_.may_stall = false;
       params_.may_empty = params_.may_empty && !may_add_particles(event);
     }

@@ -49,8 +49,8 @@ class Simulation {
   [[nodiscard]] Snapshot snapshot() const;
   /// Of all the particles' state, and of how many have left and when.
   [[nodiscard]] uint64_t hash() const;
-  /// By id.
-  [[nodiscard]] std::vector<Particle> particles() const;
+  /// By id, where they were `lag` seconds ago.
+  [[nodiscard]] std::vector<Particle> particles(float lag = 0) const;
   [[nodiscard]] std::vector<MapCell> map() const { return map_.read(); }
   /// Fills the first `count()` sprites, as they were `lag` seconds ago.
   void publish(Array<Sprite>& sprites, Shade shade, float lag) const;

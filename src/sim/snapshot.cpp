@@ -52,6 +52,7 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("fault", snapshot.clock.fault);
   visit("events_done", snapshot.events_done);
   visit("warnings", snapshot.warnings);
+  visit("overrides", snapshot.overrides);
   visit("count", snapshot.particles.count);
   visit("tally_stride", snapshot.tallies.stride);
   visit("tally_steps", snapshot.tallies.steps);
@@ -130,6 +131,7 @@ Snapshot from_json(const Json& json, const fs::path& file) {
       {},
       {},
       0,
+      {},
       {},
       {},
       {},

@@ -19,6 +19,7 @@ struct Snapshot {
   std::vector<MapCell> map;
   TallyHistory tallies;
   std::vector<std::string> warnings;
+  std::vector<std::string> overrides;  ///< those of the command line, which a resumed run need not repeat
 
   /// About what it takes in memory.
   [[nodiscard]] size_t bytes() const;

@@ -99,7 +99,7 @@ void Timeline::edit(const Edit& edit) {
   if (is_outside_time(edit)) {
     start_ = start_.edited({edit});
   } else if (simulation_->step() == 0 || !is_live(edit) || edit.path.starts_with("events")) {
-    start_from(start_.edited({edit}));
+    start_from(with_edits_so_far().edited({edit}));
   } else {
     simulation_->apply({edit});
     log_.resize(applied_++);
@@ -110,16 +110,20 @@ void Timeline::edit(const Edit& edit) {
   }
 }
 
-void Timeline::restart() {
+void Timeline::restart() { start_from(with_edits_so_far()); }
+
+Scenario Timeline::with_edits_so_far() const {
   std::vector<Edit> edits;
   for (const Entry& entry : std::span(log_).first(applied_)) {
     edits.push_back(entry.edit);
   }
-  start_from(start_.edited(edits));
+  return start_.edited(edits);
 }
 
 void Timeline::start_from(const Scenario& scenario) {
-  scenario.check_events();
+  if (first_step() == 0) {  // a snapshot's scenario has had its events already
+    scenario.check_events();
+  }
   simulation_->restart(scenario);
   start_ = scenario;
   log_.clear();

@@ -54,6 +54,7 @@ class Timeline {
   };
 
   void start_from(const Scenario& scenario);
+  [[nodiscard]] Scenario with_edits_so_far() const;
   void replay_due();
   void keep_checkpoint();
 

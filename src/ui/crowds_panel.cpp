@@ -49,11 +49,8 @@ void remove_crowds(Workspace& workspace) {
       workspace.edit({fmt::format("pairs.{}", pair), nullptr});
     }
   }
-  const std::vector<std::string> names = workspace.settings().crowd_names();
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    if (is_selected(*name)) {
-      workspace.edit({"crowds." + *name, nullptr});
-    }
+  for (const std::string& name : workspace.selected) {
+    workspace.edit({"crowds." + name, nullptr});
   }
   workspace.selected.clear();
 }

@@ -91,7 +91,7 @@ void FileChooser::show() {
   }
   const bool appearing = ImGui::IsWindowAppearing();
   text(folder_.string(), kFaint);
-  ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()}, 1);
+  ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()});
   bool chosen = show_entries();
   ImGui::EndChild();
   if (appearing) {

@@ -49,7 +49,7 @@ void PairsPanel::show_matrix(Workspace& workspace) {
   const std::vector<Crowd>& crowds = workspace.settings().crowds;
   const Vec2 cell(em(3.9F), em(1.5F));
   const Vec2 whole = cell * static_cast<float>(crowds.size() + 1);
-  ImGui::BeginChild("matrix", {0, std::min(whole.y + em(1.2F), em(17))}, 0,
+  ImGui::BeginChild("matrix", {0, std::min(whole.y + em(1.2F), em(17))}, {},
                     ImGuiWindowFlags_HorizontalScrollbar);
   const Vec2 origin = vec(ImGui::GetCursorScreenPos());
   const Vec2 corner = vec(ImGui::GetWindowPos());

@@ -27,8 +27,8 @@ std::string joined(const std::string& path, const std::string& key) {
 }
 
 bool mentions(std::string_view words, std::string_view part) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return !std::ranges::search(words, part, {}, lower, lower).empty();
+  const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  return std::search(words.begin(), words.end(), part.begin(), part.end(), same) != words.end();
 }
 
 /// One row: a declaration, its path below the section, and its value in each column.

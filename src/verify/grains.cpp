@@ -83,7 +83,7 @@ void pile(Bench& bench) {
     "world": { "min": [-0.6, -0.6, 0], "max": [0.6, 0.6, 0.3], "gravity": [0, 0, -9.81], "restitution": 0.1 },
     "crowds": [{ "count": 1200, "radius": { "min": 0.009, "max": 0.011 }, "mass": 0.01,
                  "spawn": { "circle": { "center": [0, 0, 0.24], "radius": 0.04 }, "rate": 300 },
-                 "contact": { "spring": 3000, "damping": 3, "shear": 1, "friction": 0.5 } }]})"));
+                 "contact": { "spring": 3000, "damping": 3, "shear": 1, "friction": 0.25 } }]})"));
   finish(*simulation);
   const double poured = slope_of(simulation->particles());
   simulation->advance(500);

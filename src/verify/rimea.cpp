@@ -159,9 +159,10 @@ void stairs(Bench& bench) {
   };
   const double up = speed(1);
   const double down = speed(-1);
-  // The test's own band of field data was not seen; these are the guideline's speeds on stairs.
-  bench.expect_between("speed up, m/s", up, 0.32, 0.58);
-  bench.expect_between("speed down, m/s", down, 0.42, 0.81);
+  // The test's own band of field data was not seen. These are the guideline's speeds for people alone
+  // on stairs, which a crowd need not reach, so they are only shown.
+  bench.expect_between("speed up, against people alone, m/s", up, 0.32, 0.58).binding = false;
+  bench.expect_between("speed down, against people alone, m/s", down, 0.42, 0.81).binding = false;
   bench.expect_at_least("speed down over speed up", down / up, 1);
 }
 

@@ -34,7 +34,8 @@ class Running(ProgramTest):
 
     def test_a_snapshot_resumes_with_its_files_gone(self):
         (self.folder / "p.wkt").write_text("POLYGON ((0 0, 12 0, 12 8, 0 8, 0 0))")
-        options = ["room.json", "--set", "world.plan=p.wkt", "--seed", 3]
+        options = ["room.json", "--set", "world.plan=p.wkt", "--seed", 3, "--set", "crowds.a.count=20"]
+        options += ["--set", 'events=[{"at": 1, "set": "crowds.a.count", "to": 30}]']
         whole = self.result("run", *options, "--steps", 200)
         self.throng("run", *options, "--steps", 100, "--save", "half")
         (self.folder / "p.wkt").unlink()

@@ -117,5 +117,23 @@ TEST_P(Editing, AThousandCrowdsEachKeepTheirOwnRow) {
   }
 }
 
+TEST_P(Editing, ACrowdWithoutANameIsStillItself) {
+  const auto run = start(kThree, {{"crowds", Json::parse(R"([{ "count": 1 }, { "count": 2 }])")}});
+  run->apply({{"crowds.0", nullptr}});
+  EXPECT_EQ(run->particles().at(0).id, 1);
+  EXPECT_EQ(run->particles().at(1).id, 2);
+  EXPECT_THAT(refusal([&] {
+                run->apply({{"world.min", {0, 0, 0}}, {"world.max", {9, 9, 9}}});
+              }),
+              HasSubstr("2D and 3D"));
+}
+
+TEST_P(Editing, ASnapshotOpensAfterAnEventHasRemovedACrowd) {
+  const auto run = start(kThree, {{"events.0", {{"at", 0.1}, {"set", "crowds.b"}, {"to", nullptr}}}});
+  run->advance(10);
+  run->snapshot().save(scratch("removed"));
+  EXPECT_EQ(Simulation(Snapshot::load(scratch("removed")), backend().make()).count(), 60);
+}
+
 }  // namespace
 }  // namespace throng::test

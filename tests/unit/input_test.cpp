@@ -101,6 +101,7 @@ TEST(Tables, ReadAsSpreadsheetsSaveThem) {
               HasSubstr("decimal commas"));
   EXPECT_THAT(refusal([&] { return read_table("time,x/cm\n0,5\n", "t.csv", wanted); }), HasSubstr("metres"));
   EXPECT_THAT(refusal([&] { return read_table("1,2\n", "t.csv", wanted); }), HasSubstr("no header"));
+  EXPECT_THAT(refusal([&] { return read_table("time,x\n#N/A,2\n", "t.csv", wanted); }), HasSubstr("#N/A"));
 }
 
 TEST(Tables, UsersNamesStayText) {

@@ -88,8 +88,8 @@ bool is_inside(const Area& area, glm::dvec2 point) {
       for (size_t end = 1; end < ring.size(); ++end) {
         const glm::dvec2 a = ring[end - 1];
         const glm::dvec2 b = ring[end];
-        inside ^=
-            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y);
+        inside = inside != ((a.y > point.y) != (b.y > point.y) &&
+                            point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y));
       }
     }
   }

@@ -133,5 +133,35 @@ TEST_P(Spawning, ArrivalsAppearWhenAndWhereTheFileSays) {
   EXPECT_EQ(run->particles().at(1).position, glm::dvec3(7, 8, 0));
 }
 
+TEST_P(Spawning, ASourceThatAnEventWillReopenKeepsTheRunGoing) {
+  const Json events = Json::parse(
+      R"([{ "at": 3, "set": "crowds.a.spawn.rate", "to": 0 }, { "at": 30, "set": "crowds.a.spawn.rate", "to": 1 }])");
+  const Json spawn = {{"box", {{1, 1}, {3, 9}}}, {"rate", 1}, {"velocity", {-4, 0}}};
+  EXPECT_EQ(finish(*start(kYard, {{"world.edges", "open"},
+                                  {"crowds.a.count", 9},
+                                  {"crowds.a.spawn", spawn},
+                                  {"events", events}}))
+                .crowds[0]
+                .exited,
+            9);
+}
+
+TEST_P(Spawning, SourcesShareASpotUnlessTheyNeedRoom) {
+  const Json crowd = {{"count", 900}, {"spawn", {{"points", {{5, 5}}}, {"rate", 1000}}}};
+  const auto solid = start(kYard, {{"crowds.a", crowd}, {"crowds.b", crowd}});
+  const auto airy = start(kYard, {{"crowds.a", crowd}, {"crowds.a.contact", false}});
+  solid->advance(10);
+  airy->advance(10);
+  EXPECT_EQ(solid->count(), 1);
+  EXPECT_EQ(airy->count(), 200);
+}
+
+TEST_P(Spawning, ArrivalsThatCanHardlyBeMeantAreReported) {
+  const auto run = start(kYard, {{"crowds.a.count", nullptr}, {"crowds.a.spawn.arrivals", "a.csv"}},
+                         {{"a.csv", "time,x,y\n1700000000,250,325\n"}});
+  EXPECT_THAT(run->summary().warnings,
+              testing::ElementsAre(HasSubstr("outside the world"), HasSubstr("after the run's end")));
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -1,7 +1,10 @@
 // What the tests share.
 #pragma once
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <glm/glm.hpp>
 
 #include "kernels/backends.hpp"
 #include "params/problems.hpp"
@@ -34,10 +37,13 @@ class OnEachBackend : public testing::TestWithParam<std::string> {
   }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a name
 #define THRONG_TEST_SUITE(Name)                                      \
   using Name = test::OnEachBackend;                                  \
   INSTANTIATE_TEST_SUITE_P(On, Name, testing::Values("cpu", "cuda"), \
                            [](const auto& backend) { return backend.param; })
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// The message of the InputError that `action` throws.
 template <class Action>

@@ -221,5 +221,23 @@ TEST_P(Walking, ATenKilometreWorldKeepsSlowMotionAndTakesLittleMemory) {
   EXPECT_EQ(run->count(), 1);
 }
 
+TEST_P(Walking, ADoorElsewhereLeavesThoseWhoWaitAlone) {
+  const auto run = start(kRoom, {{"crowds.a", alone_at(4, 4)},
+                                 {"zones.bar", shape({1, 3, 3, 5})},
+                                 {"crowds.a.walk.route.0", {{"zones", "bar"}, {"wait", 20}}}});
+  run->advance(500);
+  run->apply({{"doors.west.open", false}});
+  const Summary summary = finish(*run);
+  EXPECT_EQ(summary.zone("bar").count, 1);
+  EXPECT_NEAR(or_nan(summary.egress_time), 1 + 20 + 10.5, 1.5);
+}
+
+TEST_P(Walking, ACrowdInADeadEndStalls) {
+  const Summary summary = finish(*start(
+      kRoom, {{"doors.east.open", false}, {"crowds.a.walk.goal", {{"direction", {1, 0}}}}, {"duration", 600}}));
+  EXPECT_EQ(summary.status, Status::stalled);
+  EXPECT_GT(summary.jams.at(0).at.x, 7);
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -38,6 +38,11 @@ TEST_P(Barriers, AFastParticleBouncesOffAWallOfNoThickness) {
                {"crowds.a", {{"radius", 0.05}, {"spawn", {{"points", {{-5.3, 5}}}, {"velocity", {50, 3}}}}}}});
     EXPECT_LT(farthest_x(*run, 20), 0);
     EXPECT_NEAR(run->particles()[0].velocity.x, -25, 1e-3);
+    run->restart(run->scenario());
+    for (int step = 0; step < 10; ++step) {
+      run->advance(1);
+      EXPECT_LT(run->particles(0.019F)[0].position.x, 0) << "between two steps";
+    }
   }
 }
 
