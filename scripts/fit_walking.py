@@ -24,7 +24,7 @@ RANGES = {
     "confinement": (0.0, 0.5, 1.5),
     "creep": (0.0, 0.1, 0.5),
     "spacing": (0.3, 1.2, 3.0),
-    "wall_spacing": (0.3, 1.0, 1.5),
+    "wall_spacing": (0.3, 1.3, 2.0),
     "avoidance": (1.2, 2.2, 3.5),
     "sidestep": (1.0, 2.5, 5.0),
     "foresight": (0.0, 1.5, 4.0),

@@ -60,7 +60,13 @@ struct SurveyGround {
           clearance =
               is_near_wall || inside < kSolidClearance ? lesser(clearance, positive(inside)) : clearance;
         }
-        const float factor = sim.marks.speed_factor(point, Vec2(0.0F), 1.34F);
+        // The slowest ground around the node, so that a way round it keeps off its rim.
+        float factor = kFar;
+        for (int corner = 0; corner < 4; ++corner) {
+          const Vec2 beside =
+              point + lesser(patch.spacing, 0.4F) * Vec2(corner % 2 * 2 - 1, corner / 2 * 2 - 1);
+          factor = lesser(factor, sim.marks.speed_factor(beside, Vec2(0.0F), 1.34F));
+        }
         work.ground[patch.node(x, y)] = {
             clearance, (1 + 1.3F * square(positive(1 - clearance / 0.3F))) / greater(factor, 0.01F)};
       }

@@ -35,7 +35,8 @@ THRONG_HD float density_weight(float squared, float radius) {
 THRONG_HD Vec3 position_before(const Edges& edges, const Walls& walls, Vec3 position, Vec3 velocity,
                                float lag) {
   const Vec3 before = position - lag * velocity;
-  return lag > 0 && before == glm::clamp(before, edges.low, edges.high) &&
+  const bool in_reach = walls.all.empty() || glm::distance(before, position) < walls.index.reach;
+  return lag > 0 && in_reach && before == glm::clamp(before, edges.low, edges.high) &&
                  !NearWalls(walls, Vec2(position)).hide(Vec2(before - position))
              ? before
              : position;

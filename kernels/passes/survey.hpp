@@ -95,7 +95,12 @@ struct DetectStall {
     uint32_t busy = 0;
     for (uint32_t crowd = 0; crowd < sim.crowds.size; ++crowd) {
       stuck += sim.census[crowd].stuck;
-      busy += sim.census[crowd].busy;
+      // Whoever left a moment ago was getting somewhere, and has made room for the next.
+      const double since_exit =
+          static_cast<double>(sim.clock->step - sim.ledgers[crowd].last_exit_step) * sim.time_step;
+      const bool just_left = sim.crowds[crowd].leg_count > 0 && sim.ledgers[crowd].exited > 0 &&
+                             since_exit < static_cast<float>(sim.stuck_reviews) * sim.review_seconds;
+      busy += sim.census[crowd].busy + (just_left ? 1 : 0);
     }
     for (const Source& source : sim.sources) {
       const Ledger& ledger = sim.ledgers[source.crowd];

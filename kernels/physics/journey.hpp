@@ -60,6 +60,7 @@ struct Intent {
   Vec2 direction{0.0F};
   float pace = 1;          ///< share of the free speed
   bool near_goal = false;  ///< then a wall ahead does not put it off
+  bool blind = false;      ///< it follows a direction, which may lead nowhere
   bool leaves = false;
 };
 
@@ -110,7 +111,7 @@ THRONG_HD Intent travel(const Body& self, Walker& walker) {
   }
   const Leg& leg = sim.legs[self.crowd.first_leg + walker.leg()];
   if (leg.choice_count == 0) {
-    return {.direction = leg.direction};
+    return {.direction = leg.direction, .blind = true};
   }
   const Navigation& navigation = sim.navigation;
   const uint32_t field = field_of(sim, leg, walker.choice);

@@ -194,7 +194,8 @@ class WalkLaw {
   /// stops minding the walls, and now and then steps back.
   [[nodiscard]] THRONG_HD bool is_wedged(float free_speed, float density_ahead) const {
     const float missed = free_speed * static_cast<float>(walker_.idle) * self_.sim.review_seconds;  // m
-    return walker_.idle >= 2 && missed >= 2 && density_ahead < 2.5F;
+    return !intent_.blind && walker_.idle >= 2 && missed >= 2 && density_ahead < 2 &&
+           glm::dot(self_.velocity, intent_.direction) < 0.3F * free_speed;
   }
 
   [[nodiscard]] THRONG_HD bool gives_way() const {

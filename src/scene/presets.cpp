@@ -13,19 +13,20 @@ void Crowd::prepare(const Json& json) {
   contact.friction = 0.3F;
   contact.grip = 0;
   if (json["walk"].value("preset", "") == "measured") {
-    walk.speed = {1.16F, 1.96F, 1.56F, 0.2F};
-    walk.caution = 1.19F;
-    walk.jam_density = 7.7F;
-    walk.confinement = 0.7F;
-    walk.creep = 0.22F;
-    walk.spacing = 1.9F;
-    walk.wall_spacing = 1.2F;
-    walk.avoidance = 2.0F;
-    walk.oncoming = 0.68F;
-    walk.sidestep = 2.9F;
-    walk.lanes = 3.0F;
+    walk.speed = {1.12F, 1.92F, 1.52F, 0.2F};
+    walk.caution = 1.4F;
+    walk.jam_density = 6.5F;
+    walk.confinement = 0.62F;
+    walk.creep = 0.21F;
+    walk.spacing = 2.45F;
+    walk.wall_spacing = 1.6F;
+    walk.avoidance = 2.8F;
+    walk.oncoming = 0.7F;
+    walk.sidestep = 1.6F;
+    walk.lanes = 2.2F;
+    walk.foresight = 3.5F;
     walk.relaxation = 0.32F;
-    walk.patience = 480;
+    walk.patience = 400;
   }
 }
 

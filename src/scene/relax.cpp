@@ -28,17 +28,17 @@ class Relaxation {
   std::vector<uint32_t> run() {
     constexpr uint32_t kPatience = 150;
     double earlier = kFar;
-    for (uint32_t round = 1;; ++round) {
+    for (round_ = 1;; ++round_) {
       const double overlap = relax_once();
       if (overlap == 0) {
         return {};
       }
-      if (round % kPatience == 0) {
+      if (round_ % kPatience == 0) {
         if (overlap > 0.9 * earlier) {
           return overlapping();
         }
         earlier = overlap;
-        redraw_trapped(round);
+        redraw_trapped();
       }
     }
   }
@@ -139,6 +139,8 @@ class Relaxation {
     bool touches = false;
     for_each_touching(index, [&](uint32_t other, float depth, Vec3 away) {
       touches = true;
+      // A little to one side, or a row pressed flat against a border could never buckle.
+      away += 0.3F * widen(parting_direction<2>(round_, index, other));
       way += (0.6F * (depth + kGap - 1) * (ball.radius + balls_[other].radius)) * away;
     });
     if (!touches) {
@@ -192,12 +194,12 @@ class Relaxation {
   }
 
   /// A nook that chance has overfilled empties only if some of its balls start again elsewhere.
-  void redraw_trapped(uint32_t round) {
+  void redraw_trapped() {
     const std::vector<uint32_t> trapped = overlapping();
     for (size_t k = 0; k < trapped.size() && trapped.size() < balls_.size() / 2; k += 3) {
       const Ball& ball = balls_[trapped[k]];
       std::erase(awake_[strip_of(ball)], trapped[k]);
-      move(trapped[k], regions_[ball.region].draw(ball.id, round, ball.radius).value_or(ball.position));
+      move(trapped[k], regions_[ball.region].draw(ball.id, round_, ball.radius).value_or(ball.position));
       awake_[strip_of(ball)].push_back(trapped[k]);
     }
   }
@@ -205,6 +207,7 @@ class Relaxation {
   std::vector<Ball>& balls_;
   const std::vector<SpawnRegion>& regions_;
   int dims_;
+  uint32_t round_ = 0;
   Vec3 low_{kFar};
   float cell_ = 1e-30F;
   glm::ivec3 size_{1};

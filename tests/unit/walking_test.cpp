@@ -202,7 +202,7 @@ TEST_P(Walking, TheSameRoomFarFromTheOriginGivesTheSamePaths) {
 
 TEST_P(Walking, ATenKilometreWorldKeepsSlowMotionAndTakesLittleMemory) {
   Json document = scene(R"({ "world": { "min": [0, 0], "max": [10000, 10000] }, "crowds": [
-    { "spawn": { "points": [[9900, 9900]] }, "walk": { "speed": 0.005, "goal": { "direction": [1, 0] } } }] })");
+    { "spawn": { "points": [[9900, 9900]] }, "walk": { "speed": 0.0078, "goal": { "direction": [1, 0] } } }] })");
   for (int goal = 0; goal < 20; ++goal) {
     document["zones"][std::to_string(goal)] = shape({500.0 * goal + 100, 300, 500.0 * goal + 101, 301});
     document["crowds"].push_back({{"count", 5},
@@ -213,7 +213,7 @@ TEST_P(Walking, ATenKilometreWorldKeepsSlowMotionAndTakesLittleMemory) {
   EXPECT_LT(Simulation::bytes_needed(*run->tables()), 200U << 20U);
   run->advance(4000);
   ASSERT_EQ(run->count(), 1);
-  EXPECT_NEAR(run->particles()[0].position.x, 9900.4, 0.005);
+  EXPECT_NEAR(run->particles()[0].position.x, 9900.624, 0.005);
   EXPECT_THAT(refusal([&] {
                 run->apply({{"world.obstacles", Json::array({shape({100, 1000, 9800, 9000})})}});
               }),
