@@ -14,7 +14,6 @@ import random
 import statistics
 import subprocess
 
-
 Values = dict[str, float]
 
 # Lowest, first guess and highest.

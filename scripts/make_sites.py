@@ -149,7 +149,7 @@ def stadium() -> None:
             "world": {"plan": {"wkt": wkt(rings)}, "obstacles": [pitch], "walls": walls},
             "zones": zones,
             "crowds": crowds,
-            "view": {"speed": 5, "pitch": 55, "zoom": 1.1},
+            "view": {"speed": 5, "pitch": 55, "zoom": 1.0},
         },
     )
 

@@ -12,9 +12,14 @@ namespace {
 
 using cuda::check;
 
+template <auto Destroy>
+struct Destroyer {
+  void operator()(auto* handle) const { Destroy(handle); }
+};
+
 /// Owns a CUDA handle, which is a pointer to an opaque struct.
-template <class Handle, cudaError_t (*Destroy)(Handle)>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Destroy(handle); })>;
+template <class Handle, auto Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
 
 /// One simulation's place in the constant-memory array of SimParams.
 class ParamsSlot {

@@ -68,8 +68,9 @@ struct TrackProgress {
     if (crowd.leg_count == 0 || (walker.waiting() && walker.stage > 0)) {
       return;
     }
-    constexpr float kStride = 0.25F;  // m; less is no progress
     const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
+    // Less, in m, is no progress. A crowd that presses along a direction into a wall churns that much.
+    const float stride = leg.choice_count == 0 ? 1.5F : 0.25F;
     const Vec2 point = vector_of<2>(position);
     const uint32_t choice = walker.waiting() ? nearest_choice(sim, leg, point) : walker.choice;
     const float remaining = leg.choice_count == 0
@@ -77,7 +78,7 @@ struct TrackProgress {
                                 : sim.navigation.way(field_of(sim, leg, choice), point).remaining;
     // Someone swept this far back, or round a periodic world, starts afresh.
     const float setback = sim.edges.period == Vec3(0.0F) ? 8 : 1;  // m
-    const bool progress = walker.waiting() || (walker.best != 0 && remaining < walker.best - kStride);
+    const bool progress = walker.waiting() || (walker.best != 0 && remaining < walker.best - stride);
     if (progress || walker.best == 0 || remaining > walker.best + setback) {
       walker.best = remaining;
     }

@@ -21,7 +21,7 @@ struct WalkParams {
   Distribution speed = {0.94F, 1.74F, 1.34F, 0.2F};
   Distribution delay = Distribution::constant(0);
   float urgency = 0;
-  float caution = 1.2F;
+  float caution = 1.17F;
   float jam_density = 5.4F;
   float confinement = 1.17F;
   float creep = 0.04F;

@@ -79,7 +79,7 @@ Json type_schema(const Spec& spec) {
 
 std::string values_of(const Spec& spec) {
   const Range& range = spec.param.range;
-  const std::string span =
+  std::string span =
       is_bounded(range) ? fmt::format("{:.10g} to {:.10g}", range.min, range.max) : "number";
   switch (spec.kind) {
     case Kind::boolean:

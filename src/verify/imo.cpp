@@ -9,9 +9,9 @@
 namespace throng::verify {
 namespace {
 
-void corridor(Bench& bench) { bench.expect_near("40 m at 1 m/s, s", time_over(bench, 40, 1), 40, 1); }
+void level_corridor(Bench& bench) { bench.expect_near("40 m at 1 m/s, s", time_over(bench, 40, 1), 40, 1); }
 
-void stairs(Bench& bench, int rising) {
+void one_on_stairs(Bench& bench, int rising) {
   bench.expect_near(
       "10 m at 1 m/s, s",
       time_over(bench, 10, 1.3, {{"up", {rising, 0}}, {rising > 0 ? "speed_up" : "speed_down", 1}}), 10, 0.5);
@@ -71,9 +71,9 @@ void flow_and_density(Bench& bench) {
 }  // namespace
 
 std::vector<Case> imo_cases() {
-  return {{"imo-1", corridor},
-          {"imo-2", [](Bench& bench) { stairs(bench, 1); }},
-          {"imo-3", [](Bench& bench) { stairs(bench, -1); }},
+  return {{"imo-1", level_corridor},
+          {"imo-2", [](Bench& bench) { one_on_stairs(bench, 1); }},
+          {"imo-3", [](Bench& bench) { one_on_stairs(bench, -1); }},
           {"imo-4", door_limit},
           {"imo-5", check_reaction_times},
           {"imo-6",
