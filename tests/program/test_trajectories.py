@@ -25,8 +25,8 @@ class Trajectories(ProgramTest):
 
     def test_jupedsim_sqlite_at_a_rate_that_does_not_divide_the_step(self):
         ours = self.result("run", "room.json", "--trajectories", "t.sqlite", "--fps", 16)["measures"]
-        data = pedpy.load_trajectory_from_jupedsim_sqlite(self.folder / "t.sqlite")
-        floor = pedpy.load_walkable_area_from_jupedsim_sqlite(self.folder / "t.sqlite")
+        data = pedpy.load_trajectory_from_jupedsim_sqlite(trajectory_file=self.folder / "t.sqlite")
+        floor = pedpy.load_walkable_area_from_jupedsim_sqlite(trajectory_file=self.folder / "t.sqlite")
         self.assertAlmostEqual(floor.area, 64 + 4.8)
         self.assertTrue(pedpy.is_trajectory_valid(traj_data=data, walkable_area=floor))
         self.assert_same_figures(data, ours)
