@@ -79,8 +79,7 @@ Json type_schema(const Spec& spec) {
 
 std::string values_of(const Spec& spec) {
   const Range& range = spec.param.range;
-  std::string span =
-      is_bounded(range) ? fmt::format("{:.10g} to {:.10g}", range.min, range.max) : "number";
+  std::string span = is_bounded(range) ? fmt::format("{:.10g} to {:.10g}", range.min, range.max) : "number";
   switch (spec.kind) {
     case Kind::boolean:
       return "true, false";
