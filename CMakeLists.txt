@@ -12,7 +12,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
 add_subdirectory(kernels)
-foreach(module params scene sim output render verify ui app)
+foreach(module params scene sim output render verify study ui app)
   add_subdirectory(src/${module})
 endforeach()
 if(THRONG_TESTS)

@@ -1,3 +1,4 @@
+find_package(assimp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
@@ -19,9 +20,9 @@ find_file(THRONG_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf P
 
 # GLAD writes the OpenGL loader from the specification that it carries.
 find_program(THRONG_GLAD glad REQUIRED)
-set(glad_dir ${PROJECT_BINARY_DIR}/glad)
+set(glad_dir ${PROJECT_BINARY_DIR}/glad-4.3)
 if(NOT EXISTS ${glad_dir}/src/gl.c)
-  execute_process(COMMAND ${THRONG_GLAD} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad_dir} c
+  execute_process(COMMAND ${THRONG_GLAD} --quiet --reproducible --api gl:core=4.3 --extensions= --out-path ${glad_dir} c
                   COMMAND_ERROR_IS_FATAL ANY)
 endif()
 add_library(glad STATIC ${glad_dir}/src/gl.c)

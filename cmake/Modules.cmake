@@ -17,6 +17,8 @@ function(throng_module name)
   target_link_libraries(throng_${name} PUBLIC throng_options)
   if(NOT name STREQUAL kernels)
     target_precompile_headers(throng_${name} PRIVATE ${THRONG_SLOW_HEADERS})
+    # Files are compiled several at a time, since most of a file's time goes into the libraries' templates.
+    set_target_properties(throng_${name} PROPERTIES UNITY_BUILD ON)
   endif()
 endfunction()
 

@@ -1,4 +1,5 @@
-// What differs between the GPU and the CPU: memory, how a pass is launched, and the scan.
+// What differs between the GPU and the CPU: memory, how a pass is launched, the scan and the sum over all
+// pairs.
 #pragma once
 
 #include <functional>
@@ -27,6 +28,8 @@ class Backend : public Memory {
   /// The exclusive prefix sum.
   virtual void scan(const uint32_t* values, uint32_t* sums, uint32_t count) = 0;
 
+  /// Fills `sum.sums`.
+  virtual void sum_pairs(const PairSum& sum) = 0;
   /// Does `work` that many times. It may be recorded once and replayed until the params change, so
   /// it must be the same work in every call.
   virtual void repeat(uint64_t times, const std::function<void()>& work) = 0;

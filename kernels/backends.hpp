@@ -12,8 +12,9 @@ class Backend;
 /// With 0 threads, it takes all cores.
 std::shared_ptr<Backend> make_cpu_backend(int threads);
 
-/// Throws DeviceError if there is no usable GPU.
-std::shared_ptr<Backend> make_cuda_backend();
+/// `device` counts round the GPUs; one other than the first serves the calling thread alone. Throws DeviceError
+/// if there is no usable GPU.
+std::shared_ptr<Backend> make_cuda_backend(int device = 0);
 
 /// Why CUDA cannot be used and what to do about it, or nothing if it can.
 std::optional<std::string> cuda_obstacle();

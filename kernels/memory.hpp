@@ -26,6 +26,8 @@ class Memory {
   virtual std::byte* allocate(size_t row_bytes, size_t rows, size_t& pitch) = 0;
   virtual void release(std::byte* block) noexcept = 0;
   virtual void upload(void* to, const void* from, size_t bytes) = 0;
+  /// `from` holds the rows without gaps.
+  virtual void upload_rows(void* to, size_t pitch, const void* from, size_t row_bytes, size_t rows) = 0;
   virtual void download(void* to, const void* from, size_t bytes) = 0;
   virtual void copy(void* to, const void* from, size_t bytes) = 0;
   virtual void clear(void* block, size_t bytes) = 0;
@@ -140,6 +142,14 @@ class PitchedArray {
       view_ = {block_.get(), pitch, rows, columns};
     }
     return view_;
+  }
+
+  /// `cells` holds whole rows.
+  void write(std::span<const T> cells, uint32_t first_row = 0) {
+    if (!cells.empty()) {
+      memory_->upload_rows(view_[first_row], view_.pitch, cells.data(), view_.columns * sizeof(T),
+                           cells.size() / view_.columns);
+    }
   }
 
   [[nodiscard]] Pitched<T> view() const { return view_; }

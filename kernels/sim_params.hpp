@@ -3,18 +3,24 @@
 #pragma once
 
 #include "kernels/core/grid.hpp"
+#include "kernels/physics/charge.hpp"
 #include "kernels/physics/combat.hpp"
 #include "kernels/physics/contact.hpp"
 #include "kernels/physics/fluid.hpp"
+#include "kernels/physics/signal.hpp"
+#include "kernels/physics/spring.hpp"
 #include "kernels/physics/walk.hpp"
 #include "kernels/places/edges.hpp"
+#include "kernels/places/patterns.hpp"
 
 namespace throng {
 
 struct alignas(16) CrowdRow {
   Distribution radius;
   Distribution mass;
+  float charge = 0;  ///< C
   bool fixed = false;
+  uint8_t level = 0;       ///< of the grid
   float release_rate = 0;  ///< 1/s, if it has a source
   uint32_t team = 0;
   uint32_t first_leg = 0;
@@ -24,6 +30,7 @@ struct alignas(16) CrowdRow {
   FluidKernel fluid_kernel;
   CombatParams combat;
   WalkParams walk;
+  SignalParams signal;
 };
 
 /// How two crowds meet.
@@ -46,6 +53,8 @@ struct State {
   Fighter* fighter = nullptr;
   Walker* walker = nullptr;
   Crossings* crossings = nullptr;
+  Residue* residue = nullptr;
+  Itinerary* itinerary = nullptr;
 };
 
 /// Calls `visit(name, feature, member)` for each array of State. The names are those in snapshots.
@@ -57,6 +66,8 @@ THRONG_HD void for_each_column(Visit&& visit) {
   visit("fighter", feature::kCombat, &State::fighter);
   visit("walker", feature::kWalk, &State::walker);
   visit("crossings", feature::kLines, &State::crossings);
+  visit("residue", feature::kFields, &State::residue);
+  visit("itinerary", feature::kPatterns, &State::itinerary);
 }
 
 enum class Halt : uint8_t { none, emptied, stalled, failed };
@@ -83,7 +94,8 @@ struct Ledger {
   uint32_t last_exit_step = 0;
   uint32_t peak_load = 0;  ///< N
   uint32_t next_site = 0;
-  double owed = 0;  ///< particles due from its source and not yet released
+  uint32_t reached = 0;  ///< by a beacon
+  double owed = 0;       ///< particles due from its source and not yet released
 };
 
 /// A count of one crowd's particles. Positions are summed in SimParams::census_unit.
@@ -138,6 +150,10 @@ struct Map {
   float cell = 0;  ///< m
   glm::ivec2 size{0};
   MapCell* cells = nullptr;
+
+  [[nodiscard]] THRONG_HD Vec2 centre_of(uint32_t index) const {
+    return origin + (Vec2(index % size.x, index / size.x) + 0.5F) * cell;
+  }
 };
 
 struct SimParams {
@@ -151,7 +167,7 @@ struct SimParams {
   float drag_kick = 0;  ///< s; what a steady acceleration adds meanwhile, per m/s²
   float restitution = 0;
   float speed_cap = 0;        ///< m/s
-  float largest_radius = 0;   ///< m, among crowds with contact
+  float largest_radius = 0;   ///< m, among crowds with contact on the grid's fine level
   float largest_support = 0;  ///< m, among fluids
   float census_unit = 0;      ///< m
   float round_seconds = 0;    ///< between rounds of combat
@@ -166,6 +182,10 @@ struct SimParams {
   Marks marks;
   Navigation navigation;
   Map map;
+  Fields fields;
+  Beacons beacons;
+  Patterns patterns;
+  Springs springs;
 
   Span<const CrowdRow> crowds;
   Pitched<PairRow> pairs;

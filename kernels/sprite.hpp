@@ -1,4 +1,4 @@
-// A particle as it is drawn: the layout of the vertex buffer.
+// Particles and vertices as they are drawn: the layouts of the OpenGL buffers.
 #pragma once
 
 #include <array>
@@ -8,8 +8,16 @@
 namespace throng {
 
 /// What colours the particles.
-enum class Shade : uint8_t { crowd, speed, density, force };
-constexpr std::array<const char*, 4> choices(Shade /*shade*/) { return {"crowd", "speed", "density", "force"}; }
+enum class Shade : uint8_t { crowd, speed, density, force, state };
+constexpr std::array<const char*, 5> choices(Shade /*shade*/) {
+  return {"crowd", "speed", "density", "force", "state"};
+}
+
+/// What Shade::state tells apart.
+enum class Activity : uint8_t { moving, queueing, waiting, unaware, stuck, wounded, fleeing, dead };
+constexpr std::array<const char*, 8> choices(Activity /*activity*/) {
+  return {"moving", "queueing", "waiting", "unaware", "stuck", "wounded", "fleeing", "dead"};
+}
 
 struct alignas(16) Sprite {
   Vec3 position;
@@ -18,6 +26,16 @@ struct alignas(16) Sprite {
   PackedDirection<std::int16_t> facing;  ///< zero for what is no person
   Tag tag;
   uint32_t id;
+};
+
+/// A vertex of a strand, a mesh or a collider.
+struct alignas(16) Knot {
+  Vec3 position;
+  float radius;
+  uint32_t normal;  ///< three times 10 bits
+  float value;      ///< of the Shade asked for; below 0 if that says nothing about it
+  uint32_t color;
+  uint32_t flags;  ///< VertexVelocity's
 };
 
 }  // namespace throng

@@ -62,8 +62,9 @@ def site_with_exits(size: Point, exits: dict[str, tuple[str, float, float]]) -> 
     return wkt(rings), zones, doors
 
 
-def festival() -> None:
-    plan, zones, doors = site_with_exits(
+def festival_exits(side: str, starts: tuple[float, float]) -> tuple[str, Json, Json]:
+    """Three exits on each long side, and two on the given short one."""
+    return site_with_exits(
         [340, 220],
         {
             "south 1": ("south", 45, 14),
@@ -72,10 +73,39 @@ def festival() -> None:
             "north 1": ("north", 45, 14),
             "north 2": ("north", 150, 16),
             "north 3": ("north", 245, 12),
-            "east 1": ("east", 55, 14),
-            "east 2": ("east", 130, 14),
+            "end 1": (side, starts[0], 14),
+            "end 2": (side, starts[1], 14),
         },
     )
+
+
+def festival_study() -> None:
+    plan, zones, doors = festival_exits("west", (60, 146))
+    moved: Json = {"world.plan.wkt": plan}
+    for name in ("end 1", "end 2"):
+        moved |= {f"zones.{name}": zones[name], f"doors.{name}": doors[name]}
+    write(
+        "studies/festival",
+        "Where should the festival's end gates stand?",
+        "80,000 people leave by eight gates of 110 m in all. Two of them can stand at either end of the site.",
+        {
+            "scenario": "festival",
+            "assumptions": ["Everyone hears the announcement, and the streets take all who leave."],
+            "variants": [
+                {"name": "market end", "description": "The end gates stand in the east, behind the market."},
+                {"name": "stage end", "description": "They stand in the west, beside the main stage.", "set": moved},
+            ],
+            "conditions": [
+                {"name": "all gates open"},
+                {"name": "one gate lost", "description": "The widest is shut.", "set": {"doors.south 2.open": False}},
+            ],
+            "seeds": 20,
+        },
+    )
+
+
+def festival() -> None:
+    plan, zones, doors = festival_exits("east", (55, 130))
     stages = [box(0, 80, 22, 60), box(300, 185, 40, 35), box(78, 103, 12, 14)]
     towers = [box(x, y, 3, 3) for x in (65, 115, 160) for y in (65, 152)]
     stalls = [box(200 + 11 * k, y, 7, 5) for k in range(11) for y in (22, 44, 84, 106)]
@@ -199,6 +229,7 @@ def great_battle() -> None:
 
 if __name__ == "__main__":
     festival()
+    festival_study()
     stadium()
     venue()
     great_battle()

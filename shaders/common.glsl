@@ -8,6 +8,11 @@ const vec3 kLight = normalize(vec3(-0.45, 0.55, 0.8));  // in view space
 
 vec3 to_view(vec3 point) { return (u_view * vec4(point, 1.0)).xyz; }
 vec3 turn_to_view(vec3 direction) { return mat3(u_view) * direction / u_unit; }
+// From a value in the depth buffer.
+float distance_of(float depth) { return u_projection[3][2] / (2.0 * depth - 1.0 + u_projection[2][2]); }
+
+const float kSplatUnits = 256.0;  // to a covered pixel
+
 vec3 linear(vec3 srgb) { return pow(srgb, vec3(2.2)); }
 vec3 encoded(vec3 light) { return pow(light, vec3(1.0 / 2.2)); }
 

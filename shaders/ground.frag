@@ -3,9 +3,7 @@ in vec2 v_point;
 uniform vec4 u_color;
 uniform float u_grid;       // m between lines, or 0
 uniform sampler2D u_map;
-uniform sampler2D u_ramp;
 uniform vec4 u_map_area;    // corner and size
-uniform float u_scale_top;  // 0 for no map
 out vec4 o_color;
 
 void main() {
@@ -15,8 +13,8 @@ void main() {
     vec2 pixels = abs(fract(cell + 0.5) - 0.5) / fwidth(cell);
     o_color.rgb += 0.022 * (1.0 - smoothstep(0.3, 1.5, min(pixels.x, pixels.y)));
   }
-  if (u_scale_top > 0.0) {
-    float share = texture(u_map, (v_point - u_map_area.xy) / u_map_area.zw).r / u_scale_top;
-    o_color.rgb = mix(o_color.rgb, texture(u_ramp, vec2(share, 0.5)).rgb, smoothstep(0.0, 0.08, share));
+  if (u_scale_top != 0.0) {
+    float value = texture(u_map, (v_point - u_map_area.xy) / u_map_area.zw).r;
+    o_color.rgb = mix(o_color.rgb, scale_color(value), smoothstep(0.0, 0.08, share_of_scale(value)));
   }
 }

@@ -4,30 +4,18 @@ layout(location = 1) in float a_value;
 layout(location = 2) in vec2 a_facing;
 layout(location = 3) in uint a_tag;
 
-uniform sampler2D u_palette;  // one texel a crowd; alpha 0 hides it
-uniform sampler2D u_ramp;
-uniform float u_scale_top;    // 0 colours by crowd
-uniform bool u_flat_world;
-
 flat out vec3 v_color;
 flat out vec4 v_sphere;       // in view space
 flat out vec3 v_facing;       // zero for a sphere
 flat out float v_cover;       // below 1 where a small particle is drawn larger than it is
 out vec3 v_ray;
 
-const uint kDead = 1u << 12;
-const uint kFleeing = 1u << 13;
 const float kFigureHeight = 5.2;  // radii
 
 void main() {
-  vec4 crowd = texelFetch(u_palette, ivec2(a_tag & 0xFFFu, 0), 0);
+  vec4 color = particle_color(a_tag, a_value);
   bool dead = (a_tag & kDead) != 0u;
-  v_color = u_scale_top > 0.0 ? texture(u_ramp, vec2(a_value / u_scale_top, 0.5)).rgb : crowd.rgb;
-  if (dead) {
-    v_color = mix(crowd.rgb, vec3(0.1), 0.55);
-  } else if ((a_tag & kFleeing) != 0u && u_scale_top == 0.0) {
-    v_color = mix(v_color, vec3(1.0), 0.5);
-  }
+  v_color = color.rgb;
 
   // In a flat world the living stand on the ground and the dead lie half in it.
   vec3 centre = to_view(a_sphere.xyz + vec3(0, 0, u_flat_world && !dead ? a_sphere.w : 0.0));
@@ -54,5 +42,5 @@ void main() {
   vec2 corner = mix(min(low, high) - margin, max(low, high) + margin, vec2(gl_VertexID & 1, gl_VertexID >> 1));
   v_ray = vec3(corner, -1.0) * -centre.z;
 #endif
-  gl_Position = crowd.a > 0.0 ? u_projection * vec4(v_ray, 1.0) : vec4(2, 2, 2, 1);
+  gl_Position = color.a > 0.0 ? u_projection * vec4(v_ray, 1.0) : vec4(2, 2, 2, 1);
 }

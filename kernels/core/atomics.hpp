@@ -17,6 +17,11 @@ THRONG_HD void atomic_max(uint32_t& most, uint32_t value) {
     atomicMax(&most, value);
   }
 }
+THRONG_HD void atomic_max(uint64_t& most, uint64_t value) {
+  if (value > most) {
+    atomicMax(reinterpret_cast<unsigned long long*>(&most), static_cast<unsigned long long>(value));
+  }
+}
 /// For places where several threads may write the same value.
 THRONG_HD void shared_store(uint32_t& place, uint32_t value) { place = value; }
 #else
@@ -26,9 +31,10 @@ THRONG_HD uint32_t atomic_add(uint32_t& sum, uint32_t value) {
 THRONG_HD void atomic_add(int64_t& sum, int64_t value) {
   std::atomic_ref(sum).fetch_add(value, std::memory_order_relaxed);
 }
-THRONG_HD void atomic_max(uint32_t& most, uint32_t value) {
+template <class Unsigned>
+THRONG_HD void atomic_max(Unsigned& most, std::type_identity_t<Unsigned> value) {
   const std::atomic_ref shared(most);
-  uint32_t seen = shared.load(std::memory_order_relaxed);
+  Unsigned seen = shared.load(std::memory_order_relaxed);
   while (seen < value && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
   }
 }

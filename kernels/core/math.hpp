@@ -44,6 +44,7 @@ inline constexpr uint32_t kNone = 0xFFFFFFFFU;
 THRONG_HD float inverse_sqrt(float x) { return rsqrtf(x); }
 THRONG_HD uint32_t bits_of(float x) { return __float_as_uint(x); }
 THRONG_HD float float_of(uint32_t bits) { return __uint_as_float(bits); }
+THRONG_HD int floor_of(float x) { return __float2int_rd(x); }
 THRONG_HD float lesser(float a, float b) { return fminf(a, b); }
 THRONG_HD float greater(float a, float b) { return fmaxf(a, b); }
 #else
@@ -52,6 +53,11 @@ THRONG_HD uint32_t bits_of(float x) { return std::bit_cast<uint32_t>(x); }
 THRONG_HD float float_of(uint32_t bits) { return std::bit_cast<float>(bits); }
 THRONG_HD float lesser(float a, float b) { return a < b ? a : b; }
 THRONG_HD float greater(float a, float b) { return a > b ? a : b; }
+/// It saturates, far beyond any grid.
+THRONG_HD int floor_of(float x) {
+  const auto whole = static_cast<int>(lesser(greater(x, -1e9F), 1e9F));
+  return whole - (x < static_cast<float>(whole) ? 1 : 0);
+}
 #endif
 
 THRONG_HD float square(float x) { return x * x; }

@@ -10,7 +10,7 @@ struct Tag {
   static constexpr uint32_t kMaxCrowds = 1U << 12U;
   static constexpr uint32_t kDead = 1U << 12U;
   static constexpr uint32_t kFleeing = 1U << 13U;
-  static constexpr uint32_t kAlerted = 1U << 14U;
+  static constexpr uint32_t kAlerted = 1U << 14U;  ///< a beacon has reached it
   static constexpr uint32_t kSizeShift = 16;
   static constexpr float kSizeSteps = 65535.0F;
   uint32_t bits;
@@ -87,6 +87,11 @@ inline constexpr Features kFluid = 1U << 5U;
 inline constexpr Features kCombat = 1U << 6U;
 inline constexpr Features kWalk = 1U << 7U;
 inline constexpr Features kLines = 1U << 8U;
+inline constexpr Features kFields = 1U << 9U;  ///< charges, mutual gravity or a trap
+inline constexpr Features kLure = 1U << 10U;   ///< beacons attract or repel
+inline constexpr Features kPatterns = 1U << 11U;
+/// Those that have passes of their own, and that the others need not be compiled for.
+inline constexpr Features kApart = kPatterns;
 inline constexpr Features kAll2D = ~k3D;
 inline constexpr Features kAll3D = ~kWalk;
 }  // namespace feature

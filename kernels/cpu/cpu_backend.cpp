@@ -7,6 +7,7 @@
 
 #include "kernels/backend.hpp"
 #include "kernels/backends.hpp"
+#include "kernels/cpu/all_pairs.hpp"
 
 namespace throng {
 namespace {
@@ -43,6 +44,12 @@ class CpuBackend final : public Backend {
   }
   void release(std::byte* block) noexcept override { std::free(block); }
   void upload(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+  void upload_rows(void* to, size_t pitch, const void* from, size_t row_bytes, size_t rows) override {
+    for (size_t row = 0; row < rows; ++row) {
+      std::memcpy(static_cast<std::byte*>(to) + row * pitch,
+                  static_cast<const std::byte*>(from) + row * row_bytes, row_bytes);
+    }
+  }
   void download(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void clear(void* block, size_t bytes) override { std::memset(block, 0, bytes); }
@@ -61,6 +68,10 @@ class CpuBackend final : public Backend {
 
   void scan(const uint32_t* values, uint32_t* sums, uint32_t count) override {
     timed("sort", [&] { std::exclusive_scan(values, values + count, sums, 0U); });
+  }
+
+  void sum_pairs(const PairSum& sum) override {
+    timed(PackSources::kLabel, [&] { cpu::sum_pairs(sum, threads_); });
   }
 
   void repeat(uint64_t times, const std::function<void()>& work) override {

@@ -3,6 +3,7 @@
 
 #include "kernels/backend.hpp"
 #include "kernels/backends.hpp"
+#include "kernels/cuda/all_pairs.hpp"
 #include "kernels/cuda/errors.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/scan.hpp"
@@ -50,7 +51,7 @@ class ParamsSlot {
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend() {
+  explicit CudaBackend(int device) : device_(device) {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
@@ -74,6 +75,10 @@ class CudaBackend final : public Backend {
   void upload(void* to, const void* from, size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copy to the GPU");
   }
+  void upload_rows(void* to, size_t pitch, const void* from, size_t row_bytes, size_t rows) override {
+    check(cudaMemcpy2DAsync(to, pitch, from, row_bytes, row_bytes, rows, cudaMemcpyHostToDevice, stream()),
+          "copy to the GPU");
+  }
   void download(void* to, const void* from, size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
     finish();
@@ -95,20 +100,20 @@ class CudaBackend final : public Backend {
   [[nodiscard]] bool on_gpu() const override { return true; }
   [[nodiscard]] std::string device() const override {
     cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, 0), "ask for the GPU's name");
+    check(cudaGetDeviceProperties(&properties, device_), "ask for the GPU's name");
     return properties.name;
   }
 
   void set_params(const SimParams& params) override {
     graphs_.clear();
-    warm_ = false;
+    launches_in_work_ = 0;
     check(cuda::upload_params(slot_.index(), params, stream()), "upload the parameters");
   }
 
   void run(const AnyPass& pass, uint32_t count) override {
     if (count > 0) {
       timed(label_of(pass),
-            [&] { check(cuda::launch(slot_.index(), pass, count, stream()), "launch a kernel"); });
+            [&] { check(cuda::launch(slot_.index(), pass, count, early_, stream()), "launch a kernel"); });
     }
   }
 
@@ -119,18 +124,32 @@ class CudaBackend final : public Backend {
     timed("sort", [&] { check(cuda::scan(scratch_.data(), bytes, values, sums, count, stream()), "scan"); });
   }
 
+  void sum_pairs(const PairSum& sum) override {
+    // About 15 ms a launch on any GPU, where a desktop's watchdog allows seconds.
+    constexpr uint64_t kInteractionsPerProcessor = uint64_t{1} << 28U;
+    int processors = 0;
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device_),
+          "ask for the GPU's size");
+    timed(PackSources::kLabel, [&] {
+      check(cuda::sum_pairs(sum, processors * kInteractionsPerProcessor, stream()), "launch a kernel");
+    });
+  }
+
   void repeat(uint64_t times, const std::function<void()>& work) override {
     constexpr uint64_t kLongestGraph = 32;
+    constexpr uint64_t kMostLaunches = 1024;
     while (times > 0) {
-      // The first go after a change is plain, since it may allocate.
-      const uint64_t length = warm_ && times_ == nullptr ? std::min(times, kLongestGraph) : 0;
-      if (length == 0) {
+      uint64_t length = 1;
+      if (launches_in_work_ == 0 || times_ != nullptr) {
+        // The first go after a change is plain, since it may allocate.
+        const uint64_t before = launches_;
         work();
-        warm_ = true;
+        launches_in_work_ = launches_ - before + 1;
       } else {
+        length = std::min({times, kLongestGraph, kMostLaunches / launches_in_work_ + 1});
         check(cudaGraphLaunch(graph(length, work), stream()), "launch a graph");
       }
-      times -= std::max<uint64_t>(length, 1);
+      times -= length;
     }
   }
 
@@ -166,6 +185,7 @@ class CudaBackend final : public Backend {
 
   template <class Work>
   void timed(const char* label, Work&& work) {
+    ++launches_;
     if (times_ == nullptr) {
       work();
       return;
@@ -179,17 +199,23 @@ class CudaBackend final : public Backend {
     (*times_)[label] += milliseconds;
   }
 
+  int device_;
   ParamsSlot slot_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs_;
   Array<std::byte> scratch_{*this};
   PassTimes* times_ = nullptr;
-  bool warm_ = false;
+  bool early_ = cuda::can_launch_early() && std::getenv("THRONG_LATE") == nullptr;
+  uint64_t launches_ = 0;
+  uint64_t launches_in_work_ = 0;  ///< 0 until `repeat` has seen it
 };
 
 }  // namespace
 
 std::optional<std::string> cuda_obstacle() {
+  // Streams share 8 hardware queues unless the driver is told otherwise, before its first call.
+  static const int more_queues = setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  static_cast<void>(more_queues);
   int devices = 0;
   cudaError_t error = cudaGetDeviceCount(&devices);
   if (error == cudaSuccess) {
@@ -199,11 +225,16 @@ std::optional<std::string> cuda_obstacle() {
   return error == cudaSuccess ? std::nullopt : std::optional(cuda::explain(error));
 }
 
-std::shared_ptr<Backend> make_cuda_backend() {
+std::shared_ptr<Backend> make_cuda_backend(int device) {
   if (const auto obstacle = cuda_obstacle()) {
     throw DeviceError("CUDA cannot be used: " + *obstacle);
   }
-  return std::make_shared<CudaBackend>();
+  int devices = 1;
+  check(cudaGetDeviceCount(&devices), "count the GPUs");
+  check(cudaSetDevice(device % devices), "choose a GPU");
+  // A study waits on more threads than there may be cores.
+  check(cudaSetDeviceFlags(cudaDeviceScheduleYield), "set up the GPU");
+  return std::make_shared<CudaBackend>(device % devices);
 }
 
 }  // namespace throng

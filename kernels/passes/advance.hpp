@@ -49,11 +49,11 @@ struct Advance {
     const Self self(sim, index);
     if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead)) {
       copy_particle(sim.now, index, sim.next, index);
-      take_ticket<Self::may(feature::kWrap)>(sim, index, self.position);
+      take_ticket<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
       return;
     }
     const auto motion = apply_laws(self, ContactLaw<Self>(self), FluidLaw<Self>(self), WalkLaw<Self>(self),
-                                   CombatLaw<Self>(self));
+                                   CombatLaw<Self>(self), SignalLaw<Self>(self));
 
     Integrator<Set> integrator(self);
     Crossings crossings = self.uses(feature::kLines) ? sim.now.crossings[index] : Crossings{};
@@ -72,7 +72,7 @@ struct Advance {
       sim.next.crossings[index] = crossings;
     }
     if (stays) {
-      take_ticket<Self::may(feature::kWrap)>(sim, index, integrator.position());
+      take_ticket<Self::may(feature::kWrap)>(sim, index, self.tag, integrator.position());
     } else {
       sim.grid.tickets[index] = {kNone, 0};
     }

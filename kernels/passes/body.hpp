@@ -41,26 +41,27 @@ struct Body {
   }
 
   /// Calls `visit(index, tag, offset, distance²)`.
-  template <class Visit>
+  template <bool ToTouch = false, class Visit>
   THRONG_HD void for_each_near(float range, Visit&& visit) const {
-    throng::for_each_near<Set>(sim, position, range, index, walls, visit);
+    throng::for_each_near<Set, ToTouch>(sim, position, range, index, walls, visit);
   }
 
-  /// Calls `visit(Neighbour)`.
+  /// Calls `visit(Neighbour)`. Each law must pass over those beyond its own range.
   template <class Visit>
   THRONG_HD void for_each_neighbour(float range, Visit&& visit) const {
-    for_each_listed<Set>(sim, position, range, index, [&](uint32_t other, Tag other_tag, Vector offset) {
-      const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
-      if (!is_seen<Set>(other_tag, offset, walls)) {
-        return;
-      }
-      const float squared = length_squared(offset);
-      const float inverse = inverse_sqrt(greater(squared, 1e-36F));
-      visit(Neighbour<kDims>{
-          other, theirs.id, other_tag, squared * inverse,
-          squared > 1e-36F ? offset * inverse : parting_direction<kDims>(sim.seed, id, theirs.id),
-          vector_of<kDims>(theirs) - velocity, unpack_pair(theirs.z)});
-    });
+    for_each_listed<Set>(
+        sim, position, range, index, true, [&](uint32_t other, Tag other_tag, Vector offset, float) {
+          const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
+          if (!is_seen<Set>(other_tag, offset, walls)) {
+            return;
+          }
+          const float squared = length_squared(offset);
+          const float inverse = inverse_sqrt(greater(squared, 1e-36F));
+          visit(Neighbour<kDims>{
+              other, theirs.id, other_tag, squared * inverse,
+              squared > 1e-36F ? offset * inverse : parting_direction<kDims>(sim.seed, id, theirs.id),
+              vector_of<kDims>(theirs) - velocity, unpack_pair(theirs.z)});
+        });
   }
 
   /// Calls `visit(distance, away)` for each wall edge of the world within `range`.

@@ -8,9 +8,15 @@
 #include <variant>
 
 #include "kernels/passes/advance.hpp"
+#include "kernels/passes/charges.hpp"
 #include "kernels/passes/eikonal.hpp"
+#include "kernels/passes/flex.hpp"
 #include "kernels/passes/foresight.hpp"
+#include "kernels/passes/itinerary.hpp"
+#include "kernels/passes/listen.hpp"
 #include "kernels/passes/observe.hpp"
+#include "kernels/passes/observe_springs.hpp"
+#include "kernels/passes/probe.hpp"
 #include "kernels/passes/queues.hpp"
 #include "kernels/passes/round.hpp"
 #include "kernels/passes/sources.hpp"
@@ -24,19 +30,22 @@ inline constexpr Features kSpheres = k3D;
 inline constexpr Features kLiquid = k3D | kFluid;
 inline constexpr Features kPeopleInTheOpen = kWalk | kFriction;
 inline constexpr Features kPeople = kWalk | kFriction | kPlaces | kLines;
+inline constexpr Features kIons = k3D | kFields;
 inline constexpr Features kArmies = kFluid | kCombat;
 }  // namespace feature
 
-using AnyPass =
-    std::variant<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kPeopleInTheOpen>,
-                 Advance<feature::kPeople>, Advance<feature::kArmies>, Advance<feature::kAll2D>,
-                 Advance<feature::kAll3D>, Density<feature::kLiquid>, Density<feature::kArmies>,
-                 Density<feature::kAll2D>, Density<feature::kAll3D>, Fight<feature::kArmies>,
-                 Fight<feature::kAll2D>, Fight<feature::kAll3D>, FindRoom<feature::kAll2D>,
-                 FindRoom<feature::kAll3D>, Publish<feature::kAll2D>, Publish<feature::kAll3D>, Rebin, Enlist,
-                 Place, FindWays, Release, MixPairs, OverridePairs, Refit, TakeCensus, PlanTactics, Suffer,
-                 SampleAreas, LogTallies, TrackProgress, DetectStall, CountQueues, SumQueues, ChooseQueue,
-                 LookAhead, WeighLoads, UpdateMap, SurveyGround, SeedFields, RelaxFields>;
+using AnyPass = std::variant<
+    Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kPeopleInTheOpen>,
+    Advance<feature::kPeople>, Advance<feature::kArmies>, Advance<feature::kIons>, Advance<feature::kAll2D>,
+    Advance<feature::kAll3D>, Density<feature::kLiquid>, Density<feature::kArmies>, Density<feature::kAll2D>,
+    Density<feature::kAll3D>, Fight<feature::kArmies>, Fight<feature::kAll2D>, Fight<feature::kAll3D>,
+    FindRoom<feature::kAll2D>, FindRoom<feature::kAll3D>, Publish<feature::kAll2D>, Publish<feature::kAll3D>,
+    Rebin, Enlist, Place, FindWays, Release, MixPairs, OverridePairs, Refit, TakeCensus, PlanTactics, Suffer,
+    SampleAreas, LogTallies, TrackProgress, DetectStall, CountQueues, SumQueues, ChooseQueue, LookAhead,
+    WeighLoads, UpdateMap, SurveyGround, SeedFields, RelaxFields, PackSources, SumPotential, Listen,
+    MapCoverage, FollowRoutes, Flex<false>, Flex<true>, Slide, Repin, FindTouches<feature::kAll2D>,
+    FindTouches<feature::kAll3D>, ListTouches<feature::kAll2D>, ListTouches<feature::kAll3D>, Press, EndTouches,
+    WeighSprings, PublishVertices, Pick, Portray<feature::kAll2D>, Portray<feature::kAll3D>>;
 
 namespace detail {
 
@@ -61,7 +70,7 @@ AnyPass compiled_for(Features used, const Arguments&... arguments) {
     using Listed = std::variant_alternative_t<Index, AnyPass>;
     using Found = detail::SetOf<Pass, Listed>;
     if constexpr (Found::kMatches) {
-      if ((used & ~Found::kSet) == 0 && ((used ^ Found::kSet) & feature::k3D) == 0) {
+      if ((used & ~Found::kSet & ~feature::kApart) == 0 && ((used ^ Found::kSet) & feature::k3D) == 0) {
         return Listed{arguments...};
       }
     }

@@ -13,27 +13,34 @@ class Integrator {
 
  public:
   THRONG_HD explicit Integrator(const Self& self) : self_(self), sim_(self.sim), position_(self.position) {
-    if constexpr (kDims == 2) {
+    if (self.uses(feature::kFields)) {
+      remainder_ = Vector(sim_.now.residue[self.index].position);
+    } else if constexpr (kDims == 2) {
       remainder_ = unpack_pair(self.stored_position.z);
     }
   }
 
   /// Returns false if the velocity is not a number.
   THRONG_HD bool accelerate(const Motion<kDims>& motion) {
-    const Vector acceleration = motion.force * (1 / self_.mass) + Vector(sim_.gravity) +
-                                motion.drive_rate * (motion.drive - self_.velocity);
-    velocity_ = sim_.drag_keep * self_.velocity + sim_.drag_kick * acceleration;
+    const Vector pushed = motion.force * (1 / self_.mass);
+    const Vector driven = motion.drive_rate * (motion.drive - self_.velocity);
+    if (self_.uses(feature::kFields)) {
+      kick(sim_.substep * (pushed + driven));
+    } else {
+      velocity_ = sim_.drag_keep * self_.velocity + sim_.drag_kick * (pushed + Vector(sim_.gravity) + driven);
+    }
     const float squared = length_squared(velocity_);
     if (squared <= square(motion.speed_cap)) {
       return true;
     }
+    lag_ = lost_speed_ = Vector(0.0F);
     velocity_ = limit_length(glm::clamp(velocity_, -kFar, kFar), motion.speed_cap);
     return !std::isnan(squared);
   }
 
   /// Moves the particle as far as walls and doors let it, and counts it at measuring lines.
   THRONG_HD void travel(Crossings& crossings) {
-    Vector way = velocity_ * sim_.substep;
+    Vector way = (Self::may(feature::kFields) ? velocity_ - lag_ : velocity_) * sim_.substep;
     if (self_.uses(feature::kPlaces)) {
       way = slide_along_walls(way);
     }
@@ -76,18 +83,32 @@ class Integrator {
   THRONG_HD void store(Vec2 heading) const {
     const Vec3 position = widen(position_);
     const Vec3 velocity = widen(velocity_);
-    sim_.next.position[self_.index] = {position.x, position.y, kDims == 2 ? pack_pair(remainder_) : position.z,
-                                       self_.tag};
+    sim_.next.position[self_.index] = {position.x, position.y,
+                                       kDims == 2 ? pack_pair(Vec2(remainder_)) : position.z, self_.tag};
     sim_.next.velocity[self_.index] = {velocity.x, velocity.y, kDims == 2 ? pack_pair(heading) : velocity.z,
                                        self_.id};
+    if (self_.uses(feature::kFields)) {
+      sim_.next.residue[self_.index] = {widen(remainder_), widen(lost_speed_), glm::uvec2(0)};
+    }
   }
 
   [[nodiscard]] THRONG_HD Vector position() const { return position_; }
 
  private:
-  /// In 2D this is Kahan's sum: what rounding drops is added to the next move.
+  /// `direct` is what contact and drive add. They act at once; the fields and drag, half way through the move.
+  THRONG_HD void kick(Vector direct) {
+    const Vector coasting = self_.velocity + direct;
+    const Vector change = (sim_.drag_keep - 1) * coasting +
+                          (sim_.drag_kick / sim_.substep) * Vector(field_kick(self_, widen(coasting)));
+    const Vector total = direct + change + Vector(sim_.now.residue[self_.index].velocity);
+    velocity_ = self_.velocity + total;
+    lost_speed_ = total - (velocity_ - self_.velocity);
+    lag_ = 0.5F * change;
+  }
+
+  /// In 2D and among fields this is Kahan's sum: what rounding drops is added to the next move.
   THRONG_HD void move(Vector way) {
-    if constexpr (kDims == 2) {
+    if (kDims == 2 || self_.uses(feature::kFields)) {
       way += remainder_;
       position_ += way;
       remainder_ = way - (position_ - self_.position);
@@ -131,7 +152,9 @@ class Integrator {
   const SimParams& sim_;
   Vector position_;
   Vector velocity_{0.0F};
-  Vec2 remainder_{0.0F};
+  Vector remainder_{0.0F};
+  Vector lost_speed_{0.0F};
+  Vector lag_{0.0F};  ///< of the mean velocity behind the new one
 };
 
 }  // namespace throng

@@ -1,6 +1,9 @@
 // The neighbour visit, which hides the grid from the laws.
 #pragma once
 
+#include <array>
+
+#include "kernels/core/sieve.hpp"
 #include "kernels/sim_params.hpp"
 
 namespace throng {
@@ -8,43 +11,35 @@ namespace throng {
 /// Threads in a block, for every pass on the GPU.
 inline constexpr uint32_t kBlockSize = 128;
 
-/// Candidates are tested this many at a time, so that their loads overlap. The position array has
-/// room to be read that far past its end.
-inline constexpr uint32_t kGroup = 4;
+/// Those of up to 32 particles in a row that may be near.
+struct alignas(8) Candidates {
+  uint32_t first;
+  uint32_t bits;
+};
 
-/// Indices that passed the distance test and wait for the costlier work. Testing first and working
-/// afterwards keeps a warp's lanes together, and spares a CPU its mispredicted branches.
+/// What has passed the sieve and waits for the costlier work. Sifting first and working afterwards keeps a
+/// warp's lanes together, and spares a CPU its mispredicted branches.
 class Shortlist {
  public:
+  static constexpr uint32_t kSize = 11;
 #ifdef __CUDA_ARCH__
-  static constexpr uint32_t kSize = 28;
-  THRONG_HD uint32_t& operator[](uint32_t place) {
-    __shared__ uint32_t lists[kSize][kBlockSize];
-    return lists[place][threadIdx.x];
-  }
-  THRONG_HD void offer(uint32_t& count, uint32_t index, bool wanted) {
-    if (wanted) {
-      (*this)[count++] = index;
-    }
+  static constexpr uint32_t kStride = kBlockSize;
+  THRONG_HD Candidates* begin() {
+    __shared__ Candidates lists[kSize * kStride];
+    return lists + threadIdx.x;
   }
 #else
-  static constexpr uint32_t kSize = 64;
-  uint32_t& operator[](uint32_t place) { return list_[place]; }
-  void offer(uint32_t& count, uint32_t index, bool wanted) {
-    list_[count] = index;
-    count += wanted ? 1 : 0;
-  }
+  static constexpr uint32_t kStride = 1;
+  Candidates* begin() { return list_.data(); }
 
  private:
-  std::array<uint32_t, kSize> list_;
+  std::array<Candidates, kSize> list_;
 #endif
 };
 
-/// Calls `visit(index, tag, offset)` for each particle within `range` of `point`, but for `skipped`.
-/// The order is fixed by the order of storage.
 template <Features Set, class Visit>
-THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, float range, uint32_t skipped,
-                               Visit&& visit) {
+THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec<kDimsOf<Set>> point,
+                                 float range, uint32_t skipped, Visit&& visit) {
   constexpr int kDims = kDimsOf<Set>;
   constexpr bool kWraps = (Set & feature::kWrap) != 0;
   const Position* const positions = sim.now.position;
@@ -53,30 +48,69 @@ THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, fl
     const Vec<kDims> offset = vector_of<kDims>(other) - point;
     return periodic ? sim.edges.nearest_image(offset) : offset;
   };
+  const uint32_t key = level.key_at(point);
+  const float key_range = range * level.keys_per_metre + level.key_slack;
+  const auto by_keys =
+      [&, keys = sim.grid.keys, squared = static_cast<int>(square(lesser(key_range, kWidestKeyRange)))](
+          uint32_t first, uint32_t count) { return sift_keys(keys + first, count, key, squared); };
+  const auto by_positions = [&](uint32_t first, uint32_t count) {
+    uint32_t bits = 0;
+    THRONG_NO_UNROLL
+    for (uint32_t group = 0; group < count; group += 4) {
+      for (uint32_t k = 0; k < 4; ++k) {
+        bits |= (length_squared(offset_to((positions + first + group)[k])) < range * range ? 1U << k : 0U)
+                << group;
+      }
+    }
+    return bits;
+  };
 
-  GridRuns<kDims, kWraps> runs(sim.grid, point, range);
+  GridRuns<kDims, kWraps> runs(level, sim.grid.starts, point, range);
   Shortlist shortlist;
   uint32_t next = 0;
   uint32_t end = 0;
-  bool more = true;
-  while (more) {
-    uint32_t count = 0;
-    const auto has_room = [&] { return count + kGroup <= Shortlist::kSize; };
-    while (has_room() && (next < end || (more = runs.next(next, end)))) {
+  do {
+    Candidates* const first = shortlist.begin();
+    Candidates* last = first;
+    const auto fill = [&](const auto& sift) {
       THRONG_NO_UNROLL
-      for (; next < end && has_room(); next += kGroup) {
-        for (uint32_t k = 0; k < kGroup; ++k) {
-          const bool near = length_squared(offset_to(positions[next + k])) < range * range;
-          shortlist.offer(count, next + k, near & (next + k < end) & (next + k != skipped));
+      do {
+        if (next == end) {
+          runs.next(next, end);
         }
-      }
-    }
+        const uint32_t count = glm::min(end - next, 32U);
+        const uint32_t bits = sift(next, count) & bits_below(count) & ~bit_or_none(skipped - next);
+        *last = {next, bits};
+        last += bits != 0 ? Shortlist::kStride : 0;
+        next += count;
+      } while ((next != end || runs.any_left()) && last != first + Shortlist::kSize * Shortlist::kStride);
+    };
+    key_range < kWidestKeyRange ? fill(by_keys) : fill(by_positions);
+
+    Candidates left{};
     THRONG_NO_UNROLL
-    for (uint32_t place = 0; place < count; ++place) {
-      const uint32_t index = shortlist[place];
+    for (const Candidates* waiting = first; left.bits != 0 || waiting != last; left.bits &= left.bits - 1) {
+      if (left.bits == 0) {
+        left = *waiting;
+        waiting += Shortlist::kStride;
+      }
+      const uint32_t index = left.first + lowest_bit(left.bits);
       const Position other = positions[index];
-      visit(index, other.tag, offset_to(other));
+      visit(index, other.tag, offset_to(other), range);
     }
+  } while (next != end || runs.any_left());
+}
+
+/// Calls `visit(index, tag, offset, range)` for each particle within `range` of `point`, but for `skipped`, and
+/// for a few just beyond. The order is fixed by the order of storage. With `to_touch`, the range is one that
+/// allows for SimParams::largest_radius, and grows for the large bodies on the coarse level.
+template <Features Set, class Visit>
+THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, float range, uint32_t skipped,
+                               bool to_touch, Visit&& visit) {
+  THRONG_NO_UNROLL
+  for (uint32_t level = 0; level < sim.grid.level_count; ++level) {
+    for_each_on_level<Set>(sim, sim.grid.levels[level], point,
+                           range + (to_touch ? sim.grid.levels[level].extra_radius : 0), skipped, visit);
   }
 }
 
@@ -88,14 +122,16 @@ THRONG_HD bool is_seen(Tag tag, Vec<kDimsOf<Set>> offset, const NearWalls& walls
 }
 
 /// Calls `visit(index, tag, offset, distance²)` for those within `range` that are seen.
-template <Features Set, class Visit>
+template <Features Set, bool ToTouch = false, class Visit>
 THRONG_HD void for_each_near(const SimParams& sim, Vec<kDimsOf<Set>> point, float range, uint32_t skipped,
                              const NearWalls& walls, Visit&& visit) {
-  for_each_listed<Set>(sim, point, range, skipped, [&](uint32_t index, Tag tag, Vec<kDimsOf<Set>> offset) {
-    if (is_seen<Set>(tag, offset, walls)) {
-      visit(index, tag, offset, length_squared(offset));
-    }
-  });
+  for_each_listed<Set>(sim, point, range, skipped, ToTouch,
+                       [&](uint32_t index, Tag tag, Vec<kDimsOf<Set>> offset, float within) {
+                         if (const float squared = length_squared(offset);
+                             squared < within * within && is_seen<Set>(tag, offset, walls)) {
+                           visit(index, tag, offset, squared);
+                         }
+                       });
 }
 
 }  // namespace throng

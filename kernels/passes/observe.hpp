@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/passes/body.hpp"
+#include "kernels/passes/census.hpp"
 #include "kernels/sprite.hpp"
 
 namespace throng {
@@ -15,10 +16,11 @@ THRONG_HD float body_force(const Body<Set>& self) {
   const SimParams& sim = self.sim;
   float load = 0;
   if (self.crowd.contact.enabled && !self.tag.has(Tag::kDead)) {
-    self.for_each_near(self.radius + sim.largest_radius, [&](uint32_t, Tag tag, auto, float squared) {
-      const float overlap = self.radius + radius_of(sim.crowds[tag.crowd()], tag) - std::sqrt(squared);
-      load += sim.pairs[self.tag.crowd()][tag.crowd()].spring * positive(overlap);
-    });
+    self.template for_each_near<true>(
+        self.radius + sim.largest_radius, [&](uint32_t, Tag tag, auto, float squared) {
+          const float overlap = self.radius + radius_of(sim.crowds[tag.crowd()], tag) - std::sqrt(squared);
+          load += sim.pairs[self.tag.crowd()][tag.crowd()].spring * positive(overlap);
+        });
   }
   return load;
 }
@@ -40,6 +42,30 @@ THRONG_HD Vec3 position_before(const Edges& edges, const Walls& walls, Vec3 posi
                  !NearWalls(walls, Vec2(position)).hide(Vec2(before - position))
              ? before
              : position;
+}
+
+template <Features Set>
+THRONG_HD Activity activity_of(const Body<Set>& self) {
+  if (self.tag.has(Tag::kDead | Tag::kFleeing)) {
+    return self.tag.has(Tag::kDead) ? Activity::dead : Activity::fleeing;
+  }
+  if (is_asleep(self)) {
+    return Activity::unaware;
+  }
+  if (self.uses(feature::kCombat) && self.crowd.combat.enabled && self.sim.now.fighter[self.index].wounds > 0) {
+    return Activity::wounded;
+  }
+  if (self.uses(feature::kWalk) && self.crowd.walk.enabled) {
+    const Walker walker = self.sim.now.walker[self.index];
+    if (walker.best == kLost || walker.idle >= self.sim.stuck_reviews) {
+      return Activity::stuck;
+    }
+    if (walker.waiting()) {
+      return Activity::waiting;
+    }
+    return glm::length(self.velocity) < 0.4F * walker.speed() ? Activity::queueing : Activity::moving;
+  }
+  return self.crowd.fixed ? Activity::waiting : Activity::moving;
 }
 
 struct WeighLoads {
@@ -67,7 +93,7 @@ struct UpdateMap {
       return;
     }
     const Map& map = sim.map;
-    const Vec2 centre = map.origin + (Vec2(index % map.size.x, index / map.size.x) + 0.5F) * map.cell;
+    const Vec2 centre = map.centre_of(index);
     const float radius = greater(kDensityRadius, 0.75F * map.cell);
     MapCell cell = map.cells[index];
     cell.density = 0;
@@ -116,6 +142,8 @@ struct Publish {
  private:
   [[nodiscard]] THRONG_HD float value(const Body<Set>& self) const {
     switch (shade) {
+      case Shade::state:
+        return static_cast<float>(activity_of(self));
       case Shade::speed:
         return glm::length(self.velocity);
       case Shade::density:
@@ -128,7 +156,7 @@ struct Publish {
   }
 
   THRONG_HD static float density(const Body<Set>& self) {
-    if (!self.sim.grid.sorts) {
+    if (!self.sim.grid.sorts()) {
       return 0;
     }
     if (self.crowd.fluid.enabled) {

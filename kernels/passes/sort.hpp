@@ -4,19 +4,26 @@
 // cell's members and Place ranks them by their previous index, which makes the order repeatable.
 #pragma once
 
+#include <cstring>
+
 #include "kernels/sim_params.hpp"
 
 namespace throng {
 
+THRONG_HD const Lattice& level_of(const SimParams& sim, Tag tag) {
+  return sim.grid.levels[sim.grid.level_count > 1 ? sim.crowds[tag.crowd()].level : 0];
+}
+
 template <bool Wraps, int Dims>
-THRONG_HD void take_ticket(const SimParams& sim, uint32_t index, Vec<Dims> position) {
-  const uint32_t cell = sim.grid.sorts ? sim.grid.cell_at<Wraps>(position) : index;
+THRONG_HD void take_ticket(const SimParams& sim, uint32_t index, Tag tag, Vec<Dims> position) {
+  const uint32_t cell = sim.grid.sorts() ? level_of(sim, tag).cell_at<Wraps>(position) : index;
   sim.grid.tickets[index] = {cell, atomic_add(sim.grid.counts[cell], 1)};
 }
 
 /// For passes that are not compiled for a set of features. A 2D grid is one cell deep.
 THRONG_HD void take_ticket(const SimParams& sim, uint32_t index) {
-  take_ticket<true>(sim, index, vector_of<3>(sim.next.position[index]));
+  const Position position = sim.next.position[index];
+  take_ticket<true>(sim, index, position.tag, vector_of<3>(position));
 }
 
 template <class Record>
@@ -31,12 +38,28 @@ THRONG_HD void copy_record(const Grips& from, Grips& to) {
   }
 }
 
-THRONG_HD void copy_particle(const State& from, uint32_t index, const State& to, uint32_t place) {
-  for_each_column([&](const char*, Features, auto column) {
-    if (from.*column != nullptr) {
+THRONG_HD void copy_record(const Itinerary& from, Itinerary& to) {
+  constexpr uint32_t kPiece = alignof(Itinerary);
+  to.used = from.used;
+  to.last_zone = from.last_zone;
+  for (uint32_t first = 0; first < from.used; first += kPiece) {
+    std::memcpy(&to.progress[first], &from.progress[first], kPiece);
+  }
+}
+
+/// All but position and velocity.
+THRONG_HD void copy_other_columns(const State& from, uint32_t index, const State& to, uint32_t place) {
+  for_each_column([&](const char*, Features feature, auto column) {
+    if (feature != 0 && from.*column != nullptr) {
       copy_record((from.*column)[index], (to.*column)[place]);
     }
   });
+}
+
+THRONG_HD void copy_particle(const State& from, uint32_t index, const State& to, uint32_t place) {
+  to.position[place] = from.position[index];
+  to.velocity[place] = from.velocity[index];
+  copy_other_columns(from, index, to, place);
 }
 
 /// Starts a sort with no step before it, after the host has changed the particles or the grid.
@@ -110,9 +133,12 @@ struct Place {
     if (index >= clock.written || clock.fault != 0) {
       return;
     }
+    // Loaded first, so that they are on their way while the place is worked out.
+    const Position position = sim.next.position[index];
+    const Velocity velocity = sim.next.velocity[index];
     const uint32_t cell = sim.grid.tickets[index].cell;
     if (cell == kNone) {
-      Ledger& ledger = sim.ledgers[sim.next.position[index].tag.crowd()];
+      Ledger& ledger = sim.ledgers[position.tag.crowd()];
       atomic_add(ledger.exited, 1);
       shared_store(ledger.last_exit_step, static_cast<uint32_t>(clock.step) + (clock.substep > 0 ? 1 : 0));
       return;
@@ -120,10 +146,13 @@ struct Place {
     const uint32_t begin = sim.grid.starts[cell];
     const uint32_t end = sim.grid.starts[cell + 1];
     uint32_t place = begin;
-    for (uint32_t member = begin; member < end; ++member) {
+    for (uint32_t member = begin; end - begin > 1 && member < end; ++member) {
       place += sim.grid.members[member] < index ? 1 : 0;
     }
-    copy_particle(sim.next, index, sim.now, place);
+    copy_other_columns(sim.next, index, sim.now, place);
+    sim.now.position[place] = position;
+    sim.now.velocity[place] = velocity;
+    sim.grid.keys[place] = level_of(sim, position.tag).key_at(vector_of<3>(position));
   }
 };
 

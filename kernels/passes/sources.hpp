@@ -23,7 +23,7 @@ struct FindRoom {
     bool free = true;
     if (crowd.contact.enabled || crowd.fluid.enabled) {
       const float range = greater(room, crowd.radius.max + sim.largest_radius);
-      for_each_near<Set>(
+      for_each_near<Set, true>(
           sim, Vec<kDimsOf<Set>>(site.position), range, kNone, NearWalls(),
           [&](uint32_t, Tag tag, auto, float squared) {
             const float touching =

@@ -24,15 +24,59 @@ void Stepper::advance(uint64_t from, uint64_t to, const Cadence& cadence,
 }
 
 void Stepper::substep() const {
+  if (!params_.springs.homes.empty()) {
+    flex_springs();
+  }
+  listen();
+  if (uses(feature::kFields)) {
+    sum_fields();
+  }
   if (uses(feature::kFluid)) {
     backend_.run(compiled_for<Density>(params_.features), capacity_);
   }
   backend_.run(compiled_for<Advance>(params_.features), capacity_);
+  if (uses(feature::kPatterns)) {
+    backend_.run(FollowRoutes{}, capacity_);
+  }
   if (!params_.sources.empty()) {
     backend_.run(compiled_for<FindRoom>(params_.features), params_.sites.size);
     backend_.run(Release{}, 1);
   }
   sort(true);
+}
+
+void Stepper::flex_springs() const {
+  const Springs& springs = params_.springs;
+  if (springs.touching) {
+    backend_.run(compiled_for<FindTouches>(params_.features), springs.elements.size);
+    backend_.run(compiled_for<ListTouches>(params_.features), springs.elements.size + capacity_);
+  }
+  const bool full = springs.touching || !springs.rings.empty() || !params_.walls.all.empty();
+  for (uint32_t turn = 0; turn < springs.turns; ++turn) {
+    backend_.run(Press{turn}, springs.lanes);
+    backend_.run(full ? AnyPass(Flex<true>{turn}) : Flex<false>{turn},
+                 std::max(springs.homes.size, springs.lanes));
+    backend_.run(Slide{turn}, springs.rings.empty() ? 0 : 1);
+  }
+  backend_.run(EndTouches{}, springs.lanes);
+}
+
+void Stepper::listen() const {
+  if (!params_.beacons.all.empty()) {
+    backend_.run(Listen{}, capacity_);
+  }
+}
+
+void Stepper::sum_fields() const {
+  const Fields& fields = params_.fields;
+  if (fields.coulomb.sources != nullptr || fields.newton.sources != nullptr) {
+    backend_.run(PackSources{params_.substep / 2}, capacity_);
+  }
+  for (const PairSum& sum : {fields.coulomb, fields.newton}) {
+    if (sum.sources != nullptr) {
+      backend_.sum_pairs(sum);
+    }
+  }
 }
 
 void Stepper::sort(bool ends_substep) const {

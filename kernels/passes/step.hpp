@@ -29,9 +29,12 @@ class Stepper {
   void resort() const;
 
   void take_census() const;
+  void listen() const;
 
  private:
   void substep() const;
+  void flex_springs() const;
+  void sum_fields() const;
   void sort(bool ends_substep) const;
   void fight_round() const;
   void survey(const Cadence& cadence) const;

@@ -6,6 +6,7 @@
 #include "kernels/core/param.hpp"
 #include "kernels/core/particle.hpp"
 #include "kernels/core/random.hpp"
+#include "kernels/physics/signal.hpp"
 
 namespace throng {
 
@@ -79,6 +80,10 @@ THRONG_HD void fight(const Body& self) {
   const auto& sim = self.sim;
   const CombatParams& combat = self.crowd.combat;
   const bool fleeing = self.tag.has(Tag::kFleeing);
+  if (is_asleep(self)) {
+    sim.now.fighter[self.index].urge = Vec3(0.0F);
+    return;
+  }
 
   struct Nearest {
     float squared = kFar;

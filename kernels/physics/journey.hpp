@@ -3,6 +3,7 @@
 
 #include "kernels/core/particle.hpp"
 #include "kernels/core/random.hpp"
+#include "kernels/physics/signal.hpp"
 #include "kernels/places/navigation.hpp"
 
 namespace throng {
@@ -70,6 +71,9 @@ THRONG_HD Intent wait(const Body& self, Walker& walker) {
   const auto& sim = self.sim;
   const Leg* legs = &sim.legs[self.crowd.first_leg];
   const uint32_t next = walker.leg();
+  if (next == 0 && is_asleep(self)) {
+    return {};
+  }
   const Distribution& duration = next == 0 ? self.crowd.walk.delay : legs[next - 1].wait;
   if (walker.waited >= duration.draw(sim.seed, self.id, Purpose::wait, next)) {
     if (next == self.crowd.leg_count) {

@@ -17,7 +17,7 @@ struct Zone {
 };
 
 struct Mark {
-  enum class Kind : uint8_t { line, area, turnstile, slow_zone };
+  enum class Kind : uint8_t { line, area, turnstile, slow_zone, zone };
   Kind kind;
   uint32_t slot;   ///< a line's bit in Crossings; a turnstile's or zone's index
   uint32_t tally;  ///< a line's count; an area's head count, followed by its sum of speeds

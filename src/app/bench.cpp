@@ -29,6 +29,9 @@ const std::vector<Workload>& workloads() {
       {"venue-1m", 250, 500},
       {"battle-1m", 100, 500},
       {"dam-1m", 100, 500},
+      {"charges-16k", 20, 20, true},
+      {"charges-256k", 3, 20},
+      {"cloth-1m", 5, 25},
       {"frame-1m", 50, 200, false, "walk-1m"},
       {"frame-10m", 50, 200, false, "walk-10m"},
   };
@@ -42,7 +45,7 @@ Json time_workload(const Workload& workload, const Options& options) {
       options.backend.make());
   simulation.backend()->finish();
   Json result = {{"name", workload.name},
-                 {"particles", simulation.count()},
+                 {"particles", simulation.count() + simulation.tables()->weave->homes.size()},
                  {"ms_per_step", 0},
                  {"load_seconds", loading.seconds()}};
   std::optional<Studio> studio;
@@ -58,12 +61,19 @@ Json time_workload(const Workload& workload, const Options& options) {
     simulation.advance(studio ? 0 : steps);
   };
   advance(workload.warm_up);
+  // Where there are springs, each of their substeps counts as a step.
+  const uint32_t turns =
+      std::max(simulation.tables()->params.substeps * simulation.tables()->params.springs.turns, 1U);
   const Stopwatch clock;
   advance(workload.timed);
-  result["ms_per_step"] = 1000 * clock.seconds() / static_cast<double>(workload.timed);
+  result["ms_per_step"] = 1000 * clock.seconds() / static_cast<double>(workload.timed * turns);
+  if (simulation.tables()->uses(feature::kFields)) {
+    result["interactions_per_second"] =
+        1000 * std::pow(simulation.count(), 2) / result["ms_per_step"].get<double>();
+  }
   result["substeps"] = simulation.tables()->params.substeps;
-  result["bytes_per_particle"] =
-      Simulation::bytes_needed(*simulation.tables()) / std::max<uint64_t>(simulation.tables()->planned, 1);
+  result["bytes_per_particle"] = Simulation::bytes_needed(*simulation.tables()) /
+                                 std::max<uint64_t>(result["particles"].get<uint64_t>(), 1);
   result["crowds"] = to_json(simulation.summary())["crowds"];
   if (options.profile) {
     constexpr int kSteps = 50;
@@ -71,7 +81,7 @@ Json time_workload(const Workload& workload, const Options& options) {
     simulation.backend()->time_passes(&times);
     simulation.advance(kSteps);
     for (const auto& [label, milliseconds] : times) {
-      result["passes"][label] = milliseconds / kSteps;
+      result["passes"][label] = milliseconds / (kSteps * turns);
     }
     simulation.backend()->time_passes(nullptr);
   }

@@ -1,6 +1,7 @@
 // The subcommands and their options. Each returns the exit status, or throws.
 #pragma once
 
+#include <filesystem>
 #include <glm/vec2.hpp>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@ namespace throng {
 
 class Scenario;
 struct Edit;
+struct PointCachePlan;
 
 struct Options {
   std::string scenario;
@@ -20,9 +22,12 @@ struct Options {
   std::vector<std::string> assignments;  ///< of --set
   std::optional<std::string> seed, duration, speed;
   std::optional<uint64_t> steps;
-  std::string state, frames, video, trajectories, save, resume;
+  std::string state, frames, video, trajectories, save, resume, report, out;
   std::string size = "1920x1080";
   double fps = 25;
+
+  std::string points, points_range, points_up = "z";
+  std::vector<std::string> points_crowds;
   bool no_interop = false;
   bool paused = false;
   float ui_scale = 0;
@@ -40,14 +45,21 @@ struct Options {
 
   /// --set, --seed, --duration and --speed.
   [[nodiscard]] std::vector<Edit> edits() const;
+  /// Throws InputError.
+  [[nodiscard]] PointCachePlan point_plan(const Scenario& scene) const;
 };
 
 /// Reads "1920x1080". Throws InputError, naming the option.
 glm::ivec2 parse_size(const std::string& size, const char* option);
 
+/// Throws InputError if an output is one of the scenario's files, another input or another output.
+void refuse_overwriting(const Scenario& scenario, std::vector<std::filesystem::path> inputs,
+                        const std::vector<std::filesystem::path>& outputs);
+
 int open_window(const Options& options);
 int run_scenario(const Options& options);
 int check_scenario(const Options& options);
+int run_study(const Options& options);
 int run_benchmarks(const Options& options);
 int run_verification(const Options& options);
 int print_schema(const Options& options);

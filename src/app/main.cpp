@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "params/problems.hpp"
+#include "params/version.hpp"
 
 namespace throng {
 namespace {
@@ -53,12 +54,29 @@ void add_picture_options(CLI::App& app, Options& options) {
       ->type_name("FILE");
 }
 
+void add_point_options(CLI::App& app, Options& options) {
+  auto* points = app.add_option("--points", options.points,
+                                "Write a point cache: NAME.ply for a PLY sequence, NAME.pvd for VTP files")
+                     ->type_name("FILE");
+  app.add_option("--points-range", options.points_range, "Only these frames of it")
+      ->type_name("FIRST:LAST")
+      ->needs(points);
+  app.add_option("--points-crowd", options.points_crowds, "Only this crowd, strand or mesh; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->needs(points);
+  app.add_option("--points-up", options.points_up, "Its up axis")
+      ->check(CLI::IsMember({"y", "z"}))
+      ->capture_default_str()
+      ->needs(points);
+}
+
 /// Declares the command line. Parsing sets `command`.
 void declare(CLI::App& app, Options& options, Command& command) {
   const auto add = [&](const char* name, const char* help, Command chosen) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&command, chosen] { command = chosen; });
   };
-  app.set_version_flag("--version", "throng " THRONG_VERSION);
+  app.set_version_flag("--version", "throng " + build_name());
   app.require_subcommand(0, 1);
   add_scenario_options(app, options);
   add_picture_options(app, options);
@@ -75,14 +93,30 @@ void declare(CLI::App& app, Options& options, Command& command) {
   add_scenario_options(run, options);
   add_picture_options(run, options);
   add_json_option(run, options);
+  add_point_options(run, options);
   run.add_option("--state", options.state, "Write the last state as CSV")->type_name("FILE");
   run.add_option("--trajectories", options.trajectories, "Write .txt (PedPy), .sqlite (JuPedSim) or .csv")
       ->type_name("FILE");
   run.add_option("--save", options.save, "Write a snapshot at the end")->type_name("FILE");
 
+  run.add_option("--report", options.report, "Write an HTML report")->type_name("FILE");
+
+  CLI::App& sweep =
+      add("sweep", "Run a study over variants and seeds, and write its table and report", run_study);
+  sweep.add_option("STUDY", options.scenario, "A JSON file, or a shipped study such as studies/hall")
+      ->required();
+  sweep.add_option("--out", options.out, "The folder for results. A study goes on from what it holds")
+      ->type_name("DIR")
+      ->required();
+  sweep.add_option("--seeds", options.seeds, "Seeds 1 to N, in place of the file's")->type_name("N");
+  add_set_option(sweep, options);
+  add_backend_options(sweep, options);
+  add_json_option(sweep, options);
+
   CLI::App& check = add("check", "Load, spawn and report, without stepping", check_scenario);
   add_scenario_options(check, options);
   add_json_option(check, options);
+  add_point_options(check, options);
   check.add_option("--state", options.state, "Write the first state as CSV")->type_name("FILE");
 
   CLI::App& bench = add("bench", "Time the benchmark workloads", run_benchmarks);
@@ -91,6 +125,7 @@ void declare(CLI::App& app, Options& options, Command& command) {
 
   CLI::App& verify =
       add("verify", "Run the reference cases: expected, obtained, pass or fail", run_verification);
+  verify.add_option("--report", options.report, "Write an HTML report")->type_name("FILE");
   verify.add_flag("--quick", options.quick, "Only the cases that take seconds");
   verify.add_option("--data", options.data, "The folder of measured runs, for the experiments")
       ->type_name("DIR")

@@ -1,6 +1,7 @@
 #include <regex>
 
 #include "app/commands.hpp"
+#include "output/point_cache.hpp"
 #include "params/edit.hpp"
 #include "params/problems.hpp"
 
@@ -16,6 +17,36 @@ std::vector<Edit> Options::edits() const {
     }
   }
   return all;
+}
+
+PointCachePlan Options::point_plan(const Scenario& scene) const {
+  std::smatch ends;
+  if (!std::regex_match(points_range, ends, std::regex(R"((?:(\d{0,12})[:-](\d{0,12}))?)"))) {
+    throw InputError("--points-range", points_range, "expected FIRST:LAST, such as 100:250");
+  }
+  return {points,
+          fps,
+          scene.settings().view.speed,
+          ends.length(1) > 0 ? std::stoull(ends[1]) : 0,
+          ends.length(2) > 0 ? std::stoull(ends[2]) : UINT64_MAX,
+          points_crowds,
+          points_up == "y"};
+}
+
+void refuse_overwriting(const Scenario& scenario, std::vector<fs::path> inputs,
+                        const std::vector<fs::path>& outputs) {
+  std::ranges::copy(scenario.assets().paths(), std::back_inserter(inputs));
+  inputs.push_back(scenario.file());
+  for (const fs::path& output : outputs) {
+    if (output.empty() || fs::is_other(output)) {
+      continue;
+    }
+    if (std::ranges::any_of(inputs, [&](const fs::path& input) { return is_same_file(input, output); })) {
+      throw InputError(output.string(), "",
+                       "is an input or another output of this run, and will not be overwritten");
+    }
+    inputs.push_back(output);
+  }
 }
 
 glm::ivec2 parse_size(const std::string& size, const char* option) {

@@ -7,10 +7,12 @@
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
 #include "output/csv.hpp"
+#include "output/point_cache.hpp"
 #include "output/recorder.hpp"
 #include "output/trajectories.hpp"
 #include "params/problems.hpp"
 #include "scene/shipped.hpp"
+#include "study/results.hpp"
 
 namespace throng {
 namespace {
@@ -59,25 +61,24 @@ std::unique_ptr<Simulation> start(const Options& options, std::vector<std::strin
 
 /// Finds out before a long run what would go wrong at its end.
 void check_outputs(const Options& options, const Scenario& scenario) {
-  std::vector<fs::path> taken = {options.scenario, scenario.file(), options.resume};
-  for (const auto& [name, bytes] : scenario.assets().contents()) {
-    taken.push_back(scenario.assets().path_of(name));
+  // A run may save over the snapshot that it goes on from.
+  const std::vector<fs::path> outputs = {
+      options.state,  options.video,  options.trajectories,
+      options.report, options.points, is_same_file(options.save, options.resume) ? "" : options.save};
+  refuse_overwriting(scenario, {options.scenario, options.resume}, outputs);
+  for (const fs::path& output : outputs) {
+    if (!output.empty() && output != options.points && (!fs::exists(output) || fs::is_directory(output))) {
+      const AtomicFile trial(output);
+    }
   }
-  for (const std::string* output : {&options.state, &options.video, &options.trajectories, &options.save}) {
-    const auto is_same = [&](const fs::path& path) {
-      return !path.empty() &&
-             fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(*output));
-    };
-    if (output->empty() || fs::is_other(*output) || (output == &options.save && is_same(options.resume))) {
-      continue;
-    }
-    if (std::ranges::any_of(taken, is_same)) {
-      throw InputError(*output, "", "is an input or another output of this run, and will not be overwritten");
-    }
-    taken.emplace_back(*output);
-    if (!fs::exists(*output) || fs::is_directory(*output)) {
-      const AtomicFile trial(*output);
-    }
+}
+
+/// Says how large the point cache would be, if one is asked for.
+void announce_points(const Options& options, const Simulation& simulation, double seconds) {
+  if (!options.points.empty()) {
+    const auto [frames, bytes] =
+        options.point_plan(simulation.scenario()).estimate(*simulation.tables(), seconds);
+    fmt::print(stderr, "{}: {} frames, in up to {}\n", options.points, frames, size_text(bytes));
   }
 }
 
@@ -92,6 +93,15 @@ class Run {
     if (!options.trajectories.empty()) {
       trajectories_ = open_trajectories(options.trajectories, options.fps, simulation.scenario());
       samples_.emplace(first_step_, 1 / options.fps, settings.time_step);
+    }
+    if (!options.report.empty()) {
+      chronicle_.emplace(simulation);
+    }
+    if (!options.points.empty()) {
+      const double seconds =
+          static_cast<double>(std::max(last_step(), first_step_) - first_step_) * settings.time_step;
+      announce_points(options, simulation, seconds);
+      points_.emplace(options.point_plan(simulation.scenario()), simulation, seconds);
     }
     if (!options.frames.empty() || !options.video.empty()) {
       const glm::ivec2 size = parse_size(options.size, "--size");
@@ -108,8 +118,9 @@ class Run {
     while (simulation_.step() < last_step() && !simulation_.halted() && interrupted == 0) {
       const uint64_t from = simulation_.step();
       const uint64_t until =
-          std::min({last_step(), after_next_event(), from + batch, samples_ ? samples_->step() : UINT64_MAX,
-                    pictures_ ? pictures_->step() : UINT64_MAX});
+          std::min({last_step(), simulation_.after_next_event(), from + batch,
+                    chronicle_ ? chronicle_->next_step() : UINT64_MAX, samples_ ? samples_->step() : UINT64_MAX,
+                    points_ ? points_->next_step() : UINT64_MAX, pictures_ ? pictures_->step() : UINT64_MAX});
       const Stopwatch clock;
       simulation_.advance(until - from);
       stepping_seconds_ += clock.seconds();
@@ -126,24 +137,18 @@ class Run {
 
  private:
   [[nodiscard]] uint64_t last_step() const {
-    const Settings& settings = simulation_.scenario().settings();
-    return options_.steps ? first_step_ + *options_.steps : settings.step_at(settings.duration);
-  }
-
-  /// An event may change the duration.
-  [[nodiscard]] uint64_t after_next_event() const {
-    const Settings& settings = simulation_.scenario().settings();
-    uint64_t next = UINT64_MAX;
-    for (const Event& event : settings.events) {
-      const uint64_t step = settings.step_at(event.at.value_or(0));
-      next = step >= simulation_.step() ? std::min(next, step + 1) : next;
-    }
-    return next;
+    return options_.steps ? first_step_ + *options_.steps : simulation_.last_step();
   }
 
   void write_frames() {
     for (; samples_ && samples_->step() == simulation_.step(); samples_->tick()) {
       trajectories_->add(samples_->frame(), simulation_, samples_->lag());
+    }
+    if (chronicle_) {
+      chronicle_->note(simulation_);
+    }
+    if (points_) {
+      points_->add(simulation_);
     }
     // A picture at the very end would make the film one frame longer than the run.
     const auto in_film = [&] {
@@ -170,13 +175,25 @@ class Run {
     if (trajectories_) {
       trajectories_->finish();
     }
+    if (points_) {
+      points_->finish();
+    }
+    if (chronicle_) {
+      // A run that nobody is to leave is judged by nothing but its getting to the end.
+      study::Study single = study::Study::of(start_);
+      single.design.compare.figure =
+          simulation_.tables()->routes.goals.empty() && simulation_.exited() == 0 ? "time" : "egress_time";
+      std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure}};
+      outcomes.front().add(chronicle_->finish(simulation_));
+      write_file(options_.report, study::study_report(single, outcomes));
+    }
     if (recorder_ && studio_) {
       std::ranges::copy(recorder_->finish(), std::back_inserter(result["warnings"]));
       result["frames"] = recorder_->frames();
-      result["drawing"] = studio_->particles().shares_buffer()
+      result["drawing"] = studio_->renderer().uses_interop()
                               ? "interop"
                               : (simulation_.backend()->on_gpu() ? "host copy" : "cpu");
-      if (const std::string& failure = studio_->particles().interop_failure(); !failure.empty()) {
+      if (const std::string& failure = studio_->renderer().interop_failure(); !failure.empty()) {
         result["warnings"].push_back("drawn by way of the host: " + failure);
       }
     }
@@ -192,8 +209,11 @@ class Run {
   const Options& options_;
   Simulation& simulation_;
   uint64_t first_step_;
+  Scenario start_ = simulation_.scenario();
+  std::optional<study::Chronicle> chronicle_;
   double stepping_seconds_ = 0;
   std::unique_ptr<TrajectoryWriter> trajectories_;
+  std::optional<PointCache> points_;
   std::optional<Studio> studio_;
   std::optional<Recorder> recorder_;
   std::optional<FrameClock> samples_;
@@ -213,9 +233,17 @@ int run_scenario(const Options& options) {
 }
 
 int check_scenario(const Options& options) {
-  Options without_steps = options;
-  without_steps.steps = 0;
-  return run_scenario(without_steps);
+  std::vector<std::string> overrides;
+  const std::unique_ptr<Simulation> simulation = start(options, overrides);
+  const Settings& settings = simulation->scenario().settings();
+  check_outputs(options, simulation->scenario());
+  announce_points(options, *simulation,
+                  options.steps ? static_cast<double>(*options.steps) * settings.time_step : settings.duration);
+  if (!options.state.empty()) {
+    write_state(options.state, *simulation);
+  }
+  print_run(describe_run(*simulation, 0), options.json);
+  return 0;
 }
 
 }  // namespace throng

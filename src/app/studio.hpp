@@ -1,8 +1,10 @@
 // Takes pictures of a run with no window.
 #pragma once
 
+#include "render/camera_path.hpp"
 #include "render/headless.hpp"
 #include "render/renderer.hpp"
+#include "ui/overlay.hpp"
 
 namespace throng {
 
@@ -13,13 +15,17 @@ class Studio {
   /// Draws the run as its scenario's `view` says, as it was `lag` seconds ago.
   const gl::Target& draw(const Simulation& simulation, double lag = 0) {
     const View& view = simulation.scenario().settings().view;
-    frame_.capture(simulation, view, !renderer_.particles().shares_buffer(), static_cast<float>(lag));
-    renderer_.upload(frame_);
-    renderer_.draw({Camera::of(view, *frame_.tables), view.color_max, {}}, size_, picture_);
+    frame_.capture(simulation, view, !renderer_.uses_interop(), static_cast<float>(lag));
+    renderer_.upload(frame_, view.trails);
+    const Look look{camera_at(view, *frame_.tables, frame_.time), view.color_max, {}};
+    renderer_.draw(look, size_, picture_);
+    if (view.overlays) {
+      overlay_.draw(renderer_, look, size_);
+    }
     return picture_;
   }
 
-  [[nodiscard]] const ParticleLayer& particles() const { return renderer_.particles(); }
+  [[nodiscard]] const Renderer& renderer() const { return renderer_; }
 
  private:
   HeadlessContext context_;
@@ -27,6 +33,7 @@ class Studio {
   Frame frame_;
   Renderer renderer_;
   gl::Target picture_;
+  ui::FilmOverlay overlay_;
 };
 
 }  // namespace throng

@@ -29,6 +29,11 @@ void print_crowds(const Json& crowds) {
             ? ""
             : fmt::format("{:.10g}", fmt::join(crowd["centroid"].get<std::vector<double>>(), ", ")));
   }
+  for (const auto& [name, crowd] : crowds.items()) {
+    if (!crowd["reached"].is_null()) {
+      fmt::print("{}: beacons have reached {:.1f} %\n", name, 100 * crowd["reached"].get<double>());
+    }
+  }
 }
 
 }  // namespace
@@ -66,8 +71,9 @@ Json describe_run(const Simulation& simulation, double ms_per_step) {
                  {"ms_per_step", ms_per_step},
                  {"hash", fmt::format("{:016x}", simulation.hash())}};
   result.update(to_json(simulation.summary()));
-  result["meshes"] = Json::object();
+
   result["substeps"] = tables.params.substeps;
+  result["spring_substeps"] = tables.params.substeps * tables.params.springs.turns;
   result["world"] = {{"min", list(tables.scenario.floor()->low)},
                      {"max", list(tables.scenario.floor()->high)},
                      {"walls", tables.places->walls.size()},
@@ -75,11 +81,11 @@ Json describe_run(const Simulation& simulation, double ms_per_step) {
   if (dims == 2) {
     result["world"]["walkable_area"] = size_of(tables.scenario.floor()->walkable());
   }
-  const Grid& grid = tables.params.grid;
-  result["grid"] = grid.sorts ? Json{{"size", list(grid.size)},
-                                     {"cell_size", json_number(1 / grid.inverse_cell.x)},
-                                     {"origin", list(tables.scenario.floor()->low)}}
-                              : Json();
+  const Lattice& grid = tables.params.grid.levels[0];
+  result["grid"] = tables.params.grid.sorts() ? Json{{"size", list(grid.size)},
+                                                     {"cell_size", json_number(1 / grid.inverse_cell.x)},
+                                                     {"origin", list(tables.scenario.floor()->low)}}
+                                              : Json();
   result["memory_bytes"] = Simulation::bytes_needed(tables);
   return result;
 }
@@ -104,7 +110,19 @@ void print_run(const Json& result, bool as_json) {
     fmt::print("grid of {} cells of {} from {}\n", fmt::join(grid["size"].get<std::vector<int>>(), " × "),
                figure(grid["cell_size"], "m"), grid["origin"].dump());
   }
-  print_crowds(result["crowds"]);
+  if (!result["crowds"].empty()) {
+    print_crowds(result["crowds"]);
+  }
+  for (const char* kind : {"strands", "meshes"}) {
+    for (const auto& [name, body] : result[kind].items()) {
+      fmt::print("{}: {} vertices, {} springs, {} broken, tension {}\n", name, body["vertices"].dump(),
+                 body["springs"].dump(), body["broken"].dump(), figure(body["tension"], "N"));
+    }
+  }
+  if (!result["energy"].is_null()) {
+    fmt::print("energy: {}, of which kinetic {}\n", figure(result["energy"]["total"], "J"),
+               figure(result["energy"]["kinetic"], "J"));
+  }
   if (!result["egress_time"].is_null()) {
     fmt::print("egress time: {}\n", figure(result["egress_time"], "s"));
   }

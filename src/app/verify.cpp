@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "app/terminal.hpp"
 #include "params/problems.hpp"
+#include "study/results.hpp"
 #include "verify/cases.hpp"
 
 namespace throng {
@@ -23,9 +24,11 @@ int run_verification(const Options& options) {
   Json report = {
       {"device", options.backend.make()->device()}, {"cases", Json::array()}, {"skipped", Json::array()}};
   std::FILE* table = options.json ? stderr : stdout;
-  fmt::print(table, "{}\n{:<58}{:>24}{:>12}\n", report["device"].get<std::string>(), "case", "expected",
+  fmt::print(table, "{}\n{:<58}{:>24}{:>13}\n", report["device"].get<std::string>(), "case", "expected",
              "obtained");
   int failed = 0;
+  study::Findings findings;
+  std::vector<std::string> notes;
   for (const std::string& name : names) {
     if (name == "experiments" && options.data.empty()) {
       if (!options.names.empty()) {
@@ -33,16 +36,17 @@ int run_verification(const Options& options) {
       }
       fmt::print(table, "experiments: skipped, for want of --data\n");
       report["skipped"].push_back(name);
+      notes.emplace_back("The laboratory runs were skipped, for want of --data.");
       continue;
     }
     verify::Bench bench(options.backend, options.data, parse_json(options.crowd, "--crowd"), options.seeds);
     std::ranges::find(cases, name, &verify::Case::name)->run(bench);
+    findings.emplace_back(name, bench.findings());
     for (const verify::Finding& finding : bench.findings()) {
       const std::string full_name = name + ": " + finding.name;
-      const char* verdict =
-          finding.binding ? (finding.holds() ? "pass" : "FAIL") : (finding.holds() ? "" : "miss");
-      fmt::print(table, "{:<58}{:>24}{:>12.6g}  {}\n", full_name, finding.expectation(), finding.obtained,
-                 verdict);
+
+      fmt::print(table, "{:<58}{:>24}{:>13.6g}  {}\n", full_name, finding.expectation(), finding.obtained,
+                 finding.verdict());
       const bool passes = finding.holds() || !finding.binding;
       failed += passes ? 0 : 1;
       report["cases"].push_back({{"name", full_name},
@@ -60,7 +64,11 @@ int run_verification(const Options& options) {
       })) {
     report["note"] =
         "The RiMEA and IMO tests are restated from second-hand summaries. Passing them is no certification.";
-    fmt::print(table, "{}\n", report["note"].get<std::string>());
+    fmt::print(table, "{}\n", notes.emplace_back(report["note"].get<std::string>()));
+  }
+  if (!options.report.empty()) {
+    write_file(options.report,
+               study::verification_report(findings, report["device"].get<std::string>(), notes));
   }
   fmt::print(table, "{} passed, {} failed\n", report["cases"].size() - failed, failed);
   if (options.json) {

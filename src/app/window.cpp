@@ -5,6 +5,7 @@
 
 #include "app/commands.hpp"
 #include "scene/shipped.hpp"
+#include "sim/fit_scene.hpp"
 #include "ui/interface.hpp"
 
 namespace throng {
@@ -17,14 +18,14 @@ class Window {
     if (glfwInit() == GLFW_FALSE) {
       fail("there is no display to open a window on; `throng run` needs none");
     }
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     const glm::ivec2 size =
         options.window_size.empty() ? usual_size() : parse_size(options.window_size, "--window");
     handle = glfwCreateWindow(size.x, size.y, "Throng", nullptr, nullptr);
     if (handle == nullptr) {
-      fail("no window with OpenGL 3.3 could be opened");
+      fail("no window with OpenGL 4.3 could be opened");
     }
     glfwMakeContextCurrent(handle);
     glfwSwapInterval(1);
@@ -111,9 +112,12 @@ void open_first_scene(Session& session, const Options& options) {
     });
     return;
   }
-  session.open([name = options.scenario.empty() ? kDefaultScene : options.scenario, edits,
-                steps = options.steps](const BackendChoice& backend) {
-    const Scenario scenario = open_scenario(name, edits);
+  // Drawing in software, not the step, limits the default scene where there is no graphics card.
+  const uint64_t most = gl::is_software() ? 3500 : 32'000;
+  session.open([name = options.scenario, edits, most, steps = options.steps](const BackendChoice& backend) {
+    const Scenario scenario = name.empty()
+                                  ? fit_scene(open_scenario(kDefaultScene), backend, most).edited(edits)
+                                  : open_scenario(name, edits);
     return Timeline(
         steps ? scenario.edited({{"duration", static_cast<double>(*steps) * scenario.settings().time_step}})
               : scenario,
@@ -121,11 +125,11 @@ void open_first_scene(Session& session, const Options& options) {
   });
 }
 
-void draw_frame(const Window& window, ui::Interface& interface, double frame_ms) {
+void draw_frame(const Window& window, ui::Interface& interface, ui::FrameTimes times) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
-  interface.show(frame_ms);
+  interface.show(times);
   ImGui::Render();
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   glViewport(0, 0, window.pixels().x, window.pixels().y);
@@ -156,7 +160,7 @@ int open_window(const Options& options) {
   constexpr double kShortestFrame = 1.0 / 144;  // s, where no vertical sync sets the pace
   constexpr int kFramesToSettle = 3;            // ImGui lays some things out a frame late
   int frames_left = kFramesToSettle;
-  double frame_ms = 0;
+  ui::FrameTimes times;
   std::string title;
   for (uint64_t frame = 0; !interface.quitting(); ++frame) {
     const Stopwatch waiting;
@@ -169,10 +173,13 @@ int open_window(const Options& options) {
       frames_left = 0;
       continue;
     }
-    draw_frame(window, interface, frame_ms);
+    draw_frame(window, interface, times);
     glFinish();
-    frame_ms = glm::mix(frame_ms, 1000 * drawing.seconds(), 0.1);
+    const Stopwatch swapping;
+    times.drawing = glm::mix(times.drawing, 1000 * drawing.seconds(), 0.1);
     glfwSwapBuffers(window.handle);
+    glFinish();
+    times.swap = glm::mix(times.swap, 1000 * swapping.seconds(), 0.1);
     if (interface.title() != title) {
       title = interface.title();
       glfwSetWindowTitle(window.handle, title.c_str());
@@ -180,7 +187,8 @@ int open_window(const Options& options) {
     if (!options.ui_report.empty()) {
       Json report = interface.describe();
       report["frame"] = frame;
-      report["frame_ms"] = frame_ms;
+      report["frame_ms"] = times.drawing;
+      report["swap_ms"] = times.swap;
       write_file(options.ui_report, format_json(report));
     }
     std::this_thread::sleep_for(std::chrono::duration<double>(kShortestFrame - waiting.seconds()));

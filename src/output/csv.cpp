@@ -22,10 +22,19 @@ std::vector<std::string> crowd_cells(const Settings& settings) {
 }
 
 void write_state(const fs::path& file, const Simulation& simulation) {
-  const std::vector<std::string> crowds = crowd_cells(simulation.scenario().settings());
+  std::vector<std::string> crowds = crowd_cells(simulation.scenario().settings());
+  std::vector<Particle> rows = simulation.particles();
+  const std::vector<Piece>& pieces = simulation.tables()->weave->pieces;
+  for (const Particle& vertex : simulation.vertices()) {
+    if (pieces[vertex.crowd].kind != Piece::Kind::collider) {
+      rows.emplace_back(vertex).crowd += static_cast<uint32_t>(crowds.size());
+    }
+  }
+  std::ranges::for_each(pieces, [&](const Piece& piece) { crowds.push_back(csv_text(piece.name)); });
+  std::ranges::sort(rows, {}, &Particle::id);
   AtomicFile output(file);
   output.write("id,crowd,x,y,z,vx,vy,vz\n");
-  for (const Particle& particle : simulation.particles()) {
+  for (const Particle& particle : rows) {
     const glm::dvec3& at = particle.position;
     const Vec3& velocity = particle.velocity;
     output.write(fmt::format("{},{},{:.14g},{:.14g},{:.14g},{},{},{}\n", particle.id, crowds[particle.crowd],

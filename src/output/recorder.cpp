@@ -9,7 +9,7 @@
 
 namespace throng {
 
-void write_png(const fs::path& file, const Pixels& pixels, glm::ivec2 size) {
+std::string encode_png(const Pixels& pixels, glm::ivec2 size) {
   const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
   spng_ihdr header{
       static_cast<uint32_t>(size.x), static_cast<uint32_t>(size.y), 8, SPNG_COLOR_TYPE_TRUECOLOR, 0, 0, 0};
@@ -24,9 +24,9 @@ void write_png(const fs::path& file, const Pixels& pixels, glm::ivec2 size) {
   const std::unique_ptr<void, void (*)(void*)> bytes(
       error == 0 ? spng_get_png_buffer(context.get(), &length, &error) : nullptr, std::free);
   if (error != 0) {
-    throw std::runtime_error(fmt::format("{}: {}", file.string(), spng_strerror(error)));
+    throw std::runtime_error(fmt::format("a picture cannot be encoded: {}", spng_strerror(error)));
   }
-  write_file(file, {static_cast<const char*>(bytes.get()), length});
+  return {static_cast<const char*>(bytes.get()), length};
 }
 
 Recorder::Recorder(RecordingPlan plan) : plan_(std::move(plan)) {
@@ -81,7 +81,7 @@ void Recorder::add(Pixels pixels) {
       oldest.get();
     }
     writing_.push_back(std::async(std::launch::async, [shared, file = frame_file(frames_), size = plan_.size] {
-      write_png(file, *shared, size);
+      write_file(file, encode_png(*shared, size));
     }));
   }
   if (encoder_) {

@@ -14,7 +14,7 @@ namespace throng {
 /// Rows of RGB, from the top.
 using Pixels = std::vector<uint8_t>;
 
-void write_png(const fs::path& file, const Pixels& pixels, glm::ivec2 size);
+std::string encode_png(const Pixels& pixels, glm::ivec2 size);
 
 struct RecordingPlan {
   fs::path frames;  ///< a folder, or empty

@@ -124,6 +124,18 @@ Json value_at(const Spec& spec, const Json& document, const std::string& path) {
   return step.last ? found : value_at(*child, found, step.rest);
 }
 
+const Spec* spec_at(const Spec& spec, const Json& document, const std::string& path) {
+  static const Json kNothing;
+  const Step step = first_step(document, path);
+  const Spec* child = below(spec, step.key);
+  if (child == nullptr || step.last) {
+    return child;
+  }
+  return spec_at(*child,
+                 !step.exists ? kNothing : (document.is_array() ? document[step.index] : document[step.key]),
+                 step.rest);
+}
+
 Edit parse_assignment(const std::string& assignment) {
   const size_t sign = assignment.find('=');
   if (sign == std::string::npos) {

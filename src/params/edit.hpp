@@ -22,6 +22,9 @@ std::string apply_edit(const Spec& spec, Json& document, const Edit& edit);
 /// What `document` holds at `path`, or null.
 Json value_at(const Spec& spec, const Json& document, const std::string& path);
 
+/// The declaration of what `path` addresses in `document`, or null.
+const Spec* spec_at(const Spec& spec, const Json& document, const std::string& path);
+
 /// Reads "path=value". The value is JSON, or else text.
 Edit parse_assignment(const std::string& assignment);
 

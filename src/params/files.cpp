@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 #include <utility>
 
+#include "kernels/core/random.hpp"
 #include "params/problems.hpp"
 
 namespace throng {
@@ -27,6 +29,17 @@ std::string read_file(const fs::path& path, size_t largest) {
     throw InputError(path.string(), "", "cannot be read: " + std::generic_category().message(errno));
   }
   return bytes;
+}
+
+uint64_t hash_of(std::string_view bytes) {
+  return std::accumulate(bytes.begin(), bytes.end(), uint64_t{0}, [](uint64_t hash, char letter) {
+    return scramble(hash + static_cast<uint8_t>(letter) + 1);
+  });
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  return !a.empty() && !b.empty() &&
+         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
 }
 
 std::string extension_of(const fs::path& path) {

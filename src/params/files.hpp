@@ -15,6 +15,12 @@ inline constexpr size_t kLargestTextFile = size_t{256} << 20U;
 /// Throws InputError.
 std::string read_file(const fs::path& path, size_t largest = kLargestTextFile);
 
+/// The same in every release, and no defence against an attacker.
+uint64_t hash_of(std::string_view bytes);
+
+/// They need not exist.
+bool is_same_file(const fs::path& a, const fs::path& b);
+
 /// With its dot, in lower case.
 std::string extension_of(const fs::path& path);
 

@@ -41,7 +41,8 @@ size_t edit_distance(const std::string& a, const std::string& b) {
 }  // namespace
 
 InputError::InputError(const std::string& file, const std::vector<Problem>& problems)
-    : std::runtime_error(report(file, problems)) {}
+    : std::runtime_error(report(file, problems)),
+      problems_(std::make_shared<const std::vector<Problem>>(problems)) {}
 
 InputError::InputError(const std::string& file, const std::string& place, const std::string& cause)
     : InputError(file, std::vector<Problem>{{place, cause}}) {}

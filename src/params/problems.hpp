@@ -1,6 +1,7 @@
 // What is wrong with a user's input, collected so that it can all be reported at once.
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -17,6 +18,11 @@ class InputError : public std::runtime_error {
  public:
   InputError(const std::string& file, const std::vector<Problem>& problems);
   InputError(const std::string& file, const std::string& place, const std::string& cause);
+
+  [[nodiscard]] const std::vector<Problem>& problems() const { return *problems_; }
+
+ private:
+  std::shared_ptr<const std::vector<Problem>> problems_;  ///< shared, so that a copy cannot throw
 };
 
 class Problems {
@@ -25,6 +31,7 @@ class Problems {
   void add(const std::string& place, const std::string& cause);
   void end_stage() { earlier_ = list_.size(); }
   [[nodiscard]] bool empty() const { return list_.empty(); }
+  [[nodiscard]] const std::vector<Problem>& list() const { return list_; }
   void throw_if_any(const std::string& file) const;
 
  private:

@@ -30,24 +30,37 @@ std::optional<Vec2> Lens::pixel_of(Vec3 point) const {
   return seen.z < 0 ? std::optional(size / 2.0F + Vec2(seen.x, -seen.y) / (-seen.z * pixel)) : std::nullopt;
 }
 
-std::optional<Vec3> Lens::point_at(Vec2 at, float height) const {
+std::pair<glm::dvec3, glm::dvec3> Lens::ray_through(Vec2 at) const {
   const glm::dmat4 to_world = glm::inverse(glm::dmat4(view));
   const Vec2 slope = (at - size / 2.0F) * pixel;
-  const glm::dvec3 eye(to_world[3]);
-  const glm::dvec3 ray(to_world * glm::dvec4(slope.x, -slope.y, -1, 0));
+  return {to_world[3], glm::normalize(glm::dvec3(to_world * glm::dvec4(slope.x, -slope.y, -1, 0)))};
+}
+
+std::optional<Vec3> Lens::point_at(Vec2 at, float height) const {
+  const auto [eye, ray] = ray_through(at);
   const double along = (height - eye.z) / ray.z;
   return along > 0 && std::isfinite(along) ? std::optional(Vec3(eye + along * ray)) : std::nullopt;
 }
 
-Camera Camera::of(const View& view, const Tables& tables) {
+Vec3 recordings_shift(const Tables& tables) {
+  const Settings& settings = tables.scenario.settings();
+  const Vec3 extent = 1.04F * (tables.params.edges.high - tables.params.edges.low);
+  if (settings.recordings.empty() || !settings.view.side_by_side) {
+    return Vec3(0.0F);
+  }
+  return extent.x < 1.5F * extent.y ? Vec3(extent.x, 0, 0) : Vec3(0, -extent.y, 0);
+}
+
+Camera Camera::of(const Shot& shot, const Tables& tables) {
   const bool flat = !tables.uses(feature::k3D);
   const Edges& edges = tables.params.edges;
-  return {view.target ? tables.local(view.target) : (edges.low + edges.high) / 2.0F, view.zoom,
-          view.yaw.value_or(flat ? 0 : 25), view.pitch.value_or(flat ? 90 : 24)};
+  return {shot.target ? tables.local(shot.target) : (edges.low + edges.high + recordings_shift(tables)) / 2.0F,
+          shot.zoom, shot.yaw.value_or(flat ? 0 : 25), shot.pitch.value_or(flat ? 90 : 24)};
 }
 
 Lens Camera::lens(const Tables& tables, glm::ivec2 size) const {
-  const glm::dvec3 half = glm::dvec3(tables.params.edges.high - tables.params.edges.low) / 2.0;
+  const glm::dvec3 half =
+      glm::dvec3(tables.params.edges.high - tables.params.edges.low + glm::abs(recordings_shift(tables))) / 2.0;
   const auto unit = static_cast<float>(1 / glm::length(half));
   const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
 
@@ -75,7 +88,7 @@ void Camera::pan(Vec2 pixels, const Lens& lens, bool flat) {
 }
 
 void Camera::orbit(Vec2 degrees, bool flat) {
-  yaw = std::remainder(yaw - degrees.x, 360.0F);
+  yaw = bounded(yaw - degrees.x, -3600, 3600);  // whole turns count, between camera keys
   pitch = bounded(pitch + degrees.y, flat ? 8 : -89, 90);
 }
 

@@ -7,6 +7,7 @@
 namespace throng {
 
 struct Tables;
+struct Shot;
 struct View;
 
 namespace gl {
@@ -31,9 +32,14 @@ struct Lens {
   /// From the top left; nothing for a point behind the eye.
   [[nodiscard]] std::optional<glm::vec2> pixel_of(glm::vec3 point) const;
 
+  /// The eye, and the unit vector from it through a pixel.
+  [[nodiscard]] std::pair<glm::dvec3, glm::dvec3> ray_through(glm::vec2 at) const;
   /// Where the ray through a pixel meets the level plane at `height`, if it does.
   [[nodiscard]] std::optional<glm::vec3> point_at(glm::vec2 at, float height) const;
 };
+
+/// From the ground to the copy of it on which recordings play; zero if there is none.
+glm::vec3 recordings_shift(const Tables& tables);
 
 struct Camera {
   glm::vec3 target{0.0F};
@@ -43,7 +49,7 @@ struct Camera {
 
   bool operator==(const Camera&) const = default;
 
-  static Camera of(const View& view, const Tables& tables);
+  static Camera of(const Shot& shot, const Tables& tables);
 
   [[nodiscard]] Lens lens(const Tables& tables, glm::ivec2 size) const;
 

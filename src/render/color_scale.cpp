@@ -19,6 +19,17 @@ Vec3 from_oklch(float lightness, float chroma, float degrees) {
 }  // namespace
 
 Vec3 ramp_color(ColorScale::Ramp ramp, float share) {
+  if (ramp == ColorScale::Ramp::states) {
+    constexpr std::array<Vec3, 8> kStates = {{{0.35F, 0.76F, 0.48F},
+                                              {0.95F, 0.78F, 0.28F},
+                                              {0.31F, 0.61F, 0.9F},
+                                              {0.62F, 0.62F, 0.68F},
+                                              {0.9F, 0.27F, 0.3F},
+                                              {0.95F, 0.55F, 0.2F},
+                                              {0.82F, 0.6F, 0.95F},
+                                              {0.3F, 0.27F, 0.27F}}};
+    return kStates[std::min(static_cast<size_t>(share * kStates.size()), kStates.size() - 1)];
+  }
   if (ramp == ColorScale::Ramp::cool) {
     return from_oklch(glm::mix(0.48F, 0.94F, share), 0.12F + 0.05F * std::abs(2 * share - 1),
                       glm::mix(275.0F, 105.0F, share));
@@ -44,19 +55,28 @@ ColorScale scale_for(Shade shade, const Tables& tables, std::optional<float> top
   }
   const auto or_else = [&](float usual) { return top.value_or(usual > 0 ? usual : 1); };
   switch (shade) {
+    case Shade::state:
+      return {"State", "", choices(Activity{}).size() - 0.5F, ColorScale::Ramp::states, -0.5F};
     case Shade::speed:
       return {"Speed", "m/s", or_else(tables.pace.expected_speed)};
     case Shade::density:
       return {"Density", solid ? "1/m³" : "1/m²", or_else(density)};
     case Shade::force:
-      return {"Body force", "N", or_else(force)};
+      return {tables.weave->pieces.empty() ? "Body force" : "Body force and tension", "N", or_else(force)};
     default:
       return {};
   }
 }
 
-ColorScale scale_for(MapLayer layer) {
+ColorScale scale_for(MapLayer layer, const Tables& tables) {
   constexpr auto kHot = ColorScale::Ramp::hot;
+  if (layer == MapLayer::coverage) {
+    // From the lowest threshold up, so that ground where nobody is reached stays dark.
+    float threshold = tables.rows.empty() ? SignalParams().threshold : kFar;
+    std::ranges::for_each(tables.rows,
+                          [&](const CrowdRow& row) { threshold = std::min(threshold, row.signal.threshold); });
+    return {"Level", "dB", threshold + 40, kHot, threshold};
+  }
   constexpr std::array<ColorScale, 5> kScales = {{{},
                                                   {"Density", "1/m²", 8, kHot},
                                                   {"Peak density", "1/m²", 8, kHot},

@@ -6,17 +6,19 @@
 namespace throng {
 
 struct ColorScale {
-  enum class Ramp : uint8_t { cool, hot };
+  enum class Ramp : uint8_t { cool, hot, states };
   const char* label = "";
   const char* unit = "";
-  float top = 0;  ///< the scale runs from 0; a top of 0 means no scale
+  float top = 0;  ///< 0 means no scale
   Ramp ramp = Ramp::cool;
+  float low = 0;
 };
 
 ColorScale scale_for(Shade shade, const Tables& tables, std::optional<float> top);
-ColorScale scale_for(MapLayer layer);
+ColorScale scale_for(MapLayer layer, const Tables& tables);
 
-/// sRGB, for a share from 0 to 1. Lightness rises evenly along both ramps.
+/// sRGB, for a share from 0 to 1. Lightness rises evenly along `cool` and `hot`; `states` has a band for each
+/// Activity.
 Vec3 ramp_color(ColorScale::Ramp ramp, float share);
 
 /// The nearest of 1, 2 and 5 times a power of ten that is not above `value`.

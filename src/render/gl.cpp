@@ -34,10 +34,15 @@ void attribute(GLuint location, int parts, GLenum type, size_t stride, size_t of
 Program::Program(const std::string& name, const std::string& defines) {
   std::string log(4096, '\0');
   GLint sound = GL_FALSE;
-  for (const auto& [stage, extension] : {std::pair{GL_VERTEX_SHADER, ".vert"}, {GL_FRAGMENT_SHADER, ".frag"}}) {
+  for (const auto& [stage, extension] :
+       {std::pair{GL_VERTEX_SHADER, ".vert"}, {GL_FRAGMENT_SHADER, ".frag"}, {GL_COMPUTE_SHADER, ".comp"}}) {
+    const auto file = resources().find("shaders/" + name + extension);
+    if (file == resources().end()) {
+      continue;
+    }
     const std::string source =
-        fmt::format("#version 330 core\n{}\n{}\n#line 1\n{}", defines, resources().at("shaders/common.glsl"),
-                    resources().at("shaders/" + name + extension));
+        fmt::format("#version 430 core\n{}\n{}{}\n#line 1\n{}", defines, resources().at("shaders/common.glsl"),
+                    resources().at("shaders/paint.glsl"), file->second);
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &text, nullptr);
@@ -65,10 +70,20 @@ void Program::set(const char* name, const Texture& texture, int unit) const {
   glUniform1i(location(name), unit);
 }
 
+void Program::set(const char* name, const Texture& texture, GLenum format, GLuint buffer, int unit) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_BUFFER, texture.id());
+  glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+  glActiveTexture(GL_TEXTURE0);
+  glUniform1i(location(name), unit);
+}
+
 void Target::bind(glm::ivec2 size) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
   if (size != size_) {
-    color.fill(GL_RGBA8, size, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    const bool is_picture = storage_ == GL_RGBA8;
+    color.fill(storage_, size, is_picture ? GL_RGBA : GL_RGBA_INTEGER, GL_UNSIGNED_BYTE, nullptr,
+               is_picture ? GL_LINEAR : GL_NEAREST);
     depth.fill(GL_DEPTH24_STENCIL8, size, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, nullptr, GL_NEAREST);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color.id(), 0);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D, depth.id(), 0);

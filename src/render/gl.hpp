@@ -48,7 +48,7 @@ void fill_buffer(const Buffer& buffer, const std::vector<T>& items) {
 /// Describes one attribute in the bound buffer to the bound vertex array.
 void attribute(GLuint location, int parts, GLenum type, size_t stride, size_t offset, bool per_instance);
 
-/// shaders/NAME.vert and NAME.frag, after common.glsl.
+/// shaders/NAME.vert and NAME.frag, or NAME.comp, each after common.glsl and paint.glsl.
 class Program {
  public:
   explicit Program(const std::string& name, const std::string& defines = "");
@@ -58,11 +58,14 @@ class Program {
 
   void use() const { glUseProgram(id_); }
   void set(const char* name, float value) const { glUniform1f(location(name), value); }
+  void set(const char* name, int value) const { glUniform1i(location(name), value); }
   void set(const char* name, glm::vec4 value) const { glUniform4fv(location(name), 1, &value.x); }
   void set(const char* name, const glm::mat4& value) const {
     glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x);
   }
   void set(const char* name, const Texture& texture, int unit) const;
+  /// Lets the shader read a buffer, through a texture that serves nothing else.
+  void set(const char* name, const Texture& texture, GLenum format, GLuint buffer, int unit) const;
 
  private:
   [[nodiscard]] GLint location(const char* name) const { return glGetUniformLocation(id_, name); }
@@ -73,6 +76,8 @@ class Program {
 /// A picture to draw into, with depth and stencil.
 class Target {
  public:
+  explicit Target(GLint storage = GL_RGBA8) : storage_(storage) {}
+
   /// Makes it the one drawn to, at this size. Throws std::runtime_error if it cannot be had.
   void bind(glm::ivec2 size);
 
@@ -86,6 +91,7 @@ class Target {
   Texture depth;
 
  private:
+  GLint storage_;
   Framebuffer framebuffer_;
   glm::ivec2 size_{0};
 };

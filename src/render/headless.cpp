@@ -22,13 +22,13 @@ HeadlessContext::HeadlessContext() {
     }
   }
   throw std::runtime_error(
-      "pictures need OpenGL 3.3 through EGL, and no device offers it: install a GPU driver or Mesa "
+      "pictures need OpenGL 4.3 through EGL, and no device offers it: install a GPU driver or Mesa "
       "(libegl-mesa0 and libgl1-mesa-dri)");
 }
 
 bool HeadlessContext::open(void* display) {
   constexpr std::array kAttributes = {EGL_CONTEXT_MAJOR_VERSION,
-                                      3,
+                                      4,
                                       EGL_CONTEXT_MINOR_VERSION,
                                       3,
                                       EGL_CONTEXT_OPENGL_PROFILE_MASK,

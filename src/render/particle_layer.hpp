@@ -1,39 +1,49 @@
-// Draws the particles.
+// Draws the particles as spheres, figures or points.
 #pragma once
 
-#include "kernels/gl_bridge.hpp"
 #include "render/camera.hpp"
-#include "render/gl.hpp"
+#include "render/color_scale.hpp"
+#include "render/shared_buffer.hpp"
 #include "sim/frame.hpp"
 
 namespace throng {
 
+/// How particles are coloured where it is not by crowd.
+struct Paint {
+  ColorScale scale;
+  const gl::Texture& ramp;
+};
+
 class ParticleLayer {
  public:
-  /// With `share_buffer` it tries CUDA-GL interop.
-  explicit ParticleLayer(bool share_buffer);
+  explicit ParticleLayer(bool share_buffer) : sprites_(share_buffer) {}
 
-  /// Why interop was tried and failed, or an empty string. Frames must then come by way of the host.
-  [[nodiscard]] const std::string& interop_failure() const { return interop_failure_; }
-  [[nodiscard]] bool shares_buffer() const { return bridge_ != nullptr; }
+  template <class Sprites>
+  void upload(const Sprites& sprites) {
+    count_ = sprites_.upload(sprites);
+  }
+  /// A colour for each crowd. One with no alpha is hidden.
+  void set_palette(const std::vector<glm::vec4>& colors) const {
+    palette_.fill(GL_RGBA8, {colors.size(), 1}, GL_RGBA, GL_FLOAT, colors.data(), GL_NEAREST);
+  }
+  void draw(const Lens& lens, const Tables& tables, const Paint& paint) const;
+  /// One point for each, with the program in use.
+  void draw_points() const;
+  /// Sets the uniforms of paint.glsl.
+  void set_paint(const gl::Program& program, const Tables& tables, const Paint& paint) const;
 
-  void upload(const Frame& frame);
-
-  /// `scale_top` is 0 to colour by crowd. `hidden` may be shorter than the list of crowds.
-  void draw(const Lens& lens, const Tables& tables, float scale_top, const gl::Texture& ramp,
-            const std::vector<bool>& hidden) const;
+  [[nodiscard]] uint32_t count() const { return count_; }
+  [[nodiscard]] const SharedBuffer& buffer() const { return sprites_; }
+  [[nodiscard]] const gl::Texture& palette() const { return palette_; }
 
  private:
-  void reserve(size_t sprites, bool share_buffer);
+  void bind(bool per_instance) const;
 
   gl::Program points_{"particles", "#define POINTS"};
   gl::Program quads_{"particles"};
   gl::Texture palette_;
   gl::VertexArray layout_;
-  gl::Buffer buffer_;
-  std::unique_ptr<GlBridge> bridge_;
-  std::string interop_failure_;
-  size_t room_ = 0;
+  SharedBuffer sprites_;
   uint32_t count_ = 0;
 };
 

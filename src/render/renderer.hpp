@@ -1,9 +1,12 @@
 // Turns frames into pictures, for the window and for recordings alike.
 #pragma once
 
+#include "render/body_layer.hpp"
 #include "render/color_scale.hpp"
 #include "render/particle_layer.hpp"
 #include "render/scenery.hpp"
+#include "render/splat_layer.hpp"
+#include "render/trail_layer.hpp"
 
 namespace throng {
 
@@ -11,8 +14,8 @@ namespace throng {
 struct Look {
   Camera camera;
   std::optional<float> color_top;
-  std::vector<bool> hidden;  ///< by crowd
-  bool fine = true;          ///< supersampled and with ambient occlusion; too slow for live software rendering
+  std::vector<uint8_t> hidden;  ///< by crowd
+  bool fine = true;  ///< supersampled and with ambient occlusion; too slow for live software rendering
 
   bool operator==(const Look&) const = default;
 };
@@ -22,28 +25,45 @@ class Renderer {
   /// With `share_buffer` it tries CUDA-GL interop.
   explicit Renderer(bool share_buffer);
 
-  /// After this the frame may be captured again.
-  void upload(const Frame& frame);
+  /// After this the frame may be captured again. Trails reach back `trails` seconds.
+  void upload(const Frame& frame, double trails);
 
   /// Draws the frame last uploaded, and leaves `target` bound.
   void draw(const Look& look, glm::ivec2 size, gl::Target& target);
 
-  [[nodiscard]] const ParticleLayer& particles() const { return particles_; }
+  /// If not, frames from a GPU must come by way of the host.
+  [[nodiscard]] bool uses_interop() const {
+    return particles_.buffer().is_shared() && bodies_.buffer().is_shared();
+  }
+  /// Why interop was tried and failed, or an empty string.
+  [[nodiscard]] const std::string& interop_failure() const {
+    return (particles_.buffer().failure().empty() ? bodies_.buffer() : particles_.buffer()).failure();
+  }
+  [[nodiscard]] const Tables& tables() const { return *tables_; }
+  [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] ColorScale particle_scale(const Look& look) const {
     return scale_for(shade_, *tables_, look.color_top);
   }
-  [[nodiscard]] ColorScale map_scale() const { return scale_for(layer_); }
+  [[nodiscard]] ColorScale map_scale() const { return scale_for(layer_, *tables_); }
 
  private:
-  void draw_scene(const Look& look, const Lens& lens);
+  void draw_scene(const Lens& lens, const Paint& paint, bool with_particles);
+  void draw_recordings(Lens lens, const Paint& paint);
+  void finish(const Lens& lens, bool splats, gl::Target& target);
 
   ParticleLayer particles_;
+  ParticleLayer recorded_{false};
+  BodyLayer bodies_;
+  SplatLayer splats_;
+  TrailLayer trails_;
   Scenery scenery_;
   gl::Program finish_{"finish"};
-  gl::VertexArray no_vertices_;
+
   gl::Target supersampled_;
-  std::array<gl::Texture, 2> ramps_;
+  std::optional<Look> backdrop_;  ///< how that shows the scenery, if it shows nothing else and is up to date
+  std::array<gl::Texture, 3> ramps_;
   std::shared_ptr<const Tables> tables_;
+  double time_ = 0;
   Shade shade_ = Shade::crowd;
   MapLayer layer_ = MapLayer::none;
 };

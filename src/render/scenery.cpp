@@ -28,9 +28,11 @@ void Scenery::upload(const Frame& frame) {
     shown_ = tables.places.value;
     ground_height_ = tables.params.edges.low.z;
     build_patches(tables);
+  }
+  if (std::exchange(barred_, frame.tables) != frame.tables) {
     build_bars(tables);
   }
-  if (const Map& map = tables.params.map; !frame.map.empty()) {
+  if (const Map& map = frame.map_layout; !frame.map.empty()) {
     map_.fill(GL_R32F, map.size, GL_RED, GL_FLOAT, frame.map.data());
     map_area_ = {map.origin, Vec2(map.size) * map.cell};
   }
@@ -89,6 +91,21 @@ void Scenery::build_bars(const Tables& tables) {
       add(tables.places->edges[mark.region.first_edge + edge], 0, kMeasure);
     }
   }
+  for (const auto& [name, beacon] : tables.scenario.settings().beacons) {
+    // A mast, and a horn that widens towards its bearing.
+    const Vec3 at = tables.scenario.floor()->locate(beacon.position) - tables.heritage.origin;
+    const float size = 0.012F * glm::length(extent);
+    const Vec3 top(at.x, at.y, extent.z > 0 ? at.z : std::max(at.z, size));
+    const Vec3 color = beacon.on ? kMeasure : kWall;
+    const bool aims = beacon.pattern == Beam::cone || !beacon.file.path.empty();
+    const Vec3 front = aims ? front_of(beacon) : Vec3(0, 0, 1);
+    bars.push_back({Vec3(at.x, at.y, ground_height_), 0.08F * size, top, 0, kWall});
+    for (const float share : {0.0F, 0.33F, 0.66F}) {
+      const float width = (aims ? 0.25F + 0.6F * share : 0.5F) * size;
+      const Vec3 from = top + (share - 0.3F) * size * front - Vec3(0, 0, aims ? width / 2 : 0);
+      bars.push_back({from, width, from + 0.1F * size * front, width, color});
+    }
+  }
   const int dims = tables.scenario.settings().dims();
   for (int corner = 0; corner < 1 << dims && !tables.scenario.floor()->enclosed; ++corner) {
     const Vec3 from = edges.low + Vec3(corner % 2, corner / 2 % 2, corner / 4) * extent;
@@ -125,19 +142,20 @@ void Scenery::fill(const Patch& patch) const {
   glDisable(GL_STENCIL_TEST);
 }
 
-void Scenery::draw(const Lens& lens, float map_top, const gl::Texture& ramp) const {
+void Scenery::draw(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const {
   constexpr float kWidestGrid = 250;  // pixels
   lens.apply(ground_program_);
   ground_program_.set("u_height", ground_height_);
   ground_program_.set("u_map", map_, 1);
   ground_program_.set("u_ramp", ramp, 2);
   ground_program_.set("u_map_area", map_area_);
+  ground_program_.set("u_scale_low", map_scale.low);
   glBindVertexArray(ground_layout_.id());
   glDepthFunc(GL_ALWAYS);
   const bool seen_from_above = glm::inverse(glm::dmat4(lens.view))[3].z > ground_height_;
   for (size_t patch = 0; patch < patches_.size() && seen_from_above; ++patch) {
     ground_program_.set("u_grid", patch == 1 ? round_down_nicely(kWidestGrid * lens.metres_per_pixel()) : 0);
-    ground_program_.set("u_scale_top", patch == 1 ? map_top : 0);
+    ground_program_.set("u_scale_top", patch == 1 ? map_scale.top : 0);
     glDepthMask(patch == 0 ? GL_TRUE : GL_FALSE);
     fill(patches_[patch]);
   }

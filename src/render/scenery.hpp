@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/camera.hpp"
+#include "render/color_scale.hpp"
 #include "render/gl.hpp"
 #include "sim/frame.hpp"
 
@@ -10,7 +11,7 @@ namespace throng {
 class Scenery {
  public:
   void upload(const Frame& frame);
-  void draw(const Lens& lens, float map_top, const gl::Texture& ramp) const;
+  void draw(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const;
 
  private:
   /// Triangles that, drawn with the even-odd rule, cover an area.
@@ -41,6 +42,7 @@ class Scenery {
   gl::Texture map_;
   glm::vec4 map_area_{0.0F};
   std::shared_ptr<const Places> shown_;
+  std::shared_ptr<const Tables> barred_;
   std::vector<Patch> patches_;  ///< the world's box, the floor, then the zones
   int bar_count_ = 0;
   float ground_height_ = 0;

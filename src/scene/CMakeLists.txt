@@ -1,2 +1,2 @@
 throng_module(scene)
-target_link_libraries(throng_scene PUBLIC throng_params PRIVATE PkgConfig::geos PkgConfig::stb)
+target_link_libraries(throng_scene PUBLIC throng_params PRIVATE assimp::assimp PkgConfig::geos PkgConfig::stb)

@@ -18,6 +18,11 @@ class Assets {
 
   [[nodiscard]] fs::path path_of(const std::string& name) const { return (folder_ / name).lexically_normal(); }
 
+  [[nodiscard]] bool has(const std::string& name) const {
+    const std::scoped_lock lock(mutex_);
+    return contents_.contains(name) || fs::exists(folder_ / name);
+  }
+
   /// The file's bytes, or what `convert` makes of the file. Throws InputError.
   const std::string& get(const std::string& name,
                          const std::function<std::string(const fs::path&)>& convert = {}) {
@@ -27,6 +32,15 @@ class Assets {
       contents_[name] = std::move(bytes);
     }
     return contents_.at(name);
+  }
+
+  [[nodiscard]] std::vector<fs::path> paths() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<fs::path> all;
+    for (const auto& [name, bytes] : contents_) {
+      all.push_back(path_of(name));
+    }
+    return all;
   }
 
   [[nodiscard]] Contents contents() const {

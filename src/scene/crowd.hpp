@@ -6,6 +6,7 @@
 #include "kernels/physics/combat.hpp"
 #include "kernels/physics/contact.hpp"
 #include "kernels/physics/fluid.hpp"
+#include "kernels/physics/signal.hpp"
 #include "kernels/physics/walk.hpp"
 #include "scene/shape.hpp"
 
@@ -42,7 +43,7 @@ struct Spawn : Shape {
     v(rate, {"rate",
              "Rate",
              "1/s",
-             {0, 1e9, 0.1, 1000},
+             {0, 1e24, 0.1, 1000},
              "Releases the crowd over time, wherever there is room, until `count`."});
     v(start, {"start", "Start", "s", {0, 1e12, 0, 120}, "When `rate` or `arrivals` begins."});
   }
@@ -107,12 +108,14 @@ struct Crowd {
   std::optional<Color> color;
   Distribution radius = Distribution::constant(0.2F);
   Distribution mass = Distribution::constant(80);
+  float charge = 0;
   bool fixed = false;
   Spawn spawn;
   ContactParams contact;
   FluidParams fluid;
   Combat combat;
   Walk walk;
+  SignalParams signal;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -125,12 +128,14 @@ struct Crowd {
     v(color, {"color", "Colour", "", {}, "By default the next of a palette."});
     v(radius, {"radius", "Radius", "m", {1e-18, 1e12, 0.01, 2}, "Size, for contact and for the picture."});
     v(mass, {"mass", "Mass", "kg", {1e-31, 1e31, 0.1, 1000}, "Mass of one particle."});
+    v(charge, {"charge", "Charge", "C", {-1e12, 1e12, -5, 5}, "Charge of one particle."});
     v(fixed, {"fixed", "Fixed", "", {}, "Fixed particles act on others and never move."});
     v(spawn, {"spawn", "Spawn", "", {}, "Where and when the particles appear."});
     v(contact, {"contact", "Contact", "", {}, "Collisions. On unless `false`."});
     v(fluid, {"fluid", "Fluid", "", {}, "Pressure and viscosity."});
     v(combat, {"combat", "Combat", "", {}, "Fighting."});
     v(walk, {"walk", "Walk", "", {}, "Walking, in 2D worlds."});
+    v(signal, {"signal", "Signal", "", {}, "What beacons do to the crowd."});
   }
 
   /// Takes on the defaults of the walking preset that `json` names.

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include "kernels/core/sieve.hpp"
+
 namespace throng {
 
-Grid lay_out_grid(const Edges& edges, int dims, double cell, uint64_t particles) {
+namespace {
+
+Lattice lay_out_lattice(const Edges& edges, int dims, double cell, uint64_t particles) {
   constexpr double kWidest = 1 << 22;  // cells; a float counts no further with any precision to spare
   const auto budget = static_cast<double>(std::clamp<uint64_t>(4 * particles, 4096, 1U << 30U));
   const glm::dvec3 extent = glm::dvec3(edges.high) - glm::dvec3(edges.low);
@@ -18,8 +22,7 @@ Grid lay_out_grid(const Edges& edges, int dims, double cell, uint64_t particles)
     longest = std::ceil(longest / 2);
   }
 
-  Grid grid;
-  grid.sorts = true;
+  Lattice grid;
   grid.origin = edges.low;
   for (int axis = 0; axis < dims; ++axis) {
     grid.periodic[axis] = edges.period[axis] > 0;
@@ -33,16 +36,66 @@ Grid lay_out_grid(const Edges& edges, int dims, double cell, uint64_t particles)
   }
   grid.span = span;
   grid.size = size;
-  grid.cell_count = static_cast<uint32_t>(size.x * size.y * size.z);
+
+  grid.keys_per_metre = static_cast<float>(kKeysPerCell / cell);
+  for (int axis = 0; axis < dims; ++axis) {
+    // Keys must wrap where the world does. A smaller scale only lets more through.
+    grid.key_scale[axis] =
+        grid.periodic[axis]
+            ? static_cast<float>(std::floor(extent[axis] * grid.keys_per_metre / 256) * 256 / extent[axis])
+            : grid.keys_per_metre;
+  }
+  // Rounding down, a borrow from the byte below, and the floats' own spacing at the world's rim.
+  grid.key_slack =
+      (dims == 3 ? 3.0F : 2.5F) + 0x1p-21F * glm::length(glm::max(-edges.low, edges.high) * grid.key_scale);
   return grid;
 }
 
-Map lay_out_map(const Edges& edges, uint64_t particles) {
-  constexpr float kFinest = 0.25F;  // m
-  const auto budget = static_cast<float>(std::clamp<uint64_t>(2 * particles, 1U << 16U, 1U << 22U));
+uint32_t cells_of(const Lattice& lattice) {
+  return static_cast<uint32_t>(lattice.size.x) * lattice.size.y * lattice.size.z;
+}
+
+}  // namespace
+
+float fine_radius(std::vector<std::pair<float, uint64_t>> radii_and_counts, float least_cell) {
+  constexpr float kLeastRatio = 1.8F;
+  constexpr double kLargestShare = 0.15;
+  std::ranges::sort(radii_and_counts, std::greater());
+  double total = 0;
+  std::ranges::for_each(radii_and_counts,
+                        [&](const auto& crowd) { total += static_cast<double>(crowd.second); });
+  const float largest = radii_and_counts.empty() ? 0 : radii_and_counts.front().first;
+  float fine = largest;
+  double larger = 0;
+  for (const auto& [radius, count] : radii_and_counts) {
+    fine = larger <= kLargestShare * total && 2 * largest >= kLeastRatio * std::max(2 * radius, least_cell)
+               ? radius
+               : fine;
+    larger += static_cast<double>(count);
+  }
+  return fine;
+}
+
+Grid lay_out_grid(const Edges& edges, int dims, double cell, float extra_radius, uint64_t particles) {
+  Grid grid;
+  grid.levels[0] = lay_out_lattice(edges, dims, cell, particles);
+  grid.level_count = extra_radius > 0 ? 2 : 1;
+  if (extra_radius > 0) {
+    // Twice as wide as they need be, since most who look find them empty. They come first, so that the large
+    // bodies' long searches start first.
+    grid.levels[1] = lay_out_lattice(edges, dims, 2 * (cell + 2 * extra_radius), particles);
+    grid.levels[1].extra_radius = extra_radius;
+    grid.levels[0].first_cell = cells_of(grid.levels[1]);
+  }
+  grid.cell_count = grid.levels[0].first_cell + cells_of(grid.levels[0]);
+  return grid;
+}
+
+Map lay_out_map(const Edges& edges, uint64_t cells, float finest) {
+  const auto budget = static_cast<float>(cells);
   const Vec2 extent(edges.high - edges.low);
   const float cell =
-      std::max({kFinest, std::sqrt(extent.x / budget * extent.y), std::max(extent.x, extent.y) / 8192});
+      std::max({finest, std::sqrt(extent.x / budget * extent.y), std::max(extent.x, extent.y) / 8192});
   return {Vec2(edges.low), cell, glm::ivec2(glm::ceil(extent / cell))};
 }
 

@@ -39,11 +39,16 @@ class PlaceBuilder {
   }
 
   void add_zones() {
+    const bool any_patterns = std::ranges::any_of(
+        settings_.measures, [](const auto& measure) { return !measure.second.pattern.empty(); });
     for (const auto& [name, zone] : settings_.zones) {
       const Region region = add_region(floor_.footprint(zone));
       const Stairs stairs = zone.stairs.value_or(Stairs());
       if (zone.stairs || zone.speed_factor != 1) {
         places_.marks.push_back({Mark::Kind::slow_zone, count(places_.zones), 0, {}, region});
+      }
+      if (any_patterns) {
+        places_.marks.push_back({Mark::Kind::zone, count(places_.zones), 0, {}, region});
       }
       places_.zones.push_back({region, (region.low + region.high) / 2.0F, direction_of(Vec2(stairs.up.at)),
                                zone.speed_factor, stairs.speed_up, stairs.speed_down,
@@ -53,6 +58,11 @@ class PlaceBuilder {
 
   void add_measures(std::vector<std::string>& line_bits) {
     for (const auto& [name, measure] : settings_.measures) {
+      if (!measure.pattern.empty()) {
+        places_.tallies.push_back({Tally::Kind::followers, name, 0, measure.pattern});
+        places_.tallies.push_back({Tally::Kind::matches, name, 0, measure.pattern});
+        continue;
+      }
       if (measure.line.empty()) {
         const Area area = floor_.footprint(measure);
         const double size = size_of(area);
@@ -152,8 +162,10 @@ class PlaceBuilder {
 }  // namespace
 
 std::string Tally::key() const {
-  constexpr std::array<const char*, 4> kKinds = {"crossings:", "heads:", "speeds:", "arrivals:"};
-  return kKinds[static_cast<size_t>(kind)] + (size > 0 ? fmt::format("{}:{:.9g}", name, size) : name);
+  constexpr std::array<const char*, 6> kKinds = {
+      "crossings:", "heads:", "speeds:", "arrivals:", "followers:", "matches:"};
+  return kKinds[static_cast<size_t>(kind)] + (size > 0 ? fmt::format("{}:{:.9g}", name, size) : name) +
+         (pattern.empty() ? "" : Json(pattern).dump());
 }
 
 Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string> earlier_lines)

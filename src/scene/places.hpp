@@ -9,10 +9,11 @@ namespace throng {
 
 /// One of the running totals that the device keeps.
 struct Tally {
-  enum class Kind : uint8_t { crossings, heads, speeds, arrivals };
+  enum class Kind : uint8_t { crossings, heads, speeds, arrivals, followers, matches };
   Kind kind;
   std::string name;
-  double size = 0;  ///< m² of an area; one that is resized starts again
+  double size = 0;                        ///< m² of an area; one that is resized starts again
+  std::vector<std::string> pattern = {};  ///< likewise
 
   /// Its name in snapshots.
   [[nodiscard]] std::string key() const;

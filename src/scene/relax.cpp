@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "params/progress.hpp"
+
 namespace throng {
 namespace {
 
@@ -29,6 +31,7 @@ class Relaxation {
     constexpr uint32_t kPatience = 150;
     double earlier = kFar;
     for (round_ = 1;; ++round_) {
+      Progress::report("Making room", 0.7 - 0.4 * std::log1p(awake_count_) / std::log1p(balls_.size()));
       const double overlap = relax_once();
       if (overlap == 0) {
         return {};

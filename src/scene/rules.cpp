@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "kernels/places/patterns.hpp"
 #include "params/problems.hpp"
 #include "scene/settings.hpp"
 
@@ -33,6 +34,7 @@ class Rules {
       }
     }
     check_places();
+    check_bodies();
     for (size_t index = 0; index < settings_.events.size(); ++index) {
       const Event& event = settings_.events[index];
       require(event.at && !event.set.empty() && !event.to.is_discarded(), fmt::format("events.{}", index),
@@ -89,6 +91,86 @@ class Rules {
             "there is no world.plan to take a layer from");
   }
 
+  void check_box(const std::vector<Point>& box, const std::string& place) {
+    if (!box.empty() && require(box.size() == 2, place, "expected two corners")) {
+      check_order(box[0], box[1], place, true);
+    }
+  }
+
+  /// In a 2D world these may have a height.
+  void check_position(const Point& point, const std::string& place, bool required) {
+    if (require(point || !required, place, "is missing") && settings_.dims() == 3) {
+      check_dims(point, place);
+    }
+  }
+
+  void check_pin(const Constraint& pin, const std::string& place, bool on_strand) {
+    const std::vector<std::string> words = {"first", "last", "all", "border", "corners"};
+    if (pin.vertex.is_string() && std::ranges::count(words, pin.vertex.get<std::string>()) == 0) {
+      problems_.add(place, fmt::format("{} names no vertex{}", excerpt(pin.vertex),
+                                       suggestion(pin.vertex.get<std::string>(), words)));
+    }
+    const bool is_index =
+        pin.vertex.is_number() && pin.vertex >= 0 && std::fmod(pin.vertex.get<double>(), 1) == 0;
+    require(pin.box.empty() ? is_index || pin.vertex.is_string() : pin.vertex.is_null(), place,
+            "expected either a vertex (an index, or one of {}) or a box", fmt::join(words, ", "));
+    check_box(pin.box, place + ".box");
+    check_position(pin.to, place + ".to", false);
+    check_position(pin.velocity, place + ".velocity", false);
+    require(!pin.slide || (on_strand && is_index && !pin.velocity), place + ".slide",
+            "only a strand slides, at one vertex's index and with no velocity");
+  }
+
+  void check_body(const SoftBody& body, const std::string& place, bool is_strand,
+                  std::set<std::string>& names) {
+    require(names.insert(body.name).second, place + ".name", "another crowd, strand or mesh has this name");
+    check_position(body.velocity, place + ".velocity", false);
+    for (size_t index = 0; index < body.pins.size(); ++index) {
+      check_pin(body.pins[index], fmt::format("{}.pins.{}", place, index), is_strand);
+    }
+  }
+
+  void check_bodies() {
+    constexpr uint64_t kMostVertices = 50'000'000;
+    const std::vector<std::string> crowds = settings_.crowd_names();
+    std::set<std::string> names(crowds.begin(), crowds.end());
+    uint64_t vertices = 0;
+    for (const Strand& strand : settings_.strands) {
+      const std::string place = "strands." + strand.name;
+      check_body(strand, place, true, names);
+      check_position(strand.from, place + ".from", true);
+      check_position(strand.to, place + ".to", true);
+      std::ranges::for_each(strand.via,
+                            [&](const Point& point) { check_position(point, place + ".via", true); });
+      vertices += strand.segments + 1;
+    }
+    for (const Mesh& mesh : settings_.meshes) {
+      const std::string place = "meshes." + mesh.name;
+      check_body(mesh, place, false, names);
+      require(mesh.file.path.empty() == mesh.sheet.has_value(), place, "expected either a file or a sheet");
+      require(!mesh.sheet || mesh.sheet->corners.size() == 3, place + ".sheet.corners",
+              "expected three corners");
+      check_position(mesh.position, place + ".position", false);
+      for (const auto& [name, part] : mesh.parts) {
+        check_box(part.box, fmt::format("{}.parts.{}.box", place, name));
+        require(!mesh.sheet || !part.box.empty(), fmt::format("{}.parts.{}.box", place, name),
+                "is missing; a sheet has no groups");
+      }
+      vertices += mesh.sheet ? uint64_t{mesh.sheet->columns} * mesh.sheet->rows : 0;
+    }
+    require(vertices <= kMostVertices, "meshes", "sheets and strands have {} vertices; the limit is {}",
+            vertices, kMostVertices);
+    for (const auto& [name, collider] : settings_.colliders) {
+      check_position(collider.position, "colliders." + name + ".position", true);
+    }
+    constexpr size_t kMostBeacons = 1024;
+    require(settings_.beacons.size() <= kMostBeacons, "beacons", "there are {}; the limit is {}",
+            settings_.beacons.size(), kMostBeacons);
+    for (const auto& [name, beacon] : settings_.beacons) {
+      check_position(beacon.position, "beacons." + name + ".position", true);
+    }
+  }
+
   void check_world() {
     const World& world = settings_.world;
     if (world.min || world.max || !world.plan) {
@@ -98,6 +180,10 @@ class Rules {
       check_order(world.min, world.max, "world.min", false);
     }
     check_dims(world.gravity, "world.gravity");
+    check_dims(world.electric_field, "world.electric_field");
+    check_dims(world.trap ? world.trap->center : Point(), "world.trap.center");
+    require(world.magnetic_field.dims == 3, "world.magnetic_field",
+            "needs three coordinates; across a 2D world it is [0, 0, B]");
     require(world.edges.size() == 1 || std::ssize(world.edges) == settings_.dims(), "world.edges",
             "expected one kind, or one for each of the {} axes", settings_.dims());
     require(!world.plan || world.plan->file.path.empty() != world.plan->wkt.empty(), "world.plan",
@@ -117,14 +203,25 @@ class Rules {
       require(!zone.stairs || Vec2(zone.stairs->up.at) != Vec2(0.0F), "zones." + name + ".stairs.up",
               "stairs need the direction in which they rise");
     }
+    for (const auto& [name, recording] : settings_.recordings) {
+      require(!recording.file.path.empty() && settings_.dims() == 2, "recordings." + name,
+              "needs a file, and a 2D world");
+    }
     for (const auto& [name, door] : settings_.doors) {
       check_line(door.line, "doors." + name + ".line");
     }
     size_t lines = 0;
     for (const auto& [name, measure] : settings_.measures) {
       const std::string place = "measures." + name;
-      if (!require(measure.kinds() + (measure.line.empty() ? 0 : 1) == 1, place,
-                   "expected one of line, box, circle, polygon and layer")) {
+      if (!require(measure.kinds() + (measure.line.empty() ? 0 : 1) + (measure.pattern.empty() ? 0 : 1) == 1,
+                   place, "expected one of line, box, circle, polygon, layer and pattern")) {
+        continue;
+      }
+      if (!measure.pattern.empty()) {
+        require(measure.pattern.size() <= Itinerary::kLongestPattern, place + ".pattern",
+                "has {} zones; the limit is {}", measure.pattern.size(), Itinerary::kLongestPattern);
+        std::ranges::for_each(measure.pattern,
+                              [&](const std::string& zone) { check_zone_name(zone, place + ".pattern"); });
         continue;
       }
       measure.line.empty() ? check_shape(measure, place) : check_line(measure.line, place + ".line");

@@ -3,19 +3,93 @@
 #include <fmt/format.h>
 
 #include "params/problems.hpp"
+#include "scene/events.hpp"
 #include "scene/table_file.hpp"
 
 namespace throng {
 namespace {
 
-void apply_edits(Json& document, const std::vector<Edit>& edits, const fs::path& file) {
-  Problems problems;
-  for (const Edit& edit : edits) {
-    if (const std::string cause = apply_edit(scenario_spec(), document, edit); !cause.empty()) {
-      problems.add(edit.path, cause);
+std::vector<std::string> crowd_keys(const Json& document) {
+  std::vector<std::string> keys;
+  if (const auto crowds = document.find("crowds"); crowds != document.end() && crowds->is_array()) {
+    std::ranges::for_each(*crowds, [&](const Json& crowd) { keys.push_back(item_key(crowd, keys.size())); });
+  }
+  return keys;
+}
+
+/// Lets the pairs follow their crowds, of which an edit may have renamed or removed some.
+void mend_pairs(Json& document, const std::vector<std::string>& before) {
+  const std::vector<std::string> after = crowd_keys(document);
+  Json kept = Json::array();
+  for (Json pair : document["pairs"]) {
+    bool stays = true;
+    for (size_t side = 0;
+         pair.contains("between") && pair["between"].is_array() && side < pair["between"].size(); ++side) {
+      Json& name = pair["between"][side];
+      const auto was = std::find(before.begin(), before.end(), name);
+      if (was != before.end() && std::ranges::count(after, *was) == 0) {
+        stays = stays && after.size() == before.size();
+        name = stays ? Json(after[was - before.begin()]) : name;
+      }
+    }
+    if (stays) {
+      kept.push_back(std::move(pair));
     }
   }
-  problems.throw_if_any(file.string());
+  document["pairs"] = std::move(kept);
+}
+
+void apply_edits(Json& document, const std::vector<Edit>& edits, Problems& problems) {
+  for (const Edit& edit : edits) {
+    const bool has_pairs =
+        edit.path.starts_with("crowds") && document.contains("pairs") && document["pairs"].is_array();
+    const std::vector<std::string> before = has_pairs ? crowd_keys(document) : std::vector<std::string>();
+    if (const std::string cause = apply_edit(scenario_spec(), document, edit); !cause.empty()) {
+      problems.add(edit.path, cause);
+    } else if (has_pairs) {
+      mend_pairs(document, before);
+    }
+  }
+}
+
+/// As much as can be said of the events while the rest of the document is at fault.
+void check_event_values(Json document, Problems& problems) {
+  const Json events =
+      document.contains("events") && document["events"].is_array() ? document["events"] : Json::array();
+  for (size_t index = 0; index < events.size(); ++index) {
+    if (!events[index].contains("to") || !events[index].value("set", Json()).is_string()) {
+      continue;
+    }
+    const Edit edit{events[index]["set"].get<std::string>(), events[index]["to"]};
+    Problems own;
+    if (const Spec* spec = spec_at(scenario_spec(), document, edit.path);
+        spec != nullptr && !edit.value.is_null()) {
+      check(*spec, edit.value, edit.path, own);
+    }
+    apply_edits(document, {edit}, own);
+    for (const Problem& problem : own.list()) {
+      problems.add(fmt::format("events.{}", index), problem.place + ": " + problem.cause);
+    }
+  }
+}
+
+void attempt(const std::string& place, Problems& problems, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    problems.add(place, error.what());
+  } catch (const std::invalid_argument& error) {
+    problems.add(place, error.what());
+  }
+}
+
+template <class T, class Read>
+const T& read_once(std::map<std::string, std::shared_ptr<const T>>& known, const std::string& name,
+                   Read&& read) {
+  if (!known.contains(name)) {
+    known.emplace(name, std::make_shared<const T>(read()));
+  }
+  return *known.at(name);
 }
 
 /// The comment lines before the opening brace.
@@ -76,11 +150,23 @@ Scenario Scenario::load(const fs::path& file, const std::vector<Edit>& overrides
 
 Scenario Scenario::parse(const std::string& text, const fs::path& file, const std::vector<Edit>& overrides) {
   Json document = parse_json(text, file.string());
+  Problems problems;
   if (document.is_object()) {
-    apply_edits(document, overrides, file);
+    apply_edits(document, overrides, problems);
   }
-  Scenario scenario(std::move(document), file);
-  scenario.check_events();
+  std::optional<Scenario> checked;
+  try {
+    checked.emplace(document, file).check_events();
+  } catch (const InputError& error) {
+    std::ranges::for_each(error.problems(),
+                          [&](const Problem& problem) { problems.add(problem.place, problem.cause); });
+    if (!checked && document.is_object()) {
+      problems.end_stage();
+      check_event_values(document, problems);
+    }
+  }
+  problems.throw_if_any(file.string());
+  Scenario scenario = std::move(*checked);
   scenario.heading_ = heading_of(text);
   scenario.inner_comments_ =
       !Json::accept(text.substr(text.find(scenario.heading_) + scenario.heading_.size()));
@@ -94,7 +180,9 @@ Scenario::Scenario(Json document, const fs::path& file, Assets::Contents files)
 
 Scenario Scenario::edited(const std::vector<Edit>& edits) const {
   Json document = *document_;
-  apply_edits(document, edits, file_);
+  Problems problems;
+  apply_edits(document, edits, problems);
+  problems.throw_if_any(file_.string());
   Scenario result = *this;
   result.read(std::move(document));
   return result;
@@ -125,32 +213,34 @@ void Scenario::read(Json document) {
   Settings settings = read_settings(document, problems);
   problems.end_stage();
   check_rules(settings, problems);
-  problems.throw_if_any(file_.string());
-  read_files(settings, document, problems);
-  problems.throw_if_any(file_.string());
-  // A crowd named for its place in the list must keep that name when the list changes.
-  for (size_t index = 0; index < settings.crowds.size(); ++index) {
-    document["crowds"][index]["name"] = settings.crowds[index].name;
+  const auto spoils_floor = [](const Problem& problem) {
+    return problem.place.starts_with("world") || problem.place.starts_with("zones") ||
+           problem.place.starts_with("measures") || problem.place.find(".spawn") != std::string::npos;
+  };
+  if (std::ranges::none_of(problems.list(), spoils_floor)) {
+    read_floor(settings, document, problems);
   }
+  read_files(settings, problems);
+  problems.throw_if_any(file_.string());
+  // An item named for its place in the list must keep that name when the list changes.
+  const auto keep_names = [&](const char* key, const auto& items) {
+    for (size_t index = 0; index < items.size(); ++index) {
+      document[key][index]["name"] = items[index].name;
+    }
+  };
+  keep_names("crowds", settings.crowds);
+  keep_names("strands", settings.strands);
+  keep_names("meshes", settings.meshes);
   document_ = std::make_shared<const Json>(std::move(document));
   settings_ = std::make_shared<const Settings>(std::move(settings));
 }
 
-void Scenario::read_files(Settings& settings, const Json& document, Problems& problems) {
-  const auto attempt = [&](const std::string& place, const std::function<void()>& work) {
-    try {
-      work();
-    } catch (const InputError& error) {
-      problems.add(place, error.what());
-    } catch (const std::invalid_argument& error) {
-      problems.add(place, error.what());
-    }
-  };
+void Scenario::read_floor(const Settings& settings, const Json& document, Problems& problems) {
   const auto changed = [&](std::initializer_list<const char*> keys) {
     return !document_ || world_part(document, keys) != world_part(*document_, keys);
   };
   if (changed({"plan", "obstacles", "walls", "min", "max", "edges"})) {
-    attempt("world.plan", [&] {
+    attempt("world.plan", problems, [&] {
       const auto& source = settings.world.plan;
       floor_ = std::make_shared<const Floor>(
           settings.world, changed({"plan"})
@@ -160,26 +250,60 @@ void Scenario::read_files(Settings& settings, const Json& document, Problems& pr
   }
   const auto check_layer = [&](const Shape& shape, const std::string& place) {
     if (floor_ && !shape.layer.empty()) {
-      attempt(place + ".layer", [&] { static_cast<void>(floor_->footprint(shape)); });
+      attempt(place + ".layer", problems, [&] { static_cast<void>(floor_->footprint(shape)); });
     }
   };
   std::ranges::for_each(settings.zones,
                         [&](const auto& zone) { check_layer(zone.second, "zones." + zone.first); });
   std::ranges::for_each(settings.measures,
                         [&](const auto& measure) { check_layer(measure.second, "measures." + measure.first); });
-  for (Crowd& crowd : settings.crowds) {
+  std::ranges::for_each(settings.crowds, [&](const Crowd& crowd) {
     check_layer(crowd.spawn, "crowds." + crowd.name + ".spawn");
+  });
+}
+
+void Scenario::read_files(Settings& settings, Problems& problems) {
+  for (Crowd& crowd : settings.crowds) {
     if (const std::string& name = crowd.spawn.arrivals.path; !name.empty()) {
-      attempt("crowds." + crowd.name + ".spawn.arrivals", [&] {
-        if (!arrivals_.contains(name)) {
-          arrivals_.emplace(name, std::make_shared<const std::vector<Arrival>>(read_arrivals(name, *assets_)));
-        }
-        const auto rows = static_cast<uint32_t>(arrivals_.at(name)->size());
+      attempt("crowds." + crowd.name + ".spawn.arrivals", problems, [&] {
+        const auto rows = static_cast<uint32_t>(
+            read_once(arrivals_, name, [&] { return read_arrivals(name, *assets_); }).size());
         crowd.count = crowd.count.value_or(rows);
         if (crowd.size() > rows) {
           throw std::invalid_argument(fmt::format("has {} rows, but the count is {}", rows, crowd.size()));
         }
       });
+    }
+  }
+  for (const Mesh& mesh : settings.meshes) {
+    if (const std::string& name = mesh.file.path; !name.empty()) {
+      attempt("meshes." + mesh.name + ".file", problems, [&] {
+        const Surface& surface = read_once(
+            surfaces_, name, [&] { return read_surface(assets_->get(name), assets_->path_of(name).string()); });
+        std::vector<std::string> groups;
+        std::ranges::for_each(surface.groups, [&](const auto& group) { groups.push_back(group.first); });
+        for (const auto& [part, values] : mesh.parts) {
+          if (values.box.empty() && !surface.groups.contains(part)) {
+            problems.add(fmt::format("meshes.{}.parts.{}", mesh.name, part),
+                         "has no box, and the file no group of this name" + suggestion(part, groups));
+          }
+        }
+      });
+    }
+  }
+  for (const auto& recording : settings.recordings) {
+    if (const std::string& name = recording.second.file.path; !name.empty()) {
+      attempt("recordings." + recording.first + ".file", problems, [&] {
+        static_cast<void>(Playback(recording.second, read_once(tracks_, name, [&] {
+                                     return read_tracks(assets_->get(name), assets_->path_of(name).string());
+                                   })));
+      });
+    }
+  }
+  for (const auto& beacon : settings.beacons) {
+    if (const std::string& name = beacon.second.file.path; !name.empty()) {
+      attempt("beacons." + beacon.first + ".file", problems,
+              [&] { read_once(gains_, name, [&] { return read_gains(name, *assets_); }); });
     }
   }
 }
@@ -194,7 +318,9 @@ void Scenario::check_events() const {
   for (const Event* event : events()) {
     const std::string place = fmt::format("events.{}", event - settings_->events.data());
     try {
-      later = later.edited_live({{event->set, event->to}});
+      const Edit first = edit_of(*event, later, next_step_of(*event, *settings_, 0));
+      later = later.edited_live({first});
+      later = event->over > 0 ? later.edited_live({{event->set, event->to}}) : later;
     } catch (const InputError& error) {
       problems.add(place, error.what());
     }
@@ -202,7 +328,7 @@ void Scenario::check_events() const {
   problems.throw_if_any(file_.string());
 }
 
-void Scenario::save(const fs::path& file) const {
+std::string Scenario::text_for(const fs::path& file) const {
   Json document = Json::object({{"version", settings_->version}});
   document.update(*document_);
   for_each_file(scenario_spec(), document, [&](Json& name) {
@@ -210,7 +336,7 @@ void Scenario::save(const fs::path& file) const {
       name = fs::proximate(fs::absolute(file_.parent_path() / path), fs::absolute(file).parent_path()).string();
     }
   });
-  write_file(file, heading_ + format_json(document));
+  return heading_ + format_json(document);
 }
 
 std::string Scenario::title() const {

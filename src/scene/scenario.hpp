@@ -2,8 +2,10 @@
 #pragma once
 
 #include "params/edit.hpp"
+#include "scene/antenna.hpp"
 #include "scene/floor.hpp"
 #include "scene/settings.hpp"
+#include "scene/surface.hpp"
 
 namespace throng {
 
@@ -29,7 +31,8 @@ class Scenario {
   [[nodiscard]] Scenario edited_live(const std::vector<Edit>& edits) const;
 
   /// Keeps the comments that head the file, and makes paths relative to the new place.
-  void save(const fs::path& file) const;
+  [[nodiscard]] std::string text_for(const fs::path& file) const;
+  void save(const fs::path& file) const { write_file(file, text_for(file)); }
 
   [[nodiscard]] const Json& document() const { return *document_; }
   [[nodiscard]] const Settings& settings() const { return *settings_; }
@@ -41,6 +44,14 @@ class Scenario {
   /// In order of time.
   [[nodiscard]] const std::vector<Arrival>& arrivals(const Crowd& crowd) const;
 
+  [[nodiscard]] const Surface& surface(const Mesh& mesh) const { return *surfaces_.at(mesh.file.path); }
+  [[nodiscard]] const std::shared_ptr<const GainTable>& gains(const Beacon& beacon) const {
+    return gains_.at(beacon.file.path);
+  }
+  /// It lives no longer than this scenario.
+  [[nodiscard]] Playback playback(const Recording& recording) const {
+    return {recording, *tracks_.at(recording.file.path)};
+  }
   /// In the order in which they apply.
   [[nodiscard]] std::vector<const Event*> events() const;
 
@@ -53,7 +64,8 @@ class Scenario {
 
  private:
   void read(Json document);
-  void read_files(Settings& settings, const Json& document, Problems& problems);
+  void read_floor(const Settings& settings, const Json& document, Problems& problems);
+  void read_files(Settings& settings, Problems& problems);
 
   fs::path file_;
   std::string heading_;
@@ -63,6 +75,9 @@ class Scenario {
   std::shared_ptr<const Settings> settings_;
   std::shared_ptr<const Floor> floor_;
   std::map<std::string, std::shared_ptr<const std::vector<Arrival>>> arrivals_;
+  std::map<std::string, std::shared_ptr<const Surface>> surfaces_;
+  std::map<std::string, std::shared_ptr<const GainTable>> gains_;
+  std::map<std::string, std::shared_ptr<const Tracks>> tracks_;
 };
 
 /// Whether a run can take this edit as it goes. The rest need a restart.

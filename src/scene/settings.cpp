@@ -47,6 +47,13 @@ Settings read_settings(const Json& document, Problems& problems) {
       crowd.count = static_cast<uint32_t>(crowd.spawn.points.size());
     }
   }
+  const auto name_all = [](auto& bodies, const char* stem) {
+    for (size_t index = 0; index < bodies.size(); ++index) {
+      bodies[index].name = bodies[index].name.empty() ? fmt::format("{} {}", stem, index) : bodies[index].name;
+    }
+  };
+  name_all(settings.strands, "strand");
+  name_all(settings.meshes, "mesh");
   return settings;
 }
 

@@ -3,21 +3,21 @@
 
 #include "kernels/sprite.hpp"
 #include "params/json.hpp"
+#include "scene/beacon.hpp"
+#include "scene/bodies.hpp"
 #include "scene/crowd.hpp"
+#include "scene/tracks.hpp"
 #include "scene/world.hpp"
 
 namespace throng {
 
-enum class MapLayer : uint8_t { none, density, peak_density, force, crowded_time };
-constexpr std::array<const char*, 5> choices(MapLayer /*layer*/) {
-  return {"none", "density", "peak_density", "force", "crowded_time"};
+enum class MapLayer : uint8_t { none, density, peak_density, force, crowded_time, coverage };
+constexpr std::array<const char*, 6> choices(MapLayer /*layer*/) {
+  return {"none", "density", "peak_density", "force", "crowded_time", "coverage"};
 }
 
-struct View {
-  double speed = 1;
-  Shade color_by = Shade::crowd;
-  std::optional<float> color_max;
-  MapLayer map = MapLayer::none;
+/// Where the camera stands.
+struct Shot {
   Point target;
   float zoom = 1;
   std::optional<float> yaw;
@@ -25,20 +25,64 @@ struct View {
 
   template <class Visitor>
   void declare(Visitor& v) {
+    v(target,
+      {"target", "Target", "m", kCoordinates, "The point that the camera looks at; by default the centre."});
+    v(zoom, {"zoom", "Zoom", "×", {1e-3, 1e6, 0.5, 50}, "At 1 the whole world is in view."});
+    v(yaw, {"yaw", "Yaw", "°", {-3600, 3600, -180, 180}, "The camera's turn about the vertical."});
+    v(pitch, {"pitch", "Pitch", "°", {-90, 90}, "Its height above the horizon; 90 looks straight down."});
+  }
+};
+
+struct CameraKey : Shot {
+  double at = 0;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(at, {"at", "At", "s", {0, 1e18}, "The simulated time at which the camera stands here."});
+    Shot::declare(v);
+  }
+};
+
+struct View : Shot {
+  double speed = 1;
+  Shade color_by = Shade::crowd;
+  std::optional<float> color_max;
+  MapLayer map = MapLayer::none;
+  double trails = 0;
+  bool overlays = false;
+  bool side_by_side = true;
+  std::vector<CameraKey> keys;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
     v(speed,
-      {"speed", "Speed", "×", {1e-18, 1e12, 0.05, 100}, "Simulated seconds for each second of film or play."});
+      {"speed", "Speed", "×", {1e-24, 1e12, 0.05, 100}, "Simulated seconds for each second of film or play."});
     v(color_by, {"color_by", "Colour by", "", {}, "What colours the particles."});
     v(color_max, {"color_max",
                   "Top of the scale",
                   "",
                   {1e-30, 1e30, 0.1, 1e4},
                   "The value at the top of the colour scale. By default it follows the scene."});
-    v(map, {"map", "Map", "", {}, "What is painted on the ground where people walk."});
-    v(target,
-      {"target", "Target", "m", kCoordinates, "The point that the camera looks at; by default the centre."});
-    v(zoom, {"zoom", "Zoom", "×", {1e-3, 1e6, 0.5, 50}, "At 1 the whole world is in view."});
-    v(yaw, {"yaw", "Yaw", "°", {-360, 360}, "The camera's turn about the vertical."});
-    v(pitch, {"pitch", "Pitch", "°", {-90, 90}, "Its height above the horizon; 90 looks straight down."});
+    v(map,
+      {"map", "Map", "", {}, "What is painted on the ground: where people walk, or the beacons' coverage."});
+    v(trails, {"trails",
+               "Trails",
+               "s",
+               {0, 1e18, 0.1, 100},
+               "Draws where up to 8,192 particles have been in this time."});
+    v(overlays, {"overlays",
+                 "Film overlays",
+                 "",
+                 {},
+                 "Whether recordings show the clock, the scale bar and the legends."});
+    v(side_by_side, {"side_by_side",
+                     "Side by side",
+                     "",
+                     {},
+                     "Whether `recordings` play on a copy of the ground, not among the particles."});
+    Shot::declare(v);
+    v(keys,
+      {"keys", "Camera keys", "", {}, "The camera moves smoothly through these, in place of standing still."});
   }
 };
 
@@ -46,12 +90,18 @@ struct Event {
   std::optional<double> at;
   std::string set;
   Json to = Json::value_t::discarded;  // so that a missing value differs from null
+  double over = 0;
 
   template <class Visitor>
   void declare(Visitor& v) {
     v(at, {"at", "At", "s", {0, 1e18}, "It applies before step round(`at` / `time_step`), in file order."});
     v(set, {"set", "Set", "", {}, "A path, such as `crowds.red.mass`. A new name adds an item."});
     v(to, {"to", "To", "", {}, "The value; `null` removes the item or restores the default."});
+    v(over, {"over",
+             "Over",
+             "s",
+             {0, 1e18, 0.1, 100},
+             "Ramps numbers evenly to the value over this time, in up to 250 changes."});
   }
 };
 
@@ -67,9 +117,14 @@ struct Settings {
   World world;
   std::vector<Crowd> crowds;
   std::vector<Pair> pairs;
+  std::vector<Strand> strands;
+  std::vector<Mesh> meshes;
+  Named<Collider> colliders;
+  Named<Beacon> beacons;
   Named<NamedZone> zones;
   Named<Door> doors;
   Named<Measure> measures;
+  Named<Recording> recordings;
   std::vector<Event> events;
   View view;
 
@@ -90,9 +145,18 @@ struct Settings {
     v(world, {"world", "World", "", {}, "Its size, forces and walls."});
     v(crowds, {"crowds", "Crowds", "", {}, "Up to 4,096 crowds."});
     v(pairs, {"pairs", "Pairs", "", {}, "Exceptions to the harmonic means between crowds."});
+    v(strands, {"strands", "Strands", "", {}, "Ropes, chains and threads."});
+    v(meshes, {"meshes", "Meshes", "", {}, "Cloth, nets and soft bodies."});
+    v(colliders, {"colliders", "Colliders", "", {}, "Balls that push particles aside and never give way."});
+    v(beacons, {"beacons", "Beacons", "", {}, "Sirens, loudspeakers and transmitters."});
     v(zones, {"zones", "Zones", "", {}, "Named areas: goals, waypoints, slow ground and stairs."});
     v(doors, {"doors", "Doors", "", {}, "Walls that open."});
-    v(measures, {"measures", "Measures", "", {}, "Lines (up to 128) and areas."});
+    v(measures, {"measures", "Measures", "", {}, "Lines (up to 128), areas and route patterns (up to 240)."});
+    v(recordings, {"recordings",
+                   "Recordings",
+                   "",
+                   {},
+                   "Measured trajectories, played beside the run and measured by its lines and areas."});
     v(events, {"events", "Events", "", {}, "Edits at set times."});
     v(view, {"view", "View", "", {}, "How the scene is shown. It never changes the run."});
   }

@@ -2,6 +2,11 @@
 // rate D. Keeping hΩ ≤ 1 and hD ≤ 1.3 leaves a margin, and gives a collision about six substeps.
 #include "scene/stability.hpp"
 
+#include <numbers>
+
+#include "scene/fields.hpp"
+#include "scene/spring_tables.hpp"
+
 namespace throng {
 namespace {
 
@@ -43,12 +48,28 @@ double fall_speed(const Scenario& scenario) {
                         : std::sqrt(squared);
 }
 
+/// After falling all the way to a beacon, whose level drops by 20 dB for each tenfold distance.
+double lured_speed(const Scenario& scenario, const SignalParams& signal) {
+  double work = 0;  // dB·m
+  for (const auto& [name, beacon] : scenario.settings().beacons) {
+    const double above = beacon.level - signal.threshold;
+    const double range =
+        std::min(std::pow(10, above / 20), glm::distance(scenario.floor()->low, scenario.floor()->high));
+    work += range * (above - 20 * std::log10(range / std::numbers::e));
+  }
+  const double drag = scenario.settings().world.drag;
+  constexpr double kLoudest = 100;  // dB above the threshold
+  return std::min(std::sqrt(2 * std::abs(signal.attraction) * work),
+                  drag > 0 ? std::abs(signal.attraction) * kLoudest / drag : HUGE_VAL);
+}
+
 double expected_speed(const Scenario& scenario) {
-  double speed = 0;
+  double speed = expected_body_speed(scenario.settings());
   for (const Crowd& crowd : scenario.settings().crowds) {
     const double drive =
         std::max(crowd.walk.enabled ? crowd.walk.speed.max : 0, crowd.combat.enabled ? crowd.combat.speed : 0);
-    speed = std::max({speed, drive, glm::length(crowd.spawn.velocity.at)});
+    const double lured = crowd.signal.attraction != 0 && drive == 0 ? lured_speed(scenario, crowd.signal) : 0;
+    speed = std::max({speed, drive, lured, glm::length(crowd.spawn.velocity.at)});
   }
   return std::min<double>(std::hypot(speed, fall_speed(scenario)),
                           scenario.settings().world.max_speed.value_or(kFar));
@@ -85,6 +106,7 @@ Pace work_out_pace(const Scenario& scenario, const std::vector<CrowdRow>& rows,
   const Extremes extremes(rows);
   const std::vector<PairRow> pairs = stiffest_pairs(rows, overrides, extremes);
   const double speed = expected_speed(scenario);
+  const bool fields = has_fields(settings);
   double rate = 0;  // substeps a second
   double burst = 0;
   double largest_size = 0;
@@ -112,6 +134,9 @@ Pace work_out_pace(const Scenario& scenario, const std::vector<CrowdRow>& rows,
       damping += 28 * pair.viscosity / std::pow(extremes.smallest_support, 2);  // the viscous kernel's integral
       rate = std::max(rate, speed / (0.25 * extremes.smallest_support));
       burst = std::max(burst, 2 * sound);
+    }
+    if (fields) {
+      frequency_squared += std::pow(field_frequency(scenario, row, rows), 2);
     }
     rate = std::max({rate, std::sqrt(frequency_squared), damping / 1.3});
     largest_size =

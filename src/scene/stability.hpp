@@ -14,6 +14,7 @@ struct Pace {
 };
 
 inline constexpr uint32_t kMostSubsteps = 1000;
+inline constexpr float kNoSpeedCap = 1e9F;  ///< m/s
 
 Pace work_out_pace(const Scenario& scenario, const std::vector<CrowdRow>& rows,
                    const std::vector<PairOverride>& overrides);

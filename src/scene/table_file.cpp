@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "params/problems.hpp"
+#include "scene/text_lines.hpp"
 
 namespace throng {
 namespace {
@@ -51,7 +51,7 @@ std::vector<Row> split(std::string_view text, char separator) {
 
 /// "Time (s)" and "x/m" give "time" and "x", with the units "s" and "m".
 std::pair<std::string, std::string> name_and_unit(std::string cell) {
-  std::ranges::transform(cell, cell.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  cell = lower_case(cell);
   const size_t mark = std::min(cell.find_first_of("([/"), cell.size());
   std::string unit = cell.substr(mark);
   std::erase_if(unit,
@@ -94,20 +94,6 @@ std::optional<std::vector<size_t>> match_header(const Row& row, const std::vecto
     }
   }
   return columns;
-}
-
-std::optional<double> number_in(std::string cell, bool decimal_comma) {
-  if (decimal_comma) {
-    std::ranges::replace(cell, ',', '.');
-  }
-  constexpr std::string_view kMinusSign = "−";
-  cell = cell.starts_with(kMinusSign) ? "-" + cell.substr(kMinusSign.size())
-                                      : cell.substr(cell.starts_with('+') ? 1 : 0);
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  return error == std::errc() && end == cell.data() + cell.size() && std::abs(value) < 1e18
-             ? std::optional(value)
-             : std::nullopt;
 }
 
 std::vector<std::vector<double>> read_rows(const std::vector<Row>& rows, size_t header,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "params/problems.hpp"
+#include "scene/fields.hpp"
 #include "scene/grid_layout.hpp"
 #include "scene/spawn.hpp"
 
@@ -46,6 +47,23 @@ Tables::Tables(Scenario from, Heritage inherited, const Tables* earlier)
   compile_world();
   compile_places(compile_grid(), earlier);
   compile_sources(earlier);
+  compile_others(earlier);
+}
+
+void Tables::compile_others(const Tables* earlier) {
+  if (uses(feature::kFields)) {
+    params.fields = compile_fields(scenario, heritage.origin, rows, planned);
+  }
+  beacons = BeaconTables(scenario, heritage.origin, earlier != nullptr ? &earlier->beacons : nullptr);
+  patterns = PatternTables(scenario, *places, heritage.pattern_slots);
+  params.patterns.slots = static_cast<uint32_t>(heritage.pattern_slots.size());
+  params.features |= patterns.rows.empty() ? 0 : feature::kPatterns;
+
+  const bool same_files = earlier != nullptr && &earlier->scenario.assets() == &scenario.assets() &&
+                          earlier->heritage.origin == heritage.origin;
+  weave.renew(same_files ? &earlier->weave : nullptr, Weave::inputs(scenario.settings()),
+              [&] { return Weave(scenario, heritage.origin); });
+  springs = SpringTables(*this);
 }
 
 Vec3 Tables::local(const Point& point) const {
@@ -57,13 +75,16 @@ void Tables::compile_crowds() {
   const Settings& settings = scenario.settings();
   heritage.had_combat |=
       std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled; });
-  params.features = (settings.dims() == 3 ? feature::k3D : 0) | (heritage.had_combat ? feature::kCombat : 0);
+  params.features = (settings.dims() == 3 ? feature::k3D : 0) | (heritage.had_combat ? feature::kCombat : 0) |
+                    (has_fields(settings) ? feature::kFields : 0);
   std::map<std::string, uint32_t> teams;
   for (const Crowd& crowd : settings.crowds) {
     CrowdRow& row = rows.emplace_back();
     row.radius = crowd.radius;
     row.mass = crowd.mass;
+    row.charge = crowd.charge;
     row.fixed = crowd.fixed;
+    row.signal = crowd.signal;
     row.release_rate = static_cast<float>(crowd.spawn.rate.value_or(0));
     row.team =
         teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
@@ -72,7 +93,6 @@ void Tables::compile_crowds() {
     row.combat = static_cast<const CombatParams&>(crowd.combat);
     row.walk = static_cast<const WalkParams&>(crowd.walk);
     if (crowd.contact.enabled) {
-      params.largest_radius = std::max(params.largest_radius, crowd.radius.max);
       params.features |=
           crowd.contact.friction > 0 ? feature::kFriction | (crowd.contact.grip > 0 ? feature::kGrip : 0) : 0;
     }
@@ -82,6 +102,13 @@ void Tables::compile_crowds() {
       params.features |= feature::kFluid;
     }
     params.features |= crowd.walk.enabled ? feature::kWalk : 0;
+    params.features |= crowd.signal.attraction != 0 && !settings.beacons.empty() ? feature::kLure : 0;
+    const glm::dvec3 extent = scenario.floor()->high - scenario.floor()->low;
+    if (2 * crowd.radius.min > std::max({extent.x, extent.y, extent.z})) {
+      warnings.push_back(
+          fmt::format("crowds.{}.radius: {} m is too large for the world, whose edges hold it at the centre",
+                      crowd.name, crowd.radius.min));
+    }
     // What a source releases may leave again, so its count can be far more than is ever there.
     constexpr double kStay = 600;  // s
     planned += crowd.spawn.rate
@@ -134,7 +161,8 @@ void Tables::compile_world() {
   params.restitution = world.restitution;
   heritage.top_speed = std::max(heritage.top_speed, pace.expected_speed);
   params.speed_cap = world.max_speed.value_or(
-      std::max({4 * heritage.top_speed, pace.burst_speed, uses(feature::kWalk) ? 3.0F : 0.0F}));
+      std::max({4 * heritage.top_speed, pace.burst_speed, uses(feature::kWalk) ? 3.0F : 0.0F,
+                uses(feature::kFields) ? kNoSpeedCap : 0.0F}));
 
   Edges& edges = params.edges;
   edges.low = scenario.floor()->low - heritage.origin;
@@ -158,26 +186,35 @@ void Tables::compile_world() {
 /// Returns how far from a particle walls can matter.
 float Tables::compile_grid() {
   const Settings& settings = scenario.settings();
-  float range =
-      std::max({2 * params.largest_radius, params.largest_support, uses(feature::kWalk) ? kWalkRange : 0});
   float sight = 0;
   float radius = 0;
-  for (const CrowdRow& row : rows) {
+  float largest_touching = 0;
+  std::vector<std::pair<float, uint64_t>> touching;
+  for (size_t crowd = 0; crowd < rows.size(); ++crowd) {
+    const CrowdRow& row = rows[crowd];
     sight = std::max(sight, row.combat.enabled ? std::max(row.combat.sight, row.combat.fight_radius) : 0);
     radius = std::max(radius, row.radius.max);
+    if (row.contact.enabled) {
+      largest_touching = std::max(largest_touching, row.radius.max);
+      touching.emplace_back(row.radius.max, settings.crowds[crowd].size());
+    }
   }
   // Fighters look around only now and then, so they may search more cells.
-  range = std::max(range, sight / 2);
-  if (range > 0) {
+  const float far_range = std::max({params.largest_support, uses(feature::kWalk) ? kWalkRange : 0, sight / 2});
+  const float least_cell = std::max(far_range, settings.world.cell_size.value_or(0));
+  params.largest_radius = fine_radius(touching, least_cell);
+  std::ranges::for_each(rows, [&](CrowdRow& row) {
+    row.level = row.contact.enabled && row.radius.max > params.largest_radius ? 1 : 0;
+  });
+  const float range = std::max(2 * largest_touching, far_range);
+  if (range > 0 || uses(feature::kCombat)) {
     params.grid = lay_out_grid(params.edges, settings.dims(),
-                               std::max(range, settings.world.cell_size.value_or(0)), planned);
-    params.features |= params.grid.size != params.grid.span ? feature::kWrap : 0;
-  } else if (uses(feature::kCombat)) {
-    params.grid = lay_out_grid(params.edges, settings.dims(), 1, planned);
-    params.features |= feature::kWrap;
+                               range > 0 ? std::max(2 * params.largest_radius, least_cell) : 1,
+                               largest_touching - params.largest_radius, planned);
+    params.features |= params.grid.levels[0].size != params.grid.levels[0].span ? feature::kWrap : 0;
   }
   if (uses(feature::kWalk)) {
-    params.map = lay_out_map(params.edges, planned);
+    params.map = lay_out_map(params.edges, std::clamp<uint64_t>(2 * planned, 1U << 16U, 1U << 22U), 0.25F);
   }
   const float longest_move =
       std::min(params.speed_cap * params.substep, glm::length(params.edges.high - params.edges.low));

@@ -1,7 +1,10 @@
 // A scenario compiled to what the passes read.
 #pragma once
 
+#include "scene/beacon_tables.hpp"
+#include "scene/pattern_tables.hpp"
 #include "scene/routes.hpp"
+#include "scene/spring_tables.hpp"
 #include "scene/stability.hpp"
 
 namespace throng {
@@ -12,9 +15,10 @@ struct Heritage {
   float top_speed = 0;      ///< m/s; the highest expected so far, so that an edit brakes nothing in flight
   bool had_combat = false;  ///< then there may be dead, whatever the crowds do now
   std::vector<std::string> line_bits;
+  std::vector<std::string> pattern_slots;
 
   static Heritage of(const Scenario& scenario) {
-    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, false, {}};
+    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, false, {}, {}};
   }
 };
 
@@ -55,6 +59,10 @@ struct Tables {
   Kept<Tiling> tiling;  ///< a new one means new fields
   std::vector<Source> sources;
   Kept<std::vector<Site>> sites;
+  Kept<Weave> weave;
+  SpringTables springs;
+  BeaconTables beacons;
+  PatternTables patterns;
   std::vector<std::string> warnings;
 
  private:
@@ -64,6 +72,7 @@ struct Tables {
   float compile_grid();
   void compile_places(float reach, const Tables* earlier);
   void compile_sources(const Tables* earlier);
+  void compile_others(const Tables* earlier);
 };
 
 }  // namespace throng

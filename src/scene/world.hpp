@@ -65,6 +65,25 @@ struct Polyline {
   }
 };
 
+struct Trap {
+  static constexpr const char* kShorthand = "stiffness";
+  double stiffness = 1;
+  Point center;
+  Point shape;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(stiffness, {"stiffness",
+                  "Stiffness",
+                  "N/m",
+                  {0, 1e18, 0.01, 100},
+                  "Pull on every particle for each metre from the centre."});
+    v(center, {"center", "Centre", "m", kCoordinates, "By default the world's."});
+    v(shape,
+      {"shape", "Shape", "", {0, 1e9, 0, 10}, "A factor on the stiffness along each axis; by default 1."});
+  }
+};
+
 struct World {
   Point min;
   Point max;
@@ -75,6 +94,12 @@ struct World {
   std::optional<float> max_speed;
   std::optional<float> cell_size;
   double stall_time = 60;
+  double coulomb_constant = 8.9875517862e9;
+  double gravitational_constant = 0;
+  std::optional<double> softening;
+  Point electric_field;
+  Point magnetic_field = {glm::dvec3(0.0), 3};
+  std::optional<Trap> trap;
   std::optional<PlanSource> plan;
   std::vector<Shape> obstacles;
   std::vector<Polyline> walls;
@@ -100,7 +125,7 @@ struct World {
                   "Speed cap",
                   "m/s",
                   {1e-9, 1e9, 1, 1000},
-                  "By default four times what launch, fall or drive can give."});
+                  "By default four times what launch, fall or drive can give. Fields and springs have none."});
     v(cell_size, {"cell_size",
                   "Cell size",
                   "m",
@@ -111,6 +136,30 @@ struct World {
                    "s",
                    {1, 6e4, 10, 600},
                    "A walker who gets no nearer to its goal for this long is stuck."});
+    v(coulomb_constant, {"coulomb_constant",
+                         "Coulomb constant",
+                         "N·m²/C²",
+                         {0, 1e18, 0.01, 1e10},
+                         "k in F = k q q′/r², between all pairs of charges."});
+    v(gravitational_constant,
+      {"gravitational_constant",
+       "Mutual gravity",
+       "N·m²/kg²",
+       {0, 1e18, 1e-11, 10},
+       "G in F = G m m′/r², between all pairs of particles. In SI units it is 6.6743e-11."});
+    v(softening,
+      {"softening",
+       "Softening",
+       "m",
+       {0, 1e18, 1e-3, 1},
+       "r² becomes r² plus its square. By default the smallest radius, up to a thousandth of the world."});
+    v(electric_field, {"electric_field", "Electric field", "V/m", {-1e18, 1e18}, "A uniform field."});
+    v(magnetic_field, {"magnetic_field",
+                       "Magnetic field",
+                       "T",
+                       {-1e18, 1e18},
+                       "A uniform field, with three coordinates. In a 2D world only z acts."});
+    v(trap, {"trap", "Trap", "", {}, "A harmonic well."});
     v(plan, {"plan", "Plan", "", {}, "The walkable area and its walls."});
     v(obstacles, {"obstacles", "Obstacles", "", {}, "Shapes that nothing enters."});
     v(walls, {"walls", "Walls", "", {}, "Thin walls, each a list of points."});
@@ -174,12 +223,19 @@ struct Door {
 struct Measure : Shape {
   std::vector<Point> line;
   std::string during;
+  std::vector<std::string> pattern;
 
   template <class Visitor>
   void declare(Visitor& v) {
     v(line, {"line", "Line", "m", kCoordinates,
              "Two ends: counts each particle at its first crossing. A shape instead gives density and speed."});
     Shape::declare(v);
+    v(pattern, {"pattern",
+                "Pattern",
+                "",
+                {},
+                "In place of a line or a shape: counts those who enter these zones in this order, with no "
+                "other between."});
     v(during, {"during",
                "During",
                "",

@@ -10,7 +10,7 @@ std::shared_ptr<Backend> BackendChoice::make() const {
   if (threads > 0) {
     omp_set_num_threads(threads);  // for spawning, which runs on the host with either back end
   }
-  return reason_for_cpu().empty() ? make_cuda_backend() : make_cpu_backend(threads);
+  return reason_for_cpu().empty() ? make_cuda_backend(device) : make_cpu_backend(threads);
 }
 
 std::string BackendChoice::reason_for_cpu() const {

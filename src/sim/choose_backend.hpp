@@ -11,6 +11,7 @@ class Backend;
 struct BackendChoice {
   std::string kind = "auto";  ///< "auto", "cuda" or "cpu"
   int threads = 0;            ///< 0 for all cores
+  int device = 0;             ///< among the GPUs
 
   /// "cuda" with no usable GPU throws DeviceError.
   [[nodiscard]] std::shared_ptr<Backend> make() const;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "params/progress.hpp"
+
 namespace throng {
 
 PlaneIndex DeviceTables::Index::view(const IndexTables& tables) const {
@@ -49,6 +51,14 @@ SimParams DeviceTables::upload(const Tables& tables) {
                        goal_zones_.update(tables.routes.goal_zones),
                        fields_.reshape(goals.size, static_cast<uint32_t>(tiling.nodes))};
 
+  params.beacons = upload_beacons(tables.beacons);
+  const PatternTables& patterns = tables.patterns;
+  params.patterns.all = patterns_.update(patterns.rows);
+  params.patterns.zones = pattern_zones_.reshape(params.patterns.all.size, patterns.width);
+  params.patterns.failures = failures_.reshape(params.patterns.all.size, patterns.width);
+  pattern_zones_.write(patterns.zones);
+  failures_.write(patterns.failures);
+
   site_flags_.resize(params.sites.size);
   census_.resize(params.crowds.size);
   tactics_.resize(params.crowds.size);
@@ -56,6 +66,16 @@ SimParams DeviceTables::upload(const Tables& tables) {
   params.census = census_.data();
   params.tactics = tactics_.data();
   return params;
+}
+
+Beacons DeviceTables::upload_beacons(const BeaconTables& beacons) {
+  if (std::exchange(gains_held_, beacons.gains) != beacons.gains) {
+    gains_.reshape(static_cast<uint32_t>(beacons.gains.size()) * kGainRows, kGainColumns);
+    for (uint32_t table = 0; table < beacons.gains.size(); ++table) {
+      gains_.write(*beacons.gains[table], table * kGainRows);
+    }
+  }
+  return {beacons_.update(beacons.rows), gains_.view()};
 }
 
 bool DeviceTables::derive(const Tables& tables, const SimParams& params) {
@@ -79,6 +99,7 @@ void DeviceTables::build_fields(const Tables& tables) {
   backend_.run(SeedFields{work}, jobs);
   do {
     constexpr int kTurnsBetweenLooks = 16;
+    Progress::report("Finding the ways", 0.8);
     any_changed.clear();
     for (int turn = 0; turn < kTurnsBetweenLooks; ++turn) {
       backend_.run(RelaxFields{work, turn % 2}, jobs);

@@ -30,6 +30,7 @@ class DeviceTables {
   };
 
   void build_fields(const Tables& tables);
+  Beacons upload_beacons(const BeaconTables& beacons);
 
   Backend& backend_;
   Table<CrowdRow> crowds_{backend_};
@@ -49,11 +50,17 @@ class DeviceTables {
   Index mark_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
   Array<Tile> tiles_{backend_};
   PitchedArray<Waymark> fields_{backend_};
+  Table<BeaconRow> beacons_{backend_};
+  PitchedArray<float> gains_{backend_};
+  Table<PatternRow> patterns_{backend_};
+  PitchedArray<uint32_t> pattern_zones_{backend_};
+  PitchedArray<int> failures_{backend_};
   Array<uint8_t> site_flags_{backend_};
   Array<Census> census_{backend_};
   Array<Tactics> tactics_{backend_};
   std::shared_ptr<const Places> indexed_;
   std::shared_ptr<const Tiling> tiled_;
+  std::vector<std::shared_ptr<const GainTable>> gains_held_;
   bool fields_are_stale_ = false;
 };
 

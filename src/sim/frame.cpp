@@ -1,33 +1,57 @@
 #include "sim/frame.hpp"
 
+#include "scene/grid_layout.hpp"
+
 namespace throng {
 
-void Frame::capture(const Simulation& simulation, const View& view, bool via_host, float lag) {
-  if (backend_ != simulation.backend()) {
-    sprites_.emplace(*simulation.backend());
-    backend_ = simulation.backend();
+namespace {
+
+std::vector<Sprite> recorded_people(const Tables& tables, double time, Shade shade) {
+  constexpr float kRadius = 0.19F;  // m
+  std::vector<Sprite> sprites;
+  Tag tag{0};
+  for (const auto& [name, recording] : tables.scenario.settings().recordings) {
+    for (const auto& [person, position, velocity] : tables.scenario.playback(recording).at(time)) {
+      sprites.push_back({widen(Vec2(position - glm::dvec2(tables.heritage.origin))), kRadius,
+                         shade == Shade::speed ? glm::length(Vec2(velocity)) : 0,
+                         PackedDirection<std::int16_t>::of(direction_of(Vec2(velocity) + 1e-6F)), tag, person});
+    }
+    ++tag.bits;
   }
-  tables = simulation.tables();
-  count = simulation.count();
+  return sprites;
+}
+
+}  // namespace
+
+void Frame::capture(const Simulation& simulation, const View& view, bool via_host, float lag) {
+  const bool same_tables = std::exchange(tables, simulation.tables()) == simulation.tables();
   time = simulation.time() - lag;
   shade = view.color_by;
-  simulation.publish(*sprites_, shade, lag);
-  copied_ = via_host && backend_->on_gpu() ? sprites_->read(count) : std::vector<Sprite>();
+  knots.pack(simulation.backend(), static_cast<uint32_t>(tables->weave->homes.size()), via_host,
+             [&](Array<Knot>& array) { simulation.publish(array, shade, lag); });
+  sprites.pack(simulation.backend(), simulation.count(), via_host,
+               [&](Array<Sprite>& array) { simulation.publish(array, shade, lag); });
 
-  layer = tables->uses(feature::kWalk) ? view.map : MapLayer::none;
+  recorded = recorded_people(*tables, time, shade);
+
+  const bool can_show = view.map == MapLayer::coverage ? !tables->scenario.settings().beacons.empty()
+                                                       : tables->uses(feature::kWalk);
+  const MapLayer earlier = std::exchange(layer, can_show ? view.map : MapLayer::none);
+  if (layer == MapLayer::coverage) {
+    constexpr uint64_t kCells = 1U << 18U;
+    map_layout = lay_out_map(tables->params.edges, kCells, 0);
+    if (!same_tables || earlier != layer) {
+      map = simulation.coverage(map_layout);
+    }
+    return;
+  }
+  map_layout = tables->params.map;
   map.clear();
   if (layer != MapLayer::none) {
     constexpr std::array kMembers = {&MapCell::density, &MapCell::peak_density, &MapCell::peak_load,
                                      &MapCell::crowded_time};
     std::ranges::transform(simulation.map(), std::back_inserter(map), kMembers[static_cast<size_t>(layer) - 1]);
   }
-}
-
-const Sprite* Frame::host_sprites() const {
-  if (!backend_->on_gpu()) {
-    return sprites_->data();
-  }
-  return copied_.empty() ? nullptr : copied_.data();
 }
 
 }  // namespace throng

@@ -1,30 +1,24 @@
 // The published copy of the state, which is all that drawing sees.
 #pragma once
 
+#include "sim/parcel.hpp"
 #include "sim/simulation.hpp"
 
 namespace throng {
 
-class Frame {
- public:
+struct Frame {
   /// With `via_host`, sprites on a GPU are also copied to the host.
   void capture(const Simulation& simulation, const View& view, bool via_host, float lag = 0);
 
-  /// Null if they are on the GPU alone.
-  [[nodiscard]] const Sprite* host_sprites() const;
-  [[nodiscard]] const Sprite* device_sprites() const { return sprites_->data(); }
-
   std::shared_ptr<const Tables> tables;
-  uint32_t count = 0;
+  Parcel<Sprite> sprites;
+  Parcel<Knot> knots;
+  std::vector<Sprite> recorded;  ///< the people of the recordings, each of which stands for a crowd
   double time = 0;
   Shade shade = Shade::crowd;
   MapLayer layer = MapLayer::none;
+  Map map_layout;
   std::vector<float> map;  ///< that layer's cells
-
- private:
-  std::shared_ptr<Backend> backend_;
-  std::optional<Array<Sprite>> sprites_;
-  std::vector<Sprite> copied_;
 };
 
 /// The steps at which evenly spaced frames fall.
@@ -44,7 +38,7 @@ class FrameClock {
     return steps > 1e-6 ? steps * time_step_ : 0;
   }
   [[nodiscard]] uint64_t frame() const { return frame_; }
-  void tick() { ++frame_; }
+  void tick(uint64_t frames = 1) { frame_ += frames; }
 
  private:
   [[nodiscard]] double exact() const { return static_cast<double>(frame_) * steps_; }

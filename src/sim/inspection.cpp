@@ -1,6 +1,7 @@
 // The ways of looking at a Simulation.
 #include <fmt/format.h>
 
+#include "sim/energy.hpp"
 #include "sim/simulation.hpp"
 
 namespace throng {
@@ -45,6 +46,7 @@ Summary Simulation::summary() const {
   summary.steps = clock_.step;
   summary.time = time();
   summary.measures = evaluate_measures(*tables_, tallies_.history(), clock_.step, cadence_.survey);
+  summary.recordings = *recordings_;
   summary.warnings = tables_->warnings;
   summary.warnings.insert(summary.warnings.end(), warnings_.begin(), warnings_.end());
 
@@ -65,7 +67,11 @@ Summary Simulation::summary() const {
                          counted.stuck,
                          counted.fleeing,
                          {},
+                         {},
                          {}};
+    if (!scenario().settings().beacons.empty() && ledger.spawned > 0) {
+      figures.reached = static_cast<double>(ledger.reached) / ledger.spawned;
+    }
     if (counted.alive > 0) {
       figures.centroid =
           glm::dvec3(counted.alive_sum) * (static_cast<double>(params_.census_unit) / counted.alive) +
@@ -84,6 +90,11 @@ Summary Simulation::summary() const {
     summary.egress_time = last_exit * params_.time_step;
   }
 
+  describe_bodies(summary);
+  if (tables_->uses(feature::kFields)) {
+    summary.energy = measure_energy(*tables_, store_.read(clock_.count), params_, *backend_);
+  }
+
   if (clock_.halt == Halt::stalled) {
     summary.jams = find_jams();
     std::vector<std::string> spots;
@@ -93,19 +104,54 @@ Summary Simulation::summary() const {
     summary.warnings.push_back(fmt::format("stalled: nobody has got anywhere for {:g} s; {}",
                                            scenario().settings().world.stall_time, fmt::join(spots, ", ")));
   } else if (clock_.halt == Halt::failed) {
-    const uint32_t id = (clock_.fault & ~Clock::kFaultBeganHere) - 1;
-    const std::vector<Particle> all = particles();
-    const auto culprit = std::ranges::find(all, id, &Particle::id);
-    summary.warnings.push_back(
-        fmt::format("failed: particle {}{} went non-finite in step {}; this is the last good state", id,
-                    culprit == all.end() ? "" : " of the crowd \"" + summary.crowds[culprit->crowd].name + "\"",
-                    clock_.step));
+    summary.warnings.push_back(fmt::format("failed: {} went non-finite in step {}; this is the last good state",
+                                           describe_fault(summary), clock_.step));
   }
   return summary;
 }
 
+std::string Simulation::describe_fault(const Summary& summary) const {
+  const uint32_t id = (clock_.fault & ~Clock::kFaultBeganHere) - 1;
+  for (const Particle& particle : particles()) {
+    if (particle.id == id) {
+      return fmt::format("particle {} of the crowd \"{}\"", id, summary.crowds[particle.crowd].name);
+    }
+  }
+  for (const Particle& vertex : vertices()) {
+    if (vertex.id == id) {
+      return fmt::format("vertex {} of {}", id, tables_->weave->pieces[vertex.crowd].path());
+    }
+  }
+  return fmt::format("particle {}", id);
+}
+
+void Simulation::describe_bodies(Summary& summary) const {
+  const Weave& weave = *tables_->weave;
+  const std::vector<Strain> strains = bodies_.weigh();
+  std::vector<uint32_t> released(weave.pieces.size());
+  for (const std::vector<Pin>& pins : {bodies_.pins(), bodies_.rings()}) {
+    std::ranges::for_each(pins, [&](const Pin& pin) {
+      released[&weave.piece_of(pin.vertex) - weave.pieces.data()] += pin.released;
+    });
+  }
+  for (size_t index = 0; index < strains.size() && weave.pieces[index].kind != Piece::Kind::collider; ++index) {
+    const Piece& piece = weave.pieces[index];
+    const Strain& strain = strains[index];
+    (piece.kind == Piece::Kind::mesh ? summary.meshes : summary.strands)
+        .push_back({piece.name, piece.vertices, piece.springs, piece.elements, strain.broken_ends / 2,
+                    released[index], float_of(strain.tension),
+                    float_of(std::max(strain.tension, strain.peak_tension))});
+  }
+}
+
+uint64_t Simulation::exited() const {
+  uint64_t total = 0;
+  std::ranges::for_each(ledgers_.read(), [&](const Ledger& ledger) { total += ledger.exited; });
+  return total;
+}
+
 uint64_t Simulation::hash() const {
-  uint64_t hash = store_.read(clock_.count).hash();
+  uint64_t hash = store_.read(clock_.count).hash() + bodies_.read().hash();
   for (const Ledger& ledger : ledgers_.read()) {
     hash = scramble(hash + (uint64_t{ledger.exited} << 32U | ledger.last_exit_step) + 1);
   }
@@ -118,6 +164,7 @@ Snapshot Simulation::snapshot() const {
           clock_,
           events_done_,
           store_.read(clock_.count),
+          bodies_.read(),
           ledgers_.read(),
           turnstiles_.read(),
           queues_.read(),
@@ -148,6 +195,42 @@ std::vector<Particle> Simulation::particles(float lag) const {
   }
   std::ranges::sort(living, {}, &Particle::id);
   return living;
+}
+
+std::vector<Particle> Simulation::vertices(float lag) const {
+  const HostBodies bodies = bodies_.read();
+  std::vector<Particle> all;
+  for (uint32_t index = 0; index < bodies.positions.size(); ++index) {
+    const VertexVelocity& velocity = bodies.velocities[index];
+    const Part& part = tables_->springs.parts[velocity.part()];
+    all.push_back({bodies.first_ids[part.body] + index - tables_->weave->pieces[part.body].first_vertex,
+                   part.body,
+                   glm::dvec3(bodies.positions[index].at - lag * velocity.value) + tables_->heritage.origin,
+                   velocity.value, part.radius});
+  }
+  return all;
+}
+
+std::optional<uint32_t> Simulation::pick(const Ray& ray, const std::vector<uint8_t>& hidden) const {
+  Array<uint8_t> flags(*backend_, params_.crowds.size);
+  flags.write(std::span(hidden).first(std::min(hidden.size(), flags.size())));
+  const Array<uint64_t> best(*backend_, 1);
+  backend_->run(Pick{ray, flags.data(), best.data()}, clock_.count);
+  const uint64_t found = best.read().front();
+  return found != 0 ? std::optional(static_cast<uint32_t>(found)) : std::nullopt;
+}
+
+std::optional<Portrait> Simulation::portray(uint32_t id) const {
+  backend_->clear(portrait_.data(), portrait_.bytes());
+  backend_->run(compiled_for<Portray>(params_.features, id, portrait_.data()), clock_.count);
+  const Portrait portrait = portrait_.read().front();
+  return portrait.found ? std::optional(portrait) : std::nullopt;
+}
+
+std::vector<float> Simulation::coverage(const Map& layout) const {
+  const Array<float> levels(*backend_, static_cast<size_t>(layout.size.x) * layout.size.y);
+  backend_->run(MapCoverage{layout, levels.data()}, levels.span().size);
+  return levels.read();
 }
 
 void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag) const {

@@ -30,6 +30,10 @@ class Evaluation {
     for (const Tally& tally : tables_.places->tallies) {
       if (tally.kind == Tally::Kind::heads) {
         result_.areas.push_back(area(tally.name, tally.size));
+      } else if (tally.kind == Tally::Kind::followers) {
+        result_.patterns.push_back({line(tally)});
+      } else if (tally.kind == Tally::Kind::matches) {
+        result_.patterns.back().matches = history_.latest.at(tally.key());
       }
     }
     return std::move(result_);

@@ -28,11 +28,16 @@ struct AreaFigures {
   std::vector<float> speeds;
 };
 
+struct PatternFigures : LineFigures {
+  int64_t matches = 0;  ///< all occurrences, overlapping ones included; `count` has each particle once
+};
+
 struct Measures {
   std::vector<double> times;  ///< s
   std::vector<LineFigures> lines;
   std::vector<LineFigures> zones;  ///< arrivals at goals and waypoints
   std::vector<AreaFigures> areas;
+  std::vector<PatternFigures> patterns;
 };
 
 /// `survey_steps` is the number of steps between two samples of the areas.

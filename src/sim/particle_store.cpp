@@ -5,7 +5,7 @@
 namespace throng {
 
 void HostParticles::reassign(const std::vector<uint32_t>& new_crowds) {
-  auto* position = reinterpret_cast<Position*>(columns.at("position").data());
+  const std::span<Position> position = column<Position>("position");
   for (uint32_t index = 0; index < count; ++index) {
     if (new_crowds[index] != kNone) {
       position[index].tag.set_crowd(new_crowds[index]);
@@ -64,15 +64,23 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
     return array.data();
   };
   Grid& grid = params.grid;
-  grid.cell_count = grid.sorts ? grid.cell_count : capacity_;
+  grid.cell_count = grid.sorts() ? grid.cell_count : capacity_;
   grid.tickets = fit(tickets_, capacity_);
   grid.members = fit(members_, capacity_);
+  grid.keys = fit(keys_, size_t{capacity_} + kGroup);
   grid.counts = fit(counts_, grid.cell_count + size_t{1});
   grid.starts = fit(starts_, grid.cell_count + size_t{1});
   counts_.clear();  // a failed substep leaves them as they were
   params.fluid = fit(fluid_, size_if(feature::kFluid));
   params.blows = fit(blows_, size_if(feature::kCombat));
   params.loads = fit(loads_, size_if(feature::kWalk));
+  for (const auto& [sum, array] :
+       {std::pair{&params.fields.coulomb, &charges_}, {&params.fields.newton, &masses_}}) {
+    sum->sources = fit(*array, sum->scale != 0 ? size_t{capacity_} * (1 + sum->slices) : 0);
+    sum->sums = sum->scale != 0 ? sum->sources + capacity_ : nullptr;
+    sum->count = &params.clock->count;
+    sum->stride = capacity_;
+  }
 }
 
 void ParticleStore::write(const HostParticles& particles) {
@@ -102,17 +110,19 @@ HostParticles ParticleStore::read(uint32_t count) const {
       particles.columns[name] = column.now.read(count * column.record);
     }
   }
-  // What lies beyond a particle's last grip is left over from others, and is no part of the state.
-  if (const auto found = particles.columns.find("grips"); found != particles.columns.end()) {
-    for (Grips& grips : std::span(reinterpret_cast<Grips*>(found->second.data()), count)) {
-      std::fill(std::begin(grips.with) + grips.count, std::end(grips.with), Grips::Grip{});
-    }
+  // What lies beyond the part of a record that is in use is left over from others, and is no part of the state.
+  for (Grips& grips : particles.column<Grips>("grips")) {
+    std::fill(std::begin(grips.with) + grips.count, std::end(grips.with), Grips::Grip{});
+  }
+  for (Itinerary& itinerary : particles.column<Itinerary>("itinerary")) {
+    std::fill(std::begin(itinerary.progress) + itinerary.used, std::end(itinerary.progress), 0);
   }
   return particles;
 }
 
-size_t ParticleStore::bytes_per_particle(Features features) {
-  size_t bytes = sizeof(Ticket) + sizeof(uint32_t);
+size_t ParticleStore::bytes_per_particle(const SimParams& params) {
+  const Features features = params.features;
+  size_t bytes = sizeof(Ticket) + 2 * sizeof(uint32_t);
   for_each_column([&]<class Record>(const char*, Features feature, Record* State::*) {
     bytes += feature == 0 || (features & feature) != 0 ? 2 * sizeof(Record) : 0;
   });
@@ -120,6 +130,9 @@ size_t ParticleStore::bytes_per_particle(Features features) {
                                       {feature::kCombat, sizeof(int64_t)},
                                       {feature::kWalk, sizeof(float)}}) {
     bytes += (features & feature) != 0 ? size : 0;
+  }
+  for (const PairSum& sum : {params.fields.coulomb, params.fields.newton}) {
+    bytes += sum.scale != 0 ? (1 + sum.slices) * sizeof(PointSource) : 0;
   }
   return bytes;
 }

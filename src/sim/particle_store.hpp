@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 
 #include "kernels/memory.hpp"
 #include "kernels/sim_params.hpp"
@@ -20,6 +21,11 @@ struct HostParticles {
     const auto found = columns.find(name);
     return found == columns.end() ? std::span<const Record>()
                                   : std::span(reinterpret_cast<const Record*>(found->second.data()), count);
+  }
+  template <class Record>
+  [[nodiscard]] std::span<Record> column(const std::string& name) {
+    const std::span<const Record> records = std::as_const(*this).column<Record>(name);
+    return {const_cast<Record*>(records.data()), records.size()};
   }
   [[nodiscard]] std::span<const Position> positions() const { return column<Position>("position"); }
   [[nodiscard]] std::span<const Velocity> velocities() const { return column<Velocity>("velocity"); }
@@ -44,7 +50,7 @@ class ParticleStore {
   [[nodiscard]] HostParticles read(uint32_t count) const;
 
   [[nodiscard]] uint32_t capacity() const { return capacity_; }
-  [[nodiscard]] static size_t bytes_per_particle(Features features);
+  [[nodiscard]] static size_t bytes_per_particle(const SimParams& params);
 
  private:
   struct Column {
@@ -58,11 +64,14 @@ class ParticleStore {
   std::map<std::string, Column> columns_;
   Array<Ticket> tickets_{memory_};
   Array<uint32_t> members_{memory_};
+  Array<uint32_t> keys_{memory_};
   Array<uint32_t> counts_{memory_};
   Array<uint32_t> starts_{memory_};
   Array<FluidSample> fluid_{memory_};
   Array<int64_t> blows_{memory_};
   Array<float> loads_{memory_};
+  Array<PointSource> charges_{memory_};
+  Array<PointSource> masses_{memory_};
 };
 
 }  // namespace throng

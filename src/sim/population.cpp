@@ -39,6 +39,7 @@ void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const 
   for (const auto& [id, index] : candidates) {
     if (uint32_t& crowd = new_crowds[index]; ledgers[crowd].spawned > settings.crowds[crowd].size()) {
       --ledgers[crowd].spawned;
+      ledgers[crowd].reached -= particles.positions()[index].tag.has(Tag::kAlerted) ? 1 : 0;
       crowd = kNone;
     }
   }

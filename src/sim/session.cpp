@@ -10,6 +10,7 @@ Session::Session(BackendChoice backend, std::function<void()> wake)
     : backend_(std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
 
 Session::~Session() {
+  cancel_open();
   loaders_.clear();
   {
     const std::scoped_lock lock(mutex_);
@@ -23,20 +24,23 @@ void Session::open(std::function<Timeline(const BackendChoice&)> make) {
   std::erase_if(loaders_, [](const std::future<void>& loader) {
     return loader.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
+  cancel_open();
   const std::scoped_lock lock(mutex_);
-  opening_ = true;
+  opening_ = std::make_shared<Progress>();
   loaders_.push_back(
-      std::async(std::launch::async, [this, make = std::move(make), backend = backend_, ticket = ++opens_] {
+      std::async(std::launch::async, [this, make = std::move(make), backend = backend_, progress = opening_] {
         std::optional<Timeline> timeline;
         try {
-          timeline.emplace(make(backend));
+          timeline.emplace(progress->watch([&] { return make(backend); }));
+        } catch (const Cancelled&) {
+          return;
         } catch (const std::exception& error) {
           notify({error.what(), true});
         }
         const std::scoped_lock inner(mutex_);
-        if (ticket == opens_) {
+        if (progress == opening_) {
           loaded_ = std::move(timeline);
-          opening_ = false;
+          opening_.reset();
           changed_.notify_one();
         }
       }));
@@ -44,11 +48,12 @@ void Session::open(std::function<Timeline(const BackendChoice&)> make) {
 
 void Session::cancel_open() {
   const std::scoped_lock lock(mutex_);
-  ++opens_;
-  opening_ = false;
+  if (opening_) {
+    std::exchange(opening_, nullptr)->cancel();
+  }
 }
 
-bool Session::opening() const {
+std::shared_ptr<Progress> Session::opening() const {
   const std::scoped_lock lock(mutex_);
   return opening_;
 }
@@ -64,7 +69,7 @@ void Session::queue(Job job) {
 
 void Session::edit(const Edit& edit) {
   queue({edit.value.is_null() ? "" : "edit " + edit.path, [this, edit](Timeline& timeline) {
-           sought_.reset();
+           sought_ = Timeline::is_outside_time(edit) ? sought_ : std::nullopt;
            timeline.edit(edit);
            film_clock_ = timeline.simulation().step() == 0 ? std::nullopt : film_clock_;
            ++revision_;
@@ -79,6 +84,16 @@ void Session::seek(uint64_t step) {
            sought_ = step;
            film_clock_.reset();
          }});
+}
+
+void Session::cancel_seek() {
+  post([this](const Timeline&) { sought_.reset(); });
+}
+
+void Session::revise() {
+  sought_.reset();
+  film_clock_.reset();
+  ++revision_;
 }
 
 void Session::restart() {
@@ -277,6 +292,7 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
   report_ = {simulation.tables(),
              timeline_->start(),
              simulation.summary(),
+             frame_.time,
              scene_,
              revision_,
              timeline_->first_step(),
@@ -289,7 +305,12 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
              timeline_->checkpoint_bytes(),
              passes_,
              simulation.backend()->device(),
-             {}};
+             {},
+             controls.watched ? simulation.portray(*controls.watched) : std::nullopt,
+             sought_ > simulation.step() ? sought_ : std::nullopt};
+  if (report_.watched) {
+    report_.watched->position -= static_cast<float>(lag) * report_.watched->velocity;
+  }
   if (simulation.halted() || simulation.step() == timeline_->last_step()) {
     report_.hash = simulation.hash();
   }

@@ -6,6 +6,7 @@
 #include <future>
 #include <thread>
 
+#include "params/progress.hpp"
 #include "sim/frame.hpp"
 #include "sim/stopwatch.hpp"
 #include "sim/timeline.hpp"
@@ -17,6 +18,7 @@ struct Report {
   std::shared_ptr<const Tables> tables;  ///< null until a scene has been opened
   std::optional<Scenario> start;
   Summary summary;
+  double time = 0;        ///< s, of the frame, which may lie a little before the step
   uint64_t scene = 0;     ///< counts the scenes opened
   uint64_t revision = 0;  ///< counts the edits made to this one
   uint64_t first_step = 0;
@@ -30,6 +32,8 @@ struct Report {
   PassTimes passes;  ///< ms a step, while profiling
   std::string device;
   std::optional<uint64_t> hash;  ///< once the run has ended
+  std::optional<Portrait> watched;
+  std::optional<uint64_t> sought;  ///< the step that the run is on its way to
 };
 
 /// What the window wants of the run.
@@ -37,7 +41,8 @@ struct Controls {
   bool playing = false;
   bool via_host = false;
   bool profiling = false;
-  double film_interval = 0;  ///< simulated seconds between recorded frames; 0 if not recording
+  double film_interval = 0;         ///< simulated seconds between recorded frames; 0 if not recording
+  std::optional<uint32_t> watched;  ///< a particle's id
   View view;
 };
 
@@ -45,6 +50,18 @@ struct Notice {
   std::string text;
   bool is_error = false;
 };
+
+/// The future's value, once. Nothing while it is not ready, or if its task failed.
+template <class T>
+std::optional<T> answer(std::future<T>& future) {
+  try {
+    return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready
+               ? std::optional<T>(future.get())
+               : std::nullopt;
+  } catch (const std::future_error&) {
+    return std::nullopt;
+  }
+}
 
 class Session {
  public:
@@ -59,13 +76,24 @@ class Session {
   /// Loads beside the open scene, which stays if that fails or is cancelled.
   void open(std::function<Timeline(const BackendChoice&)> make);
   void cancel_open();
-  [[nodiscard]] bool opening() const;
+  /// Null unless a scene is loading.
+  [[nodiscard]] std::shared_ptr<Progress> opening() const;
 
   /// Edits, tasks and seeks happen in order. What they throw becomes a notice.
   void edit(const Edit& edit);
   void post(Task task);
+  /// A task with a result. `answer` reads it.
+  template <class Question>
+  auto ask(Question question) {
+    const auto reply = std::make_shared<std::promise<std::invoke_result_t<Question, const Timeline&>>>();
+    post([question, reply](const Timeline& timeline) { reply->set_value(question(timeline)); });
+    return reply->get_future();
+  }
   void seek(uint64_t step);
+  void cancel_seek();
   void restart();
+  /// For tasks: says that they have changed the run.
+  void revise();
   /// For tasks: the number of edits made to the open scene.
   [[nodiscard]] uint64_t revision() const { return revision_; }
   /// Whether everything asked for has been done and published.
@@ -105,8 +133,7 @@ class Session {
   std::deque<Job> jobs_;
   std::vector<Notice> notices_;
   std::optional<Timeline> loaded_;
-  uint64_t opens_ = 0;
-  bool opening_ = false;
+  std::shared_ptr<Progress> opening_;
   bool fresh_ = false;  ///< the frame and the report are the window's until it has received them
   bool stale_ = false;  ///< the run has moved on from what was published
   bool nudged_ = false;

@@ -4,6 +4,9 @@
 #include <fmt/format.h>
 
 #include "params/problems.hpp"
+#include "params/progress.hpp"
+#include "scene/events.hpp"
+#include "sim/recorded_measures.hpp"
 
 namespace throng {
 namespace {
@@ -59,13 +62,19 @@ Simulation::Simulation(const Snapshot& snapshot, std::shared_ptr<Backend> backen
 }
 
 void Simulation::restart(const Scenario& scenario) {
+  Progress::report("Laying out the ground", 0.1);
   change_to(std::make_shared<const Tables>(scenario, Heritage::of(scenario), tables_.get()), true);
 }
 
 void Simulation::restore(const Snapshot& snapshot) {
   auto tables = std::make_shared<const Tables>(snapshot.scenario, snapshot.heritage, tables_.get());
   check_memory(*tables);
+  if (!snapshot.bodies.fit(*tables)) {
+    throw InputError(snapshot.scenario.file().string(), "",
+                     "the snapshot is damaged: its strands and meshes do not fit its scenario");
+  }
   tables_ = std::move(tables);
+  bodies_.restore(*tables_, snapshot.bodies);
   clock_ = snapshot.clock;
   events_done_ = snapshot.events_done;
   warnings_ = snapshot.warnings;
@@ -77,6 +86,7 @@ void Simulation::restore(const Snapshot& snapshot) {
   install(clock_.count);
   store_.write(snapshot.particles);
   device_tables_.derive(*tables_, params_);
+  backend_->run(Repin{}, params_.springs.homes.size);
   stepper().resort();
 }
 
@@ -92,6 +102,7 @@ void Simulation::apply_now(const std::vector<Edit>& edits) {
 
 void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
   check_memory(*tables);
+  Progress::report("Placing the crowds", 0.2);
   const PopulationChange change =
       plan_population(afresh ? nullptr : tables_.get(), *tables, ledgers_.read(), afresh ? 0 : clock_.next_id,
                       [&] { return store_.read(clock_.count); });
@@ -112,13 +123,14 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
                   tables_->params.map.origin != tables->params.map.origin)) {
     map_.clear();
   }
-  tables_ = std::move(tables);
+  const std::shared_ptr<const Tables> earlier = std::exchange(tables_, std::move(tables));
   const uint32_t kept = change.kept ? change.kept->count : clock_.count;
   const auto added = static_cast<uint32_t>(change.added.positions.size());
   clock_ = {.step = clock_.step,
             .count = kept + added,
             .next_id = clock_.next_id + added,
             .any_left = clock_.any_left};
+  bodies_.change(earlier.get(), *tables_, clock_.next_id);
   ledgers_.assign(change.ledgers);
   install(std::max(clock_.count, change.kept || afresh ? 0 : store_.capacity()));
   if (change.kept) {
@@ -132,7 +144,11 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
     queues_.clear();
   }
   backend_->run(Refit{fields_changed || goals_changed}, clock_.count);
+  backend_->run(Repin{}, params_.springs.homes.size);
   stepper().resort();
+  if (afresh) {
+    stepper().listen();
+  }
   if (!tables_->routes.goals.empty() && (fields_changed || goals_changed || added > 0)) {
     report_lost();
   }
@@ -140,7 +156,8 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
 
 size_t Simulation::bytes_needed(const Tables& tables) {
   const SimParams& params = tables.params;
-  return tables.planned * ParticleStore::bytes_per_particle(params.features) +
+  return tables.planned * ParticleStore::bytes_per_particle(params) + BodyStore::bytes_needed(tables) +
+         tables.beacons.gains.size() * kGainRows * kGainColumns * sizeof(float) +
          2 * sizeof(uint32_t) * params.grid.cell_count +
          tables.rows.size() * tables.rows.size() * sizeof(PairRow) +
          sizeof(MapCell) * params.map.size.x * params.map.size.y + DeviceTables::field_bytes(tables);
@@ -178,6 +195,15 @@ void Simulation::install(uint32_t capacity) {
       cadence_.review > 0 ? static_cast<uint32_t>(std::ceil(settings.world.stall_time / params_.review_seconds))
                           : 0;
 
+  const Kept<std::vector<RecordingFigures>> measured = recordings_;
+  const Json& document = scenario().document();
+  recordings_.renew(
+      &measured,
+      settings.recordings.empty()
+          ? ""
+          : Json{document["recordings"], document.value("measures", Json()), settings.time_step}.dump(),
+      [&] { return measure_recordings(*tables_, cadence_.survey); });
+
   std::vector<Turnstile> turnstiles = tables_->places->turnstiles;
   const std::vector<Turnstile> earlier = turnstiles_.read();
   for (size_t door = 0; earlier.size() == turnstiles.size() && door < earlier.size(); ++door) {
@@ -200,12 +226,13 @@ void Simulation::bind(uint32_t capacity) {
   const Settings& settings = scenario().settings();
   params_.may_empty = params_.may_stall = true;
   for (const Event& event : settings.events) {
-    if (settings.step_at(event.at.value_or(0)) >= events_done_ && event.at <= settings.duration) {
+    if (next_step_of(event, settings, events_done_) != UINT64_MAX && event.at <= settings.duration) {
       params_.may_stall = false;
       params_.may_empty = params_.may_empty && !may_add_particles(event);
     }
   }
   store_.reserve(capacity, params_);
+  bodies_.bind(store_.capacity(), params_);
   backend_->set_params(params_);
 }
 
@@ -215,15 +242,15 @@ void Simulation::advance(uint64_t steps) {
     apply_due_events();
     // A batch ends at the next event, and before the log of tallies is full.
     constexpr uint64_t kLongestBatch = 2000;
-    uint64_t batch = std::min({end - clock_.step, kLongestBatch,
-                               cadence_.survey > 0 ? (TallyLog::kRows - 1) * cadence_.survey : kLongestBatch});
-    for (const Event& event : scenario().settings().events) {
-      if (const uint64_t at = scenario().settings().step_at(event.at.value_or(0)); at > clock_.step) {
-        batch = std::min(batch, at - clock_.step);
-      }
-    }
-    take_steps(batch);
+    const uint64_t batch =
+        std::min({end - clock_.step, kLongestBatch,
+                  cadence_.survey > 0 ? (TallyLog::kRows - 1) * cadence_.survey : kLongestBatch});
+    take_steps(std::min(batch, next_event_step(scenario().settings(), clock_.step + 1) - clock_.step));
   }
+}
+
+uint64_t Simulation::after_next_event() const {
+  return std::min(next_event_step(scenario().settings(), clock_.step), UINT64_MAX - 1) + 1;
 }
 
 void Simulation::apply_due_events() {
@@ -231,15 +258,13 @@ void Simulation::apply_due_events() {
     return;
   }
   events_done_ = clock_.step + 1;
-  std::vector<Edit> due;
-  for (const Event& event : scenario().settings().events) {
-    if (scenario().settings().step_at(event.at.value_or(0)) == clock_.step) {
-      due.push_back({event.set, event.to});
-    }
-  }
-  for (const Edit& edit : due) {
+  std::vector<Event> due;
+  std::ranges::copy_if(scenario().settings().events, std::back_inserter(due), [&](const Event& event) {
+    return next_step_of(event, scenario().settings(), clock_.step) == clock_.step;
+  });
+  for (const Event& event : due) {
     try {
-      apply_now({edit});
+      apply_now({edit_of(event, scenario(), clock_.step)});
     } catch (const InputError& error) {
       warn(fmt::format("the event at {:g} s was skipped: {}", time(), error.what()));
       bind(store_.capacity());

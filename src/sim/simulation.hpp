@@ -9,10 +9,10 @@
 
 namespace throng {
 
-/// A living particle, in the scenario's own coordinates.
+/// A living particle or a vertex, in the scenario's own coordinates.
 struct Particle {
   uint32_t id;
-  uint32_t crowd;
+  uint32_t crowd;  ///< of a vertex, its piece
   glm::dvec3 position;
   Vec3 velocity;
   float radius;
@@ -40,6 +40,12 @@ class Simulation {
   [[nodiscard]] bool halted() const { return clock_.halt != Halt::none; }
   /// Those in the scene, the dead included.
   [[nodiscard]] uint32_t count() const { return clock_.count; }
+  /// Where the scenario's duration ends. An event may change it, so a run stops for a look `after_next_event`.
+  [[nodiscard]] uint64_t last_step() const {
+    return scenario().settings().step_at(scenario().settings().duration);
+  }
+  [[nodiscard]] uint64_t after_next_event() const;
+  [[nodiscard]] uint64_t exited() const;
   [[nodiscard]] const Scenario& scenario() const { return tables_->scenario; }
   [[nodiscard]] const std::shared_ptr<const Tables>& tables() const { return tables_; }
   [[nodiscard]] const std::shared_ptr<Backend>& backend() const { return backend_; }
@@ -51,9 +57,17 @@ class Simulation {
   [[nodiscard]] uint64_t hash() const;
   /// By id, where they were `lag` seconds ago.
   [[nodiscard]] std::vector<Particle> particles(float lag = 0) const;
+  /// In the Weave's order.
+  [[nodiscard]] std::vector<Particle> vertices(float lag = 0) const;
+  /// The id of the particle that the ray points at. `hidden` has an entry for each crowd.
+  [[nodiscard]] std::optional<uint32_t> pick(const Ray& ray, const std::vector<uint8_t>& hidden) const;
+  [[nodiscard]] std::optional<Portrait> portray(uint32_t id) const;
+  /// The beacons' level on the ground, in dB.
+  [[nodiscard]] std::vector<float> coverage(const Map& layout) const;
   [[nodiscard]] std::vector<MapCell> map() const { return map_.read(); }
   /// Fills the first `count()` sprites, as they were `lag` seconds ago.
   void publish(Array<Sprite>& sprites, Shade shade, float lag) const;
+  void publish(Array<Knot>& knots, Shade shade, float lag) const { bodies_.publish(knots, shade, lag); }
 
   /// What a run of these tables takes on its back end.
   [[nodiscard]] static size_t bytes_needed(const Tables& tables);
@@ -70,6 +84,8 @@ class Simulation {
   void warn(const std::string& warning);
   [[nodiscard]] std::vector<Census> take_census() const;
   [[nodiscard]] std::vector<Jam> find_jams() const;
+  void describe_bodies(Summary& summary) const;
+  [[nodiscard]] std::string describe_fault(const Summary& summary) const;
   [[nodiscard]] Stepper stepper() const { return {*backend_, params_, store_.capacity()}; }
 
   std::shared_ptr<Backend> backend_;
@@ -79,14 +95,17 @@ class Simulation {
   Clock clock_;  ///< the device's, as of the last batch
   uint64_t events_done_ = 0;
   std::vector<std::string> warnings_;
+  Kept<std::vector<RecordingFigures>> recordings_;
   DeviceTables device_tables_{*backend_};
   ParticleStore store_{*backend_};
+  BodyStore bodies_{*backend_};
   TallyLog tallies_{*backend_};
   Array<Clock> device_clock_{*backend_, 1};
   Array<Ledger> ledgers_{*backend_};
   Array<Turnstile> turnstiles_{*backend_};
   Array<Queue> queues_{*backend_};
   Array<MapCell> map_{*backend_};
+  Array<Portrait> portrait_{*backend_, 1};
 };
 
 }  // namespace throng

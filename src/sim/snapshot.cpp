@@ -45,6 +45,7 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("top_speed", snapshot.heritage.top_speed);
   visit("had_combat", snapshot.heritage.had_combat);
   visit("line_bits", snapshot.heritage.line_bits);
+  visit("pattern_slots", snapshot.heritage.pattern_slots);
   visit("step", snapshot.clock.step);
   visit("next_id", snapshot.clock.next_id);
   visit("any_left", snapshot.clock.any_left);
@@ -66,6 +67,13 @@ void for_each_array(SomeSnapshot& snapshot, Visit&& visit) {
   visit("turnstiles", snapshot.turnstiles);
   visit("queues", snapshot.queues);
   visit("map", snapshot.map);
+  visit("vertex_positions", snapshot.bodies.positions);
+  visit("vertex_velocities", snapshot.bodies.velocities);
+  visit("torn_links", snapshot.bodies.torn);
+  visit("pins", snapshot.bodies.pins);
+  visit("rings", snapshot.bodies.rings);
+  visit("strains", snapshot.bodies.strains);
+  visit("first_vertex_ids", snapshot.bodies.first_ids);
 }
 
 std::string compress(const std::vector<uint8_t>& bytes) {
@@ -109,7 +117,10 @@ void check_consistency(const Snapshot& snapshot) {
       std::ranges::all_of(particles.positions(),
                           [&](const Position& position) { return position.tag.crowd() < crowds; }) &&
       std::ranges::all_of(particles.column<Grips>("grips"),
-                          [](const Grips& grips) { return grips.count <= Grips::kMost; });
+                          [](const Grips& grips) { return grips.count <= Grips::kMost; }) &&
+      std::ranges::all_of(particles.column<Itinerary>("itinerary"), [](const Itinerary& itinerary) {
+        return itinerary.used <= Itinerary::kMostPatterns;
+      });
   if (!sound) {
     throw std::invalid_argument("its parts do not fit together");
   }
@@ -131,6 +142,7 @@ Snapshot from_json(const Json& json, const fs::path& file) {
       {},
       {},
       0,
+      {},
       {},
       {},
       {},

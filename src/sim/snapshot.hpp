@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/tables.hpp"
+#include "sim/body_store.hpp"
 #include "sim/particle_store.hpp"
 #include "sim/tally_log.hpp"
 
@@ -13,6 +14,7 @@ struct Snapshot {
   Clock clock;
   uint64_t events_done = 0;  ///< the events of all earlier steps have been applied
   HostParticles particles;
+  HostBodies bodies;
   std::vector<Ledger> ledgers;
   std::vector<Turnstile> turnstiles;
   std::vector<Queue> queues;

@@ -22,6 +22,30 @@ struct CrowdFigures {
   uint32_t fleeing = 0;
   std::optional<glm::dvec3> centroid;
   std::optional<double> peak_force;  ///< N, where people walk
+  std::optional<double> reached;     ///< the share of those spawned, where there are beacons
+};
+
+struct BodyFigures {
+  std::string name;
+  uint32_t vertices = 0;
+  uint32_t springs = 0;
+  uint32_t triangles = 0;
+  uint32_t broken = 0;     ///< springs
+  uint32_t released = 0;   ///< pins
+  float tension = 0;       ///< N, of the tightest spring
+  float peak_tension = 0;  ///< N; kept for strands
+};
+
+struct Energy {
+  double kinetic = 0;  ///< J
+  double potential = 0;
+  glm::dvec3 momentum{0.0};  ///< kg·m/s
+};
+
+struct RecordingFigures {
+  std::string name;
+  size_t people;
+  Measures measures;  ///< lines and areas
 };
 
 /// A spot where people are stuck.
@@ -35,12 +59,19 @@ struct Summary {
   uint64_t steps = 0;
   double time = 0;
   std::vector<CrowdFigures> crowds;
+  std::vector<BodyFigures> strands;
+  std::vector<BodyFigures> meshes;
+  std::optional<Energy> energy;  ///< among fields
   std::optional<double> egress_time;
   Measures measures;
+  std::vector<RecordingFigures> recordings;
   std::vector<Jam> jams;
   std::vector<std::string> warnings;
 
   [[nodiscard]] const CrowdFigures& crowd(const std::string& name) const;
+  [[nodiscard]] const BodyFigures& strand(const std::string& name) const;
+  [[nodiscard]] const BodyFigures& mesh(const std::string& name) const;
+  [[nodiscard]] const PatternFigures& pattern(const std::string& name) const;
   [[nodiscard]] const LineFigures& line(const std::string& name) const;
   [[nodiscard]] const LineFigures& zone(const std::string& name) const;
   [[nodiscard]] const AreaFigures& area(const std::string& name) const;

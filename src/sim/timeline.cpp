@@ -7,15 +7,11 @@
 #include "sim/stopwatch.hpp"
 
 namespace throng {
-namespace {
 
-/// What no step reads, so that it can change for the whole run at once.
-bool is_outside_time(const Edit& edit) {
+bool Timeline::is_outside_time(const Edit& edit) {
   return edit.path == "duration" || edit.path == "name" || edit.path == "description" ||
-         edit.path.starts_with("view");
+         (edit.path.starts_with("view") && edit.path != "view.side_by_side");
 }
-
-}  // namespace
 
 Timeline::Timeline(const Scenario& scenario, BackendChoice backend, size_t budget)
     : backend_(std::move(backend)),
@@ -110,6 +106,26 @@ void Timeline::edit(const Edit& edit) {
   }
 }
 
+bool Timeline::switch_to(const Branch& branch) {
+  if (branch.start != starts_) {
+    return false;
+  }
+  const auto [own, theirs] = std::ranges::mismatch(log_, branch.log);
+  const auto shared = static_cast<size_t>(own - log_.begin());
+  const uint64_t parting = std::min({own != log_.end() ? own->step : horizon_,
+                                     theirs != branch.log.end() ? theirs->step : horizon_, branch.step});
+  while (checkpoints_.back().applied > shared ||
+         checkpoints_.back().snapshot.clock.step > std::max(parting, first_step())) {
+    checkpoints_.pop_back();
+  }
+  log_ = branch.log;
+  horizon_ = branch.step;
+  simulation_->restore(checkpoints_.back().snapshot);
+  applied_ = checkpoints_.back().applied;
+  replay_due();
+  return true;
+}
+
 void Timeline::restart() { start_from(with_edits_so_far()); }
 
 Scenario Timeline::with_edits_so_far() const {
@@ -126,6 +142,7 @@ void Timeline::start_from(const Scenario& scenario) {
   }
   simulation_->restart(scenario);
   start_ = scenario;
+  ++starts_;
   log_.clear();
   checkpoints_.clear();
   applied_ = 0;

@@ -11,6 +11,17 @@ class Timeline {
   struct Entry {
     uint64_t step;
     Edit edit;
+
+    bool operator==(const Entry& other) const {
+      return step == other.step && edit.path == other.edit.path && edit.value == other.edit.value;
+    }
+  };
+
+  /// The log and the present step of one start.
+  struct Branch {
+    uint64_t start;
+    uint64_t step;
+    std::vector<Entry> log;
   };
 
   /// Checkpoints take at most `budget` bytes of the host's memory, beside the first.
@@ -28,6 +39,14 @@ class Timeline {
   /// here: what was logged for later is dropped. Throws InputError, and then changes nothing.
   void edit(const Edit& edit);
 
+  /// What no step reads, so that it can change for the whole run at once.
+  static bool is_outside_time(const Edit& edit);
+  [[nodiscard]] Branch branch() const {
+    return {starts_, simulation_->step(), {log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(applied_)}};
+  }
+  /// Takes that log in place of its own, and goes back to where the two part. Returns false, and does nothing,
+  /// if the run has started anew since.
+  bool switch_to(const Branch& branch);
   /// Starts again, with the edits made so far as starting values.
   void restart();
 
@@ -65,6 +84,7 @@ class Timeline {
   size_t applied_ = 0;  ///< entries of the log that the simulation has had
   std::vector<Checkpoint> checkpoints_;
   size_t budget_ = size_t{1} << 30U;
+  uint64_t starts_ = 0;
   uint64_t horizon_ = 0;
   double work_ = 0;             ///< s of stepping since the last checkpoint
   double checkpoint_cost_ = 0;  ///< s

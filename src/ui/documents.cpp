@@ -3,17 +3,13 @@
 #include <fstream>
 
 #include "scene/shipped.hpp"
+#include "ui/starters.hpp"
 #include "ui/widgets.hpp"
 
 namespace throng::ui {
 namespace {
 
-fs::path recent_list() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  return (state != nullptr ? fs::path(state) : fs::path(home != nullptr ? home : ".") / ".local/state") /
-         "throng/recent";
-}
+fs::path recent_list() { return state_folder() / "recent"; }
 
 }  // namespace
 
@@ -27,6 +23,8 @@ Documents::Documents(Workspace& workspace) : workspace_(workspace) {
 void Documents::remember(const fs::path& file) {
   constexpr size_t kMostRecent = 8;
   file_ = fs::absolute(file).lexically_normal();
+  known_change_ = last_change();
+  changed_on_disk_ = false;
   std::erase(recent_, file_.string());
   recent_.insert(recent_.begin(), file_.string());
   recent_.resize(std::min(recent_.size(), kMostRecent));
@@ -46,7 +44,44 @@ void Documents::guard(std::function<void()> action) {
   asking_ = true;
 }
 
+fs::file_time_type Documents::last_change() const {
+  std::error_code ignored;
+  fs::file_time_type latest = fs::last_write_time(file_, ignored);
+  for (const fs::path& file : workspace_.scenario().assets().paths()) {
+    latest = std::max(latest, fs::last_write_time(file, ignored));
+  }
+  return latest;
+}
+
+void Documents::show_change_on_disk() {
+  if (!changed_on_disk_) {
+    return;
+  }
+  ImGui::AlignTextToFramePadding();
+  text(file_.filename().string() + " has changed on disk.", kCaution);
+  ImGui::SameLine();
+  if (button("Reload")) {
+    changed_on_disk_ = false;
+    open(file_.string());
+  }
+  ImGui::SameLine();
+  changed_on_disk_ = !button("Keep mine") && changed_on_disk_;
+}
+
 void Documents::open(const std::string& name) {
+  if (extension_of(name) == ".txt" && workspace_.has_scene()) {
+    const std::string path =
+        fs::proximate(name, fs::absolute(workspace_.scenario().file()).parent_path()).string();
+    workspace_.edit({"recordings." + Workspace::fresh_name(fs::path(name).stem().string(),
+                                                           workspace_.settings().recordings.names()),
+                     {{"file", path}}});
+    return;
+  }
+  if (is_mesh_file(name) && workspace_.has_scene()) {
+    mesh_ = workspace_.session.ask(
+        [name](const Timeline& timeline) { return new_mesh(timeline.simulation().scenario(), name); });
+    return;
+  }
   guard([this, name] {
     workspace_.session.open([name](const BackendChoice& backend) {
       return Snapshot::is_one(name) ? Timeline(Snapshot::load(name), backend)
@@ -108,7 +143,9 @@ void Documents::save_snapshot() {
 
 void Documents::follow_session() {
   if (const Report& report = workspace_.report; std::exchange(scene_, report.scene) != report.scene) {
-    saved_revision_ = 0;
+    // Recovered work is unsaved from the start.
+    saved_revision_ = std::exchange(recovering_, false) ? UINT64_MAX : 0;
+    changed_on_disk_ = false;
     file_.clear();
     if (report.first_step == 0 && fs::is_regular_file(workspace_.scenario().file())) {
       remember(workspace_.scenario().file());
@@ -154,6 +191,17 @@ void Documents::show_question() {
 
 void Documents::show() {
   follow_session();
+  if (const std::optional<Edit> mesh = answer(mesh_)) {
+    workspace_.edit(*mesh);
+  }
+  if (!file_.empty() && !saving_.valid() && since_look_.seconds() > 0.5) {
+    since_look_ = {};
+    const fs::file_time_type latest = last_change();
+    changed_on_disk_ |= latest > known_change_;
+    known_change_ = std::max(known_change_, latest);
+  }
+  recovery_.keep(modified());
+  recovering_ |= recovery_.show_offer();
   show_question();
   chooser_.show();
   if (!asking_ && !chooser_.is_open() && !saving_.valid()) {

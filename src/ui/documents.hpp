@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/file_chooser.hpp"
+#include "ui/recovery.hpp"
 #include "ui/workspace.hpp"
 
 namespace throng::ui {
@@ -10,7 +11,8 @@ class Documents {
  public:
   explicit Documents(Workspace& workspace);
 
-  /// A scenario, a snapshot or a shipped scene's name. Asks first if that would lose work.
+  /// A scenario, a snapshot or a shipped scene's name. Asks first if that would lose work. A mesh or a file of
+  /// trajectories is added instead.
   void open(const std::string& name);
   void open_empty();
   void choose_and_open();
@@ -23,8 +25,13 @@ class Documents {
 
   /// Call it for each frame.
   void show();
+  /// Offers to reload, if `changed_on_disk`.
+  void show_change_on_disk();
+  /// On the way out, once `guard` has let it through.
+  void close() { recovery_.forget(); }
 
   [[nodiscard]] bool modified() const { return workspace_.report.revision != saved_revision_; }
+  [[nodiscard]] bool changed_on_disk() const { return changed_on_disk_; }
   [[nodiscard]] const fs::path& file() const { return file_; }
   [[nodiscard]] const std::vector<std::string>& recent() const { return recent_; }
 
@@ -33,9 +40,17 @@ class Documents {
   void remember(const fs::path& file);
   void follow_session();
   void show_question();
+  /// Of the file and those that it names.
+  [[nodiscard]] fs::file_time_type last_change() const;
 
   Workspace& workspace_;
   FileChooser chooser_;
+  Recovery recovery_{workspace_};
+  bool recovering_ = false;
+  std::future<Edit> mesh_;
+  fs::file_time_type known_change_;
+  bool changed_on_disk_ = false;
+  Stopwatch since_look_;
   fs::path file_;  ///< empty for a scene that has no file of its own
   uint64_t scene_ = 0;
   uint64_t saved_revision_ = 0;

@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "scene/surface.hpp"
 #include "ui/widgets.hpp"
 
 namespace throng::ui {
@@ -38,7 +39,8 @@ void FileChooser::enter(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
     const std::string extension = extension_of(entry.path());
     if (!entry.path().filename().string().starts_with('.') &&
-        (is_folder(entry) || extension == ".json" || extension == ".snapshot")) {
+        (is_folder(entry) || extension == ".json" || extension == ".snapshot" ||
+         (!saving_ && (extension == ".txt" || is_mesh_file(entry.path().string()))))) {
       entries_.push_back(entry);
     }
   }

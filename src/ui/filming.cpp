@@ -23,20 +23,14 @@ void Filming::show_dialog(Workspace& workspace) {
   if (ImGui::IsWindowAppearing() && path_.empty()) {
     path_ = workspace.scenario().file().stem().string() + ".mp4";
   }
-  const auto label = [](const char* words) {
-    ImGui::AlignTextToFramePadding();
-    text(words);
-    ImGui::SameLine(em(7));
-    ImGui::SetNextItemWidth(-1);
-  };
-  label("To");
+  form_label("To");
   ImGui::InputText("##path", &path_, ImGuiInputTextFlags_AutoSelectAll);
   locate("record path");
-  label("");
+  form_label("");
   text("An .mp4 or .mkv file, or else a folder for numbered PNGs.", kFaint);
-  label("Size");
+  form_label("Size");
   ImGui::InputInt2("##size", &size_.x);
-  label("");
+  form_label("");
   for (const auto& [name, size] : {std::pair{"360p", glm::ivec2(640, 360)},
                                    {"720p", {1280, 720}},
                                    {"1080p", {1920, 1080}},
@@ -45,12 +39,23 @@ void Filming::show_dialog(Workspace& workspace) {
     ImGui::SameLine();
   }
   ImGui::NewLine();
-  label("Frame rate");
+  form_label("Frame rate");
   number_field("fps", fps_, {1, 240, 1, 60}, "1/s", em(9), true);
   fps_ = std::clamp(fps_, 1.0, 240.0);
-  label("");
+  form_label("");
   ImGui::Checkbox("From the start of the run", &from_start_);
   locate("from the start");
+  form_label("");
+  if (bool overlays = workspace.view.overlays;
+      ImGui::Checkbox("With the clock, the scale bar and the legends", &overlays)) {
+    workspace.edit({"view.overlays", overlays});
+  }
+  locate("overlays");
+  if (!workspace.view.keys.empty()) {
+    form_label("");
+    ImGui::Checkbox("Through the camera keys", &workspace.on_keys);
+    locate("through the keys");
+  }
   const double left =
       workspace.report.start->settings().duration - (from_start_ ? 0 : workspace.report.summary.time);
   paragraph(
@@ -94,6 +99,9 @@ void Filming::add_frame(Workspace& workspace, Renderer& renderer) {
     Look look = workspace.look;
     look.fine = true;
     renderer.draw(look, recorder_->plan().size, picture_);
+    if (workspace.view.overlays) {
+      overlay_.draw(renderer, look, recorder_->plan().size);
+    }
     recorder_->add(picture_.read());
     ++frames_;
   } catch (const std::exception& error) {

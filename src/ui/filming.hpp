@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output/recorder.hpp"
+#include "ui/overlay.hpp"
 #include "ui/workspace.hpp"
 
 namespace throng::ui {
@@ -34,6 +35,7 @@ class Filming {
   uint64_t frames_ = 0;
   std::optional<Recorder> recorder_;
   gl::Target picture_;
+  FilmOverlay overlay_;
 };
 
 }  // namespace throng::ui

@@ -13,18 +13,18 @@ Interface::Interface(const Launch& launch, std::function<void()> wake)
       renderer_(reason_for_cpu_.empty() && launch.interop),
       filming_(launch.recording) {
   workspace.look.fine = !gl::is_software();
-  workspace.session.control(
-      [&](Controls& controls) { controls.via_host = !renderer_.particles().shares_buffer(); });
+  workspace.session.control([&](Controls& controls) { controls.via_host = !renderer_.uses_interop(); });
 }
 
 bool Interface::receive() {
   const bool is_first = !workspace.has_scene();
   const uint64_t scene = workspace.report.scene;
   const bool received = workspace.session.receive([&](const Frame& frame, Report report) {
-    renderer_.upload(frame);
     workspace.adopt(std::move(report));
+    renderer_.upload(frame, workspace.view.trails);
   });
   if (received) {
+    since_frame_ = {};
     viewport_.invalidate();
     measures_.record(workspace);
   }
@@ -32,7 +32,7 @@ bool Interface::receive() {
     filming_.add_frame(workspace, renderer_);
   }
   const Controls controls = workspace.session.controls();
-  if (!renderer_.particles().shares_buffer() && !controls.via_host) {
+  if (!renderer_.uses_interop() && !controls.via_host) {
     workspace.session.control([](Controls& later) { later.via_host = true; });
   }
   if (filming_.active() &&
@@ -51,14 +51,13 @@ DrawingPath Interface::drawing_path() const {
   if (!workspace.report.on_gpu) {
     return {"CPU", reason_for_cpu_.empty() ? "the GPU has failed" : reason_for_cpu_};
   }
-  if (renderer_.particles().shares_buffer()) {
+  if (renderer_.uses_interop()) {
     return {"CUDA-GL interop", ""};
   }
-  return {"CUDA with a host copy",
-          launch_.interop ? renderer_.particles().interop_failure() : "chosen with --no-interop"};
+  return {"CUDA with a host copy", launch_.interop ? renderer_.interop_failure() : "chosen with --no-interop"};
 }
 
-void Interface::show_side_panel(double frame_ms) {
+void Interface::show_side_panel(FrameTimes frame) {
   const auto tab = [](const char* name, const std::function<void()>& contents) {
     const bool open = ImGui::BeginTabItem(name);
     locate(fmt::format("{} tab", name));
@@ -77,9 +76,10 @@ void Interface::show_side_panel(double frame_ms) {
   tab("Pairs", [&] { pairs_.show(workspace); });
   tab("World", [&] { show_world(workspace); });
   tab("Places", [&] { show_places(workspace); });
+  tab("Things", [&] { show_bodies(workspace); });
   tab("Plots", [&] { measures_.show(workspace); });
   tab("View", [&] { show_view(workspace); });
-  if (const bool profiling = tab("Time", [&] { show_profile(workspace, frame_ms); });
+  if (const bool profiling = tab("Time", [&] { show_profile(workspace, frame); });
       profiling != workspace.session.controls().profiling) {
     workspace.session.control([&](Controls& controls) { controls.profiling = profiling; });
   }
@@ -98,17 +98,16 @@ void Interface::show_toasts(Vec2 corner, float width) {
   std::erase_if(toasts_, [](const Toast& toast) {
     return !toast.notice.is_error && toast.age.seconds() > kRemarkSeconds;
   });
-  const bool opening = workspace.session.opening();
-  if (toasts_.empty() && !opening) {
+  constexpr double kPatience = 0.6;  // s
+  since_idle_ = workspace.session.caught_up() ? Stopwatch() : since_idle_;
+  const bool works =
+      workspace.session.opening() || exporting_.progress() != nullptr ||
+      (since_idle_.seconds() > kPatience && (workspace.report.sought || since_frame_.seconds() > kPatience));
+  if (toasts_.empty() && !works && !documents_.changed_on_disk()) {
     return;
   }
-  ImGui::SetNextWindowPos(im(corner + Vec2(width / 2, em(0.6F))), ImGuiCond_Always, {0.5F, 0});
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, em(22)});
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
-  ImGui::Begin("notices", nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoFocusOnAppearing);
-  ImGui::PopStyleVar();
+  begin_plate("notices", corner + Vec2(width / 2, em(0.6F)), {0.5F, 0});
   ImGui::PushTextWrapPos(std::clamp(width - em(14), em(10), em(44)));
   for (const Toast& toast : toasts_) {
     text(toast.notice.text, toast.notice.is_error ? kAlarm : kText);
@@ -118,18 +117,34 @@ void Interface::show_toasts(Vec2 corner, float width) {
       button("Dismiss")) {
     toasts_.clear();
   }
-  if (opening) {
-    ImGui::AlignTextToFramePadding();
-    text("Loading…");
-    ImGui::SameLine();
-    if (button("Cancel")) {
-      workspace.session.cancel_open();
-    }
+  documents_.show_change_on_disk();
+  if (works) {
+    show_work();
   }
   ImGui::End();
 }
 
-void Interface::show(double frame_ms) {
+void Interface::show_work() {
+  const auto cancelled = [](const char* stage, double share) {
+    ImGui::ProgressBar(static_cast<float>(share), {em(16), 0}, stage);
+    ImGui::SameLine();
+    return button("Cancel");
+  };
+  const Report& report = workspace.report;
+  if (const auto opening = workspace.session.opening()) {
+    cancelled(opening->stage(), opening->share()) ? workspace.session.cancel_open() : void();
+  } else if (Progress* exported = exporting_.progress()) {
+    cancelled(exported->stage(), exported->share()) ? exported->cancel() : void();
+  } else if (report.sought) {
+    cancelled("Running ahead", static_cast<double>(report.summary.steps) / static_cast<double>(*report.sought))
+        ? workspace.session.cancel_seek()
+        : void();
+  } else {
+    text(fmt::format("Working for {:.0f} s…", since_idle_.seconds()));
+  }
+}
+
+void Interface::show(FrameTimes frame) {
   show_menus();
   const Vec2 corner(0, ImGui::GetFrameHeight());
   const Vec2 room = vec(ImGui::GetIO().DisplaySize) - corner;
@@ -150,7 +165,7 @@ void Interface::show(double frame_ms) {
   }
   if (workspace.has_scene() && panel_shown_) {
     begin_region("panel", corner + Vec2(scene.x, 0), {room.x - scene.x, scene.y});
-    show_side_panel(frame_ms);
+    show_side_panel(frame);
     ImGui::SetCursorScreenPos(im(corner + Vec2(scene.x, 0)));
     ImGui::InvisibleButton("splitter", {ImGui::GetStyle().WindowPadding.x, std::max(scene.y, 1.0F)});
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
@@ -164,6 +179,7 @@ void Interface::show(double frame_ms) {
   gallery_.show(documents_);
   documents_.show();
   filming_.show_dialog(workspace);
+  exporting_.show(workspace);
   show_help();
   if (!ImGui::IsAnyItemActive()) {
     workspace.end_gesture();
@@ -171,7 +187,10 @@ void Interface::show(double frame_ms) {
 }
 
 void Interface::ask_to_quit() {
-  documents_.guard([this] { quitting_ = true; });
+  documents_.guard([this] {
+    documents_.close();
+    quitting_ = true;
+  });
 }
 
 std::string Interface::title() const {
@@ -196,6 +215,14 @@ Json Interface::describe() const {
     state["reason"] = drawing_path().reason;
     state["hash"] = workspace.report.hash ? Json(fmt::format("{:016x}", *workspace.report.hash)) : Json();
     state["run"] = to_json(workspace.report.summary);
+    state["ms_per_step"] = workspace.report.ms_per_step;
+    state["camera"] = {
+        {"target",
+         {workspace.look.camera.target.x, workspace.look.camera.target.y, workspace.look.camera.target.z}},
+        {"zoom", workspace.look.camera.zoom}};
+    state["watched"] = workspace.report.watched
+                           ? Json(workspace.settings().crowds[workspace.report.watched->tag.crowd()].name)
+                           : Json();
     state["scenario"] = workspace.scenario().document();
   }
   return state;

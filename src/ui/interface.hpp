@@ -1,6 +1,7 @@
 // The whole of the window's contents.
 #pragma once
 
+#include "ui/exporting.hpp"
 #include "ui/gallery.hpp"
 #include "ui/panels.hpp"
 #include "ui/transport.hpp"
@@ -27,8 +28,8 @@ class Interface {
   /// window is minimised too. Returns whether there was anything.
   bool receive();
 
-  /// Between ImGui::NewFrame and ImGui::Render. `frame_ms` is what the last frame took.
-  void show(double frame_ms);
+  /// Between ImGui::NewFrame and ImGui::Render.
+  void show(FrameTimes frame);
 
   /// GLFW's codes.
   void press(int key, int modifiers);
@@ -59,8 +60,9 @@ class Interface {
 
   std::vector<Command> make_commands();
   void show_menus();
-  void show_side_panel(double frame_ms);
+  void show_side_panel(FrameTimes frame);
   void show_toasts(Vec2 corner, float width);
+  void show_work();
   void show_help();
   [[nodiscard]] DrawingPath drawing_path() const;
 
@@ -69,6 +71,7 @@ class Interface {
   Renderer renderer_;
   Documents documents_{workspace};
   Filming filming_;
+  Exporting exporting_{launch_.backend};
   Viewport viewport_;
   Gallery gallery_;
   CrowdsPanel crowds_;
@@ -76,7 +79,9 @@ class Interface {
   MeasuresPanel measures_;
   std::vector<Command> commands_ = make_commands();
   std::vector<Toast> toasts_;
-  float panel_ems_ = 25;
+  Stopwatch since_idle_;
+  Stopwatch since_frame_;
+  float panel_ems_ = 26;
   bool panel_shown_ = true;
   bool help_open_ = false;
   bool quitting_ = false;

@@ -19,11 +19,14 @@ std::vector<Interface::Command> Interface::make_commands() {
       {"File", "Save", "Ctrl+S", GLFW_KEY_S, kCtrl, [this] { documents_.save(); }, has_scene},
       {"File", "Save as", "Ctrl+Shift+S", GLFW_KEY_S, kCtrlShift, [this] { documents_.save_as(); }, has_scene},
       {"File", "Save a snapshot", "", 0, 0, [this] { documents_.save_snapshot(); }, has_scene},
+      {"File", "Export points", "Ctrl+E", GLFW_KEY_E, kCtrl, [this] { exporting_.open_dialog(); }, has_scene},
       {"File", "Quit", "Ctrl+Q", GLFW_KEY_Q, kCtrl, [this] { ask_to_quit(); }},
       {"Edit", "Undo", "Ctrl+Z", GLFW_KEY_Z, kCtrl, [this] { workspace.undo(); },
        [this] { return workspace.can_undo(); }},
       {"Edit", "Redo", "Ctrl+Shift+Z", GLFW_KEY_Z, kCtrlShift, [this] { workspace.redo(); },
        [this] { return workspace.can_redo(); }},
+      {"Edit", "Remove the selected shape", "Delete", GLFW_KEY_DELETE, 0,
+       [this] { viewport_.tools.handles.remove_selected(workspace); }},
       {"Edit", "Put the tool down", "Esc", GLFW_KEY_ESCAPE, 0, [this] { viewport_.tools.put_down(); }},
       {"Run", "Play or pause", "Space", GLFW_KEY_SPACE, 0,
        [this] { workspace.set_playing(!workspace.session.controls().playing); }, has_scene},
@@ -32,8 +35,11 @@ std::vector<Interface::Command> Interface::make_commands() {
        has_scene},
       {"Run", "Record", "Ctrl+R", GLFW_KEY_R, kCtrl,
        [this] { filming_.active() ? filming_.stop(workspace) : filming_.open_dialog(); }, has_scene},
-      {"View", "Reset the camera", "Home", GLFW_KEY_HOME, 0,
-       [this] { workspace.look.camera = Camera::of(workspace.view, workspace.tables()); }, has_scene},
+      {"View", "Reset the camera", "Home", GLFW_KEY_HOME, 0, [this] { workspace.reset_camera(); }, has_scene},
+      {"View", "Set a camera key", "K", GLFW_KEY_K, 0, [this] { workspace.set_camera_key(); }, has_scene},
+      {"View", "Follow the picked particle", "F", GLFW_KEY_F, 0,
+       [this] { workspace.following = !workspace.following; },
+       [this] { return workspace.report.watched.has_value(); }},
       {"View", "Show or hide the panel", "P", GLFW_KEY_P, 0, [this] { panel_shown_ = !panel_shown_; }},
       {"Help", "Keys and mouse", "F1", GLFW_KEY_F1, 0, [this] { help_open_ = true; }},
   };
@@ -98,7 +104,8 @@ void Interface::show_help() {
   row("Right-drag, Shift-drag", "The other of the two");
   row("Wheel", "Zoom");
   row("Drag a value", "Change it; click to type it");
-  row("Drop a file", "Open it");
+  row("Click a particle", "Inspect it");
+  row("Drop a file", "Open a scene; add a mesh or trajectories");
   ImGui::Separator();
   for (const Command& command : commands_) {
     if (command.key != 0) {

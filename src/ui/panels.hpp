@@ -38,14 +38,23 @@ class MeasuresPanel {
   void show(const Workspace& workspace) const;
 
  private:
+  void show_crowds(const Workspace& workspace) const;
+
   uint64_t scene_ = 0;
   std::vector<double> times_;
-  std::map<std::string, std::vector<float>> alive_;
+  std::map<std::string, std::vector<float>> series_;
 };
 
+/// In ms, smoothed over the last frames.
+struct FrameTimes {
+  double drawing = 0;
+  double swap = 0;
+};
+
+void show_bodies(Workspace& workspace);
 void show_world(Workspace& workspace);
 void show_places(Workspace& workspace);
 void show_view(Workspace& workspace);
-void show_profile(const Workspace& workspace, double frame_ms);
+void show_profile(const Workspace& workspace, FrameTimes frame);
 
 }  // namespace throng::ui

@@ -11,8 +11,8 @@ namespace {
 using Kind = Spec::Kind;
 
 /// Keys of which a section takes only one.
-constexpr std::array<const char*, 8> kShapeKeys = {"box",  "circle", "polygon",  "layer",
-                                                   "zone", "points", "arrivals", "line"};
+constexpr std::array<const char*, 10> kShapeKeys = {"pattern", "vertex", "box",    "circle",   "polygon",
+                                                    "layer",   "zone",   "points", "arrivals", "line"};
 
 bool is_shape_key(const Spec& section, const std::string& key) {
   return section.member("box") != nullptr && std::ranges::find(kShapeKeys, key) != kShapeKeys.end();
@@ -68,7 +68,8 @@ class ParamTable {
           is_top && ((!options_.keys.empty() && std::ranges::count(options_.keys, key) == 0) ||
                      std::ranges::count(options_.skipped, key) > 0);
       // A shape that is not in use shows only when it is searched for.
-      const bool is_spare = is_shape_key(section.spec, key) && !row.is_set() && options_.filter.empty();
+      const bool is_spare =
+          (is_shape_key(section.spec, key) || key == "sheet") && !row.is_set() && options_.filter.empty();
       if (key != "enabled" && !left_out && !is_spare && (unfiltered || matches(child))) {
         ImGui::PushID(child.param.key);
         show(row, unfiltered || matches_itself(child));
@@ -94,6 +95,8 @@ class ParamTable {
         std::ranges::all_of(row.values, [](const Json* value) { return value->size() == 2; });
     if (row.spec.kind == Kind::section) {
       show_section(row, unfiltered);
+    } else if (!row.spec.children.empty() && row.spec.item().kind == Kind::section && columns_.size() == 1) {
+      show_sections(row);
     } else if (is_pair_of_points) {
       for (const char* end : {"0", "1"}) {
         ImGui::PushID(end);
@@ -110,16 +113,13 @@ class ParamTable {
     const bool any_on = toggle == nullptr || std::ranges::any_of(row.values, [](const Json* value) {
                           return value->value("enabled", false);
                         });
-    ImGui::TableNextRow();
-    ImGui::TableNextColumn();
-    ImGui::AlignTextToFramePadding();
     if (!options_.filter.empty()) {
       ImGui::SetNextItemOpen(true);
     }
     // What sets a crowd apart is open at first; what nearly all have is not.
     const bool opens = (toggle != nullptr && row.path != "contact") || row.path.find('.') != std::string::npos;
-    const bool open = ImGui::TreeNodeEx(row.label.c_str(), (opens ? ImGuiTreeNodeFlags_DefaultOpen : 0) |
-                                                               (any_on ? 0 : ImGuiTreeNodeFlags_Leaf));
+    const bool open = begin_node(
+        row.label, (opens ? ImGuiTreeNodeFlags_DefaultOpen : 0) | (any_on ? 0 : ImGuiTreeNodeFlags_Leaf));
     locate(joined(columns_.front().paths.front(), row.path));
     tooltip(row.spec.param.help);
     if (toggle != nullptr) {
@@ -131,6 +131,56 @@ class ParamTable {
     if (open) {
       ImGui::TreePop();
     }
+  }
+
+  /// A list or map of sections, such as pins: each can be opened and removed, and a field adds one.
+  void show_sections(const Row& row) {
+    const Json& items = *row.values.front();
+    const std::string path = joined(columns_.front().paths.front(), row.path);
+    const bool open = begin_node(items.empty() ? row.label : fmt::format("{} ({})", row.label, items.size()),
+                                 items.empty() ? ImGuiTreeNodeFlags_Leaf : 0);
+    locate(path);
+    tooltip(row.spec.param.help);
+    ImGui::TableNextColumn();
+    const Spec& item = row.spec.item();
+    const bool by_name = row.spec.kind == Kind::map;
+    if (std::string typed;
+        text_field("##add", typed, ImGui::GetContentRegionAvail().x - em(1.1F),
+                   by_name ? "Add a name" : (item.shorthand == "vertex" ? "Add a vertex" : "Add a zone"))) {
+      const Json value = Json::accept(typed) && item.shorthand == "vertex" ? Json::parse(typed) : Json(typed);
+      workspace_.edit(by_name ? Edit{joined(path, typed), Json::object()}
+                              : Edit{joined(path, std::to_string(items.size())), value});
+    }
+    locate("add to " + path);
+    for (const auto& [key, values] : items.items()) {
+      if (!open) {
+        return;
+      }
+      ImGui::PushID(key.c_str());
+      const Json& gist = values.contains(item.shorthand) ? values[item.shorthand] : Json();
+      const bool item_open = begin_node(
+          by_name || gist.is_null() ? key : (gist.is_string() ? gist.get<std::string>() : excerpt(gist)), 0);
+      ImGui::TableNextColumn();
+      if (ImGui::SmallButton("Remove")) {
+        workspace_.edit({joined(path, key), nullptr});
+      }
+      locate("remove " + joined(path, key));
+      if (item_open) {
+        members(row.below(item, key, key), true);
+        ImGui::TreePop();
+      }
+      ImGui::PopID();
+    }
+    if (open) {
+      ImGui::TreePop();
+    }
+  }
+
+  static bool begin_node(const std::string& label, ImGuiTreeNodeFlags flags) {
+    ImGui::TableNextRow();
+    ImGui::TableNextColumn();
+    ImGui::AlignTextToFramePadding();
+    return ImGui::TreeNodeEx("node", flags, "%s", label.c_str());
   }
 
   void show_value(const Row& row) {

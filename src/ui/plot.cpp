@@ -13,6 +13,12 @@ void plot(const std::string& title, const std::string& figure, std::span<const d
   text(title);
   ImGui::SameLine();
   text(figure, kAccent);
+  for (const Curve& curve : curves) {
+    if (curve.label != nullptr) {
+      &curve == curves.data() || (&curve - 1)->label == nullptr ? void() : ImGui::SameLine();
+      text(curve.label, curve.color);
+    }
+  }
   ImGui::Dummy({ImGui::GetContentRegionAvail().x, em(5)});
   if (!ImGui::IsItemVisible()) {
     return;
@@ -26,22 +32,51 @@ void plot(const std::string& title, const std::string& figure, std::span<const d
   }
   float low = 0;
   float high = 0;
+  double end_time = times.back();
   for (const Curve& curve : curves) {
+    end_time = std::max(end_time, curve.times.empty() ? 0 : curve.times.back());
     low = std::min(low, std::ranges::min(curve.values));
     high = std::max(high, std::ranges::max(curve.values));
   }
-  const size_t stride = times.size() / static_cast<size_t>(size.x) + 1;
   for (const Curve& curve : curves) {
-    for (size_t point = (times.size() - 1) % stride; point < times.size(); point += stride) {
-      const glm::vec2 share((times[point] - times.front()) / (times.back() - times.front()),
+    const std::span<const double> own = curve.times.empty() ? times : curve.times;
+    const size_t stride = own.size() / static_cast<size_t>(size.x) + 1;
+    for (size_t point = (own.size() - 1) % stride; point < own.size(); point += stride) {
+      const glm::vec2 share((own[point] - times.front()) / (end_time - times.front()),
                             high > low ? (high - curve.values[point]) / (high - low) : 1);
       draw.PathLineTo(im(corner + em(0.2F) + share * (size - em(0.4F))));
     }
     draw.PathStroke(curve.color, 0, em(0.1F));
   }
-  const std::string end = clock_text(times.back());
+  if (low < 0) {
+    draw.AddText(im(corner + glm::vec2(em(0.25F), size.y - em(1.25F))), kFaint,
+                 fmt::format("{:.5g}", low).c_str());
+  }
+  const std::string end = clock_text(end_time);
   draw.AddText(im(corner + em(0.25F)), kFaint, fmt::format("{:.5g}", high).c_str());
   draw.AddText(im(corner + size - vec(ImGui::CalcTextSize(end.c_str())) - em(0.25F)), kFaint, end.c_str());
+}
+
+void polar_plot(const char* title, std::span<const float> fields, float turn, float side) {
+  constexpr float kRange = 30;  // dB
+  ImGui::BeginGroup();
+  text(title, kFaint);
+  ImGui::Dummy({side, side});
+  tooltip("The rings are 10 dB apart.");
+  const glm::vec2 centre = vec(ImGui::GetItemRectMin()) + side / 2;
+  ImGui::EndGroup();
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const float radius = 0.47F * side;
+  draw.AddCircleFilled(im(centre), radius, IM_COL32(22, 24, 29, 255), 64);
+  for (const float share : {1.0F, 2.0F / 3, 1.0F / 3}) {
+    draw.AddCircle(im(centre), share * radius, ImGui::GetColorU32(ImGuiCol_Button), 64);
+  }
+  for (size_t degree = 0; degree < fields.size(); ++degree) {
+    const float angle = glm::radians(static_cast<float>(degree) + turn);
+    const float share = std::clamp(1 + 20 * std::log10(std::max(fields[degree], 1e-6F)) / kRange, 0.0F, 1.05F);
+    draw.PathLineTo(im(centre + share * radius * glm::vec2(std::sin(angle), -std::cos(angle))));
+  }
+  draw.PathStroke(kCaution, ImDrawFlags_Closed, em(0.1F));
 }
 
 }  // namespace throng::ui

@@ -1,41 +1,47 @@
-// Drawing in the scene: new walls, doors, zones and so on, and the handles of those that are there.
+// The palette of tools, and the drawing of new walls, doors, zones and so on.
 #pragma once
 
-#include "ui/theme.hpp"
-#include "ui/workspace.hpp"
+#include "ui/hand.hpp"
+#include "ui/handles.hpp"
 
 namespace throng::ui {
 
 class Tools {
  public:
   void show_palette(const Workspace& workspace);
-
   /// Call it right after the viewport's own item. Returns whether it has taken the left button.
-  bool handle(Workspace& workspace, const Lens& lens, Vec2 corner);
+  bool handle(const Stage& stage);
+  void put_down();
 
-  void put_down() { tool_ = Tool::look; }
+  Handles handles;
 
  private:
-  enum class Tool : uint8_t { look, move, wall, obstacle, door, zone, spawn, line, area, ruler };
-
-  /// A point of the scenario that can be dragged.
-  struct Handle {
-    std::string path;  ///< of the list of points that it belongs to
-    Json points;
-    int index;  ///< in that list, or -1 for all of it
-    glm::dvec2 at;
+  enum class Tool : uint8_t {
+    look,
+    move,
+    push,
+    grab,
+    wall,
+    obstacle,
+    door,
+    zone,
+    spawn,
+    line,
+    area,
+    strand,
+    beacon,
+    ruler
   };
 
-  static std::vector<Handle> handles_of(const Workspace& workspace);
-  bool move(Workspace& workspace, glm::dvec2 pointer, const std::function<ImVec2(glm::dvec2)>& on_screen);
-  void create(Workspace& workspace, glm::dvec2 to) const;
+  void draw(const Stage& stage, glm::dvec3 pointer);
+  void create(const Stage& stage, glm::dvec3 to);
   [[nodiscard]] bool draws_box() const {
     return tool_ == Tool::obstacle || tool_ == Tool::zone || tool_ == Tool::spawn || tool_ == Tool::area;
   }
 
   Tool tool_ = Tool::look;
-  glm::dvec2 from_{0.0};
-  std::optional<Handle> held_;
+  Hand hand_;
+  glm::dvec3 from_{0.0};
 };
 
 }  // namespace throng::ui

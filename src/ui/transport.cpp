@@ -40,6 +40,10 @@ void show_timeline(Workspace& workspace, float width) {
   for (const uint64_t step : report.edit_steps) {
     draw.AddLine(at(step, -0.4F), at(step, 0.4F), kCaution, em(0.1F));
   }
+  for (const CameraKey& key : workspace.view.keys) {
+    draw.AddNgonFilled(at(std::min(workspace.settings().step_at(key.at), static_cast<uint64_t>(last)), -0.5F),
+                       em(0.22F), kText, 4);
+  }
   draw.AddCircleFilled(at(report.summary.steps, 0), em(0.42F), kAccent);
 }
 
@@ -98,9 +102,9 @@ void show_transport(Workspace& workspace, Filming& filming, const DrawingPath& p
   Range range = scenario_spec().member("view")->member("speed")->param.range;
   range.usual_min *= workspace.settings().view.speed;
   range.usual_max *= workspace.settings().view.speed;
-  if (View view = workspace.view;
-      number_field("speed", view.speed, range, "×", speed_width) && view.speed >= range.min) {
-    workspace.set_view(view);
+  if (double speed = workspace.view.speed;
+      number_field("speed", speed, range, "×", speed_width) && speed >= range.min) {
+    workspace.set_speed(speed);
   }
   ImGui::EndDisabled();
   locate("speed");

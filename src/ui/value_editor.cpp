@@ -148,12 +148,13 @@ Change edit_as_json(Workspace& workspace, const Spec& spec, const Json& value, f
     text(grouped(value.size()) + " items", kFaint);
     return std::nullopt;
   }
-  std::string typed = value.empty() ? "" : value.dump();
+  std::string typed = value.is_null() || (value.empty() && value.is_structured()) ? "" : value.dump();
   if (!text_field("##json", typed, width, "JSON")) {
     return std::nullopt;
   }
   try {
-    return typed.empty() ? Json() : parse_json(typed, spec.param.label);
+    const bool is_word = spec.kind == Kind::any && !Json::accept(typed) && typed.find_first_of("[{") != 0;
+    return typed.empty() ? Json() : (is_word ? Json(typed) : parse_json(typed, spec.param.label));
   } catch (const InputError& error) {
     workspace.session.notify({error.what(), true});
     return std::nullopt;

@@ -1,58 +1,65 @@
-// How the scene is shown, and where the time goes.
+// How the scene is shown, and the camera's keys.
 #include <fmt/format.h>
 
-#include "params/problems.hpp"
 #include "params/reflect.hpp"
 #include "ui/panels.hpp"
 #include "ui/param_table.hpp"
 #include "ui/widgets.hpp"
 
 namespace throng::ui {
+namespace {
 
-void show_view(Workspace& workspace) {
-  const Spec& spec = *scenario_spec().member("view");
-  const Json values = dump(workspace.view);
-  const auto receive = [&](const std::string& key, const Json& value) {
-    Json changed = values;
-    changed[key] = value;
-    if (key == "color_by") {
-      changed.erase("color_max");
-    }
-    Problems problems;
-    View view;
-    load(check(spec, changed, "view", problems), view);
-    workspace.set_view(problems.empty() ? view : workspace.view);
-  };
-  TableOptions options{"", {}, {"speed", "target", "zoom", "yaw", "pitch"}, receive};
-  if (!workspace.tables().uses(feature::kWalk)) {
-    options.skipped.emplace_back("map");
+void show_keys(Workspace& workspace) {
+  const std::vector<CameraKey> keys = workspace.view.keys;
+  if (button("Set a key here", "The camera will stand as it does now at this time of the run (K)")) {
+    workspace.set_camera_key();
   }
-  param_table(workspace, spec, {{"", {"view"}, &values}}, options);
-  ImGui::Checkbox("Fine picture", &workspace.look.fine);
-  tooltip("Smooth edges and ambient occlusion. Recordings always have them.");
-  if (button("Reset the camera", "Home")) {
-    workspace.look.camera = Camera::of(workspace.view, workspace.tables());
+  ImGui::SameLine();
+  ImGui::BeginDisabled(keys.empty());
+  ImGui::Checkbox("Ride along", &workspace.on_keys);
+  ImGui::EndDisabled();
+  tooltip("The view, and so a recording, moves through the keys. Steering by hand turns this off.");
+  for (size_t index = 0; index < keys.size(); ++index) {
+    ImGui::PushID(static_cast<int>(index));
+    if (ImGui::Button(clock_text(keys[index].at).c_str(), {em(6), 0})) {
+      workspace.session.seek(workspace.settings().step_at(keys[index].at));
+      workspace.on_keys = true;
+    }
+    tooltip("Go there");
+    ImGui::SameLine();
+    text(fmt::format("zoom {:.3g}×", keys[index].zoom), kFaint);
+    ImGui::SameLine(em(14));
+    if (button("Remove")) {
+      workspace.edit({fmt::format("view.keys.{}", index), nullptr});
+    }
+    ImGui::PopID();
   }
 }
 
-void show_profile(const Workspace& workspace, double frame_ms) {
-  const Report& report = workspace.report;
-  const auto mebibytes = [](size_t bytes) {
-    return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1U << 20U));
+}  // namespace
+
+void show_view(Workspace& workspace) {
+  const Json values = dump(workspace.view);
+  const auto receive = [&](const std::string& key, const Json& value) {
+    Json changed = workspace.given("view");
+    changed[key] = value;
+    changed.erase(value.is_null() ? key : (key == "color_by" ? "color_max" : ""));
+    workspace.edit({"view", changed});
   };
-  const auto row = [](const std::string& label, const std::string& value, ImU32 color) {
-    text(label, color);
-    ImGui::SameLine(em(12));
-    text(value, color);
-  };
-  row("A step", fmt::format("{:.3f} ms in {} substeps", report.ms_per_step, workspace.tables().params.substeps),
-      kText);
-  for (const auto& [label, milliseconds] : report.passes) {
-    row("   " + label, fmt::format("{:.3f} ms", milliseconds), kFaint);
+  param_table(workspace, *scenario_spec().member("view"), {{"", {"view"}, &values}},
+              {"", {"color_by", "color_max", "map", "trails", "overlays"}, {}, receive});
+  if (bool beside = workspace.settings().view.side_by_side;
+      !workspace.settings().recordings.empty() && ImGui::Checkbox("Recordings beside the run", &beside)) {
+    workspace.edit({"view.side_by_side", beside});
   }
-  row("Picture and interface", fmt::format("{:.1f} ms", frame_ms), kText);
-  row("Simulation memory", mebibytes(Simulation::bytes_needed(workspace.tables())), kText);
-  row("Checkpoints", mebibytes(report.checkpoint_bytes), kText);
+  ImGui::Checkbox("Fine picture", &workspace.look.fine);
+  tooltip("Smooth edges and ambient occlusion. Recordings always have them.");
+  if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen)) {
+    if (button("Reset the camera", "Home")) {
+      workspace.reset_camera();
+    }
+    show_keys(workspace);
+  }
 }
 
 }  // namespace throng::ui

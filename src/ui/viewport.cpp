@@ -1,5 +1,6 @@
 #include "ui/viewport.hpp"
 
+#include "ui/inspector.hpp"
 #include "ui/overlay.hpp"
 #include "ui/widgets.hpp"
 
@@ -38,18 +39,25 @@ void Viewport::show(Workspace& workspace, Renderer& renderer) {
 
   Look& look = workspace.look;
   const Lens lens = look.camera.lens(workspace.tables(), size);
-  steer(look.camera, lens, corner, !workspace.tables().uses(feature::k3D),
-        tools.handle(workspace, lens, corner));
+  const Stage stage{workspace, lens, corner};
+  locate("world min", vec(stage.on_screen(workspace.scenario().floor()->low)));
+  locate("world max", vec(stage.on_screen(workspace.scenario().floor()->high)));
+  const Camera before = look.camera;
+  steer(look.camera, lens, corner, stage.is_flat(), tools.handle(stage));
+  workspace.on_keys = workspace.on_keys && look.camera == before;
+  workspace.aim_camera();
   look.hidden.clear();
   for (const Crowd& crowd : workspace.settings().crowds) {
-    look.hidden.push_back(workspace.hidden.contains(crowd.name));
+    look.hidden.push_back(workspace.hidden.contains(crowd.name) ? 1 : 0);
   }
   if (const glm::ivec2 pixels(size * vec(ImGui::GetIO().DisplayFramebufferScale));
       drawn_ != look || pixels != picture_.size()) {
     renderer.draw(look, pixels, picture_);
     drawn_ = look;
   }
-  draw_overlay(workspace, renderer, lens, corner);
+  draw_overlay(*ImGui::GetWindowDrawList(), renderer, look, lens, corner);
+  show_inspector(stage);
+  tools.handles.show_sizes(stage);
 }
 
 }  // namespace throng::ui

@@ -180,10 +180,13 @@ bool selectable_text(const std::string& words, bool selected, ImGuiSelectableFla
   return clicked;
 }
 
+void locate(const std::string& name, glm::vec2 centre) {
+  locations()[name] = {std::round(centre.x), std::round(centre.y)};
+}
+
 void locate(const std::string& name) {
   if (ImGui::IsItemVisible()) {
-    const glm::vec2 centre = (vec(ImGui::GetItemRectMin()) + vec(ImGui::GetItemRectMax())) / 2.0F;
-    locations()[name] = {std::round(centre.x), std::round(centre.y)};
+    locate(name, (vec(ImGui::GetItemRectMin()) + vec(ImGui::GetItemRectMax())) / 2.0F);
   }
 }
 
@@ -265,6 +268,22 @@ void begin_region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindo
   ImGui::Begin(name, nullptr,
                flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+}
+
+void begin_plate(const char* name, glm::vec2 at, glm::vec2 pivot) {
+  ImGui::SetNextWindowPos(im(at), ImGuiCond_Always, im(pivot));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+}
+
+void form_label(const char* words) {
+  ImGui::AlignTextToFramePadding();
+  text(words);
+  ImGui::SameLine(em(7));
+  ImGui::SetNextItemWidth(-1);
 }
 
 bool begin_dialog(const char* title, bool& open, glm::vec2 ems) {

@@ -28,6 +28,7 @@ bool selectable_text(const std::string& words, bool selected, ImGuiSelectableFla
 
 /// Records where the last widget is under this name, for scripts that drive the window.
 void locate(const std::string& name);
+void locate(const std::string& name, glm::vec2 centre);
 /// The centres recorded since the last call.
 Json take_locations();
 
@@ -46,6 +47,11 @@ bool text_field(const char* id, std::string& value, float width, const char* hin
 /// A window that fills a fixed part of the screen. Always pair it with ImGui::End.
 void begin_region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags flags = 0);
 
+/// A small window over the scene, whose `pivot` (in shares of its size) lies `at` a point. Pair it with
+/// ImGui::End.
+void begin_plate(const char* name, glm::vec2 at, glm::vec2 pivot);
+/// Starts a row of a dialog.
+void form_label(const char* words);
 /// Begins a centred dialog while `open` is set. If it returns true, end it with `end_dialog`.
 bool begin_dialog(const char* title, bool& open, glm::vec2 ems);
 void end_dialog(bool open);

@@ -3,14 +3,10 @@
 #include <fmt/format.h>
 
 #include "params/reflect.hpp"
+#include "render/camera_path.hpp"
+#include "ui/stage.hpp"
 
 namespace throng::ui {
-namespace {
-
-/// Keys that hold for the whole run live in the scenario that it started from.
-constexpr std::array<const char*, 3> kWholeRunKeys = {"name", "description", "duration"};
-
-}  // namespace
 
 void Workspace::adopt(Report latest) {
   const bool is_new_scene = latest.scene != report.scene;
@@ -27,11 +23,17 @@ void Workspace::adopt(Report latest) {
       selected.insert(settings().crowds.front().name);
     }
     set_view(settings().view);
-    look.camera = Camera::of(view, tables());
+    watch(std::nullopt);
+    reset_camera();
   } else {
     look.camera.target += Vec3(old_origin - tables().heritage.origin);
   }
   if (has_changed) {
+    View latest_view = report.start->settings().view;
+    latest_view.speed = view.speed;
+    if (dump(latest_view) != dump(view)) {
+      set_view(latest_view);
+    }
     Settings rest = settings();
     rest.crowds.clear();
     rest.name = report.start->settings().name;
@@ -40,6 +42,7 @@ void Workspace::adopt(Report latest) {
     values_ = dump_settings(rest);
     crowd_values_.clear();
   }
+  aim_camera();
 }
 
 const Json& Workspace::crowd_values(size_t crowd) {
@@ -52,7 +55,7 @@ const Json& Workspace::crowd_values(size_t crowd) {
 uint64_t Workspace::last_step() const { return settings().step_at(report.start->settings().duration); }
 
 Json Workspace::given(const std::string& path) const {
-  const bool whole_run = std::ranges::find(kWholeRunKeys, path) != kWholeRunKeys.end();
+  const bool whole_run = Timeline::is_outside_time({path, nullptr});
   return value_at(scenario_spec(), whole_run ? report.start->document() : scenario().document(), path);
 }
 
@@ -61,8 +64,9 @@ Json Workspace::original(const std::string& path) const { return value_at(scenar
 Edit Workspace::inverse_of(const Edit& change) const {
   const std::string parent = change.path.substr(0, change.path.rfind('.'));
   const Json container = given(parent);
-  if (change.path.ends_with(".name") && parent.starts_with("crowds.") && change.value.is_string()) {
-    return {"crowds." + change.value.get<std::string>() + ".name", given(change.path)};
+  const std::string list = change.path.substr(0, change.path.find('.'));
+  if (change.path.ends_with(".name") && given(list).is_array() && change.value.is_string()) {
+    return {list + "." + change.value.get<std::string>() + ".name", given(change.path)};
   }
   // Only the whole list remembers where an item stood, and a section that was absent must go again.
   if (parent != change.path &&
@@ -73,22 +77,104 @@ Edit Workspace::inverse_of(const Edit& change) const {
 }
 
 void Workspace::edit(const Edit& change) {
-  if (gesture_open_ && !undo_.empty() && undo_.back().second.path == change.path) {
-    undo_.back().second = change;
+  if (gesture_open_ && !undo_.empty() && undo_.back().second.edit.path == change.path) {
+    undo_.back().second.edit = change;
   } else {
-    undo_.emplace_back(inverse_of(change), change);
+    undo_.push_back({{inverse_of(change), nullptr}, {change, nullptr}});
   }
   gesture_open_ = true;
   redo_.clear();
   session.edit(change);
 }
 
-void Workspace::step_history(std::vector<std::pair<Edit, Edit>>& from, std::vector<std::pair<Edit, Edit>>& to) {
-  if (!from.empty()) {
-    session.edit(from.back().first);
-    to.emplace_back(from.back().second, from.back().first);
-    from.pop_back();
+Workspace::Change Workspace::note_branch() {
+  const auto branch = std::make_shared<Timeline::Branch>();
+  session.post([branch](const Timeline& timeline) { *branch = timeline.branch(); });
+  return {{}, branch};
+}
+
+void Workspace::begin_performance() {
+  // At step 0 an edit would change the start.
+  session.post([](Timeline& timeline) { timeline.advance(timeline.simulation().step() == 0 ? 1 : 0); });
+  performance_start_ = note_branch();
+  session.control([](Controls& controls) { controls.playing = true; });
+}
+
+void Workspace::end_performance() {
+  undo_.emplace_back(performance_start_, note_branch());
+  redo_.clear();
+}
+
+void Workspace::step_history(History& from, History& to) {
+  if (from.empty()) {
+    return;
   }
+  if (const auto branch = from.back().first.branch) {
+    set_playing(false);
+    session.post([branch, &session = session](Timeline& timeline) {
+      if (timeline.switch_to(*branch)) {
+        session.revise();
+        session.seek(branch->step);
+      }
+    });
+  } else {
+    session.edit(from.back().first.edit);
+  }
+  to.emplace_back(from.back().second, from.back().first);
+  from.pop_back();
+}
+
+void Workspace::set_speed(double speed) {
+  view.speed = speed;
+  set_view(view);
+}
+
+void Workspace::pick(const Ray& ray) {
+  session.post([ray, hidden_crowds = look.hidden, &session = session](const Timeline& timeline) {
+    const std::optional<uint32_t> id = timeline.simulation().pick(ray, hidden_crowds);
+    session.control([&](Controls& controls) { controls.watched = id; });
+  });
+}
+
+void Workspace::watch(std::optional<uint32_t> id) {
+  following = false;
+  session.control([&](Controls& controls) { controls.watched = id; });
+}
+
+void Workspace::aim_camera() {
+  if (on_keys && !view.keys.empty()) {
+    look.camera = camera_at(view, tables(), report.time);
+  }
+  if (following && report.watched) {
+    look.camera.target = report.watched->position;
+  }
+}
+
+void Workspace::reset_camera() {
+  look.camera = Camera::of(view, tables());
+  following = false;
+  on_keys = !view.keys.empty();
+}
+
+Shot Workspace::shot() const {
+  const Camera& camera = look.camera;
+  const double unit =
+      tidy(round_down_nicely(1e-4F * glm::length(tables().params.edges.high - tables().params.edges.low) /
+                             camera.zoom),
+           1);
+  const glm::dvec3 target = glm::round((glm::dvec3(camera.target) + tables().heritage.origin) / unit) * unit;
+  return {{{tidy(target.x), tidy(target.y), tidy(target.z)}, settings().dims()},
+          static_cast<float>(tidy(camera.zoom, 4)),
+          tidy(camera.yaw, 5),
+          tidy(camera.pitch, 4)};
+}
+
+void Workspace::set_camera_key() {
+  std::vector<CameraKey> keys = view.keys;
+  const CameraKey key{shot(), tidy(report.summary.time)};
+  std::erase_if(keys, [&](const CameraKey& other) { return other.at == key.at; });
+  keys.insert(std::ranges::upper_bound(keys, key.at, {}, &CameraKey::at), key);
+  edit({"view.keys", dump(keys)});
 }
 
 void Workspace::set_view(const View& changed) {
@@ -101,12 +187,9 @@ Json Workspace::view_to_save() const {
   View saved = view;
   const Camera& camera = look.camera;
   const Camera home = Camera::of(view, tables());
-  if (camera.target != home.target) {
-    saved.target = {glm::dvec3(camera.target) + tables().heritage.origin, settings().dims()};
+  if (camera != home && view.keys.empty()) {
+    static_cast<Shot&>(saved) = shot();
   }
-  saved.zoom = camera.zoom;
-  saved.yaw = camera.yaw != home.yaw ? camera.yaw : view.yaw;
-  saved.pitch = camera.pitch != home.pitch ? camera.pitch : view.pitch;
   const Json defaults = dump(View());
   const Json all = dump(saved);
   Json kept;

@@ -18,12 +18,23 @@ class Workspace {
   /// Sends an edit and remembers how to undo it. Edits of one path within one drag are undone as one.
   void edit(const Edit& change);
   void end_gesture() { gesture_open_ = false; }
+  /// Edits sent to the session between these two are a performance in time, which is undone by going back to
+  /// its start.
+  void begin_performance();
+  void end_performance();
   void undo() { step_history(undo_, redo_); }
   void redo() { step_history(redo_, undo_); }
   [[nodiscard]] bool can_undo() const { return !undo_.empty(); }
   [[nodiscard]] bool can_redo() const { return !redo_.empty(); }
 
-  void set_view(const View& changed);
+  void set_speed(double speed);
+  /// Watches the particle that the ray points at, or none.
+  void pick(const Ray& ray);
+  void watch(std::optional<uint32_t> id);
+  /// Moves the camera with its keys, or with the particle that it follows.
+  void aim_camera();
+  void reset_camera();
+  void set_camera_key();
   /// The view with the camera as it now stands, less the values that are defaults.
   [[nodiscard]] Json view_to_save() const;
 
@@ -52,16 +63,29 @@ class Workspace {
   Look look;
   std::set<std::string> selected;  ///< crowds
   std::set<std::string> hidden;
+  bool following = false;
+  bool on_keys = false;
 
  private:
   [[nodiscard]] Edit inverse_of(const Edit& change) const;
-  void step_history(std::vector<std::pair<Edit, Edit>>& from, std::vector<std::pair<Edit, Edit>>& to);
+  struct Change {
+    Edit edit;
+    std::shared_ptr<Timeline::Branch> branch;  ///< in place of the edit; only the session's thread looks inside
+  };
+  using History =
+      std::vector<std::pair<Change, Change>>;  ///< the change to make, and the one that takes it back
+
+  void step_history(History& from, History& to);
+  [[nodiscard]] Change note_branch();
+  void set_view(const View& changed);
+  [[nodiscard]] Shot shot() const;
 
   Json opened_;
   Json values_;
   std::map<size_t, Json> crowd_values_;
-  std::vector<std::pair<Edit, Edit>> undo_;  ///< the edit to make, and the one that takes it back
-  std::vector<std::pair<Edit, Edit>> redo_;
+  History undo_;
+  History redo_;
+  Change performance_start_;
   bool gesture_open_ = false;
 };
 

@@ -6,6 +6,15 @@
 
 namespace throng::verify {
 
+/// A chart in the report, on which several findings lie.
+struct Curve {
+  const char* title;
+  const char* x_label;
+  const char* y_label;
+  const char* source;  ///< of what is expected
+  bool joined;
+};
+
 struct Finding {
   std::string name;
   double expected;
@@ -15,6 +24,19 @@ struct Finding {
   bool centred = false;  ///< given as a value and a tolerance, not as two limits
   bool binding = true;   ///< else it is shown, and a miss fails nothing
 
+  const Curve* curve = nullptr;
+  double expected_x = 0;
+  double obtained_x = 0;
+
+  Finding& on(const Curve& chart, double x, std::optional<double> own_x = {}) {
+    curve = &chart;
+    expected_x = x;
+    obtained_x = own_x.value_or(x);
+    return *this;
+  }
+  [[nodiscard]] const char* verdict() const {
+    return binding ? (holds() ? "pass" : "FAIL") : (holds() ? "" : "miss");
+  }
   [[nodiscard]] bool holds() const { return obtained >= low && obtained <= high; }
   [[nodiscard]] std::string expectation() const;
 };

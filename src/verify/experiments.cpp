@@ -76,6 +76,10 @@ class Experiment {
   double line_ = 0;
 };
 
+constexpr Curve kNecks = {"The measured preset at necks", "Width, m", "Flow, 1/s", "Measured at Jülich", false};
+constexpr Curve kCorridors = {"The measured preset in corridors and corners", "Density, 1/m²", "Speed, m/s",
+                              "Measured at Jülich", false};
+
 void experiments(Bench& bench) {
   const fs::path index = bench.data() / "measured.json";
   const Json all = parse_json(read_file(index), index.string());
@@ -95,14 +99,20 @@ void experiments(Bench& bench) {
     const auto density = measured.at("density").get<double>();
     // Laboratories differ by 20 %, and only the narrow necks come from one series.
     const double tolerance = experiment.is_bottleneck() && measured.at("width") < 2.6 ? 0.12 : 0.2;
-    bench.expect_near(name + " flow, 1/s", found[0], flow, tolerance * flow).binding =
-        experiment.is_bottleneck();
+    Finding& through = bench.expect_near(name + " flow, 1/s", found[0], flow, tolerance * flow);
+    through.binding = experiment.is_bottleneck();
+    if (experiment.is_bottleneck()) {
+      through.on(kNecks, measured.at("width").get<double>());
+    }
     bool close = true;
     for (const auto& [what, obtained, expected, allowed] :
          {std::tuple{" density, 1/m²", found[1], density, 0.2 * density},
           {" speed, m/s", found[2], measured.at("speed").get<double>(), 0.15}}) {
       Finding& finding = bench.expect_near(name + what, obtained, expected, allowed);
       finding.binding = false;
+      if (!experiment.is_bottleneck() && finding.name.ends_with("m/s")) {
+        finding.on(kCorridors, density, found[1]);
+      }
       close = close && finding.holds();
     }
     if (found[3] > 0) {

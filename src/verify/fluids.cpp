@@ -51,6 +51,8 @@ void dam_break(Bench& bench) {
     "crowds": [{ "count": 6250, "radius": 0.01, "mass": 0.064, "contact": false,
                  "spawn": { "box": [[0, 0, 0], [1, 0.2, 2]], "formation": "grid" },
                  "fluid": { "rest_density": 15625, "stiffness": 2000, "viscosity": 0.02 } }]})"));
+  static constexpr Curve kFront = {"The front of a dam break", "Time, t √(2g/a)", "Front, in column widths",
+                                   "Koshizuka and Oka; Martin and Moyce", true};
   const std::map<double, double> measured = {{0.381, 1.111}, {0.769, 1.252}, {0.832, 1.217}, {1.153, 1.505},
                                              {1.219, 1.474}, {1.537, 1.892}, {1.935, 2.241}, {1.997, 2.292},
                                              {2.323, 2.615}, {2.547, 2.995}, {2.719, 3.003}, {3.096, 3.624}};
@@ -62,6 +64,7 @@ void dam_break(Bench& bench) {
       farthest = std::max(farthest, particle.position.x + 0.02);
     }
     bench.expect_between(fmt::format("front at T = {:.3f}", time), farthest, 0.95 * front, 1.25 * front)
+        .on(kFront, time)
         .expected = front;
   }
 }

@@ -8,6 +8,8 @@ namespace throng::verify {
 namespace {
 
 void weidmann(Bench& bench) {
+  static constexpr Curve kDiagram = {"The design preset in an endless corridor", "Density, 1/m²", "Speed, m/s",
+                                     "Weidmann", true};
   for (const double density : {0.5, 0.75, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0}) {
     const double speed = bench.mean_over_seeds(4, endless_corridor(16, 4, density), [](Simulation& simulation) {
       double sum = 0;
@@ -20,7 +22,8 @@ void weidmann(Bench& bench) {
       }
       return Bench::Figures{sum / 30 / simulation.count()};
     })[0];
-    bench.expect_near(fmt::format("speed at {} per m², m/s", density), speed, weidmann_speed(density), 0.1);
+    bench.expect_near(fmt::format("speed at {} per m², m/s", density), speed, weidmann_speed(density), 0.1)
+        .on(kDiagram, density);
   }
 }
 

@@ -54,6 +54,38 @@ class Window:
     def where(self, widget):
         return [int(part) for part in self.wait(lambda state: widget in state["widgets"], 20)["widgets"][widget]]
 
+    def at(self, x, y):
+        """The pixel of a point on the ground, seen from above."""
+        state = self.state
+        (left, bottom), (right, top) = (state["widgets"][f"world {end}"] for end in ("min", "max"))
+        low, high = state["scenario"]["world"]["min"], state["scenario"]["world"]["max"]
+        shares = [(part - low[axis]) / (high[axis] - low[axis]) for axis, part in enumerate((x, y))]
+        return round(left + shares[0] * (right - left)), round(bottom + shares[1] * (top - bottom))
+
+    def drop(self, path):
+        """Plays a file manager's part in the XDND protocol."""
+        from Xlib import X, display
+        from Xlib.protocol import event
+
+        screen = display.Display()
+        atom = screen.intern_atom
+        source = screen.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        target = screen.create_resource_object("window", int(self.handle))
+        source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
+        for name, data in [
+            ("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]),
+            ("XdndPosition", [0, 400 << 16 | 300, 0, atom("XdndActionCopy")]),
+            ("XdndDrop", [0, 0, 0, 0]),
+        ]:
+            target.send_event(event.ClientMessage(window=target, client_type=atom(name), data=(32, [source.id, *data])))
+        while (request := screen.next_event()).type != X.SelectionRequest:
+            pass
+        target.change_property(request.property, request.target, 8, f"{path.as_uri()}\r\n".encode())
+        fields = {key: getattr(request, key) for key in ("time", "requestor", "selection", "target", "property")}
+        target.send_event(event.SelectionNotify(**fields))
+        screen.next_event()
+        screen.close()
+
     def drag(self, start, end=None):
         self.send("mousemove", *start)
         self.send("mousedown", 1)

@@ -4,7 +4,7 @@ import shutil
 import unittest
 
 from driver import Window
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageStat
 from support import ProgramTest
 
 SKIRMISH = {
@@ -130,7 +130,7 @@ class RealWindow(ProgramTest):
         window.key("ctrl+o")
         window.enter("room.json")
         window.wait(lambda state: state["title"] == "room – Throng")
-        for tab in ("Pairs", "World", "Places", "Plots", "View", "Time"):
+        for tab in ("Pairs", "World", "Places", "Things", "Plots", "View", "Time"):
             window.click(f"{tab} tab")
             window.screenshot(tab)
 
@@ -178,3 +178,170 @@ class RealWindow(ProgramTest):
             self.assertIn(reason, window.state["reason"])
             self.assertIsNotNone(red_pixels(window.screenshot().crop((80, 40, 900, 700))).getbbox())
             window.close()
+
+    def open_rope(self):
+        rope = {"name": "rope", "from": [20, 5], "to": [20, 25], "pins": ["first", "last"], "stiffness": 300}
+        scene = SKIRMISH | {"duration": 600, "strands": [rope], "zones": {"goal": {"box": [[40, 2], [44, 6]]}}}
+        return self.open(self.write("rope.json", scene), "--paused")
+
+    def test_a_push_and_a_grab_change_the_run_are_undone_and_replay(self):
+        window = self.open_rope()
+        before = window.state["run"]["crowds"]["red"]["centroid"]
+        window.click("tool Push")
+        window.send("mousemove", *window.at(1, 15))
+        window.send("mousedown", 1)
+        window.send("mousemove", *window.at(14, 15))
+        window.wait(lambda state: state["run"]["crowds"]["red"]["centroid"][0] > before[0] + 0.1)
+        window.screenshot("push")
+        window.send("mouseup", 1)
+        window.key("ctrl+z")
+        state = window.wait(lambda state: state["idle"] and state["run"]["steps"] == 1)
+        self.assertAlmostEqual(state["run"]["crowds"]["red"]["centroid"][0], before[0], delta=0.01)
+        window.key("ctrl+shift+z")
+        window.wait(lambda state: state["idle"] and state["run"]["crowds"]["red"]["centroid"][0] > before[0] + 0.1)
+
+        window.click("tool Grab")
+        window.send("mousemove", *window.at(20, 15))
+        window.send("mousedown", 1)
+        window.wait(lambda state: len(state["scenario"]["strands"][0]["pins"]) == 3)
+        window.send("mousemove", *window.at(30, 15))
+        # Ten springs of 1 m then span the diagonal of a 10 m square.
+        window.wait(lambda state: abs(state["run"]["strands"]["rope"]["tension"] - 300 * (2**0.5 - 1)) < 10)
+        window.screenshot("grab")
+        window.send("mouseup", 1)
+        window.key("space")
+        run = window.settle()["run"]
+        window.key("ctrl+s")
+        window.wait(lambda state: "•" not in state["title"])
+        again = self.result("run", "rope.json", "--steps", run["steps"])
+        self.assertEqual((again["crowds"], again["strands"]), (run["crowds"], run["strands"]))
+
+    def test_shapes_are_moved_sized_by_typing_and_removed(self):
+        window = self.open_rope()
+        window.click("tool Move")
+        window.drag(window.where("handle zones.goal.box"), window.at(32, 24))
+        window.click("size Width")
+        window.enter("2,5")
+        window.screenshot("sizes")
+        self.assertEqual(window.settle()["scenario"]["zones"]["goal"]["box"], [[30, 22], [32.5, 26]])
+        window.key("Delete")
+        self.assertEqual(window.settle()["scenario"]["zones"], {})
+        window.click("tool Beacon")
+        window.drag(window.at(30, 10), window.at(40, 10))
+        self.assertEqual(window.settle()["scenario"]["beacons"]["beacon"]["bearing"], 90)
+        window.click("Things tab")
+        window.click("beacons.beacon")
+        window.screenshot("beacon")
+        window.click("strands.rope")
+        window.click("add to strands.rope.pins")
+        window.enter("7")
+        window.screenshot("strand")
+        self.assertEqual(window.settle()["scenario"]["strands"][0]["pins"], ["first", "last", 7])
+
+    def test_a_particle_is_picked_and_followed(self):
+        scout = {"name": "scout", "radius": 0.5, "spawn": {"points": [[30, 15]], "velocity": [0, 1]}}
+        window = self.open(self.write("a.json", SKIRMISH | {"duration": 4, "crowds": [scout]}), "--paused")
+        window.drag(window.at(30, 15))
+        window.wait(lambda state: state["watched"] == "scout")
+        window.key("f")
+        window.key("space")
+        state = window.wait(lambda state: state["run"]["steps"] == 200)
+        window.screenshot("follow")
+        self.assertAlmostEqual(state["camera"]["target"][1], 4, delta=0.01)
+
+    def test_camera_keys_are_saved_and_filmed_with_overlays(self):
+        window = self.open_skirmish("--size", "640x360", "--fps", 1)
+        window.key("k")
+        window.click("timeline", right=400)
+        window.settle()
+        window.send("mousemove", *window.at(7, 15), "click", "--repeat", 5, 4)
+        window.key("k")
+        window.click("record")
+        for widget in ("from the start", "overlays", "through the keys", "record path"):
+            window.click(widget)
+        window.enter("frames")
+        window.click("Start recording")
+        window.wait(lambda state: state["frames"] == 8 and not state["recording"])
+        window.key("ctrl+s")
+        window.wait(lambda state: "•" not in state["title"])
+        self.throng("run", "skirmish.json", "--frames", "again", "--size", "640x360", "--fps", 1)
+        self.throng(
+            "run", "skirmish.json", "--frames", "bare", "--size", "640x360", "--fps", 1, "--set", "view.overlays=false"
+        )
+        first, last, again, bare = (
+            Image.open(self.folder / name).convert("RGB")
+            for name in (
+                "frames/frame_000000.png",
+                *(f"{folder}/frame_000007.png" for folder in ("frames", "again", "bare")),
+            )
+        )
+        self.assertGreater(red_pixels(last).histogram()[255], 3 * red_pixels(first).histogram()[255])
+        self.assertLess(max(ImageStat.Stat(ImageChops.difference(last, again)).mean), 0.2)
+        self.assertGreater(ImageChops.difference(again, bare).getbbox()[2], 600)
+
+    def test_points_are_exported_beside_the_run(self):
+        window = self.open_skirmish()
+        window.key("ctrl+e")
+        window.click("last frame")
+        window.enter("9")
+        window.screenshot("export")
+        window.click("Export")
+        window.wait(lambda state: any("Wrote 10 frames" in notice for notice in state["notices"]))
+        self.assertEqual(len(list(self.folder.glob("skirmish-points/*.vtp"))), 10)
+
+    def test_work_is_recovered_after_a_crash(self):
+        window = self.open_skirmish()
+        window.slide("crowds.red.mass", 30)
+        mass = window.settle()["scenario"]["crowds"][0]["mass"]
+        window.wait(lambda _: any(str(mass) in file.read_text() for file in self.folder.glob("throng/*.unsaved")))
+        window.close()
+        window = self.open("room.json", "--paused")
+        window.screenshot("recover")
+        window.click("Recover")
+        state = window.wait(lambda state: state["title"] == "• Skirmish – Throng")
+        self.assertEqual(state["scenario"]["crowds"][0]["mass"], mass)
+        window.key("ctrl+s")
+        window.wait(lambda _: not list(self.folder.glob("throng/*.unsaved")))
+        self.assertEqual(json.loads((self.folder / "skirmish.json").read_text())["crowds"][0]["mass"], mass)
+
+    def test_a_file_changed_on_disk_is_offered(self):
+        window = self.open_skirmish()
+        self.write("skirmish.json", SKIRMISH | {"name": "Changed"})
+        window.click("Reload")
+        window.wait(lambda state: state["title"] == "Changed – Throng")
+
+    def test_a_long_load_is_cancelled_and_the_open_scene_stays(self):
+        window = self.open_skirmish()
+        crowd = {"count": 4_000_000, "radius": 0.2}
+        window.key("ctrl+o")
+        window.enter(self.write("large.json", {"world": {"min": [0, 0], "max": [840, 840]}, "crowds": [crowd]}))
+        window.screenshot("loading")
+        window.click("Cancel")
+        window.click("step")
+        self.assertEqual((window.settle()["title"], window.state["run"]["steps"]), ("Skirmish – Throng", 1))
+
+    def test_dropped_files_are_opened_added_or_refused(self):
+        window = self.open_skirmish()
+        (self.folder / "flag.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
+        (self.folder / "cut.stl").write_text("solid cut\nfacet normal 0 0 1\n")
+        window.drop(self.folder / "flag.obj")
+        window.wait(lambda state: state["run"]["meshes"].get("flag", {}).get("springs") == 3)
+        window.drop(self.folder / "cut.stl")
+        self.assertIn("cut.stl: does not run from", window.wait(lambda state: state["notices"])["notices"][0])
+        window.drop(self.folder / "room.json")
+        window.click("Discard")
+        window.wait(lambda state: state["title"] == "room – Throng")
+
+    def test_the_tables_stay_quick_with_1024_crowds(self):
+        def frame_ms(count):
+            crowds = [{"name": f"c{k}", "count": 1} for k in range(count)]
+            window = self.open(self.write("many.json", SKIRMISH | {"crowds": crowds}), "--paused")
+            times = []
+            for tab in ("Pairs", "Crowds"):
+                for _ in range(4):
+                    window.click(f"{tab} tab")
+                times.append(window.state["frame_ms"])
+            window.close()
+            return max(times)
+
+        self.assertLess(frame_ms(1024), 2 * frame_ms(8) + 5)

@@ -37,7 +37,7 @@ TEST(Plans, AnImageIsTracedAtItsScale) {
   for (size_t row = 0; row < 15; ++row) {
     std::fill_n(&pixels[3 * (row * kWidth + 10)], 3 * 4, 0);  // a wall down from the top
   }
-  write_png(scratch("mask.png"), pixels, {kWidth, 20});
+  write_file(scratch("mask.png"), encode_png(pixels, {kWidth, 20}));
   const Scenario scenario = with_plan({{"file", scratch("mask.png")}, {"scale", 0.5}, {"origin", {100, 200}}});
   EXPECT_NEAR(area_of(scenario), (800 - 60) * 0.25, 1e-9);
   EXPECT_THAT(scenario.floor()->outline.at(0).at(0), Contains(glm::dvec2(105, 202.5)));

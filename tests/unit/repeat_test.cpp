@@ -36,7 +36,7 @@ TEST_P(Repeating, LookingAndBatchingChangeNothing) {
   Array<Sprite> sprites(*watched->backend());
   for (uint64_t batch = 1; batch < 20; ++batch) {
     watched->advance(batch);
-    watched->publish(sprites, static_cast<Shade>(batch % 4), 0);
+    watched->publish(sprites, static_cast<Shade>(batch % 5), 0);
     EXPECT_FALSE(watched->summary().crowds.empty());
   }
   EXPECT_EQ(watched->hash(), hash_after(190, scene(kEverything), backend().make()));

@@ -1,0 +1,193 @@
+#include "output/point_cache.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "output/markup.hpp"
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+struct CachedPoint {
+  Vec3 position;
+  Vec3 velocity;
+  float radius;
+  int id;
+  int crowd;
+  float heading;  ///< radians from +x towards +y; 0 for what is no person
+  int state;      ///< an Activity
+};
+
+std::vector<bool> wanted_of(const PointCachePlan& plan, const Tables& tables) {
+  std::vector<bool> wanted;
+  for (const std::string& name : cached_names(tables)) {
+    wanted.push_back(plan.crowds.empty() || std::ranges::count(plan.crowds, name) > 0);
+  }
+  wanted.resize(tables.rows.size() + tables.weave->pieces.size());
+  return wanted;
+}
+
+std::vector<CachedPoint> gather(const PointCachePlan& plan, const Simulation& simulation, float lag) {
+  const std::vector<bool> wanted = wanted_of(plan, *simulation.tables());
+  const auto turned = [&](Vec3 v) { return plan.y_up ? Vec3(v.x, v.z, -v.y) : v; };
+  std::vector<CachedPoint> points;
+  const Tables& tables = *simulation.tables();
+  Array<Sprite> published(*simulation.backend());
+  simulation.publish(published, Shade::state, lag);
+  std::vector<Sprite> sprites = published.read(simulation.count());
+  std::ranges::sort(sprites, {}, &Sprite::id);
+  const std::vector<Particle> living = simulation.particles(lag);
+  auto next = living.begin();
+  for (const Sprite& sprite : sprites) {
+    const Vec3 velocity = sprite.tag.has(Tag::kDead) ? Vec3(0.0F) : next++->velocity;
+    if (wanted[sprite.tag.crowd()]) {
+      points.push_back({turned(glm::dvec3(sprite.position) + tables.heritage.origin), turned(velocity),
+                        sprite.radius, static_cast<int>(sprite.id), static_cast<int>(sprite.tag.crowd()),
+                        std::atan2(sprite.facing.get().y, sprite.facing.get().x),
+                        static_cast<int>(sprite.value)});
+    }
+  }
+  for (const Particle& vertex : simulation.vertices(lag)) {
+    if (const size_t crowd = tables.rows.size() + vertex.crowd; wanted[crowd]) {
+      points.push_back({turned(vertex.position), turned(vertex.velocity), vertex.radius,
+                        static_cast<int>(vertex.id), static_cast<int>(crowd), 0, 0});
+    }
+  }
+  return points;
+}
+
+template <class Record>
+std::string_view bytes_of(const std::vector<Record>& records) {
+  return {reinterpret_cast<const char*>(records.data()), records.size() * sizeof(Record)};
+}
+
+void write_ply(AtomicFile& file, const std::vector<CachedPoint>& points) {
+  file.write(fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", points.size()));
+  for (const char* name : {"x", "y", "z", "vx", "vy", "vz", "radius"}) {
+    file.write(fmt::format("property float {}\n", name));
+  }
+  file.write("property int id\nproperty int crowd\nproperty float heading\nproperty int state\nend_header\n");
+  file.write(bytes_of(points));
+}
+
+void write_vtp(AtomicFile& file, const std::vector<CachedPoint>& points) {
+  std::string data;
+  const auto array = [&](const char* name, const char* type, int components, auto part) {
+    std::vector<std::decay_t<std::invoke_result_t<decltype(part), const CachedPoint&>>> values;
+    std::ranges::transform(points, std::back_inserter(values), part);
+    const size_t offset = data.size();
+    data.append(bytes_of(std::vector<uint64_t>{bytes_of(values).size()})).append(bytes_of(values));
+    return fmt::format(
+        R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)", name, type,
+        components, offset);
+  };
+  const auto index_of = [&](const CachedPoint& point) { return static_cast<int>(&point - points.data()); };
+  std::string xml = fmt::format(R"(<?xml version="1.0"?>
+<VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<PolyData><Piece NumberOfPoints="{0}" NumberOfVerts="{0}">
+)",
+                                points.size());
+  xml += "<Points>" + array("position", "Float32", 3, &CachedPoint::position) + "</Points>\n<PointData>";
+  xml += array("velocity", "Float32", 3, &CachedPoint::velocity);
+  xml += array("radius", "Float32", 1, &CachedPoint::radius);
+  xml += array("heading", "Float32", 1, &CachedPoint::heading);
+  xml += array("state", "Int32", 1, &CachedPoint::state);
+  xml += array("id", "Int32", 1, &CachedPoint::id);
+  xml += array("crowd", "Int32", 1, &CachedPoint::crowd) + "</PointData>\n<Verts>";
+  xml += array("connectivity", "Int32", 1, index_of);
+  xml += array("offsets", "Int32", 1, [&](const CachedPoint& point) { return index_of(point) + 1; });
+  file.write(xml + "</Verts>\n</Piece></PolyData>\n<AppendedData encoding=\"raw\">_");
+  file.write(data);
+  file.write("\n</AppendedData></VTKFile>\n");
+}
+
+bool is_ply(const PointCachePlan& plan) { return extension_of(plan.file) == ".ply"; }
+
+}  // namespace
+
+std::vector<std::string> cached_names(const Tables& tables) {
+  std::vector<std::string> names = tables.scenario.settings().crowd_names();
+  for (const Piece& piece : tables.weave->pieces) {
+    if (piece.kind != Piece::Kind::collider) {
+      names.push_back(piece.name);
+    }
+  }
+  return names;
+}
+
+PointCachePlan::Estimate PointCachePlan::estimate(const Tables& tables, double seconds) const {
+  if (!is_ply(*this) && extension_of(file) != ".pvd") {
+    throw InputError(file.string(), "", "a point cache's name must end in .ply or .pvd");
+  }
+  const std::vector<std::string> names = cached_names(tables);
+  for (const std::string& name : crowds) {
+    if (std::ranges::count(names, name) == 0) {
+      throw InputError(file.string(), "",
+                       fmt::format("no crowd is named \"{}\"{}", name, suggestion(name, names)));
+    }
+  }
+  const auto final_frame = static_cast<uint64_t>(std::min(seconds / speed * fps + 1e-6, 1e12));
+  if (first > std::min(last, final_frame)) {
+    throw InputError(
+        file.string(), "",
+        fmt::format("the range starts at frame {}, but ends at {}", first, std::min(last, final_frame)));
+  }
+  const std::vector<bool> wanted = wanted_of(*this, tables);
+  uint64_t points = 0;
+  for (size_t index = 0; index < wanted.size(); ++index) {
+    const size_t rows = tables.rows.size();
+    points += !wanted[index] ? 0
+                             : (index < rows ? tables.scenario.settings().crowds[index].size()
+                                             : tables.weave->pieces[index - rows].vertices);
+  }
+  constexpr uint64_t kHeader = 1400;
+  const uint64_t frames = std::min(last, final_frame) - first + 1;
+  return {frames, frames * (kHeader + points * (sizeof(CachedPoint) + (is_ply(*this) ? 0 : 2 * sizeof(int))))};
+}
+
+PointCache::PointCache(PointCachePlan plan, const Simulation& simulation, double seconds)
+    : plan_(std::move(plan)),
+      clock_(simulation.step(), plan_.speed / plan_.fps, simulation.scenario().settings().time_step) {
+  const uint64_t bytes = plan_.estimate(*simulation.tables(), seconds).bytes;
+  const fs::path folder = fs::absolute(plan_.file).parent_path();
+  fs::create_directories(folder);
+  if (const uint64_t room = fs::space(folder).available; bytes > room) {
+    throw InputError(
+        plan_.file.string(), "",
+        fmt::format("would take up to {}, and the disk has {}", size_text(bytes), size_text(room)));
+  }
+  clock_.tick(plan_.first);
+}
+
+void PointCache::add(const Simulation& simulation) {
+  for (; next_step() == simulation.step(); clock_.tick()) {
+    const std::string name =
+        fmt::format("{}_{:06}.{}", plan_.file.stem().string(), clock_.frame(), is_ply(plan_) ? "ply" : "vtp");
+    AtomicFile file(plan_.file.parent_path() / name);
+    (is_ply(plan_) ? write_ply : write_vtp)(file, gather(plan_, simulation, static_cast<float>(clock_.lag())));
+    file.commit();
+    written_.emplace_back(simulation.time() - clock_.lag(), name);
+  }
+}
+
+void PointCache::finish() const {
+  if (is_ply(plan_)) {
+    return;
+  }
+  std::string xml = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\"><Collection>\n";
+  for (const auto& [time, name] : written_) {
+    xml += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", time, escaped(name));
+  }
+  write_file(plan_.file, xml + "</Collection></VTKFile>\n");
+}
+
+std::string size_text(uint64_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  return size >= 1e9 ? fmt::format("{:.1f} GB", size / 1e9)
+                     : (size >= 1e6 ? fmt::format("{:.1f} MB", size / 1e6)
+                                    : fmt::format("{:.0f} kB", std::ceil(size / 1e3)));
+}
+
+}  // namespace throng

@@ -1,0 +1,16 @@
+// When events act, and the edits that they make.
+#pragma once
+
+#include "scene/scenario.hpp"
+
+namespace throng {
+
+/// The first step from `step` on at which the event acts, or UINT64_MAX.
+uint64_t next_step_of(const Event& event, const Settings& settings, uint64_t step);
+uint64_t next_event_step(const Settings& settings, uint64_t step);
+
+/// What the event does at `step`. A ramp covers its share of the way that is left, so it needs no memory.
+/// Throws InputError if the values cannot be blended.
+Edit edit_of(const Event& event, const Scenario& scenario, uint64_t step);
+
+}  // namespace throng

@@ -1,0 +1,23 @@
+// Compiles the forces at a distance.
+#pragma once
+
+#include "kernels/sim_params.hpp"
+
+namespace throng {
+
+class Scenario;
+struct Settings;
+
+bool has_fields(const Settings& settings);
+
+/// In m.
+double softening_of(const Scenario& scenario);
+
+/// The highest angular frequency, in 1/s, that the fields give a particle of this crowd.
+double field_frequency(const Scenario& scenario, const CrowdRow& row, const std::vector<CrowdRow>& rows);
+
+/// With null pointers.
+Fields compile_fields(const Scenario& scenario, glm::dvec3 origin, const std::vector<CrowdRow>& rows,
+                      uint64_t particles);
+
+}  // namespace throng

@@ -1,0 +1,35 @@
+// Text files whose lines hold words and numbers, separated by blanks.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace throng {
+
+/// Of ASCII letters.
+std::string lower_case(std::string text);
+
+/// With `decimal_comma`, a comma stands for the point.
+std::optional<double> number_in(std::string word, bool decimal_comma);
+
+struct TextLine {
+  size_t number;
+  std::vector<std::string> words;  ///< at least one
+};
+
+struct TextLines {
+  /// Takes any line ending and a byte-order mark. Throws InputError for a file that is empty or no text.
+  TextLines(std::string_view text, std::string file_name, char comment_mark);
+
+  /// The line's words as numbers. Throws InputError, which says that it `should_hold` something else.
+  [[nodiscard]] std::vector<double> numbers(const TextLine& line, size_t least, size_t most,
+                                            const std::string& should_hold) const;
+  [[noreturn]] void refuse(const TextLine& line, const std::string& cause) const;
+
+  std::string file;
+  std::vector<TextLine> lines;
+  std::vector<std::string> comments;
+};
+
+}  // namespace throng

@@ -1,0 +1,239 @@
+#include "scene/weave.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/gtc/quaternion.hpp>
+#include <numbers>
+#include <numeric>
+
+#include "params/problems.hpp"
+#include "params/reflect.hpp"
+
+namespace throng {
+namespace {
+
+std::string shape_of(const Strand& strand) {
+  return Json{dump(strand.from), dump(strand.to), dump(strand.via), strand.segments}.dump();
+}
+
+std::string shape_of(const Mesh& mesh) {
+  return Json{dump(mesh.file),     dump(mesh.sheet),    mesh.scale,
+              dump(mesh.rotation), dump(mesh.position), dump(mesh.shift)}
+      .dump();
+}
+
+/// Equal chords of `length` in all, on a circle that bulges along `down` as far as it can.
+std::vector<glm::dvec3> lay_arc(glm::dvec3 from, glm::dvec3 to, double length, uint32_t segments,
+                                glm::dvec3 down) {
+  const double span = glm::distance(from, to);
+  const glm::dvec3 ahead = span > 0 ? (to - from) / span : glm::dvec3(0.0);
+  for (const glm::dvec3 other : {glm::dvec3(0, -1, 0), glm::dvec3(1, 0, 0)}) {
+    down = glm::length(down - glm::dot(down, ahead) * ahead) > 1e-6 * glm::length(down) ? down : other;
+  }
+  down = glm::normalize(down - glm::dot(down, ahead) * ahead);
+  const glm::dvec3 along = span > 0
+                               ? ahead
+                               : glm::normalize(glm::cross(
+                                     down, std::abs(down.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0)));
+  const double chord = length / segments;
+  double bend = std::numbers::pi / segments;  // at each vertex
+  for (double change = bend / 2; change > 1e-12 / segments; change /= 2) {
+    bend += chord * std::sin(segments * bend / 2) / std::sin(bend / 2) > span ? change : -change;
+  }
+  std::vector<glm::dvec3> points = {from};
+  for (uint32_t segment = 0; segment < segments; ++segment) {
+    const double angle = ((segments - 1) / 2.0 - segment) * bend;
+    points.push_back(points.back() + chord * (std::cos(angle) * along + std::sin(angle) * down));
+  }
+  points.back() = to;
+  return points;
+}
+
+std::vector<glm::dvec3> lay_evenly(const std::vector<glm::dvec3>& way, const std::vector<double>& distances,
+                                   uint32_t segments) {
+  std::vector<glm::dvec3> points;
+  for (uint32_t vertex = 0; vertex <= segments; ++vertex) {
+    const double distance = distances.back() * vertex / segments;
+    const size_t end =
+        std::lower_bound(distances.begin() + 1, distances.end() - 1, distance) - distances.begin();
+    points.push_back(
+        glm::mix(way[end - 1], way[end],
+                 (distance - distances[end - 1]) / std::max(distances[end] - distances[end - 1], 1e-300)));
+  }
+  return points;
+}
+
+/// Appends a list for each of `count` vertices. `for_each` must offer the same (vertex, item) pairs twice.
+template <class Item, class ForEach>
+void append_lists(uint32_t count, std::vector<uint32_t>& starts, std::vector<Item>& items, ForEach&& for_each) {
+  std::vector<uint32_t> ends(count);
+  for_each([&](uint32_t vertex, const Item&) { ++ends[vertex]; });
+  for (uint32_t& end : ends) {
+    starts.push_back(starts.back() + std::exchange(end, starts.back()));
+  }
+  items.resize(starts.back());
+  for_each([&](uint32_t vertex, const Item& item) { items[ends[vertex]++] = item; });
+}
+
+class Weaver {
+ public:
+  Weaver(const Scenario& scenario, glm::dvec3 origin, Weave& weave)
+      : scenario_(scenario), origin_(origin), weave_(weave) {}
+
+  void add(const Strand& strand) {
+    std::vector<glm::dvec3> way = {locate(strand.from)};
+    std::ranges::transform(strand.via, std::back_inserter(way),
+                           [&](const Point& point) { return locate(point); });
+    way.push_back(locate(strand.to));
+    std::vector<double> distances = {0};
+    for (size_t end = 1; end < way.size(); ++end) {
+      distances.push_back(distances.back() + glm::distance(way[end - 1], way[end]));
+    }
+    const double length = strand.length.value_or(distances.back());
+    const bool slack = strand.via.empty() && strand.segments > 1 && length > distances.back() * (1 + 1e-9);
+    std::vector<Element> segments;
+    for (uint32_t first = 0; first < strand.segments; ++first) {
+      segments.emplace_back(first, first + 1, first + 1);
+    }
+    add_piece(Piece::Kind::strand, strand.name, shape_of(strand),
+              slack ? lay_arc(way[0], way[1], length, strand.segments, scenario_.settings().world.gravity.at)
+                    : lay_evenly(way, distances, strand.segments),
+              segments);
+    for (Link& link : std::span(weave_.links).subspan(weave_.pieces.back().first_link)) {
+      link.rest = static_cast<float>(length / strand.segments);
+    }
+  }
+
+  void add(const Mesh& mesh) {
+    const Surface generated = mesh.sheet ? sheet_surface(*mesh.sheet) : Surface();
+    const Surface& surface = mesh.sheet ? generated : scenario_.surface(mesh);
+    const glm::dmat3 turn = glm::mat3_cast(glm::dquat(glm::radians(mesh.rotation.at)));
+    std::vector<glm::dvec3> points = surface.points;
+    std::ranges::for_each(points,
+                          [&](glm::dvec3& point) { point = mesh.position.at + turn * (mesh.scale * point); });
+    const Piece& piece = add_piece(Piece::Kind::mesh, mesh.name, shape_of(mesh), points, surface.triangles);
+    for (const auto& [name, part] : mesh.parts) {
+      const std::vector<uint32_t> members =
+          part.box.empty() ? surface.groups.at(name) : weave_.inside(piece, part.box, origin_);
+      if (members.empty()) {
+        throw InputError(scenario_.file().string(), fmt::format("{}.parts.{}.box", piece.path(), name),
+                         "holds no vertex");
+      }
+      for (const uint32_t vertex : members) {
+        weave_.homes[vertex + (part.box.empty() ? piece.first_vertex : 0)].part = parts_;
+      }
+      ++parts_;
+    }
+  }
+
+  void add_collider(const std::string& name) {
+    // It starts at its target, which is no part of its shape.
+    add_piece(Piece::Kind::collider, name, "", {origin_}, {Element(0)});
+  }
+
+  void count_links() {
+    weave_.most_links.resize(parts_);
+    for (size_t vertex = 0; vertex < weave_.homes.size(); ++vertex) {
+      uint32_t& most = weave_.most_links[weave_.homes[vertex].part];
+      most = std::max(most, weave_.link_starts[vertex + 1] - weave_.link_starts[vertex]);
+    }
+  }
+
+ private:
+  [[nodiscard]] glm::dvec3 locate(const Point& point) const { return scenario_.floor()->locate(point); }
+
+  const Piece& add_piece(Piece::Kind kind, const std::string& name, const std::string& shape,
+                         const std::vector<glm::dvec3>& points, const std::vector<Element>& elements) {
+    const auto size = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
+    const uint32_t first = size(weave_.homes);
+    Piece piece{kind,         name, shape,         parts_++, first, size(weave_.links), size(weave_.elements),
+                size(points), 0,    size(elements)};
+    for (const glm::dvec3 point : points) {
+      weave_.homes.push_back({point - origin_, piece.first_part});
+    }
+    std::vector<std::pair<uint32_t, uint32_t>> edges;
+    for (const Element corners : elements) {
+      weave_.elements.push_back(corners + first);
+      for (int corner = 0; corner < 3; ++corner) {
+        if (corners[corner] != corners[(corner + 1) % 3]) {
+          edges.emplace_back(std::minmax(corners[corner], corners[(corner + 1) % 3]));
+        }
+      }
+    }
+    std::ranges::stable_sort(edges);
+    edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+    piece.springs = size(edges);
+    append_lists(size(points), weave_.link_starts, weave_.links, [&](auto&& offer) {
+      for (const auto& [a, b] : edges) {
+        // From the rounded places, so that a mesh at home is at rest.
+        const float rest = glm::distance(weave_.homes[first + a].at, weave_.homes[first + b].at);
+        piece.longest_spring = std::max(piece.longest_spring, rest);
+        offer(a, Link{first + b, rest});
+        offer(b, Link{first + a, rest});
+      }
+    });
+    append_lists(size(points), weave_.fan_starts, weave_.fans, [&](auto&& offer) {
+      for (uint32_t corner = 0; kind == Piece::Kind::mesh && corner < 3 * piece.elements; ++corner) {
+        offer(elements[corner / 3][static_cast<int>(corner % 3)], piece.first_element + corner / 3);
+      }
+    });
+    return weave_.pieces.emplace_back(std::move(piece));
+  }
+
+  const Scenario& scenario_;
+  glm::dvec3 origin_;
+  Weave& weave_;
+  uint32_t parts_ = 0;
+};
+
+}  // namespace
+
+std::string Piece::path() const {
+  constexpr std::array<const char*, 3> kLists = {"strands.", "meshes.", "colliders."};
+  return kLists[static_cast<size_t>(kind)] + name;
+}
+
+Weave::Weave(const Scenario& scenario, glm::dvec3 origin) {
+  const Settings& settings = scenario.settings();
+  Weaver weaver(scenario, origin, *this);
+  std::ranges::for_each(settings.strands, [&](const Strand& strand) { weaver.add(strand); });
+  std::ranges::for_each(settings.meshes, [&](const Mesh& mesh) { weaver.add(mesh); });
+  std::ranges::for_each(settings.colliders, [&](const auto& collider) { weaver.add_collider(collider.first); });
+  weaver.count_links();
+}
+
+std::string Weave::inputs(const Settings& settings) {
+  Json all = settings.colliders.names();
+  for (const Strand& strand : settings.strands) {
+    all.push_back({strand.name, shape_of(strand), dump(strand.length), dump(settings.world.gravity)});
+  }
+  for (const Mesh& mesh : settings.meshes) {
+    all.push_back({mesh.name, shape_of(mesh)});
+    for (const auto& [name, part] : mesh.parts) {
+      all.back().push_back({name, dump(part.box)});
+    }
+  }
+  return all.dump();
+}
+
+std::vector<uint32_t> Weave::inside(const Piece& piece, const std::vector<Point>& box,
+                                    glm::dvec3 origin) const {
+  Vec3 low(box[0].at - origin);
+  Vec3 high(box[1].at - origin);
+  low.z = box[0].dims == 3 ? low.z : -kFar;
+  high.z = box[1].dims == 3 ? high.z : kFar;
+  std::vector<uint32_t> found;
+  for (uint32_t vertex = piece.first_vertex; vertex < piece.first_vertex + piece.vertices; ++vertex) {
+    const Vec3 at = homes[vertex].at;
+    if (glm::distance(at, glm::clamp(at, low, high)) <= 1e-6F * glm::length(at)) {
+      found.push_back(vertex);
+    }
+  }
+  return found;
+}
+
+const Piece& Weave::piece_of(uint32_t vertex) const {
+  return *std::prev(std::ranges::upper_bound(pieces, vertex, {}, &Piece::first_vertex));
+}
+
+}  // namespace throng

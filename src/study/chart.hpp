@@ -1,0 +1,33 @@
+// Curves, bands and points on two axes, as SVG.
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "study/page.hpp"
+
+namespace throng::study {
+
+class Chart {
+ public:
+  using Points = std::vector<glm::dvec2>;
+  enum class Style : unsigned char { line, dashed, band, dots, rings, bar };
+
+  Chart(std::string x_label, std::string y_label) : labels_{std::move(x_label), std::move(y_label)} {}
+
+  /// A band's points run round its outline. `label`, if not empty, goes into the legend.
+  void add(Style style, Points points, size_t color, std::string label = "");
+  [[nodiscard]] Markup draw() const;
+
+ private:
+  struct Series {
+    Style style;
+    Points points;
+    size_t color;
+    std::string label;
+  };
+
+  std::pair<std::string, std::string> labels_;
+  std::vector<Series> series_;
+};
+
+}  // namespace throng::study

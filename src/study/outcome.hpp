@@ -1,0 +1,54 @@
+// What the runs of each case come to, and which rival is better.
+#pragma once
+
+#include "study/chronicle.hpp"
+#include "study/statistics.hpp"
+#include "study/study.hpp"
+
+namespace throng::study {
+
+/// One run's numbers by their dotted paths, in the order of `run --json`.
+Json flat_figures(const Json& figures);
+
+class Outcome {
+ public:
+  struct Run {
+    Record record;  ///< without its maps
+    Json flat;
+    std::string fault;  ///< why it is left out of all means, or empty
+  };
+
+  Outcome(const Case& of, std::string figure) : one(&of), figure_(std::move(figure)) {}
+  void add(Record record);
+
+  /// Over the sound runs that have the figure.
+  [[nodiscard]] std::optional<Spread> spread(const std::string& figure) const;
+  [[nodiscard]] size_t faults() const;
+
+  const Case* one;
+  std::vector<Run> runs;  ///< by seed
+  Raster peak_density;    ///< the means over the sound runs
+  Raster crowded_time;
+
+ private:
+  std::string figure_;
+};
+
+struct Verdict {
+  std::string group;
+  std::vector<const Outcome*> rivals;  ///< best first; those with faults last
+  const Outcome* winner = nullptr;
+  std::string text;
+};
+
+/// One for each group of rivals.
+std::vector<Verdict> judge(const Study& study, const std::vector<Outcome>& outcomes);
+/// Over all groups, in a sentence; empty if there is nothing to compare.
+std::string conclusion(const std::vector<Verdict>& verdicts);
+
+/// With its unit, if it is known, and to about three digits.
+std::string amount(const std::string& figure, double value);
+/// `egress_time` gives "egress time".
+std::string in_words(const std::string& figure);
+
+}  // namespace throng::study

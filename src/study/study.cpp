@@ -1,0 +1,191 @@
+#include "study/study.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <set>
+
+#include "kernels/core/random.hpp"
+#include "params/problems.hpp"
+#include "params/reflect.hpp"
+#include "params/resources.hpp"
+#include "params/version.hpp"
+#include "scene/shipped.hpp"
+
+namespace throng::study {
+namespace {
+
+constexpr size_t kMostCases = 10'000;
+constexpr double kMostSeeds = 100'000;
+
+std::vector<uint32_t> read_seeds(const Json& given, Problems& problems) {
+  const auto is_whole = [](const Json& value, double least, double most) {
+    return value.is_number() && value >= least && value <= most && std::fmod(value.get<double>(), 1) == 0;
+  };
+  std::vector<uint32_t> seeds;
+  if (is_whole(given, 1, kMostSeeds)) {
+    seeds.resize(given.get<size_t>());
+    std::iota(seeds.begin(), seeds.end(), 1);
+  } else if (given.is_array() &&
+             std::ranges::all_of(given, [&](const Json& seed) { return is_whole(seed, 0, UINT32_MAX); })) {
+    seeds = given.get<std::vector<uint32_t>>();
+  }
+  if (seeds.empty() || std::set(seeds.begin(), seeds.end()).size() < seeds.size()) {
+    problems.add("seeds", fmt::format("expected a number from 1 to {}, or a list of different seeds, found {}",
+                                      kMostSeeds, excerpt(given)));
+  }
+  return seeds;
+}
+
+void check_names(const std::vector<Difference>& list, const std::string& place, Problems& problems) {
+  std::set<std::string> names;
+  for (size_t index = 0; index < list.size(); ++index) {
+    if (list[index].name.empty() || !names.insert(list[index].name).second) {
+      problems.add(fmt::format("{}.{}.name", place, index),
+                   list[index].name.empty() ? "is missing" : "is given twice");
+    }
+  }
+}
+
+std::vector<std::vector<Edit>> grid_points(const Design& design, Problems& problems) {
+  std::vector<std::vector<Edit>> points(1);
+  for (const auto& [path, values] : design.grid) {
+    if (values.empty() || std::set(values.begin(), values.end()).size() < values.size() ||
+        points.size() * values.size() > kMostCases) {
+      problems.add("grid." + path,
+                   fmt::format("needs different values, and at most {} combinations in all", kMostCases));
+      return {};
+    }
+    for (const std::vector<Edit>& point : std::exchange(points, {})) {
+      for (const Json& value : values) {
+        points.emplace_back(point).push_back({path, value});
+      }
+    }
+  }
+  return points;
+}
+
+std::vector<Edit> edits_of(const Named<Json>& set) {
+  std::vector<Edit> edits;
+  std::ranges::transform(set, std::back_inserter(edits), [](const auto& entry) {
+    return Edit{entry.first, entry.second};
+  });
+  return edits;
+}
+
+Scenario open_base(const Design& design, const fs::path& file, const std::vector<Edit>& edits) {
+  if (design.scenario.is_object()) {
+    return Scenario::parse(design.scenario.dump(), file, edits);
+  }
+  const auto name = design.scenario.get<std::string>();
+  const fs::path beside = file.parent_path() / name;
+  return fs::is_regular_file(beside) || !resources().contains("configs/" + name + ".json")
+             ? Scenario::load(beside, edits)
+             : open_scenario(name, edits);
+}
+
+std::string fingerprint_of(const Scenario& scenario) {
+  Json values = dump_settings(scenario.settings());
+  for (const char* idle : {"$schema", "name", "description", "seed", "view"}) {
+    values.erase(idle);
+  }
+  uint64_t hash = hash_of(version() + values.dump());
+  for (const auto& [name, bytes] : scenario.assets().contents()) {
+    hash = scramble(hash + hash_of(bytes));
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+void name_case(Case& one, bool variants_compete) {
+  std::vector<std::string> values;
+  std::ranges::transform(one.point, std::back_inserter(values),
+                         [](const Edit& edit) { return edit.path + " = " + excerpt(edit.value); });
+  const std::string point = fmt::format("{}", fmt::join(values, ", "));
+  one.rival = variants_compete || point.empty() ? one.variant : point;
+  one.group =
+      one.condition + (variants_compete && !point.empty() ? (one.condition.empty() ? "" : ", ") + point : "");
+}
+
+void add_cases(Study& study, const std::vector<std::vector<Edit>>& points, const std::vector<Edit>& overrides) {
+  const Design& design = study.design;
+  std::vector<Edit> common = edits_of(design.set);
+  std::ranges::copy(overrides, std::back_inserter(common));
+  const Scenario base = open_base(design, study.file, common);
+  const std::vector<Difference> plain(1);
+  Problems problems;
+  std::set<std::string> reported;
+  for (const Difference& condition : design.conditions.empty() ? plain : design.conditions) {
+    for (const std::vector<Edit>& point : points) {
+      for (const Difference& variant : design.variants.empty() ? plain : design.variants) {
+        Case one{variant.name, condition.name, point, edits_of(variant.set), base, "", "", ""};
+        std::ranges::copy(edits_of(condition.set), std::back_inserter(one.differences));
+        std::ranges::copy(point, std::back_inserter(one.differences));
+        name_case(one, design.variants.size() > 1);
+        try {
+          // With files of its own, so that its fingerprint covers those that it reads and no others.
+          const Scenario changed = base.edited(one.differences);
+          one.scenario =
+              changed.assets().paths().empty() ? changed : Scenario(changed.document(), changed.file());
+          one.scenario.check_events();
+          one.fingerprint = fingerprint_of(one.scenario);
+          study.cases.push_back(std::move(one));
+        } catch (const InputError& error) {
+          for (const Problem& problem : error.problems()) {
+            if (const std::string cause = problem.place + ": " + problem.cause; reported.insert(cause).second) {
+              problems.add(one.label(), cause);
+            }
+          }
+        }
+      }
+    }
+  }
+  problems.throw_if_any(study.file.string());
+}
+
+}  // namespace
+
+const Spec& study_spec() {
+  static const Spec spec = describe(Design());
+  return spec;
+}
+
+Study Study::load(const std::string& file_or_name, const std::vector<Edit>& overrides,
+                  std::optional<int> seed_count) {
+  const auto shipped = resources().find("configs/" + file_or_name + ".json");
+  const std::string text = fs::is_regular_file(file_or_name) || shipped == resources().end()
+                               ? read_file(file_or_name)
+                               : std::string(shipped->second);
+  Study study{file_or_name, {}, {}, {}};
+  Design& design = study.design;
+  Problems problems;
+  throng::load(check(study_spec(), parse_json(text, file_or_name), "", problems), design);
+  problems.end_stage();
+  if (!design.scenario.is_string() && !design.scenario.is_object()) {
+    problems.add("scenario", "is missing; a study names the scenario that it varies");
+  }
+  check_names(design.variants, "variants", problems);
+  check_names(design.conditions, "conditions", problems);
+  study.seeds = read_seeds(seed_count ? Json(*seed_count) : design.seeds, problems);
+  const std::vector<std::vector<Edit>> points = grid_points(design, problems);
+  if (const size_t cases = points.size() * std::max<size_t>(design.variants.size(), 1) *
+                           std::max<size_t>(design.conditions.size(), 1);
+      cases > kMostCases) {
+    problems.add("", fmt::format("makes {} cases; the limit is {}", cases, kMostCases));
+  }
+  problems.throw_if_any(file_or_name);
+  design.name = design.name.empty() ? study.file.stem().string() : design.name;
+  add_cases(study, points, overrides);
+  return study;
+}
+
+Study Study::of(const Scenario& scenario) {
+  Study study{scenario.file(),
+              {},
+              {scenario.settings().seed},
+              {{"", "", {}, {}, scenario, fingerprint_of(scenario), "", ""}}};
+  study.design.name = scenario.title();
+  study.design.description = scenario.settings().description;
+  return study;
+}
+
+}  // namespace throng::study

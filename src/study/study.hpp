@@ -1,0 +1,115 @@
+// A study: a base scenario, variants of it, conditions and grids of values to try each under, and seeds.
+#pragma once
+
+#include "scene/scenario.hpp"
+
+namespace throng::study {
+
+struct Difference {
+  std::string name;
+  std::string description;
+  Named<Json> set;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(name, {"name", "Name", "", {}, "How results refer to it."});
+    v(description, {"description", "Description", "", {}, "For the report."});
+    v(set, {"set", "Set", "", {}, "Values by path, as `--set` takes them."});
+  }
+};
+
+enum class Better : uint8_t { lower, higher };
+constexpr std::array<const char*, 2> choices(Better /*better*/) { return {"lower", "higher"}; }
+
+struct Criterion {
+  static constexpr const char* kShorthand = "figure";
+  std::string figure = "egress_time";
+  Better better = Better::lower;
+  std::optional<double> target;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(figure, {"figure", "Figure", "", {}, "A column of the results, such as `measures.door.flow`."});
+    v(better, {"better", "Better", "", {}, "Which way is better."});
+    v(target, {"target", "Target", "", {}, "A measured value. With it, nearer is better."});
+  }
+};
+
+struct Design {
+  uint32_t version = 1;
+  std::string name;
+  std::string description;
+  std::vector<std::string> assumptions;
+  Json scenario;
+  Named<Json> set;
+  std::vector<Difference> variants;
+  std::vector<Difference> conditions;
+  Named<std::vector<Json>> grid;
+  Json seeds = 10;
+  Criterion compare;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(version, {"version", "Version", "", {1, 1}, "The format's version."});
+    v(name, {"name", "Name", "", {}, "The report's title."});
+    v(description, {"description", "Description", "", {}, "The question that it answers."});
+    v(assumptions, {"assumptions",
+                    "Assumptions",
+                    "",
+                    {},
+                    "Listed in the report, beside those that follow from the scenario."});
+    v(scenario, {"scenario",
+                 "Scenario",
+                 "",
+                 {},
+                 "A file relative to the study's, a shipped scene's name, or the scenario itself."});
+    v(set, {"set", "Set", "", {}, "Values by path, for all runs."});
+    v(variants,
+      {"variants", "Variants", "", {}, "The rivals, such as layouts. Each holds only its differences."});
+    v(conditions,
+      {"conditions", "Conditions", "", {}, "Each variant is run under each, such as the loss of an exit."});
+    v(grid, {"grid",
+             "Grid",
+             "",
+             {},
+             "Lists of values by path. Every combination is run. With one variant, these are the rivals."});
+    v(seeds, {"seeds", "Seeds", "", {}, "A number N for 1 to N, or a list. Every case has the same."});
+    v(compare, {"compare", "Compare", "", {}, "What decides between the rivals."});
+  }
+};
+
+/// One variant under one condition at one point of the grid.
+struct Case {
+  std::string variant;
+  std::string condition;
+  std::vector<Edit> point;
+  std::vector<Edit> differences;  ///< from the base: the variant's, the condition's and the point
+  Scenario scenario;
+  std::string fingerprint;  ///< of all that its results depend on, but for the seed
+
+  std::string rival;  ///< its name among those that it is compared with
+  std::string group;  ///< what those share
+  [[nodiscard]] std::string label() const {
+    return group.empty() || rival.empty() ? rival + group : rival + ", " + group;
+  }
+};
+
+struct Study {
+  /// A file, or a shipped study's name. `overrides` apply to every case. Throws InputError, with all that is
+  /// wrong.
+  static Study load(const std::string& file_or_name, const std::vector<Edit>& overrides,
+                    std::optional<int> seed_count);
+  /// The study that one run amounts to.
+  static Study of(const Scenario& scenario);
+
+  [[nodiscard]] size_t runs() const { return cases.size() * seeds.size(); }
+
+  fs::path file;
+  Design design;
+  std::vector<uint32_t> seeds;
+  std::vector<Case> cases;
+};
+
+const Spec& study_spec();
+
+}  // namespace throng::study

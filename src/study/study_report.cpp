@@ -1,0 +1,399 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "params/reflect.hpp"
+#include "params/version.hpp"
+#include "render/color_scale.hpp"
+#include "scene/tables.hpp"
+#include "study/chart.hpp"
+#include "study/plan_picture.hpp"
+#include "study/results.hpp"
+
+namespace throng::study {
+namespace {
+
+using Pictures = std::vector<std::pair<Markup, std::string>>;
+using Style = Chart::Style;
+
+constexpr size_t kMostPictured = 12;  // cases
+
+std::string range_text(const Distribution& values, const char* unit) {
+  return values.min == values.max ? fmt::format("{:.3g} {}", values.min, unit)
+                                  : fmt::format("{:.3g} to {:.3g} {}", values.min, values.max, unit);
+}
+
+std::string describe_crowd(const Crowd& crowd) {
+  std::string text = fmt::format("“{}”: {} of radius {} and mass {}", crowd.name, crowd.size(),
+                                 range_text(crowd.radius, "m"), range_text(crowd.mass, "kg"));
+  if (const Walk& walk = crowd.walk; walk.enabled) {
+    text += fmt::format("; the {} walking preset, free speed {}, reaction delay {}, urgency {:g}",
+                        choices(walk.preset)[static_cast<size_t>(walk.preset)], range_text(walk.speed, "m/s"),
+                        range_text(walk.delay, "s"), walk.urgency);
+    if (walk.goal && walk.goal->zones.size() > 1) {
+      text += fmt::format("; they take the {} of {} exits",
+                          choices(walk.goal->choose)[static_cast<size_t>(walk.goal->choose)],
+                          walk.goal->zones.size());
+    }
+  }
+  return text + ".";
+}
+
+std::vector<std::string> model_limits(bool any_walk) {
+  std::vector<std::string> limits = {
+      "The seeds vary where particles start and what they are like. A confidence interval covers that alone, "
+      "and not the error of the model or of its inputs."};
+  if (any_walk) {
+    limits.insert(limits.end(),
+                  {"Calm queues before a neck are looser than in the laboratory: 2.5 to 3 per m², where 4 to "
+                   "7.5 were measured. Low densities in these maps do not rule out a crush.",
+                   "A dense crowd is too slow round a tight corner, and the densest two-way flow is too slow.",
+                   "Body force follows an assumed yield force. It compares layouts, and predicts no injury.",
+                   "Urgency raises the flow through a door. There is no faster-is-slower effect, which is "
+                   "optimistic for a panic.",
+                   "People who choose the quickest exit know all exits and all queues.",
+                   "People are discs on one floor: no falls, groups or wheelchairs.",
+                   "Throng passes restated RiMEA and IMO tests. That is no certification."});
+  }
+  return limits;
+}
+
+Raster difference(const Raster& minuend, const Raster& subtrahend) {
+  Raster result = minuend;
+  for (int cell = 0; cell < std::ssize(result.values); ++cell) {
+    result.values[cell] -= subtrahend.at(
+        result.origin + (glm::dvec2(cell % result.size.x, cell / result.size.x) + 0.5) * result.cell);
+  }
+  return result;
+}
+
+double round_top(const Raster& map, double least) {
+  double top = least;
+  std::ranges::for_each(map.values, [&](float value) { top = std::max<double>(top, std::abs(value)); });
+  const double unit = round_down_nicely(static_cast<float>(top / 5));
+  return std::ceil(top / unit - 1e-6) * unit;
+}
+
+class StudyReport {
+ public:
+  StudyReport(const Study& study, const std::vector<Outcome>& outcomes)
+      : study_(study),
+        outcomes_(outcomes),
+        pictured_(std::span(outcomes).first(std::min(outcomes.size(), kMostPictured))),
+        verdicts_(judge(study, outcomes)),
+        page_(study.design.name) {}
+
+  std::string write() {
+    page_.paragraph(study_.design.description);
+    add_answer();
+    add_faults();
+    add_plans();
+    add_curves();
+    add_figures("Flow by exit", "zones.");
+    add_figures("Measures", "measures.");
+    add_figures("Measured trajectories", "recordings.");
+    add_figures("Strands", "strands.");
+    add_figures("Crowds", "crowds.");
+    add_maps("Peak density", &Outcome::peak_density, "/m²", 6);
+    add_maps("Time above 4 people per m²", &Outcome::crowded_time, "s", 10);
+    add_assumptions();
+    page_.heading("Limits of the model");
+    page_.list(model_limits(
+        std::ranges::any_of(base().crowds, [](const Crowd& crowd) { return crowd.walk.enabled; })));
+    return page_.finish();
+  }
+
+ private:
+  [[nodiscard]] const Settings& base() const { return study_.cases.front().scenario.settings(); }
+  [[nodiscard]] std::string label(const Outcome& outcome) const {
+    return outcome.one->label().empty() ? study_.design.name : outcome.one->label();
+  }
+
+  void add_answer() {
+    page_.heading("Answer");
+    page_.paragraph(conclusion(verdicts_), "lead");
+    for (const Verdict& verdict : verdicts_) {
+      const bool sound =
+          verdict.winner != nullptr || (verdict.rivals.size() == 1 && verdict.rivals[0]->faults() == 0);
+      page_.paragraph((verdict.group.empty() ? "" : verdict.group + ": ") + verdict.text,
+                      sound ? "answer" : "doubt");
+    }
+    if (study_.runs() == 1) {
+      page_.paragraph("This is one run with one seed. A study over several shows how much of it is chance.",
+                      "note");
+      return;
+    }
+    const std::string& figure = study_.design.compare.figure;
+    std::vector<Page::Row> rows;
+    for (const Outcome& outcome : outcomes_) {
+      const std::optional<Spread> spread = outcome.spread(figure);
+      rows.push_back({label(outcome),
+                      fmt::format("{} of {}", outcome.runs.size() - outcome.faults(), outcome.runs.size()),
+                      spread ? amount(figure, spread->mean) : "–",
+                      spread && spread->margin ? amount(figure, spread->mean - *spread->margin) + " to " +
+                                                     amount(figure, spread->mean + *spread->margin)
+                                               : "–",
+                      spread ? amount(figure, spread->p95) : "–", outcome.faults() > 0 ? Page::kAlert : ""});
+    }
+    page_.table(
+        {"Case", "Sound runs", "Mean " + in_words(figure), "95 % confidence interval", "95th percentile"},
+        rows);
+    page_.paragraph(
+        "Intervals follow Student's t. Rivals are compared seed by seed. A run is sound unless it stalled, "
+        "failed or ended without this figure.",
+        "note");
+  }
+
+  void add_faults() {
+    std::vector<Page::Row> rows;
+    std::map<std::string, std::set<std::string>> warnings;
+    for (const Outcome& outcome : outcomes_) {
+      for (const Outcome::Run& run : outcome.runs) {
+        const auto said = run.record.figures["warnings"].get<std::vector<std::string>>();
+        if (!run.fault.empty()) {
+          rows.push_back({label(outcome), run.record.figures["seed"].dump(), run.fault,
+                          fmt::format("{}", fmt::join(said, " ")), Page::kAlert});
+        } else {
+          std::ranges::for_each(said,
+                                [&](const std::string& warning) { warnings[warning].insert(label(outcome)); });
+        }
+      }
+    }
+    if (!rows.empty()) {
+      page_.heading("Runs that are left out of all means");
+      page_.table({"Case", "Seed", "Why", "What it reported"}, rows, 4);
+    }
+    if (!warnings.empty()) {
+      std::vector<std::string> lines;
+      std::ranges::transform(warnings, std::back_inserter(lines), [](const auto& entry) {
+        return fmt::format("{} ({})", entry.first, fmt::join(entry.second, "; "));
+      });
+      page_.heading("Warnings");
+      page_.list(lines);
+    }
+  }
+
+  void add_plans() {
+    Pictures pictures;
+    for (const Outcome& outcome : pictured_) {
+      const Markup plan = plan_picture(outcome.one->scenario);
+      const auto same =
+          std::ranges::find_if(pictures, [&](const auto& picture) { return picture.first.html == plan.html; });
+      same == pictures.end() ? static_cast<void>(pictures.emplace_back(plan, label(outcome)))
+                             : static_cast<void>(same->second += "; " + label(outcome));
+    }
+    page_.heading("Plan");
+    page_.figures(pictures);
+    page_.paragraph(
+        "As at the start. Blue: where crowds start. Green: zones and open doors. Red: closed doors. Dashed: "
+        "measures.",
+        "note");
+    page_.paragraph(
+        outcomes_.size() > pictured_.size()
+            ? fmt::format("Plans, curves and maps show the first {} cases. The results table has them all.",
+                          kMostPictured)
+            : "",
+        "note");
+  }
+
+  void add_curve(Chart& chart, const Outcome& outcome, size_t color) const {
+    std::vector<const Record*> sound;
+    size_t samples = 0;
+    for (const Outcome::Run& run : outcome.runs) {
+      const Record& record = run.record;
+      if (run.fault.empty()) {
+        sound.push_back(&record);
+        samples = std::max(samples, record.exited.size());
+        continue;
+      }
+      Chart::Points own;
+      std::ranges::for_each(record.exited, [&](float exited) {
+        own.emplace_back(record.start + record.interval * static_cast<double>(own.size()), exited);
+      });
+      chart.add(Style::dashed, own, color);
+    }
+    Chart::Points mean;
+    Chart::Points band;
+    for (size_t sample = 0; sample < samples; ++sample) {
+      std::vector<double> values;
+      std::ranges::transform(sound, std::back_inserter(values), [&](const Record* record) {
+        return record->exited[std::min(sample, record->exited.size() - 1)];
+      });
+      const double time = sound[0]->start + sound[0]->interval * static_cast<double>(sample);
+      mean.emplace_back(time, spread_of(values)->mean);
+      band.insert(band.begin() + static_cast<std::ptrdiff_t>(sample),
+                  {{time, std::ranges::min(values)}, {time, std::ranges::max(values)}});
+    }
+    chart.add(Style::band, band, color);
+    chart.add(Style::line, mean, color, outcome.one->rival);
+  }
+
+  void add_curves() {
+    Pictures pictures;
+    bool any_left = false;
+    for (auto first = pictured_.begin(); first != pictured_.end();) {
+      const auto last = std::find_if(
+          first, pictured_.end(), [&](const Outcome& other) { return other.one->group != first->one->group; });
+      Chart chart("Time, s", "Have left");
+      for (auto rival = first; rival != last; ++rival) {
+        add_curve(chart, *rival, rival - first);
+        any_left |= std::ranges::any_of(rival->runs, [](const Outcome::Run& run) {
+          return !run.record.exited.empty() && run.record.exited.back() > 0;
+        });
+      }
+      pictures.emplace_back(chart.draw(), std::exchange(first, last)->one->group);
+    }
+    if (any_left) {
+      page_.heading("Egress");
+      page_.figures(pictures);
+      page_.paragraph(study_.runs() > 1 ? "Each line is the mean of the sound runs, and its band spans them "
+                                          "all. Runs that are left out are dashed."
+                                        : "",
+                      "note");
+    }
+  }
+
+  /// A row for each figure that begins so and is ever above zero, and a column for each case.
+  void add_figures(const std::string& title, const std::string& prefix) {
+    constexpr size_t kColumns = 4;
+    constexpr size_t kMostRows = 200;
+    Json figures = Json::object();
+    for (const Outcome& outcome : pictured_) {
+      for (const Outcome::Run& run : outcome.runs) {
+        for (const auto& [figure, value] : run.flat.items()) {
+          if (figure.starts_with(prefix) && run.fault.empty() && value > 0 && figures.size() < kMostRows) {
+            figures[figure] = true;
+          }
+        }
+      }
+    }
+    if (figures.empty()) {
+      return;
+    }
+    page_.heading(title);
+    for (size_t first = 0; first < pictured_.size(); first += kColumns) {
+      const std::span<const Outcome> shown =
+          pictured_.subspan(first, std::min(kColumns, pictured_.size() - first));
+      Page::Row header = {"", ""};
+      std::ranges::transform(shown, std::back_inserter(header),
+                             [&](const Outcome& outcome) { return label(outcome); });
+      std::vector<Page::Row> rows;
+      std::string named;
+      for (const auto& [figure, unused] : figures.items()) {
+        const size_t dot = figure.rfind('.');
+        const std::string name = figure.substr(prefix.size(), dot - prefix.size());
+        Page::Row& row = rows.emplace_back(
+            Page::Row{std::exchange(named, name) == name ? "" : name, in_words(figure.substr(dot + 1))});
+        for (const Outcome& outcome : shown) {
+          const std::optional<Spread> spread = outcome.spread(figure);
+          const bool is_whole = spread && spread->mean == std::floor(spread->mean) && amount(figure, 1) == "1";
+          row.push_back(!spread ? "–"
+                                : (is_whole ? fmt::format("{}", spread->mean) : amount(figure, spread->mean)) +
+                                      (spread->margin > 0
+                                           ? fmt::format(" ± {}", amount("", std::stod(fmt::format(
+                                                                                 "{:.2g}", *spread->margin))))
+                                           : ""));
+        }
+      }
+      page_.table(header, rows, 2);
+    }
+    page_.paragraph(prefix == "zones." ? "Arrivals at each exit or waypoint. Flow is taken from the 10 % to "
+                                         "the 90 % arrival; ± gives a mean's 95 % confidence interval."
+                                       : "",
+                    "note");
+  }
+
+  void add_maps(const std::string& title, Raster Outcome::*member, const std::string& unit, double least_top) {
+    double top = least_top;
+    std::ranges::for_each(pictured_, [&](const Outcome& outcome) { top = round_top(outcome.*member, top); });
+    Pictures pictures;
+    Pictures differences;
+    for (const Outcome& outcome : pictured_) {
+      if ((outcome.*member).values.empty()) {
+        continue;
+      }
+      pictures.emplace_back(map_picture(outcome.one->scenario, outcome.*member, top, false, unit),
+                            label(outcome));
+      const Outcome& first = *std::ranges::find_if(
+          pictured_, [&](const Outcome& other) { return other.one->group == outcome.one->group; });
+      if (&first != &outcome && !(first.*member).values.empty()) {
+        const Raster change = difference(outcome.*member, first.*member);
+        differences.emplace_back(
+            map_picture(outcome.one->scenario, change, round_top(change, least_top / 6), true, unit),
+            fmt::format("“{}” less “{}”{}{}", outcome.one->rival, first.one->rival,
+                        outcome.one->group.empty() ? "" : ", ", outcome.one->group));
+      }
+    }
+    if (pictures.empty()) {
+      return;
+    }
+    page_.heading(title);
+    page_.figures(pictures);
+    page_.paragraph(fmt::format("People are counted within 1 m of each point, once a second.{}",
+                                study_.runs() > 1 ? " Each map is the mean of the sound runs." : ""),
+                    "note");
+    if (!differences.empty()) {
+      page_.heading("Difference between rivals", 3);
+      page_.figures(differences);
+    }
+  }
+
+  void add_assumptions() {
+    constexpr size_t kMostListed = 30;
+    std::vector<std::string> items = study_.design.assumptions;
+    std::ranges::transform(std::span(base().crowds).first(std::min(base().crowds.size(), kMostListed)),
+                           std::back_inserter(items), describe_crowd);
+    for (const Event& event : std::span(base().events).first(std::min(base().events.size(), kMostListed))) {
+      items.push_back(fmt::format("At {:g} s, {} {} {}.", event.at.value_or(0), event.set,
+                                  event.over > 0 ? fmt::format("goes in {:g} s to", event.over) : "becomes",
+                                  excerpt(event.to)));
+    }
+    items.push_back(fmt::format("Steps of {:g} s, for at most {:g} s.", base().time_step, base().duration));
+    page_.heading("Assumptions");
+    page_.list(items);
+    std::vector<Page::Row> rows;
+    for (const std::vector<Difference>* list : {&study_.design.variants, &study_.design.conditions}) {
+      for (const Difference& one : *list) {
+        std::vector<std::string> changes;
+        std::ranges::transform(one.set, std::back_inserter(changes),
+                               [](const auto& entry) { return entry.first + " = " + excerpt(entry.second); });
+        rows.push_back({one.name, one.description,
+                        changes.empty() ? "nothing" : fmt::format("{}", fmt::join(changes, "; "))});
+      }
+    }
+    page_.paragraph(outcomes_.size() > 1 ? fmt::format("That describes “{}”.", label(outcomes_.front())) : "",
+                    "note");
+    page_.table({"Variant or condition", "What it is", "What it sets"}, rows, 3);
+
+    std::set<std::string> devices;
+    for (const Outcome& outcome : outcomes_) {
+      std::ranges::for_each(outcome.runs, [&](const Outcome::Run& run) {
+        devices.insert(run.record.figures.value("device", ""));
+      });
+    }
+    devices.erase("");
+    const std::vector<uint32_t>& seeds = study_.seeds;
+    const bool in_a_row =
+        seeds.size() > 2 && std::ranges::is_sorted(seeds) && seeds.back() - seeds.front() + 1 == seeds.size();
+    page_.heading("How it was run");
+    page_.list({fmt::format("Throng {}, on {}.", build_name(), fmt::join(devices, " and ")),
+                fmt::format("{}, with the scenario {}.", study_.file.filename().string(),
+                            study_.cases.front().scenario.file().filename().string()),
+                in_a_row ? fmt::format("Seeds {} to {}.", seeds.front(), seeds.back())
+                         : fmt::format("Seed{} {}.", seeds.size() > 1 ? "s" : "", fmt::join(seeds, ", "))});
+  }
+
+  const Study& study_;
+  const std::vector<Outcome>& outcomes_;
+  std::span<const Outcome> pictured_;
+  std::vector<Verdict> verdicts_;
+  Page page_;
+};
+
+}  // namespace
+
+std::string study_report(const Study& study, const std::vector<Outcome>& outcomes) {
+  return StudyReport(study, outcomes).write();
+}
+
+}  // namespace throng::study

@@ -1,0 +1,36 @@
+// Writes a point cache from the window. A second run replays the scene with its edits, beside the one on show.
+#pragma once
+
+#include <future>
+
+#include "output/point_cache.hpp"
+#include "ui/workspace.hpp"
+
+namespace throng::ui {
+
+class Exporting {
+ public:
+  explicit Exporting(BackendChoice backend) : backend_(std::move(backend)) {}
+  Exporting(const Exporting&) = delete;
+  Exporting& operator=(const Exporting&) = delete;
+  ~Exporting();
+
+  void open_dialog() { dialog_open_ = true; }
+  /// Call it for each frame.
+  void show(Workspace& workspace);
+  /// Null unless it is writing.
+  [[nodiscard]] Progress* progress() const { return writing_.valid() ? progress_.get() : nullptr; }
+
+ private:
+  void show_choices(const Workspace& workspace);
+
+  BackendChoice backend_;
+  bool dialog_open_ = false;
+  std::string path_;
+  PointCachePlan plan_;
+  std::future<Scenario> script_;
+  std::unique_ptr<Progress> progress_;
+  std::future<Notice> writing_;
+};
+
+}  // namespace throng::ui

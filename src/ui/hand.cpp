@@ -1,0 +1,106 @@
+#include "ui/hand.hpp"
+
+#include <fmt/format.h>
+
+namespace throng::ui {
+namespace {
+
+/// Across the view in about a second of play, unless that would cost the run many substeps.
+double hand_speed(const Stage& stage) {
+  double speed = stage.lens.size.y * stage.lens.metres_per_pixel() / stage.workspace.view.speed;
+  const SimParams& params = stage.workspace.tables().params;
+  for (const CrowdRow& row : stage.workspace.tables().rows) {
+    speed = touches_bodies(row)
+                ? std::min(speed, row.radius.min * std::max(params.substeps, 8U) / (2 * params.time_step))
+                : speed;
+  }
+  return tidy(speed, 2);
+}
+
+}  // namespace
+
+void Hand::lead(const Stage& stage, const char* key) {
+  if (const auto pointer = stage.pointer_beside(at_);
+      pointer && !held_.empty() && vec(ImGui::GetIO().MouseDelta) != Vec2(0.0F)) {
+    stage.workspace.session.edit(
+        {held_ + key,
+         stage.point_json(stage.is_flat() ? glm::dvec3(pointer->x, pointer->y, tidy(at_.z, 4)) : *pointer)});
+  }
+}
+
+void Hand::push(const Stage& stage) {
+  Workspace& workspace = stage.workspace;
+  const float pixels = 0.045F * stage.lens.size.y;
+  if (held_.empty() && ImGui::IsItemHovered()) {
+    ImGui::GetWindowDrawList()->AddCircle(ImGui::GetMousePos(), pixels, kText);
+  }
+  const glm::dvec3 middle = stage.is_flat()
+                                ? glm::dvec3(0.0)
+                                : glm::dvec3(workspace.look.camera.target) + workspace.tables().heritage.origin;
+  if (const auto pointer = stage.pointer_beside(middle); pointer && ImGui::IsItemClicked()) {
+    at_ = *pointer;
+    held_ = "colliders." + Workspace::fresh_name("hand", workspace.settings().colliders.names());
+    workspace.begin_performance();
+    workspace.session.edit({held_,
+                            {{"position", stage.point_json(at_)},
+                             {"radius", tidy(pixels * stage.lens.metres_per_pixel(), 2)},
+                             {"speed", hand_speed(stage)}}});
+  }
+  lead(stage, ".position");
+}
+
+std::optional<Hand::Vertex> Hand::find_vertex(const Simulation& simulation, const Ray& ray) {
+  const Tables& tables = *simulation.tables();
+  const Settings& settings = tables.scenario.settings();
+  const std::vector<Particle> vertices = simulation.vertices();
+  std::optional<Vertex> found;
+  float least = 4 * ray.spread;
+  for (uint32_t index = 0; index < vertices.size(); ++index) {
+    const size_t body = vertices[index].crowd;
+    const Piece& piece = tables.weave->pieces[body];
+    const float angle = glm::distance(
+        direction_of(Vec3(vertices[index].position - tables.heritage.origin) - ray.origin), ray.direction);
+    if (angle < least && piece.kind != Piece::Kind::collider) {
+      least = angle;
+      const auto& pins = piece.kind == Piece::Kind::strand
+                             ? settings.strands[body].pins
+                             : settings.meshes[body - settings.strands.size()].pins;
+      found = {fmt::format("{}.pins.{}", piece.path(), pins.size()), index - piece.first_vertex,
+               vertices[index].position};
+    }
+  }
+  return found;
+}
+
+void Hand::grab(const Stage& stage) {
+  Workspace& workspace = stage.workspace;
+  if (ImGui::IsItemClicked()) {
+    sought_ = workspace.session.ask([ray = stage.pointer_ray()](const Timeline& timeline) {
+      return find_vertex(timeline.simulation(), ray);
+    });
+  }
+  if (const std::optional<Vertex> vertex = answer(sought_).value_or(std::nullopt)) {
+    if (ImGui::GetIO().KeyCtrl) {
+      workspace.edit({vertex->pin, {{"vertex", vertex->index}, {"release_force", 0}}});
+      return;
+    }
+    at_ = vertex->at;
+    held_ = vertex->pin;
+    workspace.begin_performance();
+    workspace.session.edit({held_, {{"vertex", vertex->index}, {"speed", hand_speed(stage)}}});
+  }
+  lead(stage, ".to");
+}
+
+void Hand::let_go(Workspace& workspace) {
+  if (held_.empty() || ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    return;
+  }
+  if (!ImGui::GetIO().KeyShift) {
+    workspace.session.edit({held_, nullptr});
+  }
+  held_.clear();
+  workspace.end_performance();
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,62 @@
+#include "ui/item_list.hpp"
+
+#include <fmt/format.h>
+
+#include "ui/param_table.hpp"
+#include "ui/widgets.hpp"
+
+namespace throng::ui {
+namespace {
+
+void show_item(Workspace& workspace, const Spec& spec, const std::string& path, const std::string& title,
+               const Json& values, const std::function<void()>& heading) {
+  ImGui::AlignTextToFramePadding();
+  const bool open = ImGui::TreeNode("item", "%s", title.c_str());
+  locate(path);
+  for (const std::string key : {"open", "on"}) {
+    if (values.contains(key)) {
+      ImGui::SameLine(ImGui::GetWindowWidth() - em(6));
+      const std::string own = fmt::format("{}.{}", path, key);
+      if (bool is_set = values[key] == true; ImGui::Checkbox(key.c_str(), &is_set)) {
+        workspace.edit({own, is_set});
+      }
+      locate(own);
+    }
+  }
+  if (open) {
+    heading();
+    param_table(workspace, spec, {{"", {path}, &values}}, {"", {}, {"open", "on"}, {}});
+    if (button("Remove")) {
+      workspace.edit({path, nullptr});
+    }
+    ImGui::TreePop();
+  }
+}
+
+}  // namespace
+
+void show_items(Workspace& workspace, const std::string& path, const std::function<void(size_t)>& heading) {
+  constexpr size_t kFew = 20;
+  const Spec& spec = *spec_at(scenario_spec(), workspace.values(), path);
+  std::string pointer = "/" + path;
+  std::ranges::replace(pointer, '.', '/');
+  const Json& items = workspace.values().at(Json::json_pointer(pointer));
+  if (items.empty() ||
+      !ImGui::CollapsingHeader(fmt::format("{} ({})###{}", spec.param.label, items.size(), path).c_str(),
+                               items.size() <= kFew ? ImGuiTreeNodeFlags_DefaultOpen : 0)) {
+    return;
+  }
+  ImGui::PushID(path.c_str());
+  size_t index = 0;
+  for (const auto& [key, values] : items.items()) {
+    const std::string name = values.value("name", key);
+    ImGui::PushID(key.c_str());
+    show_item(workspace, spec.item(), fmt::format("{}.{}", path, name), name, values,
+              [&] { heading ? heading(index) : void(); });
+    ImGui::PopID();
+    ++index;
+  }
+  ImGui::PopID();
+}
+
+}  // namespace throng::ui

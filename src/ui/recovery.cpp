@@ -1,0 +1,99 @@
+#include "ui/recovery.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "params/problems.hpp"
+#include "ui/widgets.hpp"
+
+namespace throng::ui {
+namespace {
+
+/// A copy is named for its window's process, whose start time tells it from a later one with the same number.
+std::string process_name(const std::string& id) {
+  std::ifstream status("/proc/" + id + "/stat");
+  std::string field;
+  std::getline(status, field, ')');
+  for (int skipped = 0; skipped < 20; ++skipped) {
+    status >> field;
+  }
+  return id + "-" + field;
+}
+
+}  // namespace
+
+fs::path state_folder() {
+  const char* state = std::getenv("XDG_STATE_HOME");
+  const char* home = std::getenv("HOME");
+  return (state != nullptr ? fs::path(state) : fs::path(home != nullptr ? home : ".") / ".local/state") /
+         "throng";
+}
+
+Recovery::Recovery(Workspace& workspace)
+    : workspace_(workspace), own_(state_folder() / (process_name(std::to_string(getpid())) + ".unsaved")) {
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(state_folder(), ignored)) {
+    const std::string name = file.stem().string();
+    if (file.extension() == ".unsaved" && process_name(name.substr(0, name.find('-'))) != name) {
+      const Json copy = Json::parse(std::ifstream(file), nullptr, false);
+      left_ = file;
+      left_title_ = copy.is_object() ? copy.value("title", "") : "";
+      offering_ = true;
+    }
+  }
+}
+
+void Recovery::keep(bool modified) {
+  constexpr double kInterval = 2;  // s
+  const std::pair now(workspace_.report.scene, workspace_.report.revision);
+  if (!modified && kept_) {
+    forget();
+  } else if (modified && kept_ != now && (!kept_ || since_kept_.seconds() > kInterval)) {
+    kept_ = now;
+    since_kept_ = {};
+    workspace_.session.post([file = own_](const Timeline& timeline) {
+      const Scenario script = timeline.script();
+      fs::create_directories(file.parent_path());
+      write_file(file, Json{{"title", script.title()},
+                            {"file", fs::absolute(script.file()).string()},
+                            {"text", script.text_for(script.file())}}
+                           .dump(-1, ' ', false, Json::error_handler_t::replace));
+    });
+  }
+}
+
+void Recovery::forget() {
+  kept_.reset();
+  workspace_.session.post([file = own_](const Timeline&) {
+    std::error_code ignored;
+    fs::remove(file, ignored);
+  });
+}
+
+bool Recovery::show_offer() {
+  if (!begin_dialog("Recover unsaved work", offering_, {27, 0})) {
+    return false;
+  }
+  paragraph(fmt::format("Throng closed while \"{}\" had changes that were not saved.", left_title_));
+  const bool recovers = button("Recover");
+  ImGui::SameLine();
+  const bool discards = button("Discard");
+  ImGui::SameLine();
+  offering_ = !button("Later") && !recovers && !discards && offering_;
+  end_dialog(offering_);
+  if (recovers) {
+    workspace_.session.open([left = left_, own = own_](const BackendChoice& backend) {
+      const Json copy = parse_json(read_file(left), left.string());
+      Timeline timeline(Scenario::parse(copy.at("text"), copy.at("file").get<std::string>()), backend);
+      fs::rename(left, own);
+      return timeline;
+    });
+  } else if (std::error_code ignored; discards) {
+    fs::remove(left_, ignored);
+  }
+  return recovers;
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,16 @@
+// Edits that add a strand, a mesh or a beacon, with values that suit the scene at hand.
+#pragma once
+
+#include "ui/workspace.hpp"
+
+namespace throng::ui {
+
+Edit new_strand(const Workspace& workspace, glm::dvec3 from, glm::dvec3 to);
+/// A net across a 3D world, or a fence across a 2D one.
+Edit new_sheet(const Workspace& workspace);
+/// Scaled to a third of the world and set in its middle. Throws InputError.
+Edit new_mesh(const Scenario& scenario, const fs::path& file);
+/// A cone aimed at `towards`, unless that is where it stands.
+Edit new_beacon(const Workspace& workspace, glm::dvec3 at, glm::dvec3 towards);
+
+}  // namespace throng::ui

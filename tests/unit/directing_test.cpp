@@ -1,0 +1,105 @@
+#include "params/progress.hpp"
+#include "scene/shipped.hpp"
+#include "sim/fit_scene.hpp"
+#include "sim/timeline.hpp"
+#include "support.hpp"
+
+namespace throng::test {
+namespace {
+
+THRONG_TEST_SUITE(Directing);
+
+TEST_P(Directing, RampsAreEvenAndSurviveASnapshot) {
+  const auto run =
+      start(R"({ "world": { "min": [0, 0], "max": [50, 50] }, "crowds": [{ "name": "a", "count": 10 }],
+    "events": [{ "at": 1, "over": 2, "set": "crowds.a.mass", "to": 180 }, { "at": 0, "over": 20, "set": "crowds.a.count", "to": 50 },
+               { "at": 0, "over": 4, "set": "world.gravity", "to": [0, -2] }, { "at": 0, "over": 4, "set": "crowds.a.radius", "to": { "min": 0.1, "max": 0.5 } }] })");
+  run->advance(101);
+  const Settings& half_way = run->scenario().settings();
+  EXPECT_NEAR(half_way.crowds[0].mass.mean, 130, 1e-3);
+  EXPECT_NEAR(half_way.world.gravity.at.y, -1, 1e-6);
+  EXPECT_NEAR(half_way.crowds[0].radius.max, 0.35, 1e-6);
+  Simulation resumed(run->snapshot(), backend().make());
+  run->advance(400);
+  EXPECT_NEAR(run->count(), 30, 1);
+  run->advance(500);
+  resumed.advance(900);
+  EXPECT_EQ(run->count(), 50);
+  EXPECT_EQ(resumed.hash(), run->hash());
+}
+
+TEST(Ramps, NeedNumbers) {
+  EXPECT_THAT(refusal([] {
+                Scenario::parse(
+                    R"({ "world": { "min": [0, 0], "max": [5, 5] }, "crowds": [{ "name": "a", "count": 1 }],
+    "events": [{ "at": 1, "over": 2, "set": "crowds.a.fixed", "to": true }] })",
+                    "a.json");
+              }),
+              AllOf(HasSubstr("events.0"), HasSubstr("a ramp needs numbers")));
+}
+
+TEST_P(Directing, TheRayPicksTheNearestParticleThatIsShown) {
+  const auto run = start(
+      R"({ "world": { "min": [-9, -9, -9], "max": [9, 9, 9] }, "crowds": [{ "spawn": { "points": [[5, 0, 0], [2, 0.1, 0], [1, 0.5, 0]] } }, { "spawn": { "points": [[7, 0, 0]] } }] })");
+  const Ray ray{{-8, 0, 0}, {1, 0, 0}, 0.1F};
+  EXPECT_EQ(run->pick(ray, {}), 1);
+  EXPECT_EQ(run->pick(ray, {1, 0}), 3);
+  EXPECT_EQ(run->pick({{-8, 0, 0}, {0, 1, 0}, 0.1F}, {}), std::nullopt);
+  EXPECT_EQ(run->portray(2)->position, Vec3(1, 0.5, 0));
+  EXPECT_EQ(run->portray(4), std::nullopt);
+}
+
+TEST_P(Directing, APerformanceIsUndoneAndRedone) {
+  Timeline timeline(Scenario(scene(kEverything)), backend());
+  const auto hash_at = [&](uint64_t step) {
+    timeline.advance(step - timeline.simulation().step());
+    return timeline.simulation().hash();
+  };
+  const uint64_t untouched = hash_at(120);
+  timeline.rewind_towards(40);
+  hash_at(40);
+  const Timeline::Branch before = timeline.branch();
+  timeline.edit({"colliders.hand", {{"position", {15, 15}}}});
+  const uint64_t pushed = hash_at(120);
+  const Timeline::Branch after = timeline.branch();
+  EXPECT_NE(pushed, untouched);
+  ASSERT_TRUE(timeline.switch_to(before));
+  EXPECT_EQ(hash_at(120), untouched);
+  ASSERT_TRUE(timeline.switch_to(after));
+  EXPECT_EQ(hash_at(120), pushed);
+}
+
+TEST(Loading, StopsWhenItIsCancelled) {
+  Progress progress;
+  progress.cancel();
+  EXPECT_THROW(progress.watch([] { Simulation(Scenario(scene(kEverything)), make_cpu_backend(1)); }),
+               Cancelled);
+}
+
+TEST_P(Directing, TheDefaultSceneKeepsToItsLimit) {
+  const Simulation run(fit_scene(open_scenario(kDefaultScene), backend(), 2000), backend().make());
+  EXPECT_THAT(run.count(), AllOf(testing::Gt(800), testing::Le(2000)));
+}
+
+TEST(BadInput, IsReportedAtOnceWhereverItLies) {
+  const std::string report = refusal([] {
+    Scenario::parse(
+        R"({ "sede": 1, "world": { "min": [0, 0], "max": [5, 5] }, "crowds": [{ "name": "a", "count": 1 }], "meshes": [{ "file": "gone.obj" }],
+      "events": [{ "at": 1, "set": "crowds.a.mass", "to": -1 }, { "at": 1, "set": "crowds.b.mass", "to": 1 }] })",
+        "a.json", {{"world.darg", 1}});
+  });
+  EXPECT_THAT(report, AllOf(HasSubstr("sede"), HasSubstr("darg"), HasSubstr("gone.obj"),
+                            HasSubstr("events.0: crowds.a.mass: -1"), HasSubstr("events.1")));
+}
+
+TEST(PairOverrides, FollowTheirCrowds) {
+  const Scenario scenario(scene(
+      R"({ "world": { "min": [0, 0], "max": [5, 5] }, "crowds": [{ "name": "a", "count": 1 }, { "name": "b", "count": 1 }],
+    "pairs": [{ "between": ["a", "b"], "spring": 1 }, { "between": ["b", "b"], "spring": 2 }] })"));
+  EXPECT_THAT(scenario.edited({{"crowds.a.name", "c"}}).settings().pairs[0].between,
+              testing::ElementsAre("c", "b"));
+  EXPECT_EQ(scenario.edited({{"crowds.a", nullptr}}).settings().pairs.at(0).spring, 2);
+}
+
+}  // namespace
+}  // namespace throng::test
