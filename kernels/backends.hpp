@@ -16,6 +16,9 @@ std::shared_ptr<Backend> make_cpu_backend(int threads);
 /// if there is no usable GPU.
 std::shared_ptr<Backend> make_cuda_backend(int device = 0);
 
+/// The newest CUDA that the driver runs, in words. Throws DeviceError if there is no driver.
+std::string cuda_driver();
+
 /// Why CUDA cannot be used and what to do about it, or nothing if it can.
 std::optional<std::string> cuda_obstacle();
 

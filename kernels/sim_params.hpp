@@ -202,6 +202,7 @@ struct SimParams {
 
   // Scratch: nothing here outlives the passes that fill it.
   FluidSample* fluid = nullptr;
+  Burden* burdens = nullptr;
   int64_t* blows = nullptr;
   float* loads = nullptr;
   uint8_t* site_is_free = nullptr;

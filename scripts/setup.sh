@@ -40,5 +40,14 @@ install_python_tools() {
 
 # configure FOLDER OPTION...
 configure() {
-  cmake -S . -B "$1" -G Ninja --log-level=WARNING "${@:2}" >&2
+  cmake -S . -B "$1" -G Ninja --log-level=WARNING --no-warn-unused-cli "${@:2}" >&2
+}
+
+# Code for the GPU at hand alone builds several times faster than code for all. With none at hand: Hopper's, and
+# the PTX that any other compiles for itself.
+gpu_option() {
+  local gpu
+  gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1 | tr -d .) || true
+  [[ $gpu =~ ^[0-9]+$ ]] && ((gpu >= 75)) || gpu='75-virtual;90-real'
+  echo "-DCMAKE_CUDA_ARCHITECTURES=$gpu"
 }

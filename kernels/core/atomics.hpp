@@ -12,6 +12,20 @@ THRONG_HD uint32_t atomic_add(uint32_t& sum, uint32_t value) { return atomicAdd(
 THRONG_HD void atomic_add(int64_t& sum, int64_t value) {
   atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(value));
 }
+/// For a sum that most of a warp adds to: its lanes first add up among themselves. `value` is within ±2⁴⁴.
+template <class Integer>
+THRONG_HD void atomic_add_together(Integer& sum, Integer value) {
+#if __CUDA_ARCH__ >= 800
+  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<uintptr_t>(&sum));
+  const auto wide = static_cast<int64_t>(value);
+  value = static_cast<Integer>(int64_t{__reduce_add_sync(peers, static_cast<int>(wide >> 20))} * (1 << 20) +
+                               __reduce_add_sync(peers, static_cast<int>(wide & 0xFFFFF)));
+  value = threadIdx.x % 32 == __ffs(static_cast<int>(peers)) - 1 ? value : 0;
+#endif
+  if (value != 0) {
+    atomic_add(sum, value);
+  }
+}
 THRONG_HD void atomic_max(uint32_t& most, uint32_t value) {
   if (value > most) {
     atomicMax(&most, value);
@@ -30,6 +44,12 @@ THRONG_HD uint32_t atomic_add(uint32_t& sum, uint32_t value) {
 }
 THRONG_HD void atomic_add(int64_t& sum, int64_t value) {
   std::atomic_ref(sum).fetch_add(value, std::memory_order_relaxed);
+}
+template <class Integer>
+THRONG_HD void atomic_add_together(Integer& sum, Integer value) {
+  if (value != 0) {
+    atomic_add(sum, value);
+  }
 }
 template <class Unsigned>
 THRONG_HD void atomic_max(Unsigned& most, std::type_identity_t<Unsigned> value) {

@@ -20,7 +20,7 @@ struct Lattice {
   glm::ivec3 size{1};  ///< cells across the table
   glm::vec<3, bool> periodic{false};
   uint32_t first_cell = 0;
-  float extra_radius = 0;    ///< m by which its bodies can be larger than SimParams::largest_radius
+
   Vec3 key_scale{0.0F};      ///< 1/m
   float keys_per_metre = 0;  ///< the largest of those
   float key_slack = 0;       ///< what rounding can add to a distance between keys
@@ -54,6 +54,11 @@ struct Grid {
   Lattice levels[2];         // NOLINT(modernize-avoid-c-arrays): std::array is not device code
   uint32_t level_count = 0;  ///< 0 if no law needs neighbours: then each particle is its own cell
   uint32_t cell_count = 0;
+  float extra_radius =
+      0;  ///< m by which bodies on the coarse level can be larger than SimParams::largest_radius
+  uint32_t borne_rows =
+      0;  ///< the most rows of fine cells that one of them can touch, if Bear sums its contacts
+  uint32_t borne_jobs = 0;
 
   uint32_t* counts = nullptr;  ///< zero between sorts
   uint32_t* starts = nullptr;  ///< cell_count + 1 entries
@@ -88,6 +93,14 @@ class GridRuns {
     cell_ = first_cell_ + (first_.z * size_.y + first_.y) * size_.x + first_.x;
     to_next_layer_ = (size_.y - count_.y + 1) * size_.x;
     left_ = count_.y * count_.z * (Wraps && first_.x + count_.x > size_.x ? 2 : 1);
+  }
+
+  /// Leaves only the row of cells with this number, or none if there are fewer.
+  THRONG_HD void keep_row(int row) {
+    static_assert(Wraps);
+    left_ = row < count_.y * count_.z ? left_ / (count_.y * count_.z) : 0;
+    y_ = row % count_.y;
+    z_ = row / count_.y;
   }
 
   [[nodiscard]] THRONG_HD bool any_left() const { return left_ > 0; }

@@ -8,6 +8,8 @@ namespace {
 constexpr const char* kBuiltWithoutCuda = "this build has no CUDA; install the CUDA Toolkit and build again";
 }
 
+std::string cuda_driver() { throw DeviceError(kBuiltWithoutCuda); }
+
 std::optional<std::string> cuda_obstacle() { return kBuiltWithoutCuda; }
 
 std::shared_ptr<Backend> make_cuda_backend(int /*device*/) {

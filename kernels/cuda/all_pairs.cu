@@ -11,6 +11,19 @@ constexpr uint32_t kTile = PairSum::kTile;
 constexpr uint32_t kTargets = 4;
 constexpr uint32_t kBlockTargets = kTile * kTargets;
 
+template <bool Uniform>
+__device__ void add_tile(const PointSource* tile, float softening_squared, const PointSource* targets,
+                         PointSource* pulls) {
+#pragma unroll 16
+  for (uint32_t place = 0; place < kTile; ++place) {
+    PointSource source = tile[place];
+    source.strength = Uniform ? 1 : source.strength;
+    for (uint32_t k = 0; k < kTargets; ++k) {
+      add_pull(source, softening_squared, targets[k], pulls[k].x, pulls[k].y, pulls[k].z);
+    }
+  }
+}
+
 __global__ void __launch_bounds__(kTile) sum_slice(PairSum sum, uint32_t first_block) {
   __shared__ PointSource tiles[2][kTile];
   const uint32_t count = *sum.count;
@@ -32,14 +45,16 @@ __global__ void __launch_bounds__(kTile) sum_slice(PairSum sum, uint32_t first_b
     // With two tiles in turn, one barrier is enough.
     PointSource* tile = tiles[first / kTile % 2];
     tile[threadIdx.x] = next;
-    __syncthreads();
+    const float strength = sum.sources[first].strength;
+    const bool uniform = __syncthreads_and(next.strength == strength ? 1 : 0) != 0;
     next = source_at(first + kTile + threadIdx.x);
-#pragma unroll 32
-    for (uint32_t place = 0; place < kTile; ++place) {
-      const PointSource source = tile[place];
-      for (uint32_t k = 0; k < kTargets; ++k) {
-        add_pull(source, sum.softening_squared, targets[k], pulls[k].x, pulls[k].y, pulls[k].z);
-      }
+    // A tile of one species, as most are, needs one multiplication in 13 fewer.
+    PointSource parts[kTargets] = {};
+    uniform ? add_tile<true>(tile, sum.softening_squared, targets, parts)
+            : add_tile<false>(tile, sum.softening_squared, targets, parts);
+    for (uint32_t k = 0; k < kTargets; ++k) {
+      const Vec3 total = vector_of<3>(pulls[k]) + (uniform ? strength : 1) * vector_of<3>(parts[k]);
+      pulls[k] = {total.x, total.y, total.z, 0};
     }
   }
   for (uint32_t k = 0; k < kTargets; ++k) {

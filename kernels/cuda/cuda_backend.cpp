@@ -113,7 +113,7 @@ class CudaBackend final : public Backend {
   void run(const AnyPass& pass, uint32_t count) override {
     if (count > 0) {
       timed(label_of(pass),
-            [&] { check(cuda::launch(slot_.index(), pass, count, early_, stream()), "launch a kernel"); });
+            [&] { check(cuda::launch(slot_.index(), pass, count, stream()), "launch a kernel"); });
     }
   }
 
@@ -205,12 +205,20 @@ class CudaBackend final : public Backend {
   std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs_;
   Array<std::byte> scratch_{*this};
   PassTimes* times_ = nullptr;
-  bool early_ = cuda::can_launch_early() && std::getenv("THRONG_LATE") == nullptr;
+
   uint64_t launches_ = 0;
   uint64_t launches_in_work_ = 0;  ///< 0 until `repeat` has seen it
 };
 
 }  // namespace
+
+std::string cuda_driver() {
+  int version = 0;
+  if (cudaDriverGetVersion(&version) != cudaSuccess || version < CUDART_VERSION / 1000 * 1000) {
+    throw DeviceError(cuda::explain(cudaErrorInsufficientDriver));
+  }
+  return "NVIDIA, for CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
 
 std::optional<std::string> cuda_obstacle() {
   // Streams share 8 hardware queues unless the driver is told otherwise, before its first call.

@@ -11,10 +11,7 @@ namespace throng::cuda {
 inline constexpr int kSlots = 60 * 1024 / sizeof(SimParams);
 
 cudaError_t upload_params(int slot, const SimParams& params, cudaStream_t stream);
-/// With `early`, the kernel is set up while the one before still runs, which saves a microsecond or two.
-cudaError_t launch(int slot, const AnyPass& pass, uint32_t count, bool early, cudaStream_t stream);
-bool can_launch_early();
-
+cudaError_t launch(int slot, const AnyPass& pass, uint32_t count, cudaStream_t stream);
 /// Fails if the build has no code for this GPU.
 cudaError_t probe_kernels();
 

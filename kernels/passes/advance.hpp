@@ -20,14 +20,18 @@ struct Density {
 
 /// One neighbour visit serves all laws. They finish in the order given, each seeing what went before.
 template <class Self, class... Laws>
-THRONG_HD Motion<Self::kDims> apply_laws(const Self& self, Laws... laws) {
+THRONG_HD Motion<Self::kDims> apply_laws(const Self& self, ContactLaw<Self> contact, Laws... laws) {
   float range = 0;
   ((range = greater(range, laws.range())), ...);
-  if (range > 0) {
-    self.for_each_neighbour(range, [&](const Neighbour<Self::kDims>& other) { (laws.meet(other), ...); });
-  }
+  const Vec2 touching = contact.ranges();
+  self.for_each_neighbour({greater(range, touching.x), greater(range, touching.y)},
+                          [&](const Neighbour<Self::kDims>& other) {
+                            contact.meet(other);
+                            (laws.meet(other), ...);
+                          });
   Motion<Self::kDims> motion;
   motion.speed_cap = self.sim.speed_cap;
+  contact.finish(motion);
   (laws.finish(motion), ...);
   return motion;
 }

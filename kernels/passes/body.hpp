@@ -48,20 +48,24 @@ struct Body {
 
   /// Calls `visit(Neighbour)`. Each law must pass over those beyond its own range.
   template <class Visit>
-  THRONG_HD void for_each_neighbour(float range, Visit&& visit) const {
+  THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit) const {
     for_each_listed<Set>(
-        sim, position, range, index, true, [&](uint32_t other, Tag other_tag, Vector offset, float) {
-          const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
-          if (!is_seen<Set>(other_tag, offset, walls)) {
-            return;
-          }
-          const float squared = length_squared(offset);
-          const float inverse = inverse_sqrt(greater(squared, 1e-36F));
-          visit(Neighbour<kDims>{
-              other, theirs.id, other_tag, squared * inverse,
-              squared > 1e-36F ? offset * inverse : parting_direction<kDims>(sim.seed, id, theirs.id),
-              vector_of<kDims>(theirs) - velocity, unpack_pair(theirs.z)});
-        });
+        sim, position, ranges, index,
+        [&](uint32_t other, Tag other_tag, Vector offset, float) { meet(other, other_tag, offset, visit); });
+  }
+
+  template <class Visit>
+  THRONG_HD void meet(uint32_t other, Tag other_tag, Vector offset, Visit&& visit) const {
+    const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
+    if (!is_seen<Set>(other_tag, offset, walls)) {
+      return;
+    }
+    const float squared = length_squared(offset);
+    const float inverse = inverse_sqrt(greater(squared, 1e-36F));
+    visit(Neighbour<kDims>{
+        other, theirs.id, other_tag, squared * inverse,
+        squared > 1e-36F ? offset * inverse : parting_direction<kDims>(sim.seed, id, theirs.id),
+        vector_of<kDims>(theirs) - velocity, unpack_pair(theirs.z)});
   }
 
   /// Calls `visit(distance, away)` for each wall edge of the world within `range`.

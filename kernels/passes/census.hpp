@@ -6,7 +6,7 @@
 namespace throng {
 
 /// Particles that one thread sums up before it touches a shared total.
-inline constexpr uint32_t kChunk = 32;
+inline constexpr uint32_t kChunk = 8;
 constexpr uint32_t chunks_for(uint32_t particles) { return (particles + kChunk - 1) / kChunk; }
 
 /// Walker::best of someone with no way to the goal.
@@ -66,20 +66,15 @@ struct TakeCensus {
   }
 
   THRONG_HD static void add(const Census& part, Census& total) {
-    const auto add_to = [](auto& sum, auto value) {
-      if (value != 0) {
-        atomic_add(sum, value);
-      }
-    };
-    add_to(total.alive, part.alive);
-    add_to(total.dead, part.dead);
-    add_to(total.fleeing, part.fleeing);
-    add_to(total.stuck, part.stuck);
-    add_to(total.lost, part.lost);
-    add_to(total.busy, part.busy);
+    atomic_add_together(total.alive, part.alive);
+    atomic_add_together(total.dead, part.dead);
+    atomic_add_together(total.fleeing, part.fleeing);
+    atomic_add_together(total.stuck, part.stuck);
+    atomic_add_together(total.lost, part.lost);
+    atomic_add_together(total.busy, part.busy);
     for (int axis = 0; axis < 3; ++axis) {
-      add_to(total.alive_sum[axis], part.alive_sum[axis]);
-      add_to(total.unbroken_sum[axis], part.unbroken_sum[axis]);
+      atomic_add_together(total.alive_sum[axis], part.alive_sum[axis]);
+      atomic_add_together(total.unbroken_sum[axis], part.unbroken_sum[axis]);
     }
   }
 };

@@ -101,16 +101,17 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
   } while (next != end || runs.any_left());
 }
 
-/// Calls `visit(index, tag, offset, range)` for each particle within `range` of `point`, but for `skipped`, and
-/// for a few just beyond. The order is fixed by the order of storage. With `to_touch`, the range is one that
-/// allows for SimParams::largest_radius, and grows for the large bodies on the coarse level.
+/// Calls `visit(index, tag, offset, range)` for each particle within range of `point`, but for `skipped`, and
+/// for a few just beyond. `ranges` are those on the fine and the coarse level. The order is fixed by the order
+/// of storage.
 template <Features Set, class Visit>
-THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, float range, uint32_t skipped,
-                               bool to_touch, Visit&& visit) {
+THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Vec2 ranges, uint32_t skipped,
+                               Visit&& visit) {
   THRONG_NO_UNROLL
   for (uint32_t level = 0; level < sim.grid.level_count; ++level) {
-    for_each_on_level<Set>(sim, sim.grid.levels[level], point,
-                           range + (to_touch ? sim.grid.levels[level].extra_radius : 0), skipped, visit);
+    if (const float range = level == 0 ? ranges.x : ranges.y; range > 0) {
+      for_each_on_level<Set>(sim, sim.grid.levels[level], point, range, skipped, visit);
+    }
   }
 }
 
@@ -121,11 +122,12 @@ THRONG_HD bool is_seen(Tag tag, Vec<kDimsOf<Set>> offset, const NearWalls& walls
          !((Set & feature::kPlaces) != 0 && walls.hide(Vec2(offset)));
 }
 
-/// Calls `visit(index, tag, offset, distance²)` for those within `range` that are seen.
+/// Calls `visit(index, tag, offset, distance²)` for those within `range` that are seen. With `ToTouch`, the
+/// range is one that allows for SimParams::largest_radius, and grows for the large bodies on the coarse level.
 template <Features Set, bool ToTouch = false, class Visit>
 THRONG_HD void for_each_near(const SimParams& sim, Vec<kDimsOf<Set>> point, float range, uint32_t skipped,
                              const NearWalls& walls, Visit&& visit) {
-  for_each_listed<Set>(sim, point, range, skipped, ToTouch,
+  for_each_listed<Set>(sim, point, {range, range + (ToTouch ? sim.grid.extra_radius : 0)}, skipped,
                        [&](uint32_t index, Tag tag, Vec<kDimsOf<Set>> offset, float within) {
                          if (const float squared = length_squared(offset);
                              squared < within * within && is_seen<Set>(tag, offset, walls)) {

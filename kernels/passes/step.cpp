@@ -34,6 +34,9 @@ void Stepper::substep() const {
   if (uses(feature::kFluid)) {
     backend_.run(compiled_for<Density>(params_.features), capacity_);
   }
+  if (params_.grid.borne_jobs > 0) {
+    backend_.run(compiled_for<Bear>(params_.features), params_.grid.borne_jobs);
+  }
   backend_.run(compiled_for<Advance>(params_.features), capacity_);
   if (uses(feature::kPatterns)) {
     backend_.run(FollowRoutes{}, capacity_);

@@ -93,7 +93,7 @@ struct FindTouches {
 
     float least = kFar;
     for_each_listed<Set>(
-        sim, Vec<kDims>(centre), range, kNone, false,
+        sim, Vec<kDims>(centre), Vec2(range), kNone,
         [&](uint32_t index, Tag tag, Vec<kDims> offset, float within) {
           const CrowdRow& crowd = sim.crowds[tag.crowd()];
           const Vec3 point = centre + widen(offset);

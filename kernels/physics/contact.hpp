@@ -57,18 +57,33 @@ struct alignas(16) Grips {
   Grip with[kMost];   // NOLINT(modernize-avoid-c-arrays): std::array is not device code
 };
 
-template <class Body>
+/// Some of a large body's contacts with small ones, summed.
+struct alignas(16) Burden {
+  Vec3 force;
+  float load;
+};
+
+/// Without `Stores`, it only finds the forces, and leaves the grips as they are.
+template <class Body, bool Stores = true>
 class ContactLaw {
   using Vector = typename Body::Vector;
 
  public:
   THRONG_HD explicit ContactLaw(const Body& self) : self_(self) { face(self.tag.crowd()); }
 
-  [[nodiscard]] THRONG_HD float range() const {
-    return self_.crowd.contact.enabled ? self_.radius + self_.sim.largest_radius : 0.0F;
+  /// On the grid's fine and coarse level.
+  [[nodiscard]] THRONG_HD Vec2 ranges() const {
+    const float range = self_.radius + self_.sim.largest_radius;
+    return self_.crowd.contact.enabled ? Vec2(is_borne() ? 0 : range, range + self_.sim.grid.extra_radius)
+                                       : Vec2(0.0F);
   }
 
   THRONG_HD void meet(const Neighbour<Body::kDims>& other) {
+    // Where other laws look further, most neighbours are no contacts, whatever their crowd.
+    if (Body::may(feature::kWalk | feature::kFluid) &&
+        other.distance - self_.radius >= self_.sim.largest_radius + self_.sim.grid.extra_radius) {
+      return;
+    }
     if (other.tag.crowd() != facing_) {
       face(other.tag.crowd());
     }
@@ -94,12 +109,22 @@ class ContactLaw {
   THRONG_HD void finish(Motion<Body::kDims>& motion) const {
     motion.force += force_;
     motion.load += load_;
-    if (self_.uses(feature::kGrip)) {
+    for (uint32_t row = 0; is_borne() && row < self_.sim.grid.borne_rows; ++row) {
+      const Burden burden = self_.sim.burdens[self_.index * self_.sim.grid.borne_rows + row];
+      motion.force += Vector(burden.force);
+      motion.load += burden.load;
+    }
+    if (Stores && self_.uses(feature::kGrip)) {
       self_.sim.next.grips[self_.index].count = grips_;
     }
   }
 
  private:
+  /// Whether Bear has summed its contacts with the fine level.
+  [[nodiscard]] THRONG_HD bool is_borne() const {
+    return self_.sim.grid.borne_rows > 0 && self_.crowd.level > 0;
+  }
+
   /// Most neighbours are of the crowd met last, so its values stay in registers.
   THRONG_HD void face(uint32_t crowd) {
     facing_ = crowd;
@@ -107,6 +132,9 @@ class ContactLaw {
     const auto& radius = self_.sim.crowds[crowd].radius;
     smallest_ = radius.min;
     spread_ = radius.max - radius.min;
+    if (Body::may(feature::kWalk | feature::kFluid) && is_borne() && self_.sim.crowds[crowd].level == 0) {
+      smallest_ = -kFar;
+    }
   }
 
   /// Stretches this contact's tangential spring, lets it slip at `limit` and returns its force.
@@ -124,7 +152,9 @@ class ContactLaw {
     }
     stretch += slide * self_.sim.substep - glm::dot(stretch, other.normal) * other.normal;
     stretch = limit_length(stretch, limit / pair_.grip);
-    self_.sim.next.grips[self_.index].with[grips_++] = {widen(stretch), other.id};
+    if (Stores) {
+      self_.sim.next.grips[self_.index].with[grips_++] = {widen(stretch), other.id};
+    }
     return pair_.grip * stretch;
   }
 

@@ -5,5 +5,5 @@ add_executable(throng main.cpp)
 target_link_libraries(throng PRIVATE throng_app CLI11::CLI11)
 
 set_target_properties(throng PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS throng)
+
 target_compile_options(throng_app PRIVATE -O1) # its own code is not where the time goes

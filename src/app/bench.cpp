@@ -29,9 +29,9 @@ const std::vector<Workload>& workloads() {
       {"venue-1m", 250, 500},
       {"battle-1m", 100, 500},
       {"dam-1m", 100, 500},
-      {"charges-16k", 20, 20, true},
-      {"charges-256k", 3, 20},
-      {"cloth-1m", 5, 25},
+      {"charges-16k", 21, 20, true},
+      {"charges-256k", 21, 20},
+      {"cloth-1m", 26, 25},
       {"frame-1m", 50, 200, false, "walk-1m"},
       {"frame-10m", 50, 200, false, "walk-10m"},
   };

@@ -56,12 +56,16 @@ glm::ivec2 parse_size(const std::string& size, const char* option);
 void refuse_overwriting(const Scenario& scenario, std::vector<std::filesystem::path> inputs,
                         const std::vector<std::filesystem::path>& outputs);
 
+/// What would draw the window. Throws if none can be opened.
+std::string describe_display();
+
 int open_window(const Options& options);
 int run_scenario(const Options& options);
 int check_scenario(const Options& options);
 int run_study(const Options& options);
 int run_benchmarks(const Options& options);
 int run_verification(const Options& options);
+int run_doctor(const Options& options);
 int print_schema(const Options& options);
 
 }  // namespace throng

@@ -142,6 +142,10 @@ void declare(CLI::App& app, Options& options, Command& command) {
     add_json_option(*suite, options);
   }
 
+  add_json_option(
+      add("doctor", "Say which GPU, driver and OpenGL were found, and what to do about the rest", run_doctor),
+      options);
+
   add("schema", "Print the JSON Schema of scenarios", print_schema)
       .add_flag("--markdown", options.markdown, "Print the parameter reference instead");
 }

@@ -14,10 +14,12 @@ namespace {
 /// GLFW, OpenGL and Dear ImGui, set up for one window.
 class Window {
  public:
-  explicit Window(const Options& options) {
+  explicit Window(const Options& options, bool visible = true) {
     if (glfwInit() == GLFW_FALSE) {
       fail("there is no display to open a window on; `throng run` needs none");
     }
+    glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "throng");  // which the desktop entry and its icon go by
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -139,6 +141,11 @@ void draw_frame(const Window& window, ui::Interface& interface, ui::FrameTimes t
 }
 
 }  // namespace
+
+std::string describe_display() {
+  const Window window({}, false);
+  return "drawn by " + gl::renderer_name();
+}
 
 int open_window(const Options& options) {
   // What is wrong on the command line is refused there.

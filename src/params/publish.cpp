@@ -140,12 +140,14 @@ Json json_schema(const Spec& root) {
   return schema;
 }
 
-std::string reference_page(const Spec& root) {
+std::string reference_page(const Spec& scenario, const Spec& study) {
   std::string page =
       "# Parameter reference\n\n"
       "Made by `throng schema --markdown`; edit the declarations, not this page. "
       "[Scenarios](scenarios.md) explains points, distributions and paths.\n";
-  write_section(root, "", page);
+  write_section(scenario, "", page);
+  page += "\n# Studies\n";
+  write_section(study, "", page);
   return page;
 }
 

@@ -8,6 +8,6 @@ namespace throng {
 Json json_schema(const Spec& root);
 
 /// Markdown.
-std::string reference_page(const Spec& root);
+std::string reference_page(const Spec& scenario, const Spec& study);
 
 }  // namespace throng

@@ -82,7 +82,7 @@ Fields compile_fields(const Scenario& scenario, glm::dvec3 origin, const std::ve
   fields.coulomb = sum_for(-world.coulomb_constant, strongest.charge);
   fields.newton = sum_for(world.gravitational_constant, strongest.mass);
   fields.inverse_size = static_cast<float>(1 / size);
-  fields.dither = softening > 1e-4 && strongest.charge > 0 ? 0x1p-24F : 0;
+  fields.dither = softening > 1e-4 && strongest.charge > 0 ? 0x1p-25F : 0;
   fields.electric = world.electric_field.at;
   fields.magnetic =
       world.magnetic_field.at * (scenario.settings().dims() == 3 ? glm::dvec3(1.0) : glm::dvec3(0, 0, 1));

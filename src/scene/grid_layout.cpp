@@ -76,7 +76,8 @@ float fine_radius(std::vector<std::pair<float, uint64_t>> radii_and_counts, floa
   return fine;
 }
 
-Grid lay_out_grid(const Edges& edges, int dims, double cell, float extra_radius, uint64_t particles) {
+Grid lay_out_grid(const Edges& edges, int dims, double cell, uint64_t particles, float extra_radius,
+                  uint64_t large) {
   Grid grid;
   grid.levels[0] = lay_out_lattice(edges, dims, cell, particles);
   grid.level_count = extra_radius > 0 ? 2 : 1;
@@ -84,7 +85,12 @@ Grid lay_out_grid(const Edges& edges, int dims, double cell, float extra_radius,
     // Twice as wide as they need be, since most who look find them empty. They come first, so that the large
     // bodies' long searches start first.
     grid.levels[1] = lay_out_lattice(edges, dims, 2 * (cell + 2 * extra_radius), particles);
-    grid.levels[1].extra_radius = extra_radius;
+    grid.extra_radius = extra_radius;
+    const double rows = std::pow(std::ceil(2 * extra_radius / cell) + 4, dims - 1);
+    if (extra_radius > 1.2 * cell && rows * static_cast<double>(large) <= static_cast<double>(particles)) {
+      grid.borne_rows = static_cast<uint32_t>(rows);
+      grid.borne_jobs = static_cast<uint32_t>(grid.borne_rows * large);
+    }
     grid.levels[0].first_cell = cells_of(grid.levels[1]);
   }
   grid.cell_count = grid.levels[0].first_cell + cells_of(grid.levels[0]);

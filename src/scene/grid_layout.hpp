@@ -12,8 +12,9 @@ namespace throng {
 float fine_radius(std::vector<std::pair<float, uint64_t>> radii_and_counts, float least_cell);
 
 /// Cells of at least `cell` metres, in a table of at most a few entries for each particle. With an
-/// `extra_radius` there is a coarse level too.
-Grid lay_out_grid(const Edges& edges, int dims, double cell, float extra_radius, uint64_t particles);
+/// `extra_radius` there is a coarse level too, for at most `large` bodies.
+Grid lay_out_grid(const Edges& edges, int dims, double cell, uint64_t particles, float extra_radius,
+                  uint64_t large);
 
 /// About `cells` of them, but none smaller than `finest` metres.
 Map lay_out_map(const Edges& edges, uint64_t cells, float finest);

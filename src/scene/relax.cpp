@@ -3,6 +3,7 @@
 #include "scene/relax.hpp"
 
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "params/progress.hpp"
@@ -18,11 +19,14 @@ class Relaxation {
   Relaxation(std::vector<Ball>& balls, const std::vector<SpawnRegion>& regions, int dims)
       : balls_(balls), regions_(regions), dims_(dims), next_(balls.size()), woken_(balls.size()) {
     lay_out_cells();
-    sort_by_strip();
-    for (uint32_t index = 0; index < balls_.size(); ++index) {
-      link(index);
-      if (balls_[index].region != kNone) {
-        awake_[strip_of(balls_[index])].push_back(index);
+    const std::vector<size_t> starts = sort_by_strip();
+#pragma omp parallel for schedule(dynamic) if (is_large())
+    for (size_t strip = 0; strip < awake_.size(); ++strip) {
+      for (auto index = static_cast<uint32_t>(starts[strip]); index < starts[strip + 1]; ++index) {
+        link(index);
+        if (balls_[index].region != kNone) {
+          awake_[strip].push_back(index);
+        }
       }
     }
   }
@@ -68,22 +72,42 @@ class Relaxation {
     awake_.resize(size_.y / kStripRows);
   }
 
-  void sort_by_strip() {
-    std::vector<size_t> starts(awake_.size() + 1);
-    for (const Ball& ball : balls_) {
-      ++starts[strip_of(ball)];
+  [[nodiscard]] bool is_large() const { return awake_count_ > 10'000; }
+
+  /// A stable counting sort, of which each thread does some chunks. Returns where the strips start.
+  std::vector<size_t> sort_by_strip() {
+    constexpr size_t kChunks = 32;
+    std::vector<std::vector<size_t>> places(kChunks, std::vector<size_t>(awake_.size()));
+    const auto for_each_ball = [&](auto&& visit) {
+#pragma omp parallel for schedule(dynamic) if (is_large())
+      for (size_t chunk = 0; chunk < kChunks; ++chunk) {
+        for (size_t index = balls_.size() * chunk / kChunks; index < balls_.size() * (chunk + 1) / kChunks;
+             ++index) {
+          visit(balls_[index], places[chunk][strip_of(balls_[index])]);
+        }
+      }
+    };
+    for_each_ball([](const Ball&, size_t& count) { ++count; });
+    std::vector<size_t> starts = {0};
+    for (size_t strip = 0; strip < awake_.size(); ++strip) {
+      size_t next = starts.back();
+      std::ranges::for_each(places,
+                            [&](std::vector<size_t>& own) { next += std::exchange(own[strip], size_t{next}); });
+      starts.push_back(next);
     }
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), size_t{0});
     std::vector<Ball> sorted(balls_.size());
-    for (const Ball& ball : balls_) {
-      sorted[starts[strip_of(ball)]++] = ball;
-    }
+    for_each_ball([&](const Ball& ball, size_t& place) { sorted[place++] = ball; });
     balls_ = std::move(sorted);
+    return starts;
   }
 
   [[nodiscard]] glm::ivec3 cell_of(Vec3 position) const {
-    const glm::ivec3 cell(glm::clamp(glm::floor((position - low_) / cell_), -1e9F, 1e9F));
-    return (cell % size_ + size_) % size_;
+    glm::ivec3 cell(0);
+    for (int axis = 0; axis < dims_; ++axis) {
+      const int at = floor_of((position[axis] - low_[axis]) / cell_);
+      cell[axis] = at >= 0 && at < size_[axis] ? at : (at % size_[axis] + size_[axis]) % size_[axis];
+    }
+    return cell;
   }
   [[nodiscard]] size_t strip_of(const Ball& ball) const { return cell_of(ball.position).y / kStripRows; }
   uint32_t& head(glm::ivec3 cell) {
@@ -164,7 +188,7 @@ class Relaxation {
     std::vector<std::vector<uint32_t>> woken(strips);
     std::vector<double> overlap(strips);
     for (int colour = 0; colour < 2; ++colour) {
-#pragma omp parallel for schedule(dynamic) if (awake_count_ > 10'000)
+#pragma omp parallel for schedule(dynamic) if (is_large())
       for (int strip = colour; strip < strips; strip += 2) {
         for (const uint32_t index : awake_[strip]) {
           overlap[strip] += step_aside(index, woken[strip]);
@@ -172,14 +196,20 @@ class Relaxation {
         awake_[strip].clear();
       }
     }
-    awake_count_ = 0;
-    for (const std::vector<uint32_t>& list : woken) {
-      awake_count_ += list.size();
-      for (const uint32_t index : list) {
-        woken_[index] = 0;
-        awake_[strip_of(balls_[index])].push_back(index);
+    // A strip wakes balls in itself and in the two beside it.
+#pragma omp parallel for schedule(dynamic) if (is_large())
+    for (int strip = 0; strip < strips; ++strip) {
+      for (const int source : std::set{(strip + strips - 1) % strips, strip, (strip + 1) % strips}) {
+        for (const uint32_t index : woken[source]) {
+          if (static_cast<int>(strip_of(balls_[index])) == strip) {
+            woken_[index] = 0;
+            awake_[strip].push_back(index);
+          }
+        }
       }
     }
+    awake_count_ = std::transform_reduce(awake_.begin(), awake_.end(), size_t{0}, std::plus(),
+                                         [](const std::vector<uint32_t>& list) { return list.size(); });
     return std::accumulate(overlap.begin(), overlap.end(), 0.0);
   }
 

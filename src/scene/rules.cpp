@@ -131,7 +131,7 @@ class Rules {
   }
 
   void check_bodies() {
-    constexpr uint64_t kMostVertices = 50'000'000;
+    constexpr uint64_t kMostVertices = 20'000'000;
     const std::vector<std::string> crowds = settings_.crowd_names();
     std::set<std::string> names(crowds.begin(), crowds.end());
     uint64_t vertices = 0;

@@ -170,10 +170,13 @@ class Spawner {
     }
     for (uint32_t index = 0; index < orders_.size(); ++index) {
       const SpawnOrder& order = orders_[index];
-      for (uint32_t id = order.first_id; crowd_of(order).contact.enabled && id < order.first_id + order.count;
-           ++id) {
-        balls.push_back({point_of(result_.positions[id - first_id_]), radius(order, id), id,
-                         is_random(order) ? index : kNone});
+      const size_t first = balls.size();
+      balls.resize(first + (crowd_of(order).contact.enabled ? order.count : 0));
+#pragma omp parallel for if (order.count > 10'000)
+      for (size_t ball = first; ball < balls.size(); ++ball) {
+        const auto id = static_cast<uint32_t>(order.first_id + ball - first);
+        balls[ball] = {point_of(result_.positions[id - first_id_]), radius(order, id), id,
+                       is_random(order) ? index : kNone};
       }
     }
     std::map<uint32_t, uint32_t> cramped;

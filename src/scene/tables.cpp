@@ -203,14 +203,16 @@ float Tables::compile_grid() {
   const float far_range = std::max({params.largest_support, uses(feature::kWalk) ? kWalkRange : 0, sight / 2});
   const float least_cell = std::max(far_range, settings.world.cell_size.value_or(0));
   params.largest_radius = fine_radius(touching, least_cell);
-  std::ranges::for_each(rows, [&](CrowdRow& row) {
-    row.level = row.contact.enabled && row.radius.max > params.largest_radius ? 1 : 0;
-  });
+  uint64_t large = 0;
+  for (size_t crowd = 0; crowd < rows.size(); ++crowd) {
+    rows[crowd].level = rows[crowd].contact.enabled && rows[crowd].radius.max > params.largest_radius ? 1 : 0;
+    large += uint64_t{rows[crowd].level} * settings.crowds[crowd].size();
+  }
   const float range = std::max(2 * largest_touching, far_range);
   if (range > 0 || uses(feature::kCombat)) {
     params.grid = lay_out_grid(params.edges, settings.dims(),
-                               range > 0 ? std::max(2 * params.largest_radius, least_cell) : 1,
-                               largest_touching - params.largest_radius, planned);
+                               range > 0 ? std::max(2 * params.largest_radius, least_cell) : 1, planned,
+                               largest_touching - params.largest_radius, large);
     params.features |= params.grid.levels[0].size != params.grid.levels[0].span ? feature::kWrap : 0;
   }
   if (uses(feature::kWalk)) {

@@ -72,6 +72,7 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
   grid.starts = fit(starts_, grid.cell_count + size_t{1});
   counts_.clear();  // a failed substep leaves them as they were
   params.fluid = fit(fluid_, size_if(feature::kFluid));
+  params.burdens = fit(burdens_, grid.borne_jobs);
   params.blows = fit(blows_, size_if(feature::kCombat));
   params.loads = fit(loads_, size_if(feature::kWalk));
   for (const auto& [sum, array] :

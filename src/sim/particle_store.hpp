@@ -68,6 +68,7 @@ class ParticleStore {
   Array<uint32_t> counts_{memory_};
   Array<uint32_t> starts_{memory_};
   Array<FluidSample> fluid_{memory_};
+  Array<Burden> burdens_{memory_};
   Array<int64_t> blows_{memory_};
   Array<float> loads_{memory_};
   Array<PointSource> charges_{memory_};

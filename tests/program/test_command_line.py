@@ -1,5 +1,6 @@
 import csv
 import json
+import math
 import shutil
 import signal
 import subprocess
@@ -74,6 +75,21 @@ class Running(ProgramTest):
                 self.assertEqual(self.result("check", scene)["warnings"], [], scene.name)
 
     @needs_shared
+    def test_the_version_one_charges_and_springs_run_unchanged(self):
+        def last_state(name):
+            result = self.result("run", SHARED / "scenarios" / name, "--state", "state.csv")
+            with open(self.folder / "state.csv") as file:
+                return result, list(csv.DictReader(file))
+
+        _, (_, probe) = last_state("rutherford.json")
+        self.assertAlmostEqual(math.degrees(math.atan2(float(probe["vy"]), float(probe["vx"]))), 89.94, delta=0.02)
+        result, rows = last_state("springs.json")
+        rope, ball = ([float(row["z"]) for row in rows if row["crowd"] == name] for name in ("rope", "ball"))
+        self.assertEqual([result["meshes"]["ball"][key] for key in ("vertices", "springs")], [642, 1920])
+        self.assertAlmostEqual(1 - min(rope), 0.2952, delta=1e-4)
+        self.assertAlmostEqual(sum(ball) / 642, -0.0981, delta=1e-4)
+
+    @needs_shared
     def test_the_version_one_scenarios_run_unchanged(self):
         def run(name, *options):
             return self.result("run", SHARED / "scenarios" / f"{name}.json", *options)
@@ -95,7 +111,11 @@ class GeneratedFiles(ProgramTest):
         import jsonschema
 
         validator = jsonschema.Draft7Validator(json.loads(self.throng("schema").stdout))
-        for scene in [*ROOT.glob("configs/**/*.json"), *SHARED.glob("scenarios/[bct]*.json")]:
+        for scene in [
+            *ROOT.glob("configs/*.json"),
+            *ROOT.glob("configs/bench/*.json"),
+            *SHARED.glob("scenarios/*.json"),
+        ]:
             lines = [line for line in scene.read_text().splitlines() if not line.startswith("//")]
             if not scene.name.endswith(".schema.json"):
                 validator.validate(json.loads("\n".join(lines)))

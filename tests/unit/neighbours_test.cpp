@@ -94,5 +94,47 @@ TEST_P(Neighbours, AVastSparseWorldTakesLittleMemory) {
   EXPECT_EQ(run->summary().crowds[0].alive, 1000);
 }
 
+/// From rest, one substep leaves each particle with the sum of its overlaps' pushes.
+TEST_P(Neighbours, AFewLargeBodiesAmongSmallOnesFeelEveryContact) {
+  for (const char* world : {R"({ "min": [0, 0], "max": [41, 39] })",
+                            R"({ "min": [0, 0, 0], "max": [14, 13, 12], "edges": "periodic" })"}) {
+    for (const double radius : {0.6, 2.5}) {
+      Json document = scene(
+          R"({ "time_step": 1e-4, "substeps": 1, "crowds": [{ "radius": 0.25, "mass": 1, "contact": { "spring": 100, "damping": 0 } }] })",
+          {{"world", Json::parse(world)}});
+      const Json& far = document["world"]["max"];
+      const glm::dvec3 size(far[0], far[1], far.size() == 3 ? far[2].get<double>() : 0.0);
+      document["crowds"][1] = document["crowds"][0];
+      document["crowds"][1]["radius"] = radius;
+      for (uint32_t id = 0; id < 4010; ++id) {
+        Json& point = document["crowds"][id < 4000 ? 0 : 1]["spawn"]["points"].emplace_back();
+        for (int axis = 0; axis < (size.z > 0 ? 3 : 2); ++axis) {
+          point.push_back(glm::mix(size.z > 0 ? 0 : 2.6, size[axis] - (size.z > 0 ? 0 : 2.6),
+                                   random_unit(1, id, Purpose::placement, axis)));
+        }
+      }
+      Simulation run(Scenario(document), backend().make());
+      EXPECT_EQ(run.tables()->params.grid.level_count, 2);
+      EXPECT_EQ(run.tables()->params.grid.borne_rows > 0, radius > 1);
+      const std::vector<Particle> before = run.particles();
+      run.advance(1);
+      for (const Particle& own : run.particles()) {
+        glm::dvec3 force(0.0);
+        for (size_t other = 0; other < before.size() && (own.id % 9 == 0 || own.crowd == 1); ++other) {
+          glm::dvec3 offset = before[own.id].position - before[other].position;
+          offset -= size.z > 0 ? size * glm::round(offset / size) : glm::dvec3(0.0);
+          force += other == own.id
+                       ? offset
+                       : 100 * std::max(own.radius + before[other].radius - glm::length(offset), 0.0) *
+                             glm::normalize(offset);
+        }
+        ASSERT_TRUE((own.id % 9 != 0 && own.crowd == 0) ||
+                    glm::distance(glm::dvec3(own.velocity) / 1e-4, force) < 0.05)
+            << own.id;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -16,11 +16,14 @@ TEST(Threads, ChangeNothing) {
   const Json large =
       scene(kEverything,
             {{"world.max", {200, 120}},
+             {"crowds.crates.charge", 0},
              {"crowds.many",
               {{"count", 20000}, {"spawn", {{"box", {{45, 0}, {200, 120}}}}}, {"walk", {{"goal", "a"}}}}}});
   const uint64_t one = hash_after(60, large, BackendChoice{"cpu", 1}.make());
   EXPECT_EQ(hash_after(60, large, BackendChoice{"cpu", 7}.make()), one);
   EXPECT_EQ(hash_after(60, large, BackendChoice{"cpu", 2}.make()), one);
+  EXPECT_EQ(hash_after(60, scene(kEverything), make_cpu_backend(3)),
+            hash_after(60, scene(kEverything), make_cpu_backend(1)));
 }
 
 TEST_P(Repeating, FiveRunsGiveOneHashAndAnotherSeedAnother) {

@@ -1,0 +1,18 @@
+# The program holds its shaders, font and scenes. The copies under share/ are for reading and editing.
+include(GNUInstallDirs)
+install(TARGETS throng)
+install(DIRECTORY configs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/throng/scenes)
+install(DIRECTORY docs shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
+install(FILES assets/throng.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES assets/throng.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Throng project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri") # loaded at run time, where the linker does not see them
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, gdal-bin")
+include(CPack)

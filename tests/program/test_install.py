@@ -1,0 +1,47 @@
+import json
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import PROGRAM, ProgramTest
+
+BUILD = Path(PROGRAM).parent
+
+
+@unittest.skipUnless((BUILD / "CPackConfig.cmake").exists(), "the program is not in a build folder")
+class Installing(ProgramTest):
+    def call(self, *command):
+        return subprocess.run(command, cwd=self.folder, check=True, capture_output=True, text=True).stdout
+
+    def check_tree(self, prefix):
+        for file in ("throng/scenes/scenario.schema.json", "throng/LICENSE", "applications/throng.desktop"):
+            self.assertTrue((prefix / "share" / file).is_file(), file)
+        self.assertEqual(len(list(prefix.glob("share/icons/**/throng.svg"))), 1)
+        program = prefix / "bin/throng"
+        drawn = ["--steps", "2", "--frames", "frames", "--size", "160x90", "--set", "view.overlays=true", "--json"]
+        self.assertEqual(json.loads(self.call(program, "run", "battle", *drawn))["frames"], 1)
+        self.assertRegex(
+            self.call(program, "--version"), r"^throng \d+\.\d+\.\d+ \(commit \S+, (CUDA for sm_|without CUDA)"
+        )
+
+    def test_cmake_installs_a_program_that_runs(self):
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "prefix")
+        self.check_tree(self.folder / "prefix")
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "no dpkg-dev")
+    def test_the_packages_hold_a_program_that_runs(self):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake")
+        (deb,), (tarball,) = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")
+        self.assertIn("libassimp", self.call("dpkg-deb", "--field", deb, "Depends"))
+        self.call("dpkg-deb", "--extract", deb, "deb")
+        self.check_tree(self.folder / "deb/usr")
+        self.call("tar", "-xf", tarball)
+        self.check_tree(self.folder / tarball.name.removesuffix(".tar.gz"))
+
+    def test_the_doctor_says_what_is_missing_and_what_to_do(self):
+        parts = json.loads(self.throng("doctor", "--json", CUDA_VISIBLE_DEVICES="", PATH="").stdout)
+        self.assertEqual(
+            [parts[part]["ok"] for part in ("GPU", "OpenGL", "Window", "ffmpeg")], [False, True, False, False]
+        )
+        self.assertIn("Install ffmpeg", parts["ffmpeg"]["advice"])
