@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(THRONG_TESTS "Build the tests" ON)
 option(THRONG_WERROR "Treat warnings as errors" OFF)
+option(THRONG_SANITIZE "Build with ASan and UBSan, and link the fuzzer; needs Clang" OFF)
 
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)

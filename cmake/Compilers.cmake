@@ -34,3 +34,8 @@ if(THRONG_WERROR)
 endif()
 target_compile_options(throng_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                                                 "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+if(THRONG_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()

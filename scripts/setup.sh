@@ -51,3 +51,11 @@ gpu_option() {
   [[ $gpu =~ ^[0-9]+$ ]] && ((gpu >= 75)) || gpu='75-virtual;90-real'
   echo "-DCMAKE_CUDA_ARCHITECTURES=$gpu"
 }
+
+# build_sanitized TARGET...: in build/sanitized, for the CPU alone.
+build_sanitized() {
+  install_build_packages
+  install_packages clang libclang-rt-dev libomp-dev llvm libgtest-dev libgmock-dev
+  CC=clang CXX=clang++ configure build/sanitized -DTHRONG_CUDA=OFF -DTHRONG_SANITIZE=ON
+  cmake --build build/sanitized --parallel "$(nproc)" --target "$@"
+}

@@ -183,7 +183,7 @@ class Run {
       study::Study single = study::Study::of(start_);
       single.design.compare.figure =
           simulation_.tables()->routes.goals.empty() && simulation_.exited() == 0 ? "time" : "egress_time";
-      std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure}};
+      std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure, true}};
       outcomes.front().add(chronicle_->finish(simulation_));
       write_file(options_.report, study::study_report(single, outcomes));
     }

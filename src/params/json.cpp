@@ -119,6 +119,14 @@ Json parse_json(const std::string& text, const std::string& file) {
   }
 }
 
+Json parse_cbor(const std::string& bytes, const std::string& file) {
+  Problems problems;
+  Inspector inspector(problems);
+  Json::sax_parse(bytes, &inspector, Json::input_format_t::cbor);
+  problems.throw_if_any(file);
+  return Json::from_cbor(bytes);
+}
+
 std::string format_json(const Json& value) { return format_value(value, 0, 0) + "\n"; }
 
 std::string excerpt(const Json& value) {

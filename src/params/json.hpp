@@ -11,6 +11,9 @@ using Json = nlohmann::ordered_json;
 /// Allows comments and a byte-order mark. Refuses duplicate keys and deep nesting. Throws InputError.
 Json parse_json(const std::string& text, const std::string& file);
 
+/// Throws InputError for what is nested too deep, and Json::exception for what is no CBOR.
+Json parse_cbor(const std::string& bytes, const std::string& file);
+
 /// Indented, with whatever fits kept on one line.
 std::string format_json(const Json& value);
 

@@ -138,19 +138,7 @@ Snapshot from_json(const Json& json, const fs::path& file) {
     files[name].assign(bytes.get_binary().begin(), bytes.get_binary().end());
   }
   Snapshot snapshot{
-      Scenario(json.at("scenario"), json.at("scenario_file").get<std::string>(), std::move(files)),
-      {},
-      {},
-      0,
-      {},
-      {},
-      {},
-      {},
-      {},
-      {},
-      {},
-      {},
-      {}};
+      Scenario(json.at("scenario"), json.at("scenario_file").get<std::string>(), std::move(files))};
   for_each_value(snapshot, [&](const char* key, auto& value) { json.at(key).get_to(value); });
   for_each_array(snapshot, [&]<class Record>(const char* key, std::vector<Record>& records) {
     records = array_from_json<Record>(json.at(key));
@@ -206,13 +194,12 @@ bool Snapshot::is_one(const fs::path& file) {
   return std::ifstream(file, std::ios::binary).read(start.data(), kMagic.size()) && start == kMagic;
 }
 
-Snapshot Snapshot::load(const fs::path& file) {
-  const std::string bytes = read_file(file, SIZE_MAX);
+Snapshot Snapshot::parse(std::string_view bytes, const fs::path& file) {
   if (!bytes.starts_with(kMagic)) {
     throw InputError(file.string(), "", "is not a Throng snapshot");
   }
   try {
-    return from_json(Json::from_cbor(decompress(std::string_view(bytes).substr(kMagic.size()))), file);
+    return from_json(parse_cbor(decompress(bytes.substr(kMagic.size())), file.string()), file);
   } catch (const Json::exception& error) {
     throw InputError(file.string(), "", std::string("the snapshot is damaged: ") + error.what());
   } catch (const std::invalid_argument& error) {

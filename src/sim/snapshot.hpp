@@ -10,18 +10,18 @@ namespace throng {
 
 struct Snapshot {
   Scenario scenario;  ///< as edits and events have left it
-  Heritage heritage;
-  Clock clock;
+  Heritage heritage{};
+  Clock clock{};
   uint64_t events_done = 0;  ///< the events of all earlier steps have been applied
-  HostParticles particles;
-  HostBodies bodies;
-  std::vector<Ledger> ledgers;
-  std::vector<Turnstile> turnstiles;
-  std::vector<Queue> queues;
-  std::vector<MapCell> map;
-  TallyHistory tallies;
-  std::vector<std::string> warnings;
-  std::vector<std::string> overrides;  ///< those of the command line, which a resumed run need not repeat
+  HostParticles particles{};
+  HostBodies bodies{};
+  std::vector<Ledger> ledgers{};
+  std::vector<Turnstile> turnstiles{};
+  std::vector<Queue> queues{};
+  std::vector<MapCell> map{};
+  TallyHistory tallies{};
+  std::vector<std::string> warnings{};
+  std::vector<std::string> overrides{};  ///< those of the command line, which a resumed run need not repeat
 
   /// About what it takes in memory.
   [[nodiscard]] size_t bytes() const;
@@ -33,7 +33,8 @@ struct Snapshot {
   static bool is_one(const fs::path& file);
 
   /// Throws InputError for a file that is damaged, newer or no snapshot.
-  static Snapshot load(const fs::path& file);
+  static Snapshot load(const fs::path& file) { return parse(read_file(file, SIZE_MAX), file); }
+  static Snapshot parse(std::string_view bytes, const fs::path& file);
 };
 
 }  // namespace throng

@@ -30,7 +30,7 @@ std::vector<std::string> Archive::enter(const Study& study) const {
       changed.push_back(one.label().empty() ? study.design.name : one.label());
     }
   }
-  if (now != earlier) {
+  if (earlier.is_discarded() || now != earlier) {
     // They would tell of other inputs until this study is complete.
     fs::remove(table_file());
     fs::remove(report_file());

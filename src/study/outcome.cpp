@@ -132,7 +132,8 @@ void Outcome::add(Record record) {
     run.fault = status;
   } else if (!run.flat.value(figure_, Json()).is_number()) {
     run.fault = figure_ == "egress_time" ? "time ran out before all had left" : "it has no " + figure_;
-  } else {
+  }
+  if (counts(run)) {
     add_to_mean(peak_density, run.record.peak_density, runs.size() - faults());
     add_to_mean(crowded_time, run.record.crowded_time, runs.size() - faults());
   }
@@ -143,7 +144,7 @@ void Outcome::add(Record record) {
 std::optional<Spread> Outcome::spread(const std::string& figure) const {
   std::vector<double> values;
   for (const Run& run : runs) {
-    if (const Json value = run.flat.value(figure, Json()); run.fault.empty() && value.is_number()) {
+    if (const Json value = run.flat.value(figure, Json()); counts(run) && value.is_number()) {
       values.push_back(value.get<double>());
     }
   }

@@ -18,12 +18,15 @@ class Outcome {
     std::string fault;  ///< why it is left out of all means, or empty
   };
 
-  Outcome(const Case& of, std::string figure) : one(&of), figure_(std::move(figure)) {}
+  /// With `alone` there is only one run and no mean to spoil, so it is shown however it ended.
+  Outcome(const Case& of, std::string figure, bool alone = false)
+      : one(&of), figure_(std::move(figure)), alone_(alone) {}
   void add(Record record);
 
   /// Over the sound runs that have the figure.
   [[nodiscard]] std::optional<Spread> spread(const std::string& figure) const;
   [[nodiscard]] size_t faults() const;
+  [[nodiscard]] bool counts(const Run& run) const { return alone_ || run.fault.empty(); }
 
   const Case* one;
   std::vector<Run> runs;  ///< by seed
@@ -32,6 +35,7 @@ class Outcome {
 
  private:
   std::string figure_;
+  bool alone_;
 };
 
 struct Verdict {

@@ -74,6 +74,17 @@ double round_top(const Raster& map, double least) {
   return std::ceil(top / unit - 1e-6) * unit;
 }
 
+std::string mean_with_margin(const std::string& figure, const std::optional<Spread>& spread) {
+  if (!spread) {
+    return "–";
+  }
+  if (spread->margin.value_or(0) > 0) {
+    return amount("", spread->mean) + " ± " + amount(figure, spread->margin.value_or(0));
+  }
+  const bool is_count = spread->mean == std::floor(spread->mean) && amount(figure, 1) == "1";
+  return is_count ? fmt::format("{}", spread->mean) : amount(figure, spread->mean);
+}
+
 class StudyReport {
  public:
   StudyReport(const Study& study, const std::vector<Outcome>& outcomes)
@@ -150,7 +161,7 @@ class StudyReport {
     for (const Outcome& outcome : outcomes_) {
       for (const Outcome::Run& run : outcome.runs) {
         const auto said = run.record.figures["warnings"].get<std::vector<std::string>>();
-        if (!run.fault.empty()) {
+        if (!outcome.counts(run)) {
           rows.push_back({label(outcome), run.record.figures["seed"].dump(), run.fault,
                           fmt::format("{}", fmt::join(said, " ")), Page::kAlert});
         } else {
@@ -261,7 +272,7 @@ class StudyReport {
     for (const Outcome& outcome : pictured_) {
       for (const Outcome::Run& run : outcome.runs) {
         for (const auto& [figure, value] : run.flat.items()) {
-          if (figure.starts_with(prefix) && run.fault.empty() && value > 0 && figures.size() < kMostRows) {
+          if (figure.starts_with(prefix) && outcome.counts(run) && value > 0 && figures.size() < kMostRows) {
             figures[figure] = true;
           }
         }
@@ -285,14 +296,7 @@ class StudyReport {
         Page::Row& row = rows.emplace_back(
             Page::Row{std::exchange(named, name) == name ? "" : name, in_words(figure.substr(dot + 1))});
         for (const Outcome& outcome : shown) {
-          const std::optional<Spread> spread = outcome.spread(figure);
-          const bool is_whole = spread && spread->mean == std::floor(spread->mean) && amount(figure, 1) == "1";
-          row.push_back(!spread ? "–"
-                                : (is_whole ? fmt::format("{}", spread->mean) : amount(figure, spread->mean)) +
-                                      (spread->margin > 0
-                                           ? fmt::format(" ± {}", amount("", std::stod(fmt::format(
-                                                                                 "{:.2g}", *spread->margin))))
-                                           : ""));
+          row.push_back(mean_with_margin(figure, outcome.spread(figure)));
         }
       }
       page_.table(header, rows, 2);
@@ -375,10 +379,13 @@ class StudyReport {
     const std::vector<uint32_t>& seeds = study_.seeds;
     const bool in_a_row =
         seeds.size() > 2 && std::ranges::is_sorted(seeds) && seeds.back() - seeds.front() + 1 == seeds.size();
+    const fs::path& scenario = study_.cases.front().scenario.file();
     page_.heading("How it was run");
     page_.list({fmt::format("Throng {}, on {}.", build_name(), fmt::join(devices, " and ")),
-                fmt::format("{}, with the scenario {}.", study_.file.filename().string(),
-                            study_.cases.front().scenario.file().filename().string()),
+                study_.file == scenario
+                    ? fmt::format("From {}.", scenario.filename().string())
+                    : fmt::format("From {}, with the scenario {}.", study_.file.filename().string(),
+                                  scenario.filename().string()),
                 in_a_row ? fmt::format("Seeds {} to {}.", seeds.front(), seeds.back())
                          : fmt::format("Seed{} {}.", seeds.size() > 1 ? "s" : "", fmt::join(seeds, ", "))});
   }

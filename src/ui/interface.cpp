@@ -23,6 +23,9 @@ bool Interface::receive() {
     workspace.adopt(std::move(report));
     renderer_.upload(frame, workspace.view.trails);
   });
+  if (scene != workspace.report.scene) {
+    toasts_.clear();
+  }
   if (received) {
     since_frame_ = {};
     viewport_.invalidate();
@@ -59,7 +62,9 @@ DrawingPath Interface::drawing_path() const {
 
 void Interface::show_side_panel(FrameTimes frame) {
   const auto tab = [](const char* name, const std::function<void()>& contents) {
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), ImGui::GetStyle().FramePadding.y});
     const bool open = ImGui::BeginTabItem(name);
+    ImGui::PopStyleVar();
     locate(fmt::format("{} tab", name));
     if (open) {
       ImGui::BeginChild(name);
@@ -69,7 +74,7 @@ void Interface::show_side_panel(FrameTimes frame) {
     }
     return open;
   };
-  if (!ImGui::BeginTabBar("tabs")) {
+  if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_FittingPolicyScroll)) {
     return;
   }
   tab("Crowds", [&] { crowds_.show(workspace); });
@@ -153,8 +158,15 @@ void Interface::show(FrameTimes frame) {
   const Vec2 scene(std::round(room.x - (panel_shown_ ? std::min(em(panel_ems_), 0.7F * room.x) : 0)),
                    room.y - bar);
   if (workspace.has_scene()) {
+    const Vec2 palette(std::round(em(4.7F)), 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.4F), em(0.5F)});
+    begin_region("palette", corner, {palette.x, scene.y});
+    ImGui::PopStyleVar();
+    viewport_.tools.show_palette(workspace);
+    ImGui::End();
+
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    begin_region("viewport", corner, scene, ImGuiWindowFlags_NoBackground);
+    begin_region("viewport", corner + palette, scene - palette, ImGuiWindowFlags_NoBackground);
     ImGui::PopStyleVar();
     viewport_.show(workspace, renderer_);
     ImGui::End();

@@ -81,7 +81,7 @@ class Interface {
   std::vector<Toast> toasts_;
   Stopwatch since_idle_;
   Stopwatch since_frame_;
-  float panel_ems_ = 26;
+  float panel_ems_ = 27;
   bool panel_shown_ = true;
   bool help_open_ = false;
   bool quitting_ = false;

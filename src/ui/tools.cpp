@@ -29,7 +29,6 @@ constexpr std::array<std::pair<const char*, const char*>, 14> kTools = {{
 }  // namespace
 
 void Tools::show_palette(const Workspace& workspace) {
-  ImGui::BeginGroup();
   for (size_t index = 0; index < kTools.size(); ++index) {
     const auto tool = static_cast<Tool>(index);
     const auto [name, help] = kTools[index];
@@ -37,9 +36,9 @@ void Tools::show_palette(const Workspace& workspace) {
         (tool == Tool::grab && workspace.settings().strands.empty() && workspace.settings().meshes.empty())) {
       continue;
     }
-    ImGui::PushStyleColor(
-        ImGuiCol_Button, tool == tool_ ? ImGui::GetColorU32(ImGuiCol_ButtonActive) : IM_COL32(36, 40, 47, 215));
-    if (ImGui::Button(name, {em(3.9F), 0})) {
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetColorU32(tool == tool_ ? ImGuiCol_ButtonActive : ImGuiCol_FrameBg));
+    if (ImGui::Button(name, {-FLT_MIN, 0})) {
       tool_ = tool;
       handles.unselect();
     }
@@ -47,7 +46,6 @@ void Tools::show_palette(const Workspace& workspace) {
     locate(fmt::format("tool {}", name));
     tooltip(help);
   }
-  ImGui::EndGroup();
 }
 
 void Tools::put_down() {

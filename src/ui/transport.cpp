@@ -68,8 +68,8 @@ void show_status(const Workspace& workspace, const Filming& filming, const Drawi
   }
   const std::string route =
       report.device + (report.on_gpu ? ", " + path.name : "") + (path.reason.empty() ? "" : ": " + path.reason);
-  text(fmt::format("{} particles  ·  step {}  ·  {:.3g} ms a step  ·  {}", grouped(report.count),
-                   grouped(summary.steps), report.ms_per_step, route),
+  text(fmt::format("{} particle{}  ·  step {}  ·  {:.3g} ms a step  ·  {}", grouped(report.count),
+                   report.count == 1 ? "" : "s", grouped(summary.steps), report.ms_per_step, route),
        kFaint);
   tooltip(route);
 }

@@ -29,8 +29,7 @@ void Viewport::show(Workspace& workspace, Renderer& renderer) {
   // The picture is drawn below, but OpenGL reads the texture only when the whole interface is.
   ImGui::GetWindowDrawList()->AddImage(texture_id(picture_.color.id()), im(corner), im(corner + size), {0, 1},
                                        {1, 0});
-  ImGui::SetCursorScreenPos(im(corner + em(0.6F)));
-  tools.show_palette(workspace);
+
   ImGui::SetCursorScreenPos(im(corner));
   ImGui::InvisibleButton("scene", im(size),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
