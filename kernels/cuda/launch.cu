@@ -9,13 +9,40 @@ struct alignas(SimParams) Slot {
 };
 __constant__ Slot slots[kSlots];
 
-// Asking for this many blocks on a multiprocessor holds a kernel to 80 registers. With fewer it spills.
-constexpr int kLeastBlocks = 6;
+// The blocks that should fit on a multiprocessor at once, which caps a kernel's registers. More of them hide
+// more waiting, until values spill or the first-level cache overflows.
+template <class Pass>
+constexpr int kWantedBlocks = 6;
+template <>
+constexpr int kWantedBlocks<Advance<feature::kPeople>> = 7;
+template <>
+constexpr int kWantedBlocks<Advance<feature::kPeopleInTheOpen>> = 8;
+template <>
+constexpr int kWantedBlocks<Advance<feature::kSpheres>> = 9;
+template <>
+constexpr int kWantedBlocks<Advance<feature::kArmies>> = 10;
+template <>
+constexpr int kWantedBlocks<Density<feature::kArmies>> = 12;
+template <>
+constexpr int kWantedBlocks<Flex<false>> = 8;
+
+#if __CUDA_ARCH__ == 750
+constexpr int kMostBlocks = 8;
+#else
+constexpr int kMostBlocks = 12;
+#endif
+
+// A pass that starts where the one before it ended finds its first data still in the cache.
+__device__ bool runs_backwards(const auto& /*pass*/) { return false; }
+__device__ bool runs_backwards(const Place& /*pass*/) { return true; }
+__device__ bool runs_backwards(const Flex<false>& pass) { return pass.turn % 2 == 1; }
 
 template <class Pass>
-__global__ void __launch_bounds__(kBlockSize, kLeastBlocks)
+__global__ void __launch_bounds__(kBlockSize,
+                                  kWantedBlocks<Pass> < kMostBlocks ? kWantedBlocks<Pass> : kMostBlocks)
     for_each_index(int slot, uint32_t count, Pass pass) {
-  const uint32_t index = blockIdx.x * kBlockSize + threadIdx.x;
+  const uint32_t block = runs_backwards(pass) ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  const uint32_t index = block * kBlockSize + threadIdx.x;
   if (index < count) {
     pass(reinterpret_cast<const SimParams&>(slots[slot]), index);
   }

@@ -26,7 +26,7 @@ struct Body {
   Vector position = vector_of<kDims>(stored_position);
   Vector velocity = vector_of<kDims>(stored_velocity);
   float radius = radius_of(crowd, tag);
-  float mass = crowd.mass.draw(sim.seed, id, Purpose::mass);
+
   NearWalls walls = uses(feature::kPlaces) ? NearWalls(sim.walls, Vec2(position)) : NearWalls();
 
   THRONG_HD Body(const SimParams& params, uint32_t at)
@@ -34,6 +34,8 @@ struct Body {
         index(at),
         stored_position(params.now.position[at]),
         stored_velocity(params.now.velocity[at]) {}
+
+  [[nodiscard]] THRONG_HD float mass() const { return crowd.mass.draw(sim.seed, id, Purpose::mass); }
 
   THRONG_HD static constexpr bool may(Features feature) { return (Set & feature) != 0; }
   [[nodiscard]] THRONG_HD bool uses(Features feature) const {

@@ -22,7 +22,7 @@ class Integrator {
 
   /// Returns false if the velocity is not a number.
   THRONG_HD bool accelerate(const Motion<kDims>& motion) {
-    const Vector pushed = motion.force * (1 / self_.mass);
+    const Vector pushed = motion.force * (1 / self_.mass());
     const Vector driven = motion.drive_rate * (motion.drive - self_.velocity);
     if (self_.uses(feature::kFields)) {
       kick(sim_.substep * (pushed + driven));

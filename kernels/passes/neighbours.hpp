@@ -19,9 +19,11 @@ struct alignas(8) Candidates {
 
 /// What has passed the sieve and waits for the costlier work. Sifting first and working afterwards keeps a
 /// warp's lanes together, and spares a CPU its mispredicted branches.
+template <Features Set>
 class Shortlist {
  public:
-  static constexpr uint32_t kSize = 11;
+  /// Room for the usual runs and no more: on the GPU, what it takes is lost to the first-level cache.
+  static constexpr uint32_t kSize = kDimsOf<Set> == 2 ? 4 : ((Set & feature::kFluid) != 0 ? 11 : 9);
 #ifdef __CUDA_ARCH__
   static constexpr uint32_t kStride = kBlockSize;
   THRONG_HD Candidates* begin() {
@@ -66,7 +68,7 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
   };
 
   GridRuns<kDims, kWraps> runs(level, sim.grid.starts, point, range);
-  Shortlist shortlist;
+  Shortlist<Set> shortlist;
   uint32_t next = 0;
   uint32_t end = 0;
   do {
@@ -81,9 +83,10 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
         const uint32_t count = glm::min(end - next, 32U);
         const uint32_t bits = sift(next, count) & bits_below(count) & ~bit_or_none(skipped - next);
         *last = {next, bits};
-        last += bits != 0 ? Shortlist::kStride : 0;
+        last += bits != 0 ? Shortlist<Set>::kStride : 0;
         next += count;
-      } while ((next != end || runs.any_left()) && last != first + Shortlist::kSize * Shortlist::kStride);
+      } while ((next != end || runs.any_left()) &&
+               last != first + Shortlist<Set>::kSize * Shortlist<Set>::kStride);
     };
     key_range < kWidestKeyRange ? fill(by_keys) : fill(by_positions);
 
@@ -92,7 +95,7 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
     for (const Candidates* waiting = first; left.bits != 0 || waiting != last; left.bits &= left.bits - 1) {
       if (left.bits == 0) {
         left = *waiting;
-        waiting += Shortlist::kStride;
+        waiting += Shortlist<Set>::kStride;
       }
       const uint32_t index = left.first + lowest_bit(left.bits);
       const Position other = positions[index];

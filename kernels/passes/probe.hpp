@@ -70,7 +70,7 @@ struct Portray {
                  widen(self.position),
                  widen(self.velocity),
                  self.radius,
-                 self.mass,
+                 self.mass(),
                  body_force(self),
                  sim.beacons.receive(widen(self.position)).level,
                  self.uses(feature::kCombat) ? sim.now.fighter[index].wounds : 0,

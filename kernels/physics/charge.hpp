@@ -76,11 +76,11 @@ template <class Body>
 THRONG_HD Vec3 field_kick(const Body& self, Vec3 velocity) {
   const Fields& fields = self.sim.fields;
   const float h = self.sim.substep;
-  const float charge_per_mass = self.crowd.charge / self.mass;
+  const float charge_per_mass = self.crowd.charge / self.mass();
   const Vec3 midway = widen(self.position + 0.5F * h * self.velocity);
   const Vec3 kick = h * (charge_per_mass * (fields.electric + fields.coulomb.field_at(self.index)) +
                          fields.newton.field_at(self.index) + self.sim.gravity -
-                         (fields.trap_stiffness / self.mass) * (midway - fields.trap_centre));
+                         (fields.trap_stiffness / self.mass()) * (midway - fields.trap_centre));
   const Vec3 half_turn = (0.5F * h * charge_per_mass) * fields.magnetic;
   const Vec3 before = velocity + 0.5F * kick;
   return kick +

@@ -67,6 +67,9 @@ struct alignas(16) Burden {
 template <class Body, bool Stores = true>
 class ContactLaw {
   using Vector = typename Body::Vector;
+  /// Where other laws look further, most neighbours are no contacts, and a crowd's values are not worth
+  /// registers.
+  static constexpr bool kLooksFurther = Body::may(feature::kWalk | feature::kFluid);
 
  public:
   THRONG_HD explicit ContactLaw(const Body& self) : self_(self) { face(self.tag.crowd()); }
@@ -79,12 +82,11 @@ class ContactLaw {
   }
 
   THRONG_HD void meet(const Neighbour<Body::kDims>& other) {
-    // Where other laws look further, most neighbours are no contacts, whatever their crowd.
-    if (Body::may(feature::kWalk | feature::kFluid) &&
+    if (kLooksFurther &&
         other.distance - self_.radius >= self_.sim.largest_radius + self_.sim.grid.extra_radius) {
       return;
     }
-    if (other.tag.crowd() != facing_) {
+    if (kLooksFurther || other.tag.crowd() != facing_) {
       face(other.tag.crowd());
     }
     const float overlap = self_.radius + (smallest_ + other.tag.size() * spread_) - other.distance;
@@ -109,6 +111,7 @@ class ContactLaw {
   THRONG_HD void finish(Motion<Body::kDims>& motion) const {
     motion.force += force_;
     motion.load += load_;
+    THRONG_NO_UNROLL
     for (uint32_t row = 0; is_borne() && row < self_.sim.grid.borne_rows; ++row) {
       const Burden burden = self_.sim.burdens[self_.index * self_.sim.grid.borne_rows + row];
       motion.force += Vector(burden.force);
@@ -132,7 +135,7 @@ class ContactLaw {
     const auto& radius = self_.sim.crowds[crowd].radius;
     smallest_ = radius.min;
     spread_ = radius.max - radius.min;
-    if (Body::may(feature::kWalk | feature::kFluid) && is_borne() && self_.sim.crowds[crowd].level == 0) {
+    if (kLooksFurther && is_borne() && self_.sim.crowds[crowd].level == 0) {
       smallest_ = -kFar;
     }
   }

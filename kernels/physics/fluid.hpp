@@ -109,7 +109,7 @@ THRONG_HD FluidSample sample_fluid(const Body& self) {
   });
   const float density = kernel.peak * sum + fluid.rest_density * WallShare<Body>(self).share;
   const float pressure = fluid.stiffness * positive(1 - fluid.rest_density / density);  // p/ρ
-  return {density, self.mass * pressure * (kernel.peak / density) * 20 * inverse_support, self.mass,
+  return {density, self.mass() * pressure * (kernel.peak / density) * 20 * inverse_support, self.mass(),
           inverse_support};
 }
 

@@ -47,6 +47,7 @@ template <class Sim>
 THRONG_HD uint8_t nearest_choice(const Sim& sim, const Leg& leg, Vec2 point) {
   uint32_t nearest = 0;
   float least = kFar;
+  THRONG_NO_UNROLL
   for (uint32_t choice = 0; leg.choice_count > 1 && choice < leg.choice_count; ++choice) {
     const float remaining = sim.navigation.way(field_of(sim, leg, choice), point).remaining;
     if (remaining < least) {

@@ -110,7 +110,7 @@ class SignalLaw {
     const SignalParams& signal = self_.crowd.signal;
     if (self_.uses(feature::kLure) && signal.attraction != 0) {
       const Reception heard = self_.sim.beacons.receive(widen(self_.position));
-      motion.force += (self_.mass * signal.attraction * positive(heard.level - signal.threshold)) *
+      motion.force += (self_.mass() * signal.attraction * positive(heard.level - signal.threshold)) *
                       typename Body::Vector(heard.towards);
     }
   }

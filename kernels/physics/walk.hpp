@@ -95,6 +95,9 @@ class WalkLaw {
     if (active_) {
       intent_ = travel(self, walker_);
     }
+    if (self.uses(feature::kWalk)) {
+      self.sim.next.walker[self.index] = walker_;
+    }
   }
 
   [[nodiscard]] THRONG_HD float range() const { return active_ ? kWalkRange : 0.0F; }
@@ -133,13 +136,10 @@ class WalkLaw {
     }
   }
 
-  THRONG_HD void finish(Motion<2>& motion) {
+  THRONG_HD void finish(Motion<2>& motion) const {
     if (active_) {
       steer(motion);
       motion.heading = intent_.direction;
-    }
-    if (self_.uses(feature::kWalk)) {
-      self_.sim.next.walker[self_.index] = walker_;
     }
   }
 

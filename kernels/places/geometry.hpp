@@ -44,6 +44,7 @@ struct Region {
       return false;
     }
     bool inside = false;
+    THRONG_NO_UNROLL
     for (const Segment& edge : edges.part(first_edge, edge_count)) {
       if ((edge.a.y > point.y) != (edge.b.y > point.y) &&
           (cross(edge.b - edge.a, point - edge.a) > 0) == (edge.b.y > edge.a.y)) {
@@ -56,6 +57,7 @@ struct Region {
   /// From `point` to the nearest point of the outline.
   [[nodiscard]] THRONG_HD Vec2 way_to_outline(Span<const Segment> edges, Vec2 point) const {
     Vec2 nearest(kFar, 0.0F);
+    THRONG_NO_UNROLL
     for (const Segment& edge : edges.part(first_edge, edge_count)) {
       const Vec2 way = -edge.offset_to(point);
       if (length_squared(way) < length_squared(nearest)) {

@@ -61,6 +61,7 @@ struct Marks {
 
   /// Whether a turnstile stops the move. If none does, those on the way count it.
   [[nodiscard]] THRONG_HD bool stop(Vec2 from, Vec2 to) const {
+    THRONG_NO_UNROLL
     for (const uint32_t item : index.near(from)) {  // NOLINT(readability-use-anyofallof): not device code
       const Mark& mark = all[item];
       if (mark.kind == Mark::Kind::turnstile && mark.line.crossed_between(from, to)) {
@@ -74,6 +75,7 @@ struct Marks {
   }
 
   THRONG_HD void count_crossings(Vec2 from, Vec2 to, Crossings& crossed) const {
+    THRONG_NO_UNROLL
     for (const uint32_t item : index.near(from)) {
       const Mark& mark = all[item];
       if (mark.kind == Mark::Kind::line && mark.line.crossed_between(from, to) && crossed.set(mark.slot)) {
@@ -85,6 +87,7 @@ struct Marks {
   /// The share of its free speed that the ground leaves a walker from a crowd of `mean_speed`.
   [[nodiscard]] THRONG_HD float speed_factor(Vec2 point, Vec2 heading, float mean_speed) const {
     float factor = 1;
+    THRONG_NO_UNROLL
     for (const uint32_t item : index.near(point)) {
       const Mark& mark = all[item];
       if (mark.kind == Mark::Kind::slow_zone && mark.region.contains(edges, point)) {

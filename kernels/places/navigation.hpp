@@ -105,6 +105,7 @@ struct Navigation {
                                              const NearWalls& walls) const {
     constexpr float kDepth = 0.02F;  // m; a zone that only touches the far side of a wall stays hidden
     GoalSighting nearest;
+    THRONG_NO_UNROLL
     for (const uint32_t zone : goal_zones.part(goals[field].first_zone, goals[field].zone_count)) {
       const Region& region = marks.zones[zone].region;
       if (!region.may_be_within(point, range)) {

@@ -24,6 +24,7 @@ class NearWalls {
 
   THRONG_HD NearWalls(const Walls& walls, Vec2 point)
       : walls_(walls.all.data), near_(walls.index.near(point)), point_(point) {
+    THRONG_NO_UNROLL
     for (const uint32_t wall : near_) {
       const Vec2 offset = walls_[wall].line.offset_to(point);
       if (length_squared(offset) < squared_) {
@@ -42,6 +43,7 @@ class NearWalls {
       return false;
     }
     bool crossed = false;
+    THRONG_NO_UNROLL
     for (const uint32_t wall : near_) {
       crossed = crossed || walls_[wall].line.crossed_by(point_, way);
     }
@@ -55,6 +57,7 @@ class NearWalls {
     if (squared_ >= square(range)) {
       return;
     }
+    THRONG_NO_UNROLL
     for (const uint32_t index : near_) {
       const Wall wall = walls_[index];
       const float along = wall.line.along(point_);
@@ -83,6 +86,7 @@ class NearWalls {
       return way;
     }
     for (int sweep = 0; sweep < 2; ++sweep) {
+      THRONG_NO_UNROLL
       for (const uint32_t wall : near_) {
         const Segment line = walls_[wall].line;
         if (length_squared(line.offset_to(point_ + way)) >= square(clearance) &&
@@ -108,6 +112,7 @@ class NearWalls {
   [[nodiscard]] THRONG_HD bool is_safe(Vec2 way, float clearance) const {
     const float least = lesser(squared_, square(0.5F * clearance));
     bool safe = true;
+    THRONG_NO_UNROLL
     for (const uint32_t wall : near_) {
       const Segment line = walls_[wall].line;
       safe = safe && !line.crossed_by(point_, way) && length_squared(line.offset_to(point_ + way)) >= least;

@@ -1,9 +1,12 @@
 // Each overlapping ball in turn steps away from its neighbours. The cells' rows are grouped in strips,
-// and every other strip is worked on at once, so threads never meet.
+// and every other strip is worked on at once, so threads never meet. Each fills lists of its `own`, since those
+// of neighbouring strips share cache lines.
 #include "scene/relax.hpp"
 
+#include <array>
 #include <numeric>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "params/progress.hpp"
@@ -22,12 +25,14 @@ class Relaxation {
     const std::vector<size_t> starts = sort_by_strip();
 #pragma omp parallel for schedule(dynamic) if (is_large())
     for (size_t strip = 0; strip < awake_.size(); ++strip) {
+      std::vector<uint32_t> own;
       for (auto index = static_cast<uint32_t>(starts[strip]); index < starts[strip + 1]; ++index) {
         link(index);
         if (balls_[index].region != kNone) {
-          awake_[strip].push_back(index);
+          own.push_back(index);
         }
       }
+      awake_[strip] = std::move(own);
     }
   }
 
@@ -102,12 +107,11 @@ class Relaxation {
   }
 
   [[nodiscard]] glm::ivec3 cell_of(Vec3 position) const {
-    glm::ivec3 cell(0);
-    for (int axis = 0; axis < dims_; ++axis) {
+    const auto along = [&](int axis) {
       const int at = floor_of((position[axis] - low_[axis]) / cell_);
-      cell[axis] = at >= 0 && at < size_[axis] ? at : (at % size_[axis] + size_[axis]) % size_[axis];
-    }
-    return cell;
+      return at >= 0 && at < size_[axis] ? at : (at % size_[axis] + size_[axis]) % size_[axis];
+    };
+    return {along(0), along(1), dims_ == 3 ? along(2) : 0};
   }
   [[nodiscard]] size_t strip_of(const Ball& ball) const { return cell_of(ball.position).y / kStripRows; }
   uint32_t& head(glm::ivec3 cell) {
@@ -131,11 +135,25 @@ class Relaxation {
   void for_each_touching(uint32_t index, Visit&& visit) {
     const Ball ball = balls_[index];
     const glm::ivec3 centre = cell_of(ball.position);
-    const auto wrap = [](int cell, int size) { return cell < 0 ? size - 1 : (cell == size ? 0 : cell); };
-    for (int near = 0; near < (dims_ == 3 ? 27 : 9); ++near) {
-      const glm::ivec3 cell(wrap(centre.x + near % 3 - 1, size_.x), wrap(centre.y + near / 3 % 3 - 1, size_.y),
-                            wrap(centre.z + near / 9 - 1, size_.z));
-      for (uint32_t other = head(cell); other != kNone; other = next_[other]) {
+    const auto around = [&](int axis) {
+      const int at = centre[axis];
+      return std::array{(at == 0 ? size_[axis] : at) - 1, at, at + 1 == size_[axis] ? 0 : at + 1};
+    };
+    // Most cells are empty, and which ones cannot be predicted, so they are passed over without a branch.
+    std::array<uint32_t, 27> firsts;
+    size_t filled = 0;
+    const auto [xs, ys, zs] = std::array{around(0), around(1), around(2)};
+    for (const int z : std::span(zs).subspan(dims_ == 3 ? 0 : 1, dims_ == 3 ? 3 : 1)) {
+      for (const int y : ys) {
+        const uint32_t* row = &head({0, y, z});
+        for (const int x : xs) {
+          firsts[filled] = row[x];
+          filled += row[x] != kNone ? 1 : 0;
+        }
+      }
+    }
+    for (const uint32_t first : std::span(firsts).first(filled)) {
+      for (uint32_t other = first; other != kNone; other = next_[other]) {
         const Vec3 offset = ball.position - balls_[other].position;
         const float touching = ball.radius + balls_[other].radius;
         if (other != index && length_squared(offset) < square(kGap * touching)) {
@@ -154,8 +172,8 @@ class Relaxation {
     return deepest;
   }
 
-  /// Returns the deepest overlap that it is left with.
-  float step_aside(uint32_t index, std::vector<uint32_t>& woken) {
+  /// Returns the deepest overlap that it is left with. `touched` is scratch.
+  float step_aside(uint32_t index, std::vector<uint32_t>& woken, std::vector<uint32_t>& touched) {
     const auto wake = [&](uint32_t ball) {
       if (balls_[ball].region != kNone && std::exchange(woken_[ball], 1) == 0) {
         woken.push_back(ball);
@@ -175,9 +193,14 @@ class Relaxation {
     }
     move(index, regions_[ball.region].nudge(ball.position, limit_length(way, ball.radius), ball.radius));
     // Those that it all but touches must give way too, or it would go to and fro between them.
-    const float deepest = deepest_overlap(index);
+    float deepest = -1;
+    touched.clear();
+    for_each_touching(index, [&](uint32_t other, float depth, Vec3) {
+      deepest = std::max(deepest, depth);
+      touched.push_back(other);
+    });
     if (deepest > (1 - kGap) / 4) {
-      for_each_touching(index, [&](uint32_t other, float, Vec3) { wake(other); });
+      std::ranges::for_each(touched, wake);
       wake(index);
     }
     return positive(deepest);
@@ -190,23 +213,30 @@ class Relaxation {
     for (int colour = 0; colour < 2; ++colour) {
 #pragma omp parallel for schedule(dynamic) if (is_large())
       for (int strip = colour; strip < strips; strip += 2) {
+        std::vector<uint32_t> own;
+        std::vector<uint32_t> touched;
+        double sum = 0;
         for (const uint32_t index : awake_[strip]) {
-          overlap[strip] += step_aside(index, woken[strip]);
+          sum += step_aside(index, own, touched);
         }
+        overlap[strip] = sum;
+        woken[strip] = std::move(own);
         awake_[strip].clear();
       }
     }
     // A strip wakes balls in itself and in the two beside it.
 #pragma omp parallel for schedule(dynamic) if (is_large())
     for (int strip = 0; strip < strips; ++strip) {
+      std::vector<uint32_t> own = std::move(awake_[strip]);
       for (const int source : std::set{(strip + strips - 1) % strips, strip, (strip + 1) % strips}) {
         for (const uint32_t index : woken[source]) {
           if (static_cast<int>(strip_of(balls_[index])) == strip) {
             woken_[index] = 0;
-            awake_[strip].push_back(index);
+            own.push_back(index);
           }
         }
       }
+      awake_[strip] = std::move(own);
     }
     awake_count_ = std::transform_reduce(awake_.begin(), awake_.end(), size_t{0}, std::plus(),
                                          [](const std::vector<uint32_t>& list) { return list.size(); });

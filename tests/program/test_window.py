@@ -51,7 +51,7 @@ class RealWindow(ProgramTest):
         window = self.open_skirmish("--size", "320x180", "--fps", 5)
         window.click("step")
         before = window.settle()["run"]["crowds"]
-        window.slide("crowds.red.combat.aggression", 230)
+        window.slide("crowds.red.combat.aggression", 260)
         state = window.settle()
         self.assertEqual((state["scenario"]["crowds"][0]["combat"]["aggression"], state["run"]["steps"]), (1, 1))
         window.click("record")
@@ -73,7 +73,7 @@ class RealWindow(ProgramTest):
         window = self.open_skirmish()
         window.click("timeline")
         window.settle()
-        window.slide("crowds.red.combat.aggression", 230)
+        window.slide("crowds.red.combat.aggression", 260)
         window.click("timeline", right=-250)
         self.assertEqual(window.settle()["scenario"]["crowds"][0]["combat"]["aggression"], 0)
         window.click("crowds.red.count")
@@ -345,3 +345,23 @@ class RealWindow(ProgramTest):
             return max(times)
 
         self.assertLess(frame_ms(1024), 2 * frame_ms(8) + 5)
+
+    def test_a_full_disk_and_a_dead_encoder_lose_no_edit(self):
+        ffmpeg = self.folder / "ffmpeg"
+        ffmpeg.write_text("#!/bin/sh\nkill -9 $$\n")
+        ffmpeg.chmod(0o755)
+        window = self.open_skirmish("--size", "320x180", PATH=str(self.folder))
+        window.slide("crowds.red.mass", 30)
+        mass = window.settle()["scenario"]["crowds"][0]["mass"]
+        window.click("record")
+        window.click("Start recording")
+        window.wait(lambda state: "ffmpeg failed" in str(state["notices"]) and not state["recording"])
+        scenario = self.folder / "skirmish.json"
+        scenario.unlink()
+        scenario.symlink_to("/dev/full")
+        window.key("ctrl+s")
+        self.assertIn("•", window.wait(lambda state: "No space left" in str(state["notices"]))["title"])
+        scenario.unlink()
+        window.key("ctrl+s")
+        window.wait(lambda state: "•" not in state["title"])
+        self.assertEqual(json.loads(scenario.read_text())["crowds"][0]["mass"], mass)
