@@ -4,7 +4,7 @@ target_compile_options(throng_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<
 
 if(THRONG_CUDA)
   target_sources(throng_kernels PRIVATE cuda/cuda_backend.cpp cuda/cuda_gl_bridge.cpp cuda/errors.cpp
-                                        cuda/all_pairs.cu cuda/launch.cu cuda/scan.cu)
+                                        cuda/all_pairs.cu cuda/launch.cu cuda/one_block.cu cuda/scan.cu)
   target_link_libraries(throng_kernels PRIVATE CUDA::cudart_static)
 else()
   target_sources(throng_kernels PRIVATE cpu/without_cuda.cpp)

@@ -173,6 +173,9 @@ struct SimParams {
   float round_seconds = 0;    ///< between rounds of combat
   float review_seconds = 0;   ///< between reviews of the walkers
   uint32_t stuck_reviews = 0;
+  /// Whether one GPU block runs its substeps. The scenario alone decides, since two kernels may round
+  /// differently.
+  bool is_small = false;
   bool may_empty = true;    ///< false while events to come may add particles
   bool may_stall = true;    ///< false while any event is to come
   bool edges_repel = true;  ///< false where a plan's outline takes the edges' place

@@ -8,7 +8,7 @@ set_target_properties(throng_tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(throng_tests PRIVATE -O0) # their own code is not where the time goes
 
 # Every build compiles the fuzzer's targets, so that they keep up with the code.
-add_library(throng_fuzz_targets OBJECT fuzz/readers.cpp)
+add_library(throng_fuzz_targets OBJECT fuzz/readers.cpp fuzz/mutator.cpp)
 target_link_libraries(throng_fuzz_targets PUBLIC throng_sim PkgConfig::zstd)
 if(THRONG_SANITIZE)
   add_executable(throng_fuzz)

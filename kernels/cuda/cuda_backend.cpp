@@ -6,6 +6,7 @@
 #include "kernels/cuda/all_pairs.hpp"
 #include "kernels/cuda/errors.hpp"
 #include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/one_block.hpp"
 #include "kernels/cuda/scan.hpp"
 
 namespace throng {
@@ -80,6 +81,7 @@ class CudaBackend final : public Backend {
           "copy to the GPU");
   }
   void download(void* to, const void* from, size_t bytes) override {
+    finish();  // else the copy does the waiting, and holds up the other threads
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
     finish();
   }
@@ -107,17 +109,25 @@ class CudaBackend final : public Backend {
   void set_params(const SimParams& params) override {
     graphs_.clear();
     launches_in_work_ = 0;
+    params_ = params;
+    programme_.reset();
     check(cuda::upload_params(slot_.index(), params, stream()), "upload the parameters");
   }
 
   void run(const AnyPass& pass, uint32_t count) override {
-    if (count > 0) {
+    if (noting_ != nullptr) {
+      noting_->add(pass, count);
+    } else if (count > 0) {
       timed(label_of(pass),
             [&] { check(cuda::launch(slot_.index(), pass, count, stream()), "launch a kernel"); });
     }
   }
 
   void scan(const uint32_t* values, uint32_t* sums, uint32_t count) override {
+    if (noting_ != nullptr) {
+      noting_->add({kNone, count, 0, values, sums});
+      return;
+    }
     size_t bytes = 0;
     check(cuda::scan(nullptr, bytes, values, sums, count, stream()), "plan a scan");
     scratch_.resize(std::max(bytes, scratch_.size()));
@@ -125,6 +135,10 @@ class CudaBackend final : public Backend {
   }
 
   void sum_pairs(const PairSum& sum) override {
+    if (noting_ != nullptr) {
+      noting_->fits = false;
+      return;
+    }
     // About 15 ms a launch on any GPU, where a desktop's watchdog allows seconds.
     constexpr uint64_t kInteractionsPerProcessor = uint64_t{1} << 28U;
     int processors = 0;
@@ -136,6 +150,29 @@ class CudaBackend final : public Backend {
   }
 
   void repeat(uint64_t times, const std::function<void()>& work) override {
+    if (params_.is_small && !programme_) {
+      noting_ = &programme_.emplace();
+      work();
+      noting_ = nullptr;
+    }
+    programme_ && programme_->fits ? repeat_in_one_block(times, *programme_) : repeat_as_graphs(times, work);
+  }
+
+  void time_passes(PassTimes* times) override { times_ = times; }
+
+ private:
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  void repeat_in_one_block(uint64_t times, const cuda::Programme& programme) {
+    constexpr uint64_t kLongestLaunch = 256;
+    for (uint64_t done = 0; done < times; done += kLongestLaunch) {
+      const auto length = static_cast<uint32_t>(std::min(times - done, kLongestLaunch));
+      timed("substeps in one block",
+            [&] { check(programme.run(params_, length, stream()), "launch a kernel"); });
+    }
+  }
+
+  void repeat_as_graphs(uint64_t times, const std::function<void()>& work) {
     constexpr uint64_t kLongestGraph = 32;
     constexpr uint64_t kMostLaunches = 1024;
     while (times > 0) {
@@ -152,11 +189,6 @@ class CudaBackend final : public Backend {
       times -= length;
     }
   }
-
-  void time_passes(PassTimes* times) override { times_ = times; }
-
- private:
-  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
   cudaGraphExec_t graph(uint64_t length, const std::function<void()>& work) {
     auto& ready = graphs_[length];
@@ -205,6 +237,9 @@ class CudaBackend final : public Backend {
   std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs_;
   Array<std::byte> scratch_{*this};
   PassTimes* times_ = nullptr;
+  SimParams params_;
+  std::optional<cuda::Programme> programme_;
+  cuda::Programme* noting_ = nullptr;  ///< while set, work is noted there and not done
 
   uint64_t launches_ = 0;
   uint64_t launches_in_work_ = 0;  ///< 0 until `repeat` has seen it

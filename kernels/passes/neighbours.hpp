@@ -8,8 +8,11 @@
 
 namespace throng {
 
-/// Threads in a block, for every pass on the GPU.
-inline constexpr uint32_t kBlockSize = 128;
+#ifndef THRONG_BLOCK_SIZE
+#define THRONG_BLOCK_SIZE 128
+#endif
+/// Threads in a block, for the kernels of the file that includes this one.
+constexpr uint32_t kBlockSize = THRONG_BLOCK_SIZE;
 
 /// Those of up to 32 particles in a row that may be near.
 struct alignas(8) Candidates {
@@ -19,15 +22,13 @@ struct alignas(8) Candidates {
 
 /// What has passed the sieve and waits for the costlier work. Sifting first and working afterwards keeps a
 /// warp's lanes together, and spares a CPU its mispredicted branches.
-template <Features Set>
+template <uint32_t Size>
 class Shortlist {
  public:
-  /// Room for the usual runs and no more: on the GPU, what it takes is lost to the first-level cache.
-  static constexpr uint32_t kSize = kDimsOf<Set> == 2 ? 4 : ((Set & feature::kFluid) != 0 ? 11 : 9);
 #ifdef __CUDA_ARCH__
   static constexpr uint32_t kStride = kBlockSize;
   THRONG_HD Candidates* begin() {
-    __shared__ Candidates lists[kSize * kStride];
+    __shared__ Candidates lists[Size * kStride];
     return lists + threadIdx.x;
   }
 #else
@@ -35,7 +36,7 @@ class Shortlist {
   Candidates* begin() { return list_.data(); }
 
  private:
-  std::array<Candidates, kSize> list_;
+  std::array<Candidates, Size> list_;
 #endif
 };
 
@@ -68,7 +69,10 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
   };
 
   GridRuns<kDims, kWraps> runs(level, sim.grid.starts, point, range);
-  Shortlist<Set> shortlist;
+  // Room for the usual runs and no more: on the GPU, what the list takes is lost to the first-level cache.
+  constexpr uint32_t kListed = kDims == 2 ? 4 : ((Set & feature::kFluid) != 0 ? 11 : 9);
+  constexpr uint32_t kStride = Shortlist<kListed>::kStride;
+  Shortlist<kListed> shortlist;
   uint32_t next = 0;
   uint32_t end = 0;
   do {
@@ -83,10 +87,9 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
         const uint32_t count = glm::min(end - next, 32U);
         const uint32_t bits = sift(next, count) & bits_below(count) & ~bit_or_none(skipped - next);
         *last = {next, bits};
-        last += bits != 0 ? Shortlist<Set>::kStride : 0;
+        last += bits != 0 ? kStride : 0;
         next += count;
-      } while ((next != end || runs.any_left()) &&
-               last != first + Shortlist<Set>::kSize * Shortlist<Set>::kStride);
+      } while ((next != end || runs.any_left()) && last != first + kListed * kStride);
     };
     key_range < kWidestKeyRange ? fill(by_keys) : fill(by_positions);
 
@@ -95,7 +98,7 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
     for (const Candidates* waiting = first; left.bits != 0 || waiting != last; left.bits &= left.bits - 1) {
       if (left.bits == 0) {
         left = *waiting;
-        waiting += Shortlist<Set>::kStride;
+        waiting += kStride;
       }
       const uint32_t index = left.first + lowest_bit(left.bits);
       const Position other = positions[index];

@@ -51,6 +51,8 @@ Tables::Tables(Scenario from, Heritage inherited, const Tables* earlier)
 }
 
 void Tables::compile_others(const Tables* earlier) {
+  constexpr uint64_t kMostInOneBlock = 1000;
+  params.is_small = planned <= kMostInOneBlock;
   if (uses(feature::kFields)) {
     params.fields = compile_fields(scenario, heritage.origin, rows, planned);
   }

@@ -80,20 +80,6 @@ std::vector<Pin> with_state(std::vector<Pin> pins, const std::vector<Pin>& held,
 
 }  // namespace
 
-bool HostBodies::fit(const Tables& tables) const {
-  const Weave& weave = *tables.weave;
-  const auto is_on_strand = [&](const Pin& ring) {
-    return ring.vertex < weave.homes.size() && weave.piece_of(ring.vertex).kind == Piece::Kind::strand &&
-           &weave.piece_of(ring.vertex) == &weave.piece_of(ring.vertex + 1) &&
-           ring.vertex + 1 < weave.homes.size();
-  };
-  return positions.size() == weave.homes.size() && velocities.size() == weave.homes.size() &&
-         strains.size() == weave.pieces.size() && first_ids.size() == weave.pieces.size() &&
-         std::ranges::equal(pins, tables.springs.pins, {}, &Pin::vertex, &Pin::vertex) &&
-         std::ranges::all_of(rings, is_on_strand) &&
-         std::ranges::all_of(torn, [&](uint32_t link) { return link < weave.links.size(); });
-}
-
 uint64_t HostBodies::hash() const {
   uint64_t hash = 0;
   for (const auto bytes : {std::as_bytes(std::span(positions)), std::as_bytes(std::span(velocities))}) {

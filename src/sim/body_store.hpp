@@ -16,8 +16,6 @@ struct HostBodies {
   std::vector<Strain> strains;      ///< by piece
   std::vector<uint32_t> first_ids;  ///< by piece
 
-  /// Whether passes can safely take these for the state of the tables' bodies.
-  [[nodiscard]] bool fit(const Tables& tables) const;
   [[nodiscard]] uint64_t hash() const;
 };
 

@@ -69,9 +69,9 @@ void Simulation::restart(const Scenario& scenario) {
 void Simulation::restore(const Snapshot& snapshot) {
   auto tables = std::make_shared<const Tables>(snapshot.scenario, snapshot.heritage, tables_.get());
   check_memory(*tables);
-  if (!snapshot.bodies.fit(*tables)) {
+  if (!snapshot.fits(*tables)) {
     throw InputError(snapshot.scenario.file().string(), "",
-                     "the snapshot is damaged: its strands and meshes do not fit its scenario");
+                     "the snapshot is damaged: its state does not fit its scenario");
   }
   tables_ = std::move(tables);
   bodies_.restore(*tables_, snapshot.bodies);

@@ -106,24 +106,8 @@ std::string decompress(std::string_view packed) {
   return bytes;
 }
 
-/// Passes index tables with these values, so they are checked before any pass sees them.
-void check_consistency(const Snapshot& snapshot) {
-  const size_t crowds = snapshot.scenario.settings().crowds.size();
-  const HostParticles& particles = snapshot.particles;
-  const bool sound =
-      snapshot.ledgers.size() == crowds && particles.columns.contains("position") &&
-      particles.columns.contains("velocity") && snapshot.clock.halt <= Halt::failed &&
-      snapshot.tallies.stride > 0 && !snapshot.tallies.steps.empty() &&
-      std::ranges::all_of(particles.positions(),
-                          [&](const Position& position) { return position.tag.crowd() < crowds; }) &&
-      std::ranges::all_of(particles.column<Grips>("grips"),
-                          [](const Grips& grips) { return grips.count <= Grips::kMost; }) &&
-      std::ranges::all_of(particles.column<Itinerary>("itinerary"), [](const Itinerary& itinerary) {
-        return itinerary.used <= Itinerary::kMostPatterns;
-      });
-  if (!sound) {
-    throw std::invalid_argument("its parts do not fit together");
-  }
+bool has_fractions(const Json& json) {
+  return json.is_structured() ? std::any_of(json.begin(), json.end(), has_fractions) : json.is_number_float();
 }
 
 Snapshot from_json(const Json& json, const fs::path& file) {
@@ -139,7 +123,12 @@ Snapshot from_json(const Json& json, const fs::path& file) {
   }
   Snapshot snapshot{
       Scenario(json.at("scenario"), json.at("scenario_file").get<std::string>(), std::move(files))};
-  for_each_value(snapshot, [&](const char* key, auto& value) { json.at(key).get_to(value); });
+  for_each_value(snapshot, [&]<class Value>(const char* key, Value& value) {
+    if (!std::is_floating_point_v<Value> && has_fractions(json.at(key))) {
+      throw std::invalid_argument(fmt::format("\"{}\" is not whole", key));
+    }
+    json.at(key).get_to(value);
+  });
   for_each_array(snapshot, [&]<class Record>(const char* key, std::vector<Record>& records) {
     records = array_from_json<Record>(json.at(key));
   });
@@ -153,7 +142,9 @@ Snapshot from_json(const Json& json, const fs::path& file) {
     }
   });
   snapshot.clock.count = snapshot.particles.count;
-  check_consistency(snapshot);
+  if (!snapshot.is_plausible()) {
+    throw std::invalid_argument("it holds values that no run has");
+  }
   return snapshot;
 }
 

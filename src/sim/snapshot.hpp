@@ -23,6 +23,10 @@ struct Snapshot {
   std::vector<std::string> warnings{};
   std::vector<std::string> overrides{};  ///< those of the command line, which a resumed run need not repeat
 
+  /// Whether tables can be made with it, and whether a run of those can take its state.
+  [[nodiscard]] bool is_plausible() const;
+  [[nodiscard]] bool fits(const Tables& tables) const;
+
   /// About what it takes in memory.
   [[nodiscard]] size_t bytes() const;
 

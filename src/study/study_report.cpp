@@ -79,7 +79,9 @@ std::string mean_with_margin(const std::string& figure, const std::optional<Spre
     return "–";
   }
   if (spread->margin.value_or(0) > 0) {
-    return amount("", spread->mean) + " ± " + amount(figure, spread->margin.value_or(0));
+    const double margin = spread->margin.value_or(0);
+    const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(margin))), 0, 9);
+    return fmt::format("{0:.{2}f} ± {1:.{2}f}{3}", spread->mean, margin, decimals, amount(figure, 0).substr(1));
   }
   const bool is_count = spread->mean == std::floor(spread->mean) && amount(figure, 1) == "1";
   return is_count ? fmt::format("{}", spread->mean) : amount(figure, spread->mean);

@@ -61,10 +61,14 @@ DrawingPath Interface::drawing_path() const {
 }
 
 void Interface::show_side_panel(FrameTimes frame) {
-  const auto tab = [](const char* name, const std::function<void()>& contents) {
+  const auto narrowly = [](const auto& begin) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), ImGui::GetStyle().FramePadding.y});
-    const bool open = ImGui::BeginTabItem(name);
+    const bool open = begin();
     ImGui::PopStyleVar();
+    return open;
+  };
+  const auto tab = [&](const char* name, const std::function<void()>& contents) {
+    const bool open = narrowly([&] { return ImGui::BeginTabItem(name); });
     locate(fmt::format("{} tab", name));
     if (open) {
       ImGui::BeginChild(name);
@@ -74,7 +78,7 @@ void Interface::show_side_panel(FrameTimes frame) {
     }
     return open;
   };
-  if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_FittingPolicyScroll)) {
+  if (!narrowly([] { return ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_FittingPolicyScroll); })) {
     return;
   }
   tab("Crowds", [&] { crowds_.show(workspace); });
