@@ -21,18 +21,18 @@ THRONG_VECTORISED void sum_group(const PairSum& sum, uint32_t first) {
     at[1][lane] = sum.sources[first + lane].y;
     at[2][lane] = sum.sources[first + lane].z;
   }
-  const uint32_t length = sum.slice_length();
-  for (uint32_t slice = 0; slice < sum.slices; ++slice) {
+  const uint32_t length = (count + sum.rows - 1) / sum.rows;
+  for (uint32_t row = 0; row < sum.rows; ++row) {
     std::array<Lanes, 3> pull{};
-    for (uint32_t other = slice * length; other < std::min((slice + 1) * length, count); ++other) {
+    for (uint32_t other = row * length; other < std::min((row + 1) * length, count); ++other) {
       const PointSource source = sum.sources[other];
       for (uint32_t lane = 0; lane < kLanes; ++lane) {
-        add_pull(source, sum.softening_squared, {at[0][lane], at[1][lane], at[2][lane], 0}, pull[0][lane],
-                 pull[1][lane], pull[2][lane]);
+        UnitPull(source, sum.softening_squared, {at[0][lane], at[1][lane], at[2][lane], 0})
+            .add(source.strength, pull[0][lane], pull[1][lane], pull[2][lane]);
       }
     }
     for (uint32_t lane = 0; lane < used; ++lane) {
-      sum.sums[size_t{slice} * sum.stride + first + lane] = {pull[0][lane], pull[1][lane], pull[2][lane], 0};
+      sum.sums[size_t{row} * sum.stride + first + lane] = {pull[0][lane], pull[1][lane], pull[2][lane], 0};
     }
   }
 }

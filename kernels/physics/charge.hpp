@@ -14,40 +14,43 @@ struct alignas(16) PointSource {
   float strength;
 };
 
-/// Adds the source's strength over the squared distance, towards the source (Plummer's softening).
-THRONG_HD void add_pull(const PointSource& source, float softening_squared, const PointSource& at, float& x,
-                        float& y, float& z) {
-  const float dx = source.x - at.x;
-  const float dy = source.y - at.y;
-  const float dz = source.z - at.z;
-  const float inverse = inverse_sqrt(softening_squared + dx * dx + dy * dy + dz * dz);
-  const float weight = (source.strength * inverse) * (inverse * inverse);
-  x += weight * dx;
-  y += weight * dy;
-  z += weight * dz;
-}
+/// The pull of a source of strength 1: towards it, by the inverse square of the distance (Plummer's softening).
+struct UnitPull {
+  float dx, dy, dz;
+  float weight;
 
-/// One sum over all pairs. The sources are cut into slices, so that a few thousand still fill a GPU.
+  THRONG_HD UnitPull(const PointSource& source, float softening_squared, const PointSource& at)
+      : dx(source.x - at.x), dy(source.y - at.y), dz(source.z - at.z) {
+    const float inverse = inverse_sqrt(softening_squared + dx * dx + dy * dy + dz * dz);
+    weight = inverse * inverse * inverse;
+  }
+
+  THRONG_HD void add(float strength, float& x, float& y, float& z) const {
+    const float factor = strength * weight;
+    x += factor * dx;
+    y += factor * dy;
+    z += factor * dz;
+  }
+};
+
+/// One sum over all pairs. It is made in parts, so that a few thousand sources still fill a GPU. The parts
+/// follow from the count and never from the capacity, so that sums repeat.
 struct PairSum {
+  static constexpr uint32_t kTile = 512;  ///< sources that the GPU takes together
+
   PointSource* sources = nullptr;  ///< null if this law is not in use
-  PointSource* sums = nullptr;     ///< a row of `stride` pulls for each slice
+  PointSource* sums = nullptr;     ///< a row of `stride` pulls for each part
   const uint32_t* count = nullptr;
   uint32_t stride = 0;
-  uint32_t slices = 1;
+  uint32_t rows = 2;            ///< even
   float softening_squared = 0;  ///< never 0, so that a particle's pull on itself is
   float inverse_strongest = 0;
   float scale = 0;  ///< from the sum to V/m or m/s²; 0 if this law is not in use
 
-  /// Whole tiles, and the same for a given count whatever the capacity, so that sums repeat.
-  static constexpr uint32_t kTile = 128;
-  [[nodiscard]] THRONG_HD uint32_t slice_length() const {
-    return ((*count + kTile - 1) / kTile + slices - 1) / slices * kTile;
-  }
-
   [[nodiscard]] THRONG_HD Vec3 field_at(uint32_t index) const {
     Vec3 sum(0.0F);
-    for (uint32_t slice = 0; sources != nullptr && slice < slices; ++slice) {
-      sum += vector_of<3>(sums[size_t{slice} * stride + index]);
+    for (uint32_t row = 0; sources != nullptr && row < rows; ++row) {
+      sum += vector_of<3>(sums[size_t{row} * stride + index]);
     }
     return scale * sum;
   }

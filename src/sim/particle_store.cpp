@@ -77,7 +77,7 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
   params.loads = fit(loads_, size_if(feature::kWalk));
   for (const auto& [sum, array] :
        {std::pair{&params.fields.coulomb, &charges_}, {&params.fields.newton, &masses_}}) {
-    sum->sources = fit(*array, sum->scale != 0 ? size_t{capacity_} * (1 + sum->slices) : 0);
+    sum->sources = fit(*array, sum->scale != 0 ? size_t{capacity_} * (1 + sum->rows) : 0);
     sum->sums = sum->scale != 0 ? sum->sources + capacity_ : nullptr;
     sum->count = &params.clock->count;
     sum->stride = capacity_;
@@ -133,7 +133,7 @@ size_t ParticleStore::bytes_per_particle(const SimParams& params) {
     bytes += (features & feature) != 0 ? size : 0;
   }
   for (const PairSum& sum : {params.fields.coulomb, params.fields.newton}) {
-    bytes += sum.scale != 0 ? (1 + sum.slices) * sizeof(PointSource) : 0;
+    bytes += sum.scale != 0 ? (1 + sum.rows) * sizeof(PointSource) : 0;
   }
   return bytes;
 }

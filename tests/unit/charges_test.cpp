@@ -7,18 +7,17 @@ namespace {
 THRONG_TEST_SUITE(Charges);
 
 /// A step from rest leaves each particle with its acceleration times the step.
-TEST_P(Charges, ForcesEqualASumInDoublePrecision) {
-  const uint32_t each = GetParam() == "cuda" ? 5461 : 411;
+void expect_forces_of_a_sum_in_double_precision(uint32_t each, const BackendChoice& backend) {
   const Scenario scenario = open_scenario("bench/charges-16k", {{"crowds.0.count", each + 1},
                                                                 {"crowds.1.count", each},
                                                                 {"crowds.2.count", each},
                                                                 {"world.gravitational_constant", 0.01}});
   const Settings& settings = scenario.settings();
-  Simulation run(scenario, backend().make());
+  Simulation run(scenario, backend.make());
   const std::vector<Particle> before = run.particles();
   run.advance(1);
   const std::vector<Particle> after = run.particles();
-  for (size_t index = 0; index < before.size(); index += 7) {
+  for (size_t index = 0; index < before.size(); index += each / 40 + 1) {
     const Crowd& own = settings.crowds[before[index].crowd];
     glm::dvec3 expected(0.0);
     for (const Particle& other : before) {
@@ -31,7 +30,14 @@ TEST_P(Charges, ForcesEqualASumInDoublePrecision) {
     }
     ASSERT_LT(glm::distance(glm::dvec3(after[index].velocity) / settings.time_step, expected),
               1e-4 * glm::length(expected))
-        << index;
+        << index << " of " << before.size();
+  }
+}
+
+/// The counts give part of a tile, and odd and even rings of tiles that take one launch or several.
+TEST_P(Charges, ForcesEqualASumInDoublePrecision) {
+  for (const uint32_t each : {11, 411, 600, 5461, 7000, 7100}) {
+    expect_forces_of_a_sum_in_double_precision(each, backend());
   }
 }
 
