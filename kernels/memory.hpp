@@ -32,7 +32,8 @@ class Memory {
   virtual void copy(void* to, const void* from, size_t bytes) = 0;
   virtual void clear(void* block, size_t bytes) = 0;
   virtual void finish() = 0;
-  [[nodiscard]] virtual size_t free_bytes() const = 0;
+  /// Bytes that are free on a GPU. The host's are shared and swapped, so there it is all of them.
+  [[nodiscard]] virtual size_t room() const = 0;
   [[nodiscard]] virtual bool on_gpu() const = 0;
 };
 

@@ -54,7 +54,7 @@ class CpuBackend final : public Backend {
   void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void clear(void* block, size_t bytes) override { std::memset(block, 0, bytes); }
   void finish() override {}
-  [[nodiscard]] size_t free_bytes() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
+  [[nodiscard]] size_t room() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
   [[nodiscard]] bool on_gpu() const override { return false; }
   [[nodiscard]] std::string device() const override {
     return "CPU, " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads");

@@ -93,7 +93,7 @@ class CudaBackend final : public Backend {
   }
   void finish() override { check(cudaStreamSynchronize(stream()), "finish the GPU's work"); }
 
-  [[nodiscard]] size_t free_bytes() const override {
+  [[nodiscard]] size_t room() const override {
     size_t free = 0;
     size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "ask for the free memory");

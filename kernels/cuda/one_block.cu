@@ -1,3 +1,5 @@
+// The passes here are compiled for another block size than launch.cu's, so the two files' device code must
+// never be linked together.
 #define THRONG_BLOCK_SIZE 512
 #include <cub/block/block_scan.cuh>
 
@@ -44,7 +46,8 @@ struct Repertoire {
   }
 };
 
-/// What studies of people need. Each further pass would be compiled a second time.
+/// What studies of people need. Each further pass would be compiled a second time. A substep with
+/// any other runs as a graph.
 using Known = Repertoire<Advance<feature::kPeopleInTheOpen>, Advance<feature::kPeople>, Enlist, Place, Listen,
                          FollowRoutes, FindRoom<feature::kAll2D>, Release>;
 

@@ -26,12 +26,14 @@ struct PackSources {
       at += fields.dither * (dims == 3 ? parting_direction<3>(sim.seed, velocity.id, kNone)
                                        : widen(parting_direction<2>(sim.seed, velocity.id, kNone)));
     }
+    const float lives = position.tag.has(Tag::kDead) ? 0 : 1;
     if (fields.coulomb.sources != nullptr) {
-      fields.coulomb.sources[index] = {at.x, at.y, at.z, crowd.charge * fields.coulomb.inverse_strongest};
+      fields.coulomb.sources[index] = {at.x, at.y, at.z,
+                                       lives * crowd.charge * fields.coulomb.inverse_strongest};
     }
     if (fields.newton.sources != nullptr) {
       const float mass = crowd.mass.draw(sim.seed, velocity.id, Purpose::mass);
-      fields.newton.sources[index] = {at.x, at.y, at.z, mass * fields.newton.inverse_strongest};
+      fields.newton.sources[index] = {at.x, at.y, at.z, lives * mass * fields.newton.inverse_strongest};
     }
   }
 };
@@ -42,8 +44,10 @@ struct SumPotential {
   static constexpr uint32_t kGrain = 16;
   PairSum sum;
   float* energies;
+  uint32_t first_index;
 
-  THRONG_HD void operator()(const SimParams& /*sim*/, uint32_t index) const {
+  THRONG_HD void operator()(const SimParams& /*sim*/, uint32_t thread) const {
+    const uint32_t index = first_index + thread;
     const PointSource own = sum.sources[index];
     const uint32_t count = *sum.count;
     float total = 0;

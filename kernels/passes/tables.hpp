@@ -65,24 +65,33 @@ THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t in
 
 struct Refit {
   static constexpr const char* kLabel = "tables";
-  bool ways_changed;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index >= sim.clock->count) {
-      return;
+    if (index < sim.clock->count) {
+      draw_traits(sim, sim.now, index);
     }
-    draw_traits(sim, sim.now, index);
-    if (sim.now.walker == nullptr || !ways_changed) {
+  }
+};
+
+/// Lets walkers choose anew, after an edit of their route or of the ground.
+struct Reroute {
+  static constexpr const char* kLabel = "tables";
+  uint32_t only;  ///< a crowd, or kNone for all
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.clock->count || sim.now.walker == nullptr) {
       return;
     }
     const Position position = sim.now.position[index];
+    if (only != kNone && position.tag.crowd() != only) {
+      return;
+    }
     const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
     Walker& walker = sim.now.walker[index];
     walker.best = 0;
     walker.idle = 0;
     if (crowd.leg_count == 0) {
       walker.stage = 0;
-
     } else if (walker.stage > 0) {
       // Back to the leg that it is on or has just ended, unless it is waiting where that still leads.
       const uint32_t index_of_leg = glm::min((walker.stage - 1U) / 2, crowd.leg_count - 1);

@@ -35,12 +35,13 @@ struct CombatParams {
                    "The share of its speed at which a fighter advances. At 0 it holds its ground."});
     v(fight_radius,
       {"fight_radius", "Fight radius", "m", {0, 1000, 0.2, 10}, "How far a blow reaches, centre to centre."});
-    v(sight, {"sight",
-              "Sight",
-              "m",
-              {0, 1000, 0.5, 20},
-              "A fighter heads for the nearest enemy within this distance, else for the centroid of the "
-              "nearest enemy crowd."});
+    v(sight,
+      {"sight",
+       "Sight",
+       "m",
+       {0, 1000, 0.5, 20},
+       "A fighter heads for the nearest enemy within this distance or its reach, else for the centroid of the "
+       "nearest enemy crowd."});
     v(speed, {"speed", "Speed", "m/s", {0, 100, 0, 12}, "Top speed, in attack and in flight."});
     v(strike_rate, {"strike_rate",
                     "Strike rate",
@@ -169,6 +170,8 @@ class CombatLaw {
     if (combat.enabled && (motion.drive_rate == 0 || length_squared(urge) > 0)) {
       motion.drive = urge * (combat.speed * (self_.tag.has(Tag::kFleeing) ? 1.0F : combat.aggression));
       motion.drive_rate = kFighterDriveRate;
+      motion.speed_cap =
+          greater(motion.speed_cap, lesser(combat.speed, self_.sim.speed_cap));  // over a walker's
     }
   }
 

@@ -24,9 +24,9 @@ struct alignas(16) Walker {
   std::int16_t swerve_units;
   uint8_t stage;  ///< 2k: waiting before leg k; 2k + 1: on leg k
   uint8_t choice;
-  uint16_t idle;  ///< reviews since it last got anywhere
-  float waited;   ///< s
-  float best;     ///< m; the least remaining way so far, or 0 if not yet known
+  uint16_t idle;    ///< reviews since it last got anywhere
+  uint32_t waited;  ///< steps
+  float best;       ///< m; the least remaining way so far, or 0 if not yet known
 
   /// m/s, with nobody ahead.
   [[nodiscard]] THRONG_HD float speed() const { return static_cast<float>(speed_units) / kUnits; }
@@ -76,7 +76,8 @@ THRONG_HD Intent wait(const Body& self, Walker& walker) {
     return {};
   }
   const Distribution& duration = next == 0 ? self.crowd.walk.delay : legs[next - 1].wait;
-  if (walker.waited >= duration.draw(sim.seed, self.id, Purpose::wait, next)) {
+  if (static_cast<float>(walker.waited) * static_cast<float>(sim.time_step) >=
+      duration.draw(sim.seed, self.id, Purpose::wait, next)) {
     if (next == self.crowd.leg_count) {
       return {.leaves = true};
     }
@@ -87,7 +88,7 @@ THRONG_HD Intent wait(const Body& self, Walker& walker) {
     walker.choice = nearest_choice(sim, legs[next], self.position);
     return {};
   }
-  walker.waited += sim.substep;
+  walker.waited += sim.clock->substep + 1 == sim.substeps ? 1 : 0;
   if (next == 0) {
     return {};
   }

@@ -57,7 +57,7 @@ int run_doctor(const Options& options) {
       [] {
         const std::shared_ptr<Backend> backend = make_cuda_backend();
         return fmt::format("{}, {:.1f} GiB free", backend->device(),
-                           static_cast<double>(backend->free_bytes()) / (1U << 30U));
+                           static_cast<double>(backend->room()) / (1U << 30U));
       },
       "Throng simulates on the CPU meanwhile, with every feature.");
   checkup.add(

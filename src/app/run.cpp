@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "app/commands.hpp"
+#include "app/resume.hpp"
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
 #include "output/csv.hpp"
@@ -29,12 +30,10 @@ void catch_interrupts() {
   }
 }
 
-std::string text_of(const Edit& edit) { return edit.path + "=" + edit.value.dump(); }
-
 /// Sets `overrides` to all that the run has had, in this part and in earlier ones.
 std::unique_ptr<Simulation> start(const Options& options, std::vector<std::string>& overrides) {
   std::vector<Edit> edits = options.edits();
-  std::ranges::transform(edits, std::back_inserter(overrides), text_of);
+  std::ranges::transform(edits, std::back_inserter(overrides), override_text);
   if (options.resume.empty()) {
     if (options.scenario.empty()) {
       throw InputError("", "", "a SCENARIO is needed; see --help");
@@ -44,12 +43,7 @@ std::unique_ptr<Simulation> start(const Options& options, std::vector<std::strin
   }
   const Snapshot snapshot = Snapshot::load(options.resume);
   auto simulation = std::make_unique<Simulation>(snapshot, options.backend.make());
-  // The options of the first part of a run may be given again, and must not undo what events have done since.
-  const Json values = dump_settings(snapshot.scenario.settings());
-  std::erase_if(edits, [&](const Edit& edit) {
-    return std::ranges::count(snapshot.overrides, text_of(edit)) > 0 ||
-           (!edit.value.is_null() && value_at(scenario_spec(), values, edit.path) == edit.value);
-  });
+  edits = edits_not_yet_had(edits, snapshot);
   std::ranges::copy_if(snapshot.overrides, std::back_inserter(overrides), [&](const std::string& earlier) {
     return std::ranges::none_of(edits, [&](const Edit& edit) { return earlier.starts_with(edit.path + "="); });
   });
@@ -67,9 +61,12 @@ void check_outputs(const Options& options, const Scenario& scenario) {
       options.report, options.points, is_same_file(options.save, options.resume) ? "" : options.save};
   refuse_overwriting(scenario, {options.scenario, options.resume}, outputs);
   for (const fs::path& output : outputs) {
-    if (!output.empty() && output != options.points && (!fs::exists(output) || fs::is_directory(output))) {
+    if (!output.empty() && output != options.points && !fs::is_other(output)) {
       const AtomicFile trial(output);
     }
+  }
+  if (!options.frames.empty()) {
+    scenario.assets().refuse_series(fs::path(options.frames) / "frame", ".png");
   }
 }
 
@@ -115,7 +112,7 @@ class Run {
     ProgressBar progress;
     uint64_t batch = 1;
     write_frames();
-    while (simulation_.step() < last_step() && !simulation_.halted() && interrupted == 0) {
+    while (simulation_.step() < last_step() && !simulation_.halted() && interrupted == 0 && !failure_) {
       const uint64_t from = simulation_.step();
       const uint64_t until =
           std::min({last_step(), simulation_.after_next_event(), from + batch,
@@ -140,22 +137,34 @@ class Run {
     return options_.steps ? first_step_ + *options_.steps : simulation_.last_step();
   }
 
+  /// An output that fails ends the run, and is dropped so that the others are still completed.
+  template <class Output>
+  void attend(Output& output, const std::function<void()>& write) {
+    try {
+      output ? write() : void();
+    } catch (const std::exception&) {
+      failure_ = failure_ ? failure_ : std::current_exception();
+      output.reset();
+    }
+  }
+
   void write_frames() {
-    for (; samples_ && samples_->step() == simulation_.step(); samples_->tick()) {
-      trajectories_->add(samples_->frame(), simulation_, samples_->lag());
-    }
-    if (chronicle_) {
-      chronicle_->note(simulation_);
-    }
-    if (points_) {
-      points_->add(simulation_);
-    }
+    attend(trajectories_, [&] {
+      for (; samples_->step() == simulation_.step(); samples_->tick()) {
+        trajectories_->add(samples_->frame(), simulation_, samples_->lag());
+      }
+    });
+    attend(chronicle_, [&] { chronicle_->note(simulation_); });
+    attend(points_, [&] { points_->add(simulation_); });
+    attend(recorder_, [&] { write_pictures(); });
+  }
+
+  void write_pictures() {
     // A picture at the very end would make the film one frame longer than the run.
     const auto in_film = [&] {
       return pictures_->step() < last_step() || pictures_->lag() > 0 || pictures_->frame() == 0;
     };
-    for (; pictures_ && pictures_->step() == simulation_.step() && in_film() && interrupted == 0;
-         pictures_->tick()) {
+    for (; pictures_->step() == simulation_.step() && in_film() && interrupted == 0; pictures_->tick()) {
       recorder_->add(studio_->draw(simulation_, pictures_->lag()).read());
     }
   }
@@ -164,47 +173,57 @@ class Run {
     const uint64_t steps = simulation_.step() - first_step_;
     Json result =
         describe_run(simulation_, steps > 0 ? 1000 * stepping_seconds_ / static_cast<double>(steps) : 0);
-    if (!options_.save.empty()) {
-      Snapshot snapshot = simulation_.snapshot();
-      snapshot.overrides = overrides_;
-      snapshot.save(options_.save);
-    }
-    if (!options_.state.empty()) {
-      write_state(options_.state, simulation_);
-    }
-    if (trajectories_) {
-      trajectories_->finish();
-    }
-    if (points_) {
-      points_->finish();
-    }
-    if (chronicle_) {
-      // A run that nobody is to leave is judged by nothing but its getting to the end.
-      study::Study single = study::Study::of(start_);
-      single.design.compare.figure =
-          simulation_.tables()->routes.goals.empty() && simulation_.exited() == 0 ? "time" : "egress_time";
-      std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure, true}};
-      outcomes.front().add(chronicle_->finish(simulation_));
-      write_file(options_.report, study::study_report(single, outcomes));
-    }
-    if (recorder_ && studio_) {
-      std::ranges::copy(recorder_->finish(), std::back_inserter(result["warnings"]));
-      result["frames"] = recorder_->frames();
-      result["drawing"] = studio_->renderer().uses_interop()
-                              ? "interop"
-                              : (simulation_.backend()->on_gpu() ? "host copy" : "cpu");
-      if (const std::string& failure = studio_->renderer().interop_failure(); !failure.empty()) {
-        result["warnings"].push_back("drawn by way of the host: " + failure);
-      }
-    }
-    if (interrupted != 0) {
+    if (interrupted != 0 || failure_) {
       result["status"] = name_of(Status::failed);
       result["warnings"].push_back(
           fmt::format("interrupted at {:g} s; what was written until then is whole", simulation_.time()));
     }
+    const auto named = [](const std::string& file) {
+      return file.empty() ? std::nullopt : std::optional(file);
+    };
+    auto snapshot_file = named(options_.save);
+    auto state_file = named(options_.state);
+    attend(snapshot_file, [&] {
+      Snapshot snapshot = simulation_.snapshot();
+      snapshot.overrides = overrides_;
+      snapshot.save(options_.save);
+    });
+    attend(state_file, [&] { write_state(options_.state, simulation_); });
+    attend(trajectories_, [&] { trajectories_->finish(); });
+    attend(points_, [&] { points_->finish(); });
+    attend(chronicle_, [&] { write_report(result); });
+    attend(recorder_, [&] { finish_film(result); });
+    if (failure_) {
+      std::rethrow_exception(failure_);
+    }
     return result;
   }
 
+  void write_report(const Json& result) {
+    // A run that nobody is to leave is judged by nothing but its getting to the end.
+    study::Study single = study::Study::of(start_, options_.edits());
+    single.design.compare.figure =
+        simulation_.tables()->routes.goals.empty() && simulation_.exited() == 0 ? "time" : "egress_time";
+    std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure, true}};
+    study::Record record = chronicle_->finish(simulation_);
+    record.figures["status"] = result["status"];
+    record.figures["warnings"] = result["warnings"];
+    outcomes.front().add(std::move(record));
+    write_file(options_.report, study::study_report(single, outcomes));
+  }
+
+  void finish_film(Json& result) {
+    std::ranges::copy(recorder_->finish(), std::back_inserter(result["warnings"]));
+    result["frames"] = recorder_->frames();
+    result["drawing"] = studio_->renderer().uses_interop()
+                            ? "interop"
+                            : (simulation_.backend()->on_gpu() ? "host copy" : "cpu");
+    if (const std::string& failure = studio_->renderer().interop_failure(); !failure.empty()) {
+      result["warnings"].push_back("drawn by way of the host: " + failure);
+    }
+  }
+
+  std::exception_ptr failure_;
   std::vector<std::string> overrides_;
   const Options& options_;
   Simulation& simulation_;

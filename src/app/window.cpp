@@ -4,6 +4,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include "app/commands.hpp"
+#include "app/resume.hpp"
 #include "scene/shipped.hpp"
 #include "sim/fit_scene.hpp"
 #include "ui/interface.hpp"
@@ -107,7 +108,13 @@ class Window {
 void open_first_scene(Session& session, const Options& options) {
   std::vector<Edit> edits = options.edits();
   if (!options.resume.empty()) {
-    session.open([snapshot = Snapshot::load(options.resume), edits](const BackendChoice& backend) {
+    const Snapshot snapshot = Snapshot::load(options.resume);
+    edits = edits_not_yet_had(edits, snapshot);
+    if (options.steps) {
+      edits.push_back({"duration", static_cast<double>(snapshot.clock.step + *options.steps) *
+                                       snapshot.scenario.settings().time_step});
+    }
+    session.open([snapshot, edits](const BackendChoice& backend) {
       Timeline timeline(snapshot, backend);
       std::ranges::for_each(edits, [&](const Edit& edit) { timeline.edit(edit); });
       return timeline;
@@ -150,7 +157,8 @@ std::string describe_display() {
 int open_window(const Options& options) {
   // What is wrong on the command line is refused there.
   if (!options.scenario.empty()) {
-    open_scenario(options.scenario, options.edits());
+    refuse_overwriting(open_scenario(options.scenario, options.edits()), {},
+                       {options.ui_report, options.video});
   }
   static_cast<void>(options.backend.make());
   const ui::Launch launch{options.backend,
@@ -176,6 +184,7 @@ int open_window(const Options& options) {
         frames_left > 0 ? frames_left - 1 : (waiting.seconds() < 0.9 * kIdleSeconds ? kFramesToSettle : 0);
     const Stopwatch drawing;
     interface.receive();
+    frames_left = interface.is_waiting_for_encoders() ? kFramesToSettle : frames_left;
     if (!window.is_visible()) {
       frames_left = 0;
       continue;

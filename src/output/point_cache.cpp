@@ -151,6 +151,8 @@ PointCache::PointCache(PointCachePlan plan, const Simulation& simulation, double
     : plan_(std::move(plan)),
       clock_(simulation.step(), plan_.speed / plan_.fps, simulation.scenario().settings().time_step) {
   const uint64_t bytes = plan_.estimate(*simulation.tables(), seconds).bytes;
+  simulation.scenario().assets().refuse_series(fs::path(plan_.file).replace_extension(),
+                                               is_ply(plan_) ? ".ply" : ".vtp");
   const fs::path folder = fs::absolute(plan_.file).parent_path();
   fs::create_directories(folder);
   if (const uint64_t room = fs::space(folder).available; bytes > room) {
@@ -181,13 +183,6 @@ void PointCache::finish() const {
     xml += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", time, escaped(name));
   }
   write_file(plan_.file, xml + "</Collection></VTKFile>\n");
-}
-
-std::string size_text(uint64_t bytes) {
-  const auto size = static_cast<double>(bytes);
-  return size >= 1e9 ? fmt::format("{:.1f} GB", size / 1e9)
-                     : (size >= 1e6 ? fmt::format("{:.1f} MB", size / 1e6)
-                                    : fmt::format("{:.0f} kB", std::ceil(size / 1e3)));
 }
 
 }  // namespace throng

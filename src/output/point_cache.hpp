@@ -43,7 +43,4 @@ class PointCache {
   std::vector<std::pair<double, std::string>> written_;  ///< time and name
 };
 
-/// 1,234,567 gives "1.2 MB".
-std::string size_text(uint64_t bytes);
-
 }  // namespace throng

@@ -1,7 +1,6 @@
 #include "output/recorder.hpp"
 
 #include <fmt/format.h>
-#include <spng.h>
 
 #include <thread>
 
@@ -9,25 +8,11 @@
 
 namespace throng {
 
-std::string encode_png(const Pixels& pixels, glm::ivec2 size) {
-  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
-  spng_ihdr header{
-      static_cast<uint32_t>(size.x), static_cast<uint32_t>(size.y), 8, SPNG_COLOR_TYPE_TRUECOLOR, 0, 0, 0};
-  spng_set_ihdr(context.get(), &header);
-  spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1);
-  // Several times faster than the defaults, for files a fifth larger.
-  spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 2);
-  spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_SUB);
-  int error =
-      spng_encode_image(context.get(), pixels.data(), pixels.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
-  size_t length = 0;
-  const std::unique_ptr<void, void (*)(void*)> bytes(
-      error == 0 ? spng_get_png_buffer(context.get(), &length, &error) : nullptr, std::free);
-  if (error != 0) {
-    throw std::runtime_error(fmt::format("a picture cannot be encoded: {}", spng_strerror(error)));
-  }
-  return {static_cast<const char*>(bytes.get()), length};
-}
+namespace {
+
+size_t most_writers() { return std::clamp(std::thread::hardware_concurrency(), 1U, 8U); }
+
+}  // namespace
 
 Recorder::Recorder(RecordingPlan plan) : plan_(std::move(plan)) {
   if (!plan_.frames.empty()) {
@@ -39,33 +24,55 @@ Recorder::Recorder(RecordingPlan plan) : plan_(std::move(plan)) {
   if (const std::string extension = extension_of(plan_.video); extension != ".mp4" && extension != ".mkv") {
     throw InputError(plan_.video.string(), "", "a video's name must end in .mp4 or .mkv");
   }
+  if (fs::is_regular_file(plan_.video)) {
+    replacement_.emplace(plan_.video);
+  }
   // Players want 4:2:0, which needs even sides: an odd one gains a line.
-  encoder_.emplace(std::vector<std::string>{"ffmpeg",
-                                            "-y",
-                                            "-loglevel",
-                                            "error",
-                                            "-xerror",
-                                            "-f",
-                                            "rawvideo",
-                                            "-pix_fmt",
-                                            "rgb24",
-                                            "-s",
-                                            fmt::format("{}x{}", plan_.size.x, plan_.size.y),
-                                            "-framerate",
-                                            fmt::format("{}", plan_.fps),
-                                            "-i",
-                                            "-",
-                                            "-vf",
-                                            "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-                                            "-colorspace",
-                                            "bt709",
-                                            "-pix_fmt",
-                                            "yuv420p",
-                                            "-crf",
-                                            "18",
-                                            "-preset",
-                                            "fast",
-                                            "file:" + plan_.video.string()});
+  encoder_.emplace(
+      std::vector<std::string>{"ffmpeg",
+                               "-y",
+                               "-loglevel",
+                               "error",
+                               "-xerror",
+                               "-f",
+                               "rawvideo",
+                               "-pix_fmt",
+                               "rgb24",
+                               "-s",
+                               fmt::format("{}x{}", plan_.size.x, plan_.size.y),
+                               "-framerate",
+                               fmt::format("{}", plan_.fps),
+                               "-i",
+                               "-",
+                               "-vf",
+                               "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
+                               "-colorspace",
+                               "bt709",
+                               "-pix_fmt",
+                               "yuv420p",
+                               "-crf",
+                               "18",
+                               "-preset",
+                               "fast",
+                               "-f",
+                               extension_of(plan_.video) == ".mp4" ? "mp4" : "matroska",
+                               "file:" + (replacement_ ? replacement_->draft() : plan_.video).string()});
+}
+
+Recorder::~Recorder() {
+  try {
+    frames_ > 0 ? close_video() : void();
+  } catch (const std::exception&) {
+    // Whatever ends a recording before `finish` has been reported.
+  }
+}
+
+bool Recorder::has_room() const {
+  const auto is_done = [](const auto& work) {
+    return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  };
+  return (writing_.size() < most_writers() || is_done(writing_.front())) &&
+         (!feeding_.valid() || is_done(feeding_));
 }
 
 fs::path Recorder::frame_file(uint64_t frame) const {
@@ -75,7 +82,7 @@ fs::path Recorder::frame_file(uint64_t frame) const {
 void Recorder::add(Pixels pixels) {
   const auto shared = std::make_shared<const Pixels>(std::move(pixels));
   if (!plan_.frames.empty()) {
-    if (writing_.size() >= std::clamp(std::thread::hardware_concurrency(), 1U, 8U)) {
+    if (writing_.size() >= most_writers()) {
       std::future<void> oldest = std::move(writing_.front());
       writing_.pop_front();
       oldest.get();
@@ -86,8 +93,8 @@ void Recorder::add(Pixels pixels) {
   }
   if (encoder_) {
     if (feeding_.valid() && !feeding_.get()) {
+      fed_ = false;
       close_video();
-      throw std::runtime_error(plan_.video.string() + ": ffmpeg stopped early");
     }
     feeding_ = std::async(std::launch::async, [shared, &encoder = *encoder_] {
       return encoder.feed({reinterpret_cast<const char*>(shared->data()), shared->size()});
@@ -97,13 +104,17 @@ void Recorder::add(Pixels pixels) {
 }
 
 void Recorder::close_video() {
-  const bool fed = !feeding_.valid() || feeding_.get();
+  fed_ = (!feeding_.valid() || feeding_.get()) && fed_;
   // It can exit with 0 after a failed write, but not in silence.
-  if (encoder_ && (!encoder_->wait() || !fed || !encoder_->errors().empty())) {
+  if (encoder_ && (!encoder_->wait() || !fed_ || !encoder_->errors().empty())) {
     const std::string errors = encoder_->errors();
     throw std::runtime_error(
         fmt::format("{}: ffmpeg failed: {}", plan_.video.string(),
                     errors.empty() ? "it was killed" : errors.substr(0, errors.find('\n'))));
+  }
+  if (replacement_) {
+    replacement_->commit();
+    replacement_.reset();
   }
 }
 

@@ -6,15 +6,11 @@
 #include <glm/vec2.hpp>
 #include <optional>
 
+#include "output/png.hpp"
 #include "params/files.hpp"
 #include "params/process.hpp"
 
 namespace throng {
-
-/// Rows of RGB, from the top.
-using Pixels = std::vector<uint8_t>;
-
-std::string encode_png(const Pixels& pixels, glm::ivec2 size);
 
 struct RecordingPlan {
   fs::path frames;  ///< a folder, or empty
@@ -27,9 +23,15 @@ struct RecordingPlan {
 class Recorder {
  public:
   explicit Recorder(RecordingPlan plan);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder();
 
   /// Waits if the encoders have fallen behind: no frame is dropped.
   void add(Pixels pixels);
+
+  /// Whether `add` would not wait.
+  [[nodiscard]] bool has_room() const;
 
   /// Returns what the user should know about the result.
   std::vector<std::string> finish();
@@ -43,8 +45,10 @@ class Recorder {
 
   RecordingPlan plan_;
   uint64_t frames_ = 0;
+  std::optional<AtomicFile> replacement_;  ///< where the video goes while an older one has its name
   std::optional<Process> encoder_;
   std::future<bool> feeding_;
+  bool fed_ = true;  ///< false once the encoder has refused a frame
   std::deque<std::future<void>> writing_;
 };
 

@@ -55,20 +55,20 @@ const Spec* below(const Spec& spec, const std::string& key) {
   return spec.kind == Kind::point || spec.kind == Kind::distribution ? &kPart : nullptr;
 }
 
-void open_up(const Spec& spec, Json& node) {
+void open_up(const Spec& spec, Json& node, const std::string& path) {
   if (node.is_null()) {
     node = spec.fallback;
   }
   node = spec.expand(std::move(node));
   if (spec.kind == Kind::distribution && node.is_number()) {
-    node = Json::object({{"mean", node}});
+    node = path == "min" || path == "max" ? Json{{"min", node}, {"max", node}} : Json{{"mean", node}};
   } else if (!node.is_structured()) {
     node = spec.kind == Kind::list || spec.kind == Kind::point ? Json::array() : Json::object();
   }
 }
 
 std::string apply_below(const Spec& spec, Json& node, const std::string& path, const Json& value) {
-  open_up(spec, node);
+  open_up(spec, node, path);
   Step step = first_step(node, path);
   const Spec* child = below(spec, step.key);
   if (child == nullptr) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <numeric>
@@ -42,17 +43,29 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
          fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
 }
 
-std::string extension_of(const fs::path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
-  return extension;
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return text;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+std::string size_text(uint64_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  return size >= 1e9 ? fmt::format("{:.1f} GB", size / 1e9)
+                     : (size >= 1e6 ? fmt::format("{:.1f} MB", size / 1e6)
+                                    : fmt::format("{:.0f} kB", std::ceil(size / 1e3)));
 }
 
 AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
   if (!fs::exists(path) || fs::is_regular_file(path)) {
     path_ = fs::weakly_canonical(path);  // a link stays a link
-    draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
+    draft_ = fmt::format("{}.{}.part", path_.string(), gettid());
   }
   stream_ = std::fopen(draft().c_str(), "wbe");
   if (stream_ == nullptr) {

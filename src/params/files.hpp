@@ -21,6 +21,14 @@ uint64_t hash_of(std::string_view bytes);
 /// They need not exist.
 bool is_same_file(const fs::path& a, const fs::path& b);
 
+/// Of ASCII letters.
+std::string lower_case(std::string text);
+
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// 1,234,567 gives "1.2 MB".
+std::string size_text(uint64_t bytes);
+
 /// With its dot, in lower case.
 std::string extension_of(const fs::path& path);
 

@@ -12,8 +12,6 @@ namespace {
 constexpr int kDeepestNesting = 64;
 constexpr size_t kLineWidth = 100;
 
-std::string plain(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 std::string describe(const Json::exception& error, const std::string& text) {
   std::string cause = error.what();
   cause.erase(0, cause.find("] ") + 2);
@@ -30,12 +28,12 @@ std::string describe(const Json::exception& error, const std::string& text) {
 
 std::string format_value(const Json& value, size_t indent, size_t taken) {
   if (!value.is_structured() || value.empty()) {
-    return plain(value);
+    return plain_json(value);
   }
   std::vector<std::string> parts;
   size_t width = indent + taken + 2;
   for (const auto& [key, item] : value.items()) {
-    const std::string label = value.is_object() ? plain(key) + ": " : "";
+    const std::string label = value.is_object() ? plain_json(key) + ": " : "";
     parts.push_back(label + format_value(item, indent + 2, label.size()));
     width += parts.back().size() + 2;
   }
@@ -127,12 +125,22 @@ Json parse_cbor(const std::string& bytes, const std::string& file) {
   return Json::from_cbor(bytes);
 }
 
+std::string plain_json(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 std::string format_json(const Json& value) { return format_value(value, 0, 0) + "\n"; }
 
 std::string excerpt(const Json& value) {
   constexpr size_t kLongest = 60;
-  const std::string text = plain(value);
-  return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
+  const std::string text = plain_json(value);
+  const auto starts_letter = [](char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) != 0x80U; };
+  return text.size() <= kLongest
+             ? text
+             : std::string(text.begin(), std::find_if(text.begin() + kLongest, text.end(), starts_letter)) +
+                   "...";
+}
+
+double tidy(double value, int digits) {
+  return Json::parse(fmt::format("{:.{}g}", value, digits)).get<double>();
 }
 
 Json json_number(float value) { return std::isfinite(value) ? Json::parse(fmt::format("{}", value)) : Json(); }

@@ -25,12 +25,17 @@ class InputError : public std::runtime_error {
   std::shared_ptr<const std::vector<Problem>> problems_;  ///< shared, so that a copy cannot throw
 };
 
+/// Input that is too large for the memory at hand, and may fit at another time.
+class MemoryRefusal : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 class Problems {
  public:
   /// A place that was at fault in an earlier stage is passed over: the rest would only follow from it.
   void add(const std::string& place, const std::string& cause);
   void end_stage() { earlier_ = list_.size(); }
-  [[nodiscard]] bool empty() const { return list_.empty(); }
   [[nodiscard]] const std::vector<Problem>& list() const { return list_; }
   void throw_if_any(const std::string& file) const;
 

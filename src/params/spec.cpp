@@ -11,10 +11,6 @@ namespace {
 
 using Kind = Spec::Kind;
 
-std::string joined(const std::string& place, const std::string& key) {
-  return place.empty() ? key : place + "." + key;
-}
-
 class Checker {
  public:
   Checker(const Spec& spec, const Json& value, const std::string& place, Problems& problems)
@@ -127,8 +123,9 @@ class Checker {
     if (!sound) {
       return {};
     }
-    if (!given.contains("mean") &&
-        (!given.contains("min") || !given.contains("max") || given.contains("deviation"))) {
+    const size_t limits = given.count("min") + given.count("max");
+    if (given.contains("mean") ? limits > 0 && !given.contains("deviation")
+                               : limits < 2 || given.contains("deviation")) {
       return expected(R"(a number, {"min", "max"} or {"mean", "deviation"})");
     }
     // A normal distribution is clipped at three deviations, and stays well above zero.
@@ -218,6 +215,10 @@ Json Spec::expand(Json value) const {
     return Json::object({{shorthand, std::move(value)}});
   }
   return takes_single_item() && value.is_string() ? Json::array({std::move(value)}) : value;
+}
+
+std::string joined(const std::string& path, const std::string& key) {
+  return path.empty() ? key : path + "." + key;
 }
 
 std::string item_key(const Json& item, size_t index) {

@@ -46,6 +46,9 @@ struct Spec {
   [[nodiscard]] bool takes_single_item() const;
 };
 
+/// The path of `key` below `path`, which is empty at the top.
+std::string joined(const std::string& path, const std::string& key);
+
 /// How a list's item is addressed: by its name if it has one, else by its index.
 std::string item_key(const Json& item, size_t index);
 

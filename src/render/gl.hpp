@@ -85,7 +85,6 @@ class Target {
   [[nodiscard]] std::vector<uint8_t> read() const;
 
   [[nodiscard]] glm::ivec2 size() const { return size_; }
-  [[nodiscard]] GLuint id() const { return framebuffer_.id(); }
 
   Texture color;
   Texture depth;

@@ -67,7 +67,7 @@ GainTable tabulate(Field&& field) {
 class Elevations {
  public:
   template <class Field>
-  explicit Elevations(Field&& field) {
+  explicit Elevations(const Field& field) {
     for (int sample = 0; sample <= kLast; ++sample) {
       samples_.push_back(field(sample - 1000));
     }

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "params/files.hpp"
+#include "params/problems.hpp"
 
 namespace throng {
 
@@ -41,6 +42,18 @@ class Assets {
       all.push_back(path_of(name));
     }
     return all;
+  }
+
+  /// Throws InputError if one of them is among the numbered files STEM_000000.EXTENSION and on.
+  void refuse_series(const fs::path& stem, const std::string& extension) const {
+    for (const fs::path& path : paths()) {
+      const std::string name = path.stem().string();
+      const size_t digits = name.find_last_not_of("0123456789") + 1;
+      if (name.size() >= digits + 6 && path.extension() == extension &&
+          is_same_file(path.parent_path() / name.substr(0, digits), stem.string() + "_")) {
+        throw InputError(path.string(), "", "is an input of this run, and will not be overwritten");
+      }
+    }
   }
 
   [[nodiscard]] Contents contents() const {

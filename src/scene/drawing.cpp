@@ -18,9 +18,8 @@ void append(Figures& to, Figures from) {
 }
 
 /// One or more geometries, with or without the SRID that PostGIS writes.
-Drawing from_wkt(std::string text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  text.erase(0, text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+Drawing from_wkt(const std::string& bytes) {
+  const std::string text(without_byte_order_mark(bytes));
   Drawing drawing;
   size_t start = 0;
   int depth = 0;
@@ -80,10 +79,13 @@ std::string choose_level(const Json& features, const std::string& asked, Drawing
 
 Drawing from_geojson(const std::string& text, const std::string& file, const std::string& asked_level) {
   Json root = parse_json(text, file);
+  const bool is_mercator = root.contains("crs") &&
+                           std::regex_search(plain_json(root["crs"]).substr(0, 200), std::regex("3857|900913"));
   Json features = root.contains("features")
                       ? std::move(root["features"])
                       : Json::array({root.contains("geometry") ? root : Json{{"geometry", root}}});
   Drawing drawing;
+  drawing.is_mercator = is_mercator;
   const std::string level = choose_level(features, asked_level, drawing);
   size_t number = 0;
   size_t elsewhere = 0;
@@ -107,15 +109,17 @@ Drawing from_geojson(const std::string& text, const std::string& file, const std
   return drawing;
 }
 
-/// Metres to the unit that a DXF header names.
+/// Metres to the unit that a DXF header names, or 0.
 double dxf_unit(const std::string& text) {
-  const std::map<std::string, double> units = {{"1", 0.0254}, {"2", 0.3048}, {"4", 0.001},
-                                               {"5", 0.01},   {"7", 1000},   {"14", 0.1}};
+  const std::map<std::string, double> units = {
+      {"1", 0.0254}, {"2", 0.3048}, {"3", 1609.344},      {"4", 0.001}, {"5", 0.01},
+      {"6", 1},      {"7", 1000},   {"10", 0.9144},       {"13", 1e-6}, {"14", 0.1},
+      {"15", 10},    {"16", 100},   {"21", 1200.0 / 3937}};
   const std::string entry = text.substr(std::min(text.find("$INSUNITS"), text.size()), 40);
   std::smatch match;
   return std::regex_search(entry, match, std::regex(R"(\s70\s+(\d+))")) && units.contains(match[1])
              ? units.at(match[1])
-             : 1;
+             : 0;
 }
 
 /// The unit on the first line, then the GeoJSON.

@@ -12,9 +12,10 @@ namespace throng {
 struct Drawing {
   std::map<std::string, Figures> layers;
   std::vector<std::string> notes;  ///< what was skipped or assumed
-  double unit = 1;                 ///< m
+  double unit = 1;                 ///< m; 0 if the file should name one and does not
   bool is_cad = false;             ///< then a closed line is not known to be floor
   bool is_image = false;
+  bool is_mercator = false;  ///< Web Mercator, whose metres are true only at the equator
 };
 
 /// Throws InputError, or std::invalid_argument for a fault in the geometry.

@@ -89,4 +89,35 @@ Edit edit_of(const Event& event, const Scenario& scenario, uint64_t step) {
   return {event.set, value};
 }
 
+Scenario without_spoilt_events(const Scenario& scenario) {
+  try {
+    scenario.check_events();
+    return scenario;
+  } catch (const InputError& error) {
+    Json kept = Json::array();
+    for (const auto& [index, event] : scenario.document()["events"].items()) {
+      if (std::ranges::count(error.problems(), "events." + index, &Problem::place) == 0) {
+        kept.push_back(event);
+      }
+    }
+    return scenario.edited({{"events", kept}});
+  }
+}
+
+Scenario edited_with_events(const Scenario& scenario, const Edit& edit) {
+  constexpr std::string_view kName = ".name";
+  std::vector<Edit> edits = {edit};
+  const std::vector<Event>& events = scenario.settings().events;
+  for (size_t index = 0; edit.path.ends_with(kName) && edit.value.is_string() && index < events.size();
+       ++index) {
+    const std::string item = edit.path.substr(0, edit.path.size() - kName.size());
+    if (const std::string& path = events[index].set; path == item || path.starts_with(item + ".")) {
+      edits.push_back(
+          {fmt::format("events.{}.set", index),
+           item.substr(0, item.find('.') + 1) + edit.value.get<std::string>() + path.substr(item.size())});
+    }
+  }
+  return scenario.edited(edits);
+}
+
 }  // namespace throng

@@ -13,4 +13,11 @@ uint64_t next_event_step(const Settings& settings, uint64_t step);
 /// Throws InputError if the values cannot be blended.
 Edit edit_of(const Event& event, const Scenario& scenario, uint64_t step);
 
+/// Without the events that edits have spoilt, such as those of a crowd that is gone. A run skips them, but a
+/// file that holds them is refused.
+Scenario without_spoilt_events(const Scenario& scenario);
+
+/// The scenario after `edit`. If that renames a crowd, a strand or a mesh, its events follow.
+Scenario edited_with_events(const Scenario& scenario, const Edit& edit);
+
 }  // namespace throng

@@ -71,7 +71,8 @@ Fields compile_fields(const Scenario& scenario, glm::dvec3 origin, const std::ve
   const auto sum_for = [&](double constant, double strength) {
     constexpr uint64_t kMostShifts = 20;
     PairSum sum;
-    sum.rows = 2 * static_cast<uint32_t>(std::min((particles + PairSum::kTile - 1) / PairSum::kTile / 2 + 1, kMostShifts));
+    sum.rows = 2 * static_cast<uint32_t>(
+                       std::min((particles + PairSum::kTile - 1) / PairSum::kTile / 2 + 1, kMostShifts));
     sum.softening_squared =
         static_cast<float>(std::max(softening * softening, 1e-24));  // its inverse cube is finite
     sum.inverse_strongest = strength > 0 ? static_cast<float>(1 / strength) : 0;

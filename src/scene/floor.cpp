@@ -50,6 +50,11 @@ Floor::Floor(const World& world, std::shared_ptr<const Plan> from_plan)
   }
 }
 
+std::vector<Point> Floor::locate_all(std::vector<Point> points) const {
+  std::ranges::for_each(points, [&](Point& point) { point.at = locate(point); });
+  return points;
+}
+
 glm::dvec3 Floor::locate(const Point& point) const {
   if (const auto& projection = plan->projection) {
     const glm::dvec2 at(point.at);

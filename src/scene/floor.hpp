@@ -36,6 +36,7 @@ class Floor {
 
   /// In metres. On a plan in degrees, a point within its bounds is taken for degrees too.
   [[nodiscard]] glm::dvec3 locate(const Point& point) const;
+  [[nodiscard]] std::vector<Point> locate_all(std::vector<Point> points) const;
 
   /// The shape's footprint. Throws std::invalid_argument for a layer that has none.
   [[nodiscard]] Area footprint(const Shape& shape) const;

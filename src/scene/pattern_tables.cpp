@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "params/problems.hpp"
 
 namespace throng {
@@ -23,6 +25,10 @@ PatternTables::PatternTables(const Scenario& scenario, const Places& places, std
   for (const auto& [name, measure] : settings.measures) {
     width = std::max(width, static_cast<uint32_t>(measure.pattern.size()) + 1);
   }
+  std::set<std::string> keys;
+  std::ranges::for_each(places.tallies, [&](const Tally& tally) { keys.insert(tally.key()); });
+  std::ranges::replace_if(
+      slots, [&](const std::string& key) { return !keys.contains(key); }, kRetired);
   for (uint32_t tally = 0; tally < places.tallies.size(); ++tally) {
     if (places.tallies[tally].kind != Tally::Kind::followers) {
       continue;

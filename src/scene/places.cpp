@@ -34,6 +34,7 @@ class PlaceBuilder {
       } else if (door.flow_limit) {
         places_.marks.push_back({Mark::Kind::turnstile, count(places_.turnstiles), 0, segment(door.line), {}});
         places_.turnstiles.push_back({*door.flow_limit, 1, 0});
+        places_.turnstile_names.push_back(name);
       }
     }
   }
@@ -57,6 +58,12 @@ class PlaceBuilder {
   }
 
   void add_measures(std::vector<std::string>& line_bits) {
+    const auto is_gone = [&](const std::string& name) {
+      return std::ranges::none_of(settings_.measures, [&](const auto& measure) {
+        return measure.first == name && !measure.second.line.empty();
+      });
+    };
+    std::ranges::replace_if(line_bits, is_gone, kRetired);
     for (const auto& [name, measure] : settings_.measures) {
       if (!measure.pattern.empty()) {
         places_.tallies.push_back({Tally::Kind::followers, name, 0, measure.pattern});

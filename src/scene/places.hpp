@@ -19,6 +19,10 @@ struct Tally {
   [[nodiscard]] std::string key() const;
 };
 
+/// In the place of a line or a pattern that has been removed. Particles still carry its marks, so one that
+/// comes back takes a new place.
+inline constexpr const char* kRetired = "\n";
+
 struct Places {
   /// `reach` is the farthest that a particle looks or moves in a substep. A measuring line keeps its
   /// place in `earlier_lines`.
@@ -35,9 +39,10 @@ struct Places {
   std::vector<Zone> zones;
   std::vector<Segment> edges;
   std::vector<Turnstile> turnstiles;
+  std::vector<std::string> turnstile_names;
   std::vector<Tally> tallies;
 
-  std::vector<std::string> line_bits;  ///< the names of all lines that the run has had
+  std::vector<std::string> line_bits;  ///< one for each line that the run has had: its name, or kRetired
   bool has_lines = false;
   bool has_areas = false;
 };

@@ -45,7 +45,15 @@ std::optional<Projection> convert_to_metres(Drawing& drawing, const PlanSource& 
                     projection.origin.x, projection.origin.y));
     return projection;
   }
-  const double scale = source.scale.value_or(drawing.unit);
+  if (drawing.is_mercator && !source.scale) {
+    throw std::invalid_argument(
+        "is in Web Mercator (EPSG:3857), which stretches lengths; export it in degrees or UTM, or set "
+        "world.plan.scale to the cosine of its latitude");
+  }
+  if (drawing.unit == 0 && !source.scale) {
+    drawing.notes.emplace_back("names no unit; took metres (world.plan.scale sets another)");
+  }
+  const double scale = source.scale.value_or(drawing.unit > 0 ? drawing.unit : 1);
   const glm::dvec2 shift = drawing.is_image ? glm::dvec2(source.origin.at) : glm::dvec2(0.0);
   for_each_point(drawing, [&](glm::dvec2& point) { point = point * scale + shift; });
   return std::nullopt;
@@ -56,7 +64,7 @@ bool mentions(const std::string& layer, const std::string& words) {
   const auto finds = [&](const std::string& pattern) {
     return std::regex_search(layer, std::regex(pattern, std::regex::icase));
   };
-  return finds("(^|[^a-z])(" + words + ")") && !finds("(non|not|no)[^a-z](" + words + ")");
+  return finds("(^|[^a-z])(" + words + ")") && !finds("(^|[^a-z])(non|not|no)[^a-z](" + words + ")");
 }
 
 std::map<std::string, Role> guess_roles(Drawing& drawing) {

@@ -1,5 +1,7 @@
 #include "scene/routes.hpp"
 
+#include "params/reflect.hpp"
+
 namespace throng {
 namespace {
 
@@ -36,6 +38,9 @@ Routes::Routes(const Settings& settings, std::vector<CrowdRow>& rows) {
     if (is_new) {
       goals.push_back({static_cast<uint32_t>(goal_zones.size()), static_cast<uint32_t>(zones.size())});
       goal_zones.insert(goal_zones.end(), zones.begin(), zones.end());
+      std::string shapes;
+      std::ranges::for_each(zones, [&](uint32_t zone) { shapes += dump(settings.zones[zone].second).dump(); });
+      goal_hashes.push_back(hash_of(shapes));
     }
     choices.push_back(entry->second);
   };
@@ -69,6 +74,17 @@ Routes::Routes(const Settings& settings, std::vector<CrowdRow>& rows) {
     }
     rows[crowd].leg_count = static_cast<uint32_t>(legs.size()) - rows[crowd].first_leg;
   }
+}
+
+uint64_t Routes::hash_for(const CrowdRow& row) const {
+  uint64_t hash = 0;
+  for (const Leg& leg : std::span(legs).subspan(row.first_leg, row.leg_count)) {
+    hash = scramble(hash + bits_of(leg.direction.x) + (uint64_t{bits_of(leg.direction.y)} << 32U) + 1);
+    for (const uint32_t goal : std::span(choices).subspan(leg.first_choice, leg.choice_count)) {
+      hash = scramble(hash + goal_hashes[goal]);
+    }
+  }
+  return hash;
 }
 
 Tiling::Tiling(const std::vector<Wall>& walls, Vec2 low, Vec2 high) {

@@ -11,9 +11,13 @@ struct Routes {
   Routes(const Settings& settings, std::vector<CrowdRow>& rows);
   Routes() = default;
 
+  /// Of where the legs of that row lead.
+  [[nodiscard]] uint64_t hash_for(const CrowdRow& row) const;
+
   std::vector<Leg> legs;
   std::vector<uint32_t> choices;
   std::vector<Goal> goals;
+  std::vector<uint64_t> goal_hashes;  ///< of each goal's shapes
   std::vector<uint32_t> goal_zones;
   bool weighs_queues = false;
 };

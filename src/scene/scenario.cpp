@@ -39,8 +39,25 @@ void mend_pairs(Json& document, const std::vector<std::string>& before) {
   document["pairs"] = std::move(kept);
 }
 
+/// Before an edit of part of a distribution that the document leaves to a preset or a default, writes that out.
+void spell_out_distribution(Json& document, const std::string& path) {
+  const std::string whole = path.substr(0, path.rfind('.'));
+  const Spec* spec = whole != path ? spec_at(scenario_spec(), document, whole) : nullptr;
+  if (spec == nullptr || spec->kind != Spec::Kind::distribution ||
+      !value_at(scenario_spec(), document, whole).is_null()) {
+    return;
+  }
+  Problems found_later;
+  Json value = value_at(scenario_spec(), dump_settings(read_settings(document, found_later)), whole);
+  if (path.ends_with(".mean") && value.contains("mean")) {
+    value = {{"mean", value["mean"]}, {"deviation", value["deviation"]}};  // the limits follow the mean
+  }
+  apply_edit(scenario_spec(), document, {whole, value});
+}
+
 void apply_edits(Json& document, const std::vector<Edit>& edits, Problems& problems) {
   for (const Edit& edit : edits) {
+    spell_out_distribution(document, edit.path);
     const bool has_pairs =
         edit.path.starts_with("crowds") && document.contains("pairs") && document["pairs"].is_array();
     const std::vector<std::string> before = has_pairs ? crowd_keys(document) : std::vector<std::string>();
@@ -94,7 +111,7 @@ const T& read_once(std::map<std::string, std::shared_ptr<const T>>& known, const
 
 /// The comment lines before the opening brace.
 std::string heading_of(const std::string& text) {
-  const size_t first = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  const size_t first = text.size() - without_byte_order_mark(text).size();
   size_t end = first;
   while (true) {
     end = text.find_first_not_of(" \t\r\n", end);
@@ -116,14 +133,16 @@ void for_each_file(const Spec& spec, Json& node, const std::function<void(Json&)
     for_each_file(*spec.member(spec.shorthand), node, visit);
   } else if (!spec.children.empty() && node.is_structured()) {
     for (const auto& [key, value] : node.items()) {
-      for_each_file(spec.kind == Spec::Kind::section ? *spec.member(key) : spec.item(), value, visit);
+      if (const Spec* below = spec.kind == Spec::Kind::section ? spec.member(key) : &spec.item()) {
+        for_each_file(*below, value, visit);
+      }
     }
   }
 }
 
 std::vector<Arrival> read_arrivals(const std::string& name, Assets& assets) {
   const auto rows = read_table(assets.get(name), assets.path_of(name).string(),
-                               {{{"time", "t"}}, {{"x"}}, {{"y"}}, {{"z"}, false}});
+                               {{{"time", "t"}, "s"}, {{"x"}}, {{"y"}}, {{"z"}, "m", false}});
   std::vector<Arrival> arrivals;
   arrivals.reserve(rows.size());
   for (const auto& row : rows) {
@@ -168,8 +187,6 @@ Scenario Scenario::parse(const std::string& text, const fs::path& file, const st
   problems.throw_if_any(file.string());
   Scenario scenario = std::move(*checked);
   scenario.heading_ = heading_of(text);
-  scenario.inner_comments_ =
-      !Json::accept(text.substr(text.find(scenario.heading_) + scenario.heading_.size()));
   return scenario;
 }
 
@@ -331,11 +348,17 @@ void Scenario::check_events() const {
 std::string Scenario::text_for(const fs::path& file) const {
   Json document = Json::object({{"version", settings_->version}});
   document.update(*document_);
-  for_each_file(scenario_spec(), document, [&](Json& name) {
+  const auto relocate = [&](Json& name) {
     if (const fs::path path = name.get<std::string>(); path.is_relative() && !path.empty()) {
       name = fs::proximate(fs::absolute(file_.parent_path() / path), fs::absolute(file).parent_path()).string();
     }
-  });
+  };
+  for_each_file(scenario_spec(), document, relocate);
+  for (size_t index = 0; index < settings_->events.size(); ++index) {
+    if (const Spec* spec = spec_at(scenario_spec(), document, settings_->events[index].set)) {
+      for_each_file(*spec, document["events"][index]["to"], relocate);
+    }
+  }
   return heading_ + format_json(document);
 }
 
@@ -355,6 +378,15 @@ std::vector<const Event*> Scenario::events() const {
   std::ranges::stable_sort(ordered, {},
                            [&](const Event* event) { return settings_->step_at(event->at.value_or(0)); });
   return ordered;
+}
+
+bool drops_comments(const std::string& text, const std::string& replacement) {
+  if (!Json::accept(text, true) || Json::accept(text)) {
+    return false;
+  }
+  const std::string heading = heading_of(text);
+  return !replacement.starts_with(heading) ||
+         !Json::accept(without_byte_order_mark(text).substr(heading.size()));
 }
 
 bool is_live(const Edit& edit) {

@@ -59,9 +59,6 @@ class Scenario {
   /// spoilt is skipped.
   void check_events() const;
 
-  /// Whether saving over the file would lose comments that stand among its keys.
-  [[nodiscard]] bool has_inner_comments() const { return inner_comments_; }
-
  private:
   void read(Json document);
   void read_floor(const Settings& settings, const Json& document, Problems& problems);
@@ -69,7 +66,6 @@ class Scenario {
 
   fs::path file_;
   std::string heading_;
-  bool inner_comments_ = false;
   std::shared_ptr<Assets> assets_;
   std::shared_ptr<const Json> document_;
   std::shared_ptr<const Settings> settings_;
@@ -79,6 +75,9 @@ class Scenario {
   std::map<std::string, std::shared_ptr<const GainTable>> gains_;
   std::map<std::string, std::shared_ptr<const Tracks>> tracks_;
 };
+
+/// Whether the text of a scenario has comments that `replacement`, from `text_for`, lacks.
+bool drops_comments(const std::string& text, const std::string& replacement);
 
 /// Whether a run can take this edit as it goes. The rest need a restart.
 bool is_live(const Edit& edit);

@@ -103,7 +103,7 @@ class SpringCompiler {
     const uint32_t last = first + piece().vertices - 1;
     std::vector<uint32_t> chosen;
     if (!pin.box.empty()) {
-      chosen = weave_.inside(piece(), pin.box, tables_.heritage.origin);
+      chosen = weave_.inside(piece(), tables_.scenario.floor()->locate_all(pin.box), tables_.heritage.origin);
     } else if (pin.vertex == "first" || pin.vertex == "last") {
       chosen = {pin.vertex == "first" ? first : last};
     } else if (pin.vertex == "corners" && sheet != nullptr) {
@@ -128,7 +128,7 @@ class SpringCompiler {
       const std::vector<uint32_t> chosen =
           select(given, sheet, fmt::format("{}.pins.{}", piece().path(), index));
       // A ring that is moved keeps its place on the strand; any other change takes a released pin up again.
-      const uint64_t recipe = hash_of(piece().path() + (given.slide ? "" : dump(given).dump()));
+      const uint64_t recipe = given.slide ? 0 : hash_of(dump(given).dump());
       for (const uint32_t vertex : chosen) {
         const Vec3 home = weave_.homes[vertex].at;
         const Pin pin{scramble(recipe + vertex - piece().first_vertex),

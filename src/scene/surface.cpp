@@ -123,8 +123,7 @@ bool is_mesh_file(const std::string& file) {
 }
 
 Surface read_surface(const std::string& bytes, const std::string& file) {
-  const std::string plain =
-      checked_mesh(std::string_view(bytes).substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0), file);
+  const std::string plain = checked_mesh(without_byte_order_mark(bytes), file);
   Assimp::Importer importer;
   const aiScene* scene = importer.ReadFileFromMemory(
       plain.data(), plain.size(), aiProcess_ValidateDataStructure, extension_of(file).substr(1).c_str());

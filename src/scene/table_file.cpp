@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <span>
 
 #include "params/problems.hpp"
 #include "scene/text_lines.hpp"
@@ -15,6 +16,7 @@ namespace {
 struct Row {
   size_t line;
   std::vector<std::string> cells;
+  bool ends_in_quotes = false;
 };
 
 std::string trimmed(const std::string& text) {
@@ -28,13 +30,14 @@ std::vector<Row> split(std::string_view text, char separator) {
   Row row{1, {""}};
   size_t line = 1;
   bool quoted = false;
-  for (size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at <= text.size(); ++at) {
+  for (size_t at = 0; at <= text.size(); ++at) {
     const char letter = at < text.size() ? text[at] : '\n';
     const bool ends_line = letter == '\n' || (letter == '\r' && !text.substr(at).starts_with("\r\n"));
     line += ends_line ? 1 : 0;
     if (letter == '"' && (quoted || trimmed(row.cells.back()).empty() || text[at - 1] == '"')) {
       quoted = !quoted;
     } else if (ends_line && (!quoted || at == text.size())) {
+      row.ends_in_quotes = quoted;
       std::ranges::transform(row.cells, row.cells.begin(), trimmed);
       if (!std::ranges::all_of(row.cells, &std::string::empty)) {
         rows.push_back(row);
@@ -60,12 +63,46 @@ std::pair<std::string, std::string> name_and_unit(std::string cell) {
   return {name.starts_with('#') ? trimmed(name.substr(1)) : name, unit};
 }
 
-/// A spreadsheet's error, such as #N/A, is none.
-bool is_comment(const Row& row) {
+std::string cell_of(const Row& row, size_t column) {
+  return column < row.cells.size() ? row.cells[column] : "";
+}
+
+/// A row that starts with #, unless it has a number in a wanted column: then that is an id, or a spreadsheet's
+/// error such as #N/A.
+bool is_comment(const Row& row, const std::vector<size_t>& columns) {
   const std::string& first = row.cells.front();
   return first.starts_with('#') &&
-         (first.size() == 1 || std::isupper(static_cast<unsigned char>(first[1])) == 0 ||
-          row.cells.size() == 1);
+         (first.starts_with("# ") || std::ranges::none_of(columns, [&](size_t column) {
+            return number_in(cell_of(row, column), true).has_value();
+          }));
+}
+
+/// Whether the commas in the wanted cells are decimal. Throws InputError if they might as well group thousands.
+bool has_decimal_commas(std::span<const Row> rows, const std::vector<size_t>& columns, char separator,
+                        const std::string& file) {
+  std::optional<Problem> doubt;
+  bool is_decimal = false;
+  for (const Row& row : rows) {
+    for (size_t place = 0; place < columns.size() && !is_comment(row, columns); ++place) {
+      const std::string cell = cell_of(row, columns[place]);
+      if (cell.find('.') != std::string::npos) {
+        return false;
+      }
+      if (const size_t comma = cell.find(','); comma != std::string::npos) {
+        // Semicolons between cells are the sign of a decimal comma.
+        is_decimal |= separator == ';' || cell.size() != comma + 4 || cell.starts_with("0,");
+        doubt = doubt.value_or(Problem{fmt::format("line {}", row.line), cell});
+      }
+    }
+  }
+  if (doubt && !is_decimal) {
+    throw InputError(
+        file, doubt->place,
+        fmt::format("the comma in \"{}\" may mark decimals or thousands; save it with a decimal point "
+                    "and no thousands separator",
+                    doubt->cause));
+  }
+  return is_decimal;
 }
 
 /// Each wanted column's index, or nothing if this is not the header.
@@ -86,11 +123,12 @@ std::optional<std::vector<size_t>> match_header(const Row& row, const std::vecto
                        fmt::format("two columns stand for \"{}\"", column.names.front()));
     }
   }
-  for (const size_t column : columns) {
-    const std::string unit = column < row.cells.size() ? name_and_unit(row.cells[column]).second : "";
-    if (!unit.empty() && unit != "s" && unit != "m") {
-      throw InputError(file, fmt::format("line {}", row.line),
-                       fmt::format("\"{}\" must be in seconds or metres", row.cells[column]));
+  for (size_t place = 0; place < columns.size(); ++place) {
+    const std::string cell = cell_of(row, columns[place]);
+    if (const std::string unit = name_and_unit(cell).second; !unit.empty() && unit != wanted[place].unit) {
+      throw InputError(
+          file, fmt::format("line {}", row.line),
+          fmt::format("\"{}\" must be in {}", cell, wanted[place].unit == "s" ? "seconds" : "metres"));
     }
   }
   return columns;
@@ -100,26 +138,18 @@ std::vector<std::vector<double>> read_rows(const std::vector<Row>& rows, size_t 
                                            const std::vector<size_t>& columns, char separator,
                                            const std::string& file) {
   const std::vector<std::string>& names = rows[header].cells;
-  const auto cell_of = [](const Row& row, size_t column) {
-    return column < row.cells.size() ? row.cells[column] : "";
-  };
-  const auto any_cell_has = [&](char mark) {
-    return std::any_of(rows.begin() + static_cast<std::ptrdiff_t>(header) + 1, rows.end(), [&](const Row& row) {
-      return !is_comment(row) && std::ranges::any_of(columns, [&](size_t column) {
-        return cell_of(row, column).find(mark) != std::string::npos;
-      });
-    });
-  };
-  // With both marks in the file, one may group thousands.
-  const bool decimal_comma = any_cell_has(',') && !any_cell_has('.');
+  const bool decimal_comma = has_decimal_commas(std::span(rows).subspan(header + 1), columns, separator, file);
   Problems problems;
   std::vector<std::vector<double>> table;
   for (size_t index = header + 1; index < rows.size(); ++index) {
     const Row& row = rows[index];
-    if (is_comment(row) || row.cells == names) {
+    const std::string place = fmt::format("line {}", row.line);
+    if (row.ends_in_quotes) {
+      problems.add(place, "a quotation mark is never closed");
+    }
+    if (is_comment(row, columns) || row.cells == names) {
       continue;
     }
-    const std::string place = fmt::format("line {}", row.line);
     if (row.cells.size() > names.size() && !row.cells.back().empty()) {
       problems.add(place,
                    fmt::format("has {} cells under a header of {}{}", row.cells.size(), names.size(),
@@ -147,7 +177,7 @@ std::vector<std::vector<double>> read_table(const std::string& text, const std::
     throw InputError(file, "", "is not UTF-8 text; save it as CSV in UTF-8");
   }
   for (const char separator : {',', ';', '\t'}) {
-    const std::vector<Row> rows = split(text, separator);
+    const std::vector<Row> rows = split(without_byte_order_mark(text), separator);
     for (size_t index = 0; index < std::min<size_t>(rows.size(), 50); ++index) {
       if (const auto columns = match_header(rows[index], wanted, file)) {
         return read_rows(rows, index, *columns, separator, file);

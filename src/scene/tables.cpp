@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "params/problems.hpp"
+#include "params/reflect.hpp"
 #include "scene/fields.hpp"
 #include "scene/grid_layout.hpp"
 #include "scene/spawn.hpp"
@@ -35,6 +36,17 @@ FluidKernel derive_kernel(const FluidParams& fluid, int dims) {
 
 std::string part_of(const Json& document, const char* key) {
   return document.contains(key) ? document[key].dump() : "";
+}
+
+std::string hindrances_of(const Scenario& scenario) {
+  std::string all;
+  for (const auto& [name, door] : scenario.settings().doors) {
+    all += door.open ? "" : dump(door.line).dump();
+  }
+  for (const auto& [name, zone] : scenario.settings().zones) {
+    all += zone.stairs || zone.speed_factor != 1 ? dump(zone).dump() : "";
+  }
+  return all;
 }
 
 }  // namespace
@@ -218,7 +230,9 @@ float Tables::compile_grid() {
     params.features |= params.grid.levels[0].size != params.grid.levels[0].span ? feature::kWrap : 0;
   }
   if (uses(feature::kWalk)) {
-    params.map = lay_out_map(params.edges, std::clamp<uint64_t>(2 * planned, 1U << 16U, 1U << 22U), 0.25F);
+    heritage.map_cells =
+        std::clamp<uint64_t>(heritage.map_cells > 0 ? heritage.map_cells : 2 * planned, 1U << 16U, 1U << 22U);
+    params.map = lay_out_map(params.edges, heritage.map_cells, 0.25F);
   }
   const float longest_move =
       std::min(params.speed_cap * params.substep, glm::length(params.edges.high - params.edges.low));
@@ -231,22 +245,18 @@ void Tables::compile_places(float reach, const Tables* earlier) {
   const Json& document = scenario.document();
   const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor() &&
                           earlier->heritage.origin == heritage.origin;
-  const std::string ground = part_of(document, "zones") + part_of(document, "doors");
-  places.renew(
-      same_floor ? &earlier->places : nullptr,
-      fmt::format("{} {}{}{}", reach, ground, part_of(document, "measures"), Json(heritage.line_bits).dump()),
-      [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
+  places.renew(same_floor ? &earlier->places : nullptr,
+               fmt::format("{} {}{}{}{}", reach, part_of(document, "zones"), part_of(document, "doors"),
+                           part_of(document, "measures"), Json(heritage.line_bits).dump()),
+               [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
   heritage.line_bits = places->line_bits;
   const bool any = !places->walls.empty() || !places->turnstiles.empty();
   params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
 
-  std::string goals;
-  for (const Goal& goal : routes.goals) {
-    goals += fmt::format(
-        "{};", fmt::join(std::span(routes.goal_zones).subspan(goal.first_zone, goal.zone_count), ","));
-  }
+  ground = hash_of(hindrances_of(scenario));
+  const std::vector<uint64_t>& goals = routes.goal_hashes;
   tiling.renew(same_floor ? &earlier->tiling : nullptr,
-               goals.empty() ? "" : fmt::format("{} {}{}", reach, goals, ground), [&] {
+               goals.empty() ? "" : fmt::format("{} {} {}", reach, ground, fmt::join(goals, ",")), [&] {
                  return goals.empty() ? Tiling()
                                       : Tiling(places->walls, Vec2(params.edges.low), Vec2(params.edges.high));
                });
@@ -254,7 +264,7 @@ void Tables::compile_places(float reach, const Tables* earlier) {
 
 void Tables::compile_sources(const Tables* earlier) {
   const Settings& settings = scenario.settings();
-  std::string inputs;
+  std::string inputs = fmt::format("{} {};", settings.seed, settings.time_step);
   for (uint32_t index = 0; index < rows.size(); ++index) {
     if (const Crowd& crowd = settings.crowds[index]; crowd.spawn.over_time()) {
       sources.push_back({index, crowd.spawn.rate == 0.0 ? 0 : crowd.size(), 0, 0, crowd.spawn.rate.value_or(0),

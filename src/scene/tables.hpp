@@ -16,9 +16,10 @@ struct Heritage {
   bool had_combat = false;  ///< then there may be dead, whatever the crowds do now
   std::vector<std::string> line_bits;
   std::vector<std::string> pattern_slots;
+  uint64_t map_cells = 0;  ///< set when people first walk, so that a change of count keeps the maps
 
   static Heritage of(const Scenario& scenario) {
-    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, false, {}, {}};
+    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, false, {}, {}, 0};
   }
 };
 
@@ -55,6 +56,7 @@ struct Tables {
   std::vector<CrowdRow> rows;
   std::vector<PairOverride> overrides;
   Routes routes;
+  uint64_t ground = 0;  ///< a hash of what all ways depend on beside the floor: closed doors and slow zones
   Kept<Places> places;
   Kept<Tiling> tiling;  ///< a new one means new fields
   std::vector<Source> sources;

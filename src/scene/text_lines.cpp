@@ -11,11 +11,6 @@
 
 namespace throng {
 
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
-
 std::optional<double> number_in(std::string word, bool decimal_comma) {
   if (decimal_comma) {
     std::ranges::replace(word, ',', '.');
@@ -35,7 +30,7 @@ TextLines::TextLines(std::string_view text, std::string file_name, char comment_
   if (text.find('\0') != std::string::npos) {
     throw InputError(file, "", "is not UTF-8 text");
   }
-  text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  text = without_byte_order_mark(text);
   constexpr std::string_view kBlanks = " \t\f\v\x1A";  // the last ends files from DOS
   for (size_t number = 1; !text.empty(); ++number) {
     std::string_view rest = text.substr(0, text.find_first_of("\r\n"));

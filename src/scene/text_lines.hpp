@@ -5,10 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace throng {
+#include "params/files.hpp"
 
-/// Of ASCII letters.
-std::string lower_case(std::string text);
+namespace throng {
 
 /// With `decimal_comma`, a comma stands for the point.
 std::optional<double> number_in(std::string word, bool decimal_comma);

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <memory>
@@ -8,9 +9,15 @@ namespace throng {
 
 Area trace_image(const std::string& bytes) {
   glm::ivec2 size(0);
+  const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+  constexpr int64_t kMostPixels = 200'000'000;
+  if (stbi_info_from_memory(data, static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) != 0 &&
+      std::abs(int64_t{size.x} * size.y) > kMostPixels) {
+    throw std::invalid_argument(
+        fmt::format("has {} × {} pixels; the limit is {} in all", size.x, size.y, kMostPixels));
+  }
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()),
-                            &size.x, &size.y, nullptr, 2),
+      stbi_load_from_memory(data, static_cast<int>(bytes.size()), &size.x, &size.y, nullptr, 2),
       stbi_image_free);
   if (!pixels) {
     throw std::invalid_argument(std::string("is no readable image: ") + stbi_failure_reason());

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <regex>
+#include <set>
 #include <span>
 
 #include "params/problems.hpp"
@@ -15,16 +16,26 @@ Tracks read_tracks(const std::string& text, const std::string& file) {
   const TextLines source(text, file, '#');
   Tracks tracks;
   const std::regex rate(R"(frame ?rate\D{0,20}(\d{1,6}([.,]\d{1,9})?))");
-  const std::regex unit(R"((?:\bx ?[/\[(]|\bin )(cm|m)\b)");
+  const std::regex unit_of_x(R"(\bx ?(?:[/\[(]|in )(cm|m)\b)");
+  const std::regex unit_in_prose(R"(\bin (cm|m)\b)");
+  std::set<LengthUnit> units_in_prose;
+  const auto unit_named = [](const std::smatch& match) {
+    return match[1] == "cm" ? LengthUnit::cm : LengthUnit::m;
+  };
   for (const std::string& comment :
        std::span(source.comments).first(std::min<size_t>(source.comments.size(), 100))) {
     const std::string words = lower_case(comment.substr(0, 500));
     if (std::smatch match; !tracks.fps && std::regex_search(words, match, rate)) {
       tracks.fps = number_in(match[1], true);
     }
-    if (std::smatch match; std::regex_search(words, match, unit)) {
-      tracks.unit = match[1] == "cm" ? LengthUnit::cm : LengthUnit::m;
+    if (std::smatch match; std::regex_search(words, match, unit_of_x)) {
+      tracks.unit = unit_named(match);
+    } else if (std::regex_search(words, match, unit_in_prose)) {
+      units_in_prose.insert(unit_named(match));
     }
+  }
+  if (!tracks.unit && units_in_prose.size() == 1) {
+    tracks.unit = *units_in_prose.begin();
   }
   std::map<double, std::map<double, glm::dvec2>> by_id;
   double first_frame = HUGE_VAL;
@@ -32,7 +43,7 @@ Tracks read_tracks(const std::string& text, const std::string& file) {
     if (&line == source.lines.data() && lower_case(line.words[0]).ends_with("id")) {
       continue;
     }
-    // Every line is as long as the last one's predecessor, or the file was cut short.
+    // The last line is as long as the one before it, or the file was cut short.
     const size_t least = &line == source.lines.data() ? 4 : std::clamp<size_t>((&line - 1)->words.size(), 4, 5);
     const std::vector<double> values = source.numbers(
         {line.number,

@@ -105,16 +105,19 @@ class Weaver {
   }
 
   void add(const Mesh& mesh) {
-    const Surface generated = mesh.sheet ? sheet_surface(*mesh.sheet) : Surface();
+    const Surface generated = mesh.sheet ? sheet_surface({scenario_.floor()->locate_all(mesh.sheet->corners),
+                                                          mesh.sheet->columns, mesh.sheet->rows})
+                                         : Surface();
     const Surface& surface = mesh.sheet ? generated : scenario_.surface(mesh);
     const glm::dmat3 turn = glm::mat3_cast(glm::dquat(glm::radians(mesh.rotation.at)));
     std::vector<glm::dvec3> points = surface.points;
-    std::ranges::for_each(points,
-                          [&](glm::dvec3& point) { point = mesh.position.at + turn * (mesh.scale * point); });
+    std::ranges::for_each(
+        points, [&](glm::dvec3& point) { point = locate(mesh.position) + turn * (mesh.scale * point); });
     const Piece& piece = add_piece(Piece::Kind::mesh, mesh.name, shape_of(mesh), points, surface.triangles);
     for (const auto& [name, part] : mesh.parts) {
       const std::vector<uint32_t> members =
-          part.box.empty() ? surface.groups.at(name) : weave_.inside(piece, part.box, origin_);
+          part.box.empty() ? surface.groups.at(name)
+                           : weave_.inside(piece, scenario_.floor()->locate_all(part.box), origin_);
       if (members.empty()) {
         throw InputError(scenario_.file().string(), fmt::format("{}.parts.{}.box", piece.path(), name),
                          "holds no vertex");

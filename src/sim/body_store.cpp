@@ -65,13 +65,17 @@ HostBodies rearranged(const HostBodies& from, const Weave* earlier, const Tables
   return bodies;
 }
 
-/// The compiled pins, with the state of those among `held` that were made by the same recipe.
+/// The compiled pins, with the state of those among `held` that were made by the same recipe on the same piece.
 template <class Inherit>
-std::vector<Pin> with_state(std::vector<Pin> pins, const std::vector<Pin>& held, Inherit&& inherit) {
-  std::map<uint64_t, const Pin*> by_recipe;
-  std::ranges::for_each(held, [&](const Pin& pin) { by_recipe[pin.recipe] = &pin; });
+std::vector<Pin> with_state(const Weave& weave, std::vector<Pin> pins, const std::vector<Pin>& held,
+                            Inherit&& inherit) {
+  const auto key_of = [&](const Pin& pin) {
+    return std::pair(weave.piece_of(pin.vertex).first_vertex, pin.recipe);
+  };
+  std::map<std::pair<uint32_t, uint64_t>, const Pin*> by_key;
+  std::ranges::for_each(held, [&](const Pin& pin) { by_key[key_of(pin)] = &pin; });
   for (Pin& pin : pins) {
-    const Pin* old = by_recipe.contains(pin.recipe) ? by_recipe[pin.recipe] : nullptr;
+    const Pin* old = by_key[key_of(pin)];
     pin.released = old != nullptr ? old->released : 0;
     inherit(pin, old);
   }
@@ -98,8 +102,8 @@ void BodyStore::change(const Tables* earlier, const Tables& tables, uint32_t& ne
                                earlier != nullptr ? weave_.get() : nullptr, tables, next_id));
   }
   take_values(tables);
-  pins_.assign(with_state(tables.springs.pins, pins_.read(), [](Pin&, const Pin*) {}));
-  rings_.assign(with_state(tables.springs.rings, rings_.read(), [&](Pin& ring, const Pin* old) {
+  pins_.assign(with_state(*weave_, tables.springs.pins, pins_.read(), [](Pin&, const Pin*) {}));
+  rings_.assign(with_state(*weave_, tables.springs.rings, rings_.read(), [&](Pin& ring, const Pin* old) {
     if (old != nullptr) {
       ring.vertex = old->vertex;
       ring.target = ring.speed > 0 ? ring.target : old->target;

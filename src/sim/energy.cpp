@@ -33,7 +33,12 @@ Energy measure_energy(const Tables& tables, const HostParticles& particles, cons
       auto* device_energies = reinterpret_cast<float*>(sum.sums);
       std::vector<float> energies(particles.count);
       backend.run(PackSources{0}, particles.count);
-      backend.run(SumPotential{sum, device_energies}, particles.count);
+      // In launches that a desktop's watchdog allows.
+      const uint64_t each = (uint64_t{1} << 34U) / particles.count + 1;
+      for (uint64_t first = 0; first < particles.count; first += each) {
+        backend.run(SumPotential{sum, device_energies, static_cast<uint32_t>(first)},
+                    static_cast<uint32_t>(std::min(each, particles.count - first)));
+      }
       backend.download(energies.data(), device_energies, std::span(energies).size_bytes());
       energy.potential -= std::accumulate(energies.begin(), energies.end(), 0.0) / 2 * sum.scale /
                           sum.inverse_strongest / fields.inverse_size;

@@ -42,7 +42,9 @@ std::vector<Jam> Simulation::find_jams() const {
 
 Summary Simulation::summary() const {
   Summary summary;
-  summary.status = static_cast<Status>(clock_.halt);
+  constexpr std::array kStatusOfHalt = {Status::finished, Status::emptied, Status::stalled, Status::failed};
+  static_assert(kStatusOfHalt.size() == static_cast<size_t>(Halt::failed) + 1);
+  summary.status = kStatusOfHalt[static_cast<size_t>(clock_.halt)];
   summary.steps = clock_.step;
   summary.time = time();
   summary.measures = evaluate_measures(*tables_, tallies_.history(), clock_.step, cadence_.survey);

@@ -51,6 +51,7 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
     return feature == 0 || (params.features & feature) != 0 ? size_t{capacity_} : 0;
   };
   for_each_column([&]<class Record>(const char* name, Features feature, Record* State::*member) {
+    static_assert(sizeof(Record) % sizeof(uint64_t) == 0, "records are hashed in words");
     Column& column =
         columns_.try_emplace(name, Column{sizeof(Record), Array<std::byte>(memory_), Array<std::byte>(memory_)})
             .first->second;
@@ -70,7 +71,6 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
   grid.keys = fit(keys_, size_t{capacity_} + kGroup);
   grid.counts = fit(counts_, grid.cell_count + size_t{1});
   grid.starts = fit(starts_, grid.cell_count + size_t{1});
-  counts_.clear();  // a failed substep leaves them as they were
   params.fluid = fit(fluid_, size_if(feature::kFluid));
   params.burdens = fit(burdens_, grid.borne_jobs);
   params.blows = fit(blows_, size_if(feature::kCombat));

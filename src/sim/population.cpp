@@ -52,8 +52,8 @@ PopulationChange plan_population(const Tables* earlier, const Tables& tables,
                                  const std::vector<Ledger>& ledgers, uint32_t next_id,
                                  const std::function<HostParticles()>& present) {
   const Settings& settings = tables.scenario.settings();
-  PopulationChange change{std::vector<Ledger>(settings.crowds.size()), {}, {}};
-  const std::vector<uint32_t> matches =
+  PopulationChange change{std::vector<Ledger>(settings.crowds.size()), {}, {}, {}};
+  const std::vector<uint32_t>& matches = change.matches =
       earlier != nullptr ? match_crowds(earlier->scenario.settings(), settings) : std::vector<uint32_t>();
   bool any_move = false;
   for (uint32_t index = 0; index < matches.size(); ++index) {

@@ -12,6 +12,7 @@ struct PopulationChange {
   std::vector<Ledger> ledgers;
   std::optional<HostParticles> kept;  ///< unless all stay as they are
   Newcomers added;
+  std::vector<uint32_t> matches;  ///< each earlier crowd's new index, or kNone
 };
 
 /// `earlier` is null at the start of a run. `present` is called only if the particles are needed.

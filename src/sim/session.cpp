@@ -63,17 +63,61 @@ void Session::queue(Job job) {
   if (!jobs_.empty() && !job.key.empty() && jobs_.back().key == job.key) {
     jobs_.pop_back();
   }
+  job.scene = received_scene_;
   jobs_.push_back(std::move(job));
   changed_.notify_one();
 }
 
-void Session::edit(const Edit& edit) {
-  queue({edit.value.is_null() ? "" : "edit " + edit.path, [this, edit](Timeline& timeline) {
-           sought_ = Timeline::is_outside_time(edit) ? sought_ : std::nullopt;
-           timeline.edit(edit);
-           film_clock_ = timeline.simulation().step() == 0 ? std::nullopt : film_clock_;
-           ++revision_;
-         }});
+void Session::edit(const Edit& edit, uint64_t gesture) {
+  const auto task = [this, edit, gesture](Timeline& timeline) {
+    std::optional<Timeline::Branch> before;
+    if (gesture != gesture_) {
+      before = timeline.branch();
+    }
+    const size_t events = timeline.start().settings().events.size();
+    const std::optional<uint64_t> ahead = timeline.edit(edit);
+    sought_ = Timeline::is_outside_time(edit) && (sought_ || !ahead) ? sought_ : ahead;
+    film_clock_ = timeline.simulation().step() == 0 ? std::nullopt : film_clock_;
+    ++revision_;
+    if (before) {
+      remember(std::move(*before));
+      gesture_ = gesture;
+    }
+    if (timeline.start().settings().events.size() < events && !edit.path.starts_with("events")) {
+      notify({"Events that could no longer apply were removed. Undo brings them back.", false});
+    }
+  };
+  queue({edit.value.is_null() ? "" : fmt::format("edit {} {}", gesture, edit.path), task, ++changes_asked_});
+}
+
+void Session::remember(Timeline::Branch before) {
+  constexpr size_t kMostUndone = 200;
+  undo_.push_back(std::move(before));
+  if (undo_.size() > kMostUndone) {
+    undo_.pop_front();
+  }
+  redo_.clear();
+  gesture_.reset();
+}
+
+void Session::step_history(History& from, History& to) {
+  const auto task = [this, &from, &to](Timeline& timeline) {
+    if (from.empty()) {
+      return;
+    }
+    Timeline::Branch present = timeline.branch();
+    present.step = sought_.value_or(present.step);
+    if (const std::optional<uint64_t> ahead = timeline.switch_to(from.back())) {
+      sought_ = ahead;
+      film_clock_.reset();
+      control([](Controls& controls) { controls.playing = false; });
+    }
+    from.pop_back();
+    to.push_back(std::move(present));
+    gesture_.reset();
+    ++revision_;
+  };
+  queue({"", task, ++changes_asked_});
 }
 
 void Session::post(Task task) { queue({"", std::move(task)}); }
@@ -90,18 +134,18 @@ void Session::cancel_seek() {
   post([this](const Timeline&) { sought_.reset(); });
 }
 
-void Session::revise() {
-  sought_.reset();
-  film_clock_.reset();
-  ++revision_;
-}
-
 void Session::restart() {
-  post([this](Timeline& timeline) {
+  const auto task = [this](Timeline& timeline) {
+    Timeline::Branch before = timeline.branch();
     timeline.restart();
     sought_.reset();
     film_clock_.reset();
-  });
+    if (!before.log.empty() || before.origin) {
+      remember(std::move(before));
+      ++revision_;
+    }
+  };
+  queue({"", task, ++changes_asked_});
 }
 
 bool Session::caught_up() const {
@@ -126,6 +170,7 @@ bool Session::receive(const std::function<void(const Frame&, Report)>& take) {
   if (!fresh_) {
     return false;
   }
+  received_scene_ = report_.scene;
   lock.unlock();
   take(frame_, std::move(report_));
   lock.lock();
@@ -174,7 +219,7 @@ void Session::work() {
     std::deque<Job> jobs = std::exchange(jobs_, {});
     std::optional<Timeline> loaded = std::exchange(loaded_, std::nullopt);
     stale_ = stale_ || loaded || !jobs.empty();
-    const Controls controls = controls_;
+    Controls controls = controls_;
     const bool quitting = quitting_;
     lock.unlock();
 
@@ -183,12 +228,11 @@ void Session::work() {
       return;
     }
     if (loaded) {
-      timeline_ = std::move(loaded);
-      ++scene_;
-      revision_ = 0;
-      sought_.reset();
-      step_seconds_ = 1;
+      adopt(std::move(*loaded));
     }
+    // What the window has set since is for jobs still in the queue, but what these jobs have stopped stays so.
+    controls.playing = controls.playing && this->controls().playing;
+    controls.film_interval = loaded ? 0 : controls.film_interval;
     rest = 1;
     if (timeline_) {
       attempt([&] { rest = play(controls); });
@@ -196,11 +240,24 @@ void Session::work() {
   }
 }
 
+void Session::adopt(Timeline timeline) {
+  timeline_ = std::move(timeline);
+  ++scene_;
+  revision_ = 0;
+  undo_.clear();
+  redo_.clear();
+  gesture_.reset();
+  sought_.reset();
+  step_seconds_ = 1;
+  control([](Controls& controls) { controls.film_interval = 0; });
+}
+
 void Session::do_jobs(std::deque<Job>& jobs) {
   for (const Job& job : jobs) {
-    if (timeline_) {
+    if (timeline_ && job.scene == scene_) {
       attempt([&] { job.task(*timeline_); });
     }
+    changes_done_ = std::max(changes_done_, job.change);
   }
 }
 
@@ -253,17 +310,19 @@ void Session::film(const Controls& controls) {
 
 void Session::take_steps(uint64_t most, const Controls& controls) {
   constexpr double kSlice = 0.008;  // s; edits wait no longer than this, or one step
-  const uint64_t steps = std::min(most, static_cast<uint64_t>(kSlice / step_seconds_) + 1);
+  const Simulation& simulation = timeline_->simulation();
+  const uint64_t steps = std::min({most, static_cast<uint64_t>(kSlice / step_seconds_) + 1,
+                                   simulation.after_next_event() - simulation.step()});
   if (steps == 0) {
     return;
   }
   const Stopwatch clock;
   if (controls.profiling && since_profile_.seconds() > 0.5) {
     PassTimes times;
-    const std::shared_ptr<Backend> backend = timeline_->simulation().backend();
-    backend->time_passes(&times);
+    const std::unique_ptr<Backend, void (*)(Backend*)> timed(
+        simulation.backend().get(), [](Backend* backend) { backend->time_passes(nullptr); });
+    timed->time_passes(&times);
     timeline_->advance(steps);
-    backend->time_passes(nullptr);
     for (auto& [label, milliseconds] : passes_) {
       milliseconds *= 0.8;
     }
@@ -307,7 +366,11 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
              simulation.backend()->device(),
              {},
              controls.watched ? simulation.portray(*controls.watched) : std::nullopt,
-             sought_ > simulation.step() ? sought_ : std::nullopt};
+             sought_ > simulation.step() ? sought_ : std::nullopt,
+             timeline_->last_step(),
+             changes_done_,
+             !undo_.empty(),
+             !redo_.empty()};
   if (report_.watched) {
     report_.watched->position -= static_cast<float>(lag) * report_.watched->velocity;
   }

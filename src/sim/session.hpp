@@ -34,6 +34,10 @@ struct Report {
   std::optional<uint64_t> hash;  ///< once the run has ended
   std::optional<Portrait> watched;
   std::optional<uint64_t> sought;  ///< the step that the run is on its way to
+  uint64_t last_step = 0;
+  uint64_t changes_done = 0;  ///< see Session::changes_asked
+  bool can_undo = false;
+  bool can_redo = false;
 };
 
 /// What the window wants of the run.
@@ -79,8 +83,12 @@ class Session {
   /// Null unless a scene is loading.
   [[nodiscard]] std::shared_ptr<Progress> opening() const;
 
-  /// Edits, tasks and seeks happen in order. What they throw becomes a notice.
-  void edit(const Edit& edit);
+  /// Edits, tasks and seeks happen in order, to the scene last received or not at all. What they throw becomes
+  /// a notice. Edits in a row with one `gesture` are undone as one.
+  void edit(const Edit& edit, uint64_t gesture = 0);
+  /// These pause the run and go back to the moment before the change, or to that of the undoing.
+  void undo() { step_history(undo_, redo_); }
+  void redo() { step_history(redo_, undo_); }
   void post(Task task);
   /// A task with a result. `answer` reads it.
   template <class Question>
@@ -92,8 +100,8 @@ class Session {
   void seek(uint64_t step);
   void cancel_seek();
   void restart();
-  /// For tasks: says that they have changed the run.
-  void revise();
+  /// The number of edits, restarts and undoings asked for.
+  [[nodiscard]] uint64_t changes_asked() const { return changes_asked_; }
   /// For tasks: the number of edits made to the open scene.
   [[nodiscard]] uint64_t revision() const { return revision_; }
   /// Whether everything asked for has been done and published.
@@ -112,9 +120,15 @@ class Session {
   struct Job {
     std::string key;  ///< a later job with the same key, if it has one, makes this one pointless
     Task task;
+    uint64_t change = 0;  ///< its number, if it is one
+    uint64_t scene = 0;
   };
+  using History = std::deque<Timeline::Branch>;
 
   void queue(Job job);
+  void step_history(History& from, History& to);
+  void remember(Timeline::Branch before);
+  void adopt(Timeline timeline);
   void work();
   void do_jobs(std::deque<Job>& jobs);
   /// Returns the seconds for which there is nothing to do.
@@ -138,6 +152,9 @@ class Session {
   bool stale_ = false;  ///< the run has moved on from what was published
   bool nudged_ = false;
   bool quitting_ = false;
+  uint64_t received_scene_ = 0;
+
+  uint64_t changes_asked_ = 0;  // the window's thread's own
 
   Frame frame_;
   Report report_;
@@ -149,6 +166,10 @@ class Session {
   uint64_t scene_ = 0;
   uint64_t published_scene_ = 0;
   uint64_t revision_ = 0;
+  uint64_t changes_done_ = 0;
+  History undo_;
+  History redo_;
+  std::optional<uint64_t> gesture_;  ///< that of the last change
   Stopwatch since_play_;
   double owed_steps_ = 0;
   double step_seconds_ = 1;

@@ -33,18 +33,32 @@ bool may_add_particles(const Event& event) {
          (words.find("count") != std::string::npos || words.find("spawn") != std::string::npos);
 }
 
-std::string goals_of(const Tables& tables) {
-  std::string goals;
-  for (const Leg& leg : tables.routes.legs) {
-    goals += fmt::format(
-        "{} {} {};",
-        fmt::join(std::span(tables.routes.choices).subspan(leg.first_choice, leg.choice_count), ","),
-        leg.direction.x, leg.direction.y);
+/// The crowds whose ways an edit has changed; kNone stands for all.
+std::vector<uint32_t> crowds_to_reroute(const Tables& earlier, const Tables& tables,
+                                        const std::vector<uint32_t>& matches) {
+  if (earlier.scenario.floor() != tables.scenario.floor() || earlier.ground != tables.ground) {
+    return {kNone};
   }
-  for (const CrowdRow& row : tables.rows) {
-    goals += fmt::format("{},", row.leg_count);
+  std::vector<uint32_t> crowds;
+  for (size_t old = 0; old < matches.size(); ++old) {
+    if (matches[old] != kNone &&
+        earlier.routes.hash_for(earlier.rows[old]) != tables.routes.hash_for(tables.rows[matches[old]])) {
+      crowds.push_back(matches[old]);
+    }
   }
-  return goals;
+  return crowds;
+}
+
+/// The doors of `places`, each with the credit that it had in `earlier`.
+std::vector<Turnstile> carried_over(const std::vector<Turnstile>& held, const Places& earlier,
+                                    const Places& places) {
+  std::vector<Turnstile> turnstiles = places.turnstiles;
+  for (size_t door = 0; door < turnstiles.size(); ++door) {
+    const size_t old = std::ranges::find(earlier.turnstile_names, places.turnstile_names[door]) -
+                       earlier.turnstile_names.begin();
+    turnstiles[door].credit = old < held.size() ? held[old].credit : turnstiles[door].credit;
+  }
+  return turnstiles;
 }
 
 double gibibytes(size_t bytes) { return static_cast<double>(bytes) / (1U << 30U); }
@@ -80,7 +94,7 @@ void Simulation::restore(const Snapshot& snapshot) {
   warnings_ = snapshot.warnings;
   tallies_.reset(snapshot.tallies);
   ledgers_.assign(snapshot.ledgers);
-  turnstiles_.assign(snapshot.turnstiles);
+  turnstiles_.assign(carried_over(snapshot.turnstiles, *tables_->places, *tables_->places));
   queues_.assign(snapshot.queues);
   map_.assign(snapshot.map);
   install(clock_.count);
@@ -114,11 +128,13 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
     events_done_ = 0;
     warnings_.clear();
     tallies_.reset({});
-    turnstiles_.resize(0);
     queues_.clear();
     map_.clear();
   }
-  const bool goals_changed = !tables_ || goals_of(*tables_) != goals_of(*tables);
+  const std::vector<uint32_t> rerouted =
+      afresh ? std::vector<uint32_t>() : crowds_to_reroute(*tables_, *tables, change.matches);
+  turnstiles_.assign(afresh ? tables->places->turnstiles
+                            : carried_over(turnstiles_.read(), *tables_->places, *tables->places));
   if (tables_ && (tables_->params.map.size != tables->params.map.size ||
                   tables_->params.map.origin != tables->params.map.origin)) {
     map_.clear();
@@ -143,13 +159,15 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
   if (fields_changed) {
     queues_.clear();
   }
-  backend_->run(Refit{fields_changed || goals_changed}, clock_.count);
+  backend_->run(Refit{}, clock_.count);
+  std::ranges::for_each(rerouted, [&](uint32_t crowd) { backend_->run(Reroute{crowd}, clock_.count); });
   backend_->run(Repin{}, params_.springs.homes.size);
   stepper().resort();
   if (afresh) {
     stepper().listen();
   }
-  if (!tables_->routes.goals.empty() && (fields_changed || goals_changed || added > 0)) {
+  if (!tables_->routes.goals.empty() && (fields_changed || afresh || !rerouted.empty() || added > 0 ||
+                                         tables_->sites.inputs != earlier->sites.inputs)) {
     report_lost();
   }
 }
@@ -172,15 +190,17 @@ void Simulation::check_memory(const Tables& tables) const {
                     "use fewer goals, or less wall and ground",
                     tables.routes.goals.size(), gibibytes(bytes), gibibytes(kMostFieldBytes)));
   }
-  const size_t needed = bytes_needed(tables);
-  const size_t held = tables_ ? bytes_needed(*tables_) : 0;
   // Spawning and results take about as much again on the host, which for the CPU is the same memory.
-  if (needed > held && (needed - held) * (backend_->on_gpu() ? 1 : 2) > backend_->free_bytes()) {
-    throw InputError(
+  const size_t needed = bytes_needed(tables) * (backend_->on_gpu() ? 1 : 2);
+  const size_t held = tables_ ? bytes_needed(*tables_) : 0;
+  if (bytes_needed(tables) <= held) {
+    return;
+  }
+  if (const size_t room = backend_->room() + (backend_->on_gpu() ? held : 0); needed > room) {
+    throw MemoryRefusal(
         file, "crowds",
         fmt::format("{} particles would take {:.1f} GiB, and the {} has {:.1f} GiB", tables.planned,
-                    gibibytes(needed * (backend_->on_gpu() ? 1 : 2)), backend_->on_gpu() ? "GPU" : "computer",
-                    gibibytes(held + backend_->free_bytes())));
+                    gibibytes(needed), backend_->on_gpu() ? "GPU" : "computer", gibibytes(room)));
   }
 }
 
@@ -204,17 +224,11 @@ void Simulation::install(uint32_t capacity) {
           : Json{document["recordings"], document.value("measures", Json()), settings.time_step}.dump(),
       [&] { return measure_recordings(*tables_, cadence_.survey); });
 
-  std::vector<Turnstile> turnstiles = tables_->places->turnstiles;
-  const std::vector<Turnstile> earlier = turnstiles_.read();
-  for (size_t door = 0; earlier.size() == turnstiles.size() && door < earlier.size(); ++door) {
-    turnstiles[door].credit = earlier[door].credit;
-  }
-  turnstiles_.assign(turnstiles);
   queues_.resize(tables_->routes.weighs_queues ? tables_->routes.goals.size() : 0);
   map_.resize(static_cast<size_t>(params_.map.size.x) * params_.map.size.y);
   device_clock_.write({&clock_, 1});
   params_.marks.turnstiles = turnstiles_.span();
-  params_.marks.tallies = tallies_.track(tables_->places->tallies);
+  params_.marks.tallies = tallies_.track(tables_->places->tallies, clock_.step);
   params_.queues = queues_.span();
   params_.map.cells = map_.data();
   params_.clock = device_clock_.data();

@@ -46,6 +46,7 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("had_combat", snapshot.heritage.had_combat);
   visit("line_bits", snapshot.heritage.line_bits);
   visit("pattern_slots", snapshot.heritage.pattern_slots);
+  visit("map_cells", snapshot.heritage.map_cells);
   visit("step", snapshot.clock.step);
   visit("next_id", snapshot.clock.next_id);
   visit("any_left", snapshot.clock.any_left);

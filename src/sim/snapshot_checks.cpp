@@ -59,9 +59,13 @@ bool Snapshot::is_plausible() const {
          heritage.line_bits.size() <= Crossings::kMostLines &&
          heritage.pattern_slots.size() <= Itinerary::kMostPatterns && clock.halt <= Halt::failed &&
          clock.step < kFarOff && tallies.stride > 0 && !tallies.steps.empty() &&
+         std::ranges::is_sorted(tallies.steps) &&
          std::ranges::all_of(tallies.latest, [&](const auto& tally) { return is_count(tally.second); }) &&
-         std::ranges::all_of(tallies.totals,
-                             [&](const auto& series) { return std::ranges::all_of(series.second, is_count); });
+         std::ranges::all_of(tallies.totals, [&](const auto& tally) {
+           const std::vector<int64_t>& series = tally.second;
+           return series.size() == tallies.steps.size() && series.front() == 0 &&
+                  std::ranges::is_sorted(series) && is_count(series.back());
+         });
 }
 
 bool Snapshot::fits(const Tables& tables) const {

@@ -2,7 +2,10 @@
 
 namespace throng {
 
-Span<int64_t> TallyLog::track(const std::vector<Tally>& tallies) {
+Span<int64_t> TallyLog::track(const std::vector<Tally>& tallies, uint64_t step) {
+  if (history_.totals.empty() && !tallies.empty() && step > history_.steps.back()) {
+    history_.steps.push_back(step);  // no rows were logged while there was nothing to count
+  }
   TallyHistory kept{history_.stride, history_.steps, {}, {}};
   std::vector<int64_t> values;
   keys_.clear();

@@ -25,7 +25,7 @@ class TallyLog {
   void reset(TallyHistory history) { history_ = std::move(history); }
 
   /// Lays out the device's tallies. Those that were there before keep their totals.
-  Span<int64_t> track(const std::vector<Tally>& tallies);
+  Span<int64_t> track(const std::vector<Tally>& tallies, uint64_t step);
 
   /// Queues a copy of the tallies after the survey numbered `survey`, at `step`.
   void note(uint64_t step, uint64_t survey);

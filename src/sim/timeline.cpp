@@ -4,9 +4,25 @@
 
 #include <numeric>
 
+#include "scene/events.hpp"
 #include "sim/stopwatch.hpp"
 
 namespace throng {
+namespace {
+
+bool has_event_for_duration(const Settings& settings) {
+  return std::ranges::count(settings.events, "duration", &Event::set) > 0;
+}
+
+/// A run does not end early while events are due within its duration, so that much of it does reach the steps.
+bool duration_matters(const Settings& before, const Settings& after) {
+  return before.duration != after.duration &&
+         (has_event_for_duration(before) || std::ranges::any_of(before.events, [&](const Event& event) {
+            return (event.at <= before.duration) != (event.at <= after.duration);
+          }));
+}
+
+}  // namespace
 
 bool Timeline::is_outside_time(const Edit& edit) {
   return edit.path == "duration" || edit.path == "name" || edit.path == "description" ||
@@ -24,6 +40,7 @@ Timeline::Timeline(const Scenario& scenario, BackendChoice backend, size_t budge
 Timeline::Timeline(const Snapshot& snapshot, BackendChoice backend)
     : backend_(std::move(backend)),
       start_(snapshot.scenario),
+      origin_(std::make_shared<const Snapshot>(snapshot)),
       simulation_(std::make_unique<Simulation>(snapshot, backend_.make())),
       horizon_(snapshot.clock.step) {
   keep_checkpoint();
@@ -91,11 +108,19 @@ void Timeline::rewind_towards(uint64_t step) {
   }
 }
 
-void Timeline::edit(const Edit& edit) {
+std::optional<uint64_t> Timeline::edit(const Edit& edit) {
   if (is_outside_time(edit)) {
-    start_ = start_.edited({edit});
-  } else if (simulation_->step() == 0 || !is_live(edit) || edit.path.starts_with("events")) {
-    start_from(with_edits_so_far().edited({edit}));
+    Branch changed = branch();
+    changed.start = start_.edited({edit});
+    changed.start_number =
+        duration_matters(start_.settings(), changed.start.settings()) ? ++starts_ : start_number_;
+    return switch_to(changed);
+  }
+  if (edit.path.starts_with("events")) {
+    const Scenario changed = with_edits_so_far().edited({edit});
+    start_from(origin_ ? without_spoilt_events(changed) : changed);
+  } else if (simulation_->step() == 0 || !is_live(edit)) {
+    start_from(without_spoilt_events(edited_with_events(with_edits_so_far(), edit)));
   } else {
     simulation_->apply({edit});
     log_.resize(applied_++);
@@ -104,11 +129,15 @@ void Timeline::edit(const Edit& edit) {
     std::erase_if(checkpoints_,
                   [&](const Checkpoint& checkpoint) { return checkpoint.snapshot.clock.step > horizon_; });
   }
+  return std::nullopt;
 }
 
-bool Timeline::switch_to(const Branch& branch) {
-  if (branch.start != starts_) {
-    return false;
+std::optional<uint64_t> Timeline::switch_to(const Branch& branch) {
+  if (branch.start_number != start_number_) {
+    begin_again(branch.start, branch.origin);
+    start_number_ = branch.start_number;
+  } else if (start_ = branch.start; branch.log == log_) {
+    return std::nullopt;
   }
   const auto [own, theirs] = std::ranges::mismatch(log_, branch.log);
   const auto shared = static_cast<size_t>(own - log_.begin());
@@ -123,31 +152,69 @@ bool Timeline::switch_to(const Branch& branch) {
   simulation_->restore(checkpoints_.back().snapshot);
   applied_ = checkpoints_.back().applied;
   replay_due();
-  return true;
+  return branch.step;
 }
 
-void Timeline::restart() { start_from(with_edits_so_far()); }
+void Timeline::restart() { start_from(without_spoilt_events(with_edits_so_far())); }
 
+/// An edit of something that only an event brings about becomes an event itself.
 Scenario Timeline::with_edits_so_far() const {
-  std::vector<Edit> edits;
-  for (const Entry& entry : std::span(log_).first(applied_)) {
-    edits.push_back(entry.edit);
+  Scenario scenario = start_;
+  for (size_t index = 0; index < applied_; ++index) {
+    const Entry& entry = log_[index];
+    if (index + 1 < applied_ && log_[index + 1].edit.path == entry.edit.path && !entry.edit.value.is_null() &&
+        !log_[index + 1].edit.value.is_null()) {
+      continue;  // one of many in a drag
+    }
+    try {
+      scenario = edited_with_events(scenario, entry.edit);
+    } catch (const InputError&) {
+      scenario =
+          scenario.edited({{fmt::format("events.{}", scenario.settings().events.size()), event_of(entry)}});
+    }
   }
-  return start_.edited(edits);
+  return scenario;
+}
+
+Json Timeline::event_of(const Entry& entry) const {
+  const double at = static_cast<double>(entry.step) * start_.settings().time_step;
+  return {{"at", tidy(at, 13)}, {"set", entry.edit.path}, {"to", entry.edit.value}};
 }
 
 void Timeline::start_from(const Scenario& scenario) {
-  if (first_step() == 0) {  // a snapshot's scenario has had its events already
-    scenario.check_events();
+  scenario.check_events();
+  begin_again(scenario, nullptr);
+  start_number_ = ++starts_;
+}
+
+void Timeline::begin_again(const Scenario& scenario, std::shared_ptr<const Snapshot> origin) {
+  if (origin) {
+    Snapshot first = *origin;
+    first.scenario = scenario;
+    simulation_->restore(first);
+  } else {
+    simulation_->restart(scenario);
   }
-  simulation_->restart(scenario);
   start_ = scenario;
-  ++starts_;
+  origin_ = std::move(origin);
   log_.clear();
   checkpoints_.clear();
   applied_ = 0;
-  horizon_ = 0;
+  horizon_ = simulation_->step();
   keep_checkpoint();
+}
+
+uint64_t Timeline::last_step() const {
+  const Settings& settings = start_.settings();
+  return has_event_for_duration(settings) ? simulation_->last_step() : settings.step_at(settings.duration);
+}
+
+Snapshot Timeline::snapshot() const {
+  Snapshot snapshot = simulation_->snapshot();
+  if (!has_event_for_duration(start_.settings())) {
+    snapshot.scenario = snapshot.scenario.edited({{"duration", start_.settings().duration}});
+  }
+  return snapshot;
 }
 
 void Timeline::move_to_cpu() {
@@ -162,11 +229,7 @@ Scenario Timeline::script() const {
     return start_;
   }
   Json events = start_.document().value("events", Json::array());
-  for (const Entry& entry : log_) {
-    const double at = static_cast<double>(entry.step) * start_.settings().time_step;
-    events.push_back(
-        {{"at", Json::parse(fmt::format("{:.13g}", at))}, {"set", entry.edit.path}, {"to", entry.edit.value}});
-  }
+  std::ranges::for_each(log_, [&](const Entry& entry) { events.push_back(event_of(entry)); });
   return start_.edited({{"events", events}});
 }
 

@@ -17,11 +17,13 @@ class Timeline {
     }
   };
 
-  /// The log and the present step of one start.
+  /// All that it takes to come back to a run as it stood.
   struct Branch {
-    uint64_t start;
-    uint64_t step;
+    Scenario start;
+    std::shared_ptr<const Snapshot> origin;  ///< null unless the run was resumed from it
+    uint64_t start_number;                   ///< the same while the checkpoints hold
     std::vector<Entry> log;
+    uint64_t step;
   };
 
   /// Checkpoints take at most `budget` bytes of the host's memory, beside the first.
@@ -36,17 +38,16 @@ class Timeline {
   void rewind_towards(uint64_t step);
 
   /// At step 0, or if a run cannot take it, the edit changes the start. Otherwise the run branches
-  /// here: what was logged for later is dropped. Throws InputError, and then changes nothing.
-  void edit(const Edit& edit);
+  /// here: what was logged for later is dropped. Throws InputError, and then changes nothing. Returns the step
+  /// to run ahead to, if the past must be worked out again.
+  std::optional<uint64_t> edit(const Edit& edit);
 
-  /// What no step reads, so that it can change for the whole run at once.
+  /// What changes for the whole run at once.
   static bool is_outside_time(const Edit& edit);
-  [[nodiscard]] Branch branch() const {
-    return {starts_, simulation_->step(), {log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(applied_)}};
-  }
-  /// Takes that log in place of its own, and goes back to where the two part. Returns false, and does nothing,
-  /// if the run has started anew since.
-  bool switch_to(const Branch& branch);
+  [[nodiscard]] Branch branch() const { return {start_, origin_, start_number_, log_, simulation_->step()}; }
+  /// Goes back to where that branch parts from its own, and returns the step to run ahead to. Where the two
+  /// differ only outside time, it stays and returns nothing.
+  std::optional<uint64_t> switch_to(const Branch& branch);
   /// Starts again, with the edits made so far as starting values.
   void restart();
 
@@ -55,12 +56,13 @@ class Timeline {
 
   /// The scenario with the logged edits as events. A run of it is this run.
   [[nodiscard]] Scenario script() const;
+  [[nodiscard]] Snapshot snapshot() const;
 
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
   [[nodiscard]] const Scenario& start() const { return start_; }
   [[nodiscard]] const std::vector<Entry>& log() const { return log_; }
   [[nodiscard]] uint64_t first_step() const { return checkpoints_.front().snapshot.clock.step; }
-  [[nodiscard]] uint64_t last_step() const { return start_.settings().step_at(start_.settings().duration); }
+  [[nodiscard]] uint64_t last_step() const;
   /// The farthest that this branch has been run.
   [[nodiscard]] uint64_t horizon() const { return horizon_; }
   [[nodiscard]] size_t checkpoint_bytes() const;
@@ -73,18 +75,22 @@ class Timeline {
   };
 
   void start_from(const Scenario& scenario);
+  void begin_again(const Scenario& scenario, std::shared_ptr<const Snapshot> origin);
   [[nodiscard]] Scenario with_edits_so_far() const;
+  [[nodiscard]] Json event_of(const Entry& entry) const;
   void replay_due();
   void keep_checkpoint();
 
   BackendChoice backend_;
   Scenario start_;
+  std::shared_ptr<const Snapshot> origin_;
   std::unique_ptr<Simulation> simulation_;
   std::vector<Entry> log_;
   size_t applied_ = 0;  ///< entries of the log that the simulation has had
   std::vector<Checkpoint> checkpoints_;
   size_t budget_ = size_t{1} << 30U;
   uint64_t starts_ = 0;
+  uint64_t start_number_ = 0;
   uint64_t horizon_ = 0;
   double work_ = 0;             ///< s of stepping since the last checkpoint
   double checkpoint_cost_ = 0;  ///< s

@@ -5,13 +5,6 @@
 #include <fstream>
 
 namespace throng::study {
-namespace {
-
-std::string plain_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-}  // namespace
 
 Archive::Archive(const fs::path& folder) : folder_(folder) { fs::create_directories(folder / "runs"); }
 
@@ -34,7 +27,7 @@ std::vector<std::string> Archive::enter(const Study& study) const {
     // They would tell of other inputs until this study is complete.
     fs::remove(table_file());
     fs::remove(report_file());
-    write_file(index, plain_text(now));
+    write_file(index, plain_json(now));
   }
   return changed;
 }
@@ -48,7 +41,7 @@ std::optional<Record> Archive::read(const Case& one, uint32_t seed) const {
 }
 
 void Archive::write(const Case& one, uint32_t seed, const Record& record) const {
-  write_file(file_of(one, seed), plain_text(record.to_json()));
+  write_file(file_of(one, seed), plain_json(record.to_json()));
 }
 
 }  // namespace throng::study

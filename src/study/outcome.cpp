@@ -138,6 +138,7 @@ void Outcome::add(Record record) {
     add_to_mean(crowded_time, run.record.crowded_time, runs.size() - faults());
   }
   run.record.peak_density = run.record.crowded_time = {};
+  faults_ += run.fault.empty() ? 0 : 1;
   runs.push_back(std::move(run));
 }
 
@@ -149,10 +150,6 @@ std::optional<Spread> Outcome::spread(const std::string& figure) const {
     }
   }
   return spread_of(values);
-}
-
-size_t Outcome::faults() const {
-  return std::ranges::count_if(runs, [](const Run& run) { return !run.fault.empty(); });
 }
 
 std::vector<Verdict> judge(const Study& study, const std::vector<Outcome>& outcomes) {

@@ -25,7 +25,7 @@ class Outcome {
 
   /// Over the sound runs that have the figure.
   [[nodiscard]] std::optional<Spread> spread(const std::string& figure) const;
-  [[nodiscard]] size_t faults() const;
+  [[nodiscard]] size_t faults() const { return faults_; }
   [[nodiscard]] bool counts(const Run& run) const { return alone_ || run.fault.empty(); }
 
   const Case* one;
@@ -36,6 +36,7 @@ class Outcome {
  private:
   std::string figure_;
   bool alone_;
+  size_t faults_ = 0;
 };
 
 struct Verdict {

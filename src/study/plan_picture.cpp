@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "output/markup.hpp"
-#include "output/recorder.hpp"
+#include "output/png.hpp"
 #include "render/color_scale.hpp"
 
 namespace throng::study {

@@ -14,7 +14,7 @@ int variable(const char* name) {
   return value != nullptr ? static_cast<int>(std::strtol(value, nullptr, 10)) : 0;
 }
 
-/// As many runs at once as keep the back end busy and fit in half its memory.
+/// As many runs at once as keep the back end busy and fit in a quarter of its memory.
 size_t worker_count(const std::vector<Job>& jobs, const BackendChoice& choice) {
   constexpr size_t kMostStreams = 32;
   constexpr uint64_t kFillsAGpu = 1'500'000;  // particles
@@ -25,7 +25,7 @@ size_t worker_count(const std::vector<Job>& jobs, const BackendChoice& choice) {
   for (size_t job = 0; job < jobs.size(); ++job) {
     if (const Scenario& scenario = jobs[job].one->scenario; job == 0 || jobs[job].one != jobs[job - 1].one) {
       const Tables tables(scenario, Heritage::of(scenario));
-      workers = std::min<size_t>({workers, backend->free_bytes() / 4 / Simulation::bytes_needed(tables),
+      workers = std::min<size_t>({workers, backend->room() / 4 / Simulation::bytes_needed(tables),
                                   backend->on_gpu() ? kFillsAGpu / (tables.planned + 1) + 1 : workers});
     }
   }
@@ -48,6 +48,8 @@ class Pool {
           const Scenario seeded = one->scenario.edited({{"seed", seed}});
           simulation ? simulation->restart(seeded) : static_cast<void>(simulation.emplace(seeded, backend));
           record = run(*simulation, share);
+        } catch (const MemoryRefusal&) {
+          throw;  // it says nothing of the run, which the next start tries again
         } catch (const InputError& error) {
           record = Record::of_failure(seed, error.what());
         }
@@ -107,10 +109,13 @@ Rank Rank::from_environment() {
 }
 
 std::vector<Job> jobs_left(const Study& study, const Archive& archive, Rank rank) {
+  // Cases that come to the same scenario share their runs.
+  std::map<std::string, const Case*> first_with;
+  std::ranges::for_each(study.cases, [&](const Case& one) { first_with.emplace(one.fingerprint, &one); });
   std::vector<Job> jobs;
   for (size_t run = rank.index; run < study.runs(); run += rank.count) {
     if (const Job job{&study.cases[run / study.seeds.size()], study.seeds[run % study.seeds.size()]};
-        !archive.read(*job.one, job.seed)) {
+        first_with[job.one->fingerprint] == job.one && !archive.read(*job.one, job.seed)) {
       jobs.push_back(job);
     }
   }
@@ -135,7 +140,7 @@ void run_jobs(const std::vector<Job>& jobs, const Archive& archive, const Backen
   }
   for (std::future<void>& worker : workers) {
     while (worker.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-      double runs = static_cast<double>(pool.done);
+      auto runs = static_cast<double>(pool.done);
       std::ranges::for_each(shares, [&](const std::atomic<double>& share) { runs += share; });
       progress(runs / static_cast<double>(jobs.size()), pool.done);
     }

@@ -30,7 +30,7 @@ std::optional<Spread> spread_of(const std::vector<double>& values) {
     return std::nullopt;
   }
   const auto count = static_cast<double>(values.size());
-  Spread spread{values.size(), std::accumulate(values.begin(), values.end(), 0.0) / count, std::nullopt,
+  Spread spread{std::accumulate(values.begin(), values.end(), 0.0) / count, std::nullopt,
                 quantile(values, 0.95)};
   if (values.size() > 1) {
     const double squares = std::accumulate(values.begin(), values.end(), 0.0, [&](double sum, double value) {

@@ -6,7 +6,6 @@
 namespace throng::study {
 
 struct Spread {
-  size_t count = 0;
   double mean = 0;
   std::optional<double>
       margin;  ///< half the mean's 95 % confidence interval, by Student's t; none for one value

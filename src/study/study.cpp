@@ -89,17 +89,28 @@ std::string fingerprint_of(const Scenario& scenario) {
   for (const char* idle : {"$schema", "name", "description", "seed", "view"}) {
     values.erase(idle);
   }
-  uint64_t hash = hash_of(version() + values.dump());
+  uint64_t hash = hash_of(build_name() + values.dump());
   for (const auto& [name, bytes] : scenario.assets().contents()) {
     hash = scramble(hash + hash_of(bytes));
   }
   return fmt::format("{:016x}", hash);
 }
 
-void name_case(Case& one, bool variants_compete) {
+/// A long value is cut short, and told from the others by its place in the grid.
+std::string describe_value(const Design& design, const Edit& edit) {
+  const std::vector<Json>& all = design.grid(edit.path);
+  const std::string text = excerpt(edit.value);
+  return text == plain_json(edit.value)
+             ? fmt::format("{} = {}", edit.path, text)
+             : fmt::format("{} = value {}, {}", edit.path,
+                           std::find(all.begin(), all.end(), edit.value) - all.begin() + 1, text);
+}
+
+void name_case(Case& one, const Design& design) {
+  const bool variants_compete = design.variants.size() > 1;
   std::vector<std::string> values;
   std::ranges::transform(one.point, std::back_inserter(values),
-                         [](const Edit& edit) { return edit.path + " = " + excerpt(edit.value); });
+                         [&](const Edit& edit) { return describe_value(design, edit); });
   const std::string point = fmt::format("{}", fmt::join(values, ", "));
   one.rival = variants_compete || point.empty() ? one.variant : point;
   one.group =
@@ -108,22 +119,26 @@ void name_case(Case& one, bool variants_compete) {
 
 void add_cases(Study& study, const std::vector<std::vector<Edit>>& points, const std::vector<Edit>& overrides) {
   const Design& design = study.design;
-  std::vector<Edit> common = edits_of(design.set);
-  std::ranges::copy(overrides, std::back_inserter(common));
-  const Scenario base = open_base(design, study.file, common);
+  study.common = edits_of(design.set);
+  std::ranges::copy(overrides, std::back_inserter(study.common));
+  const Scenario base = open_base(design, study.file, study.common);
   const std::vector<Difference> plain(1);
   Problems problems;
   std::set<std::string> reported;
   for (const Difference& condition : design.conditions.empty() ? plain : design.conditions) {
     for (const std::vector<Edit>& point : points) {
       for (const Difference& variant : design.variants.empty() ? plain : design.variants) {
-        Case one{variant.name, condition.name, point, edits_of(variant.set), base, "", "", ""};
-        std::ranges::copy(edits_of(condition.set), std::back_inserter(one.differences));
-        std::ranges::copy(point, std::back_inserter(one.differences));
-        name_case(one, design.variants.size() > 1);
+        Case one{variant.name, condition.name, point, base, "", "", ""};
+        std::vector<Edit> differences = edits_of(variant.set);
+        std::ranges::copy(edits_of(condition.set), std::back_inserter(differences));
+        std::ranges::copy(point, std::back_inserter(differences));
+        name_case(one, design);
         try {
+          if (std::ranges::count(differences, "seed", &Edit::path) > 0) {
+            throw InputError("", "seed", "is set by the study's `seeds`");
+          }
           // With files of its own, so that its fingerprint covers those that it reads and no others.
-          const Scenario changed = base.edited(one.differences);
+          const Scenario changed = base.edited(differences);
           one.scenario =
               changed.assets().paths().empty() ? changed : Scenario(changed.document(), changed.file());
           one.scenario.check_events();
@@ -155,7 +170,7 @@ Study Study::load(const std::string& file_or_name, const std::vector<Edit>& over
   const std::string text = fs::is_regular_file(file_or_name) || shipped == resources().end()
                                ? read_file(file_or_name)
                                : std::string(shipped->second);
-  Study study{file_or_name, {}, {}, {}};
+  Study study{file_or_name, {}, {}, {}, {}};
   Design& design = study.design;
   Problems problems;
   throng::load(check(study_spec(), parse_json(text, file_or_name), "", problems), design);
@@ -178,11 +193,12 @@ Study Study::load(const std::string& file_or_name, const std::vector<Edit>& over
   return study;
 }
 
-Study Study::of(const Scenario& scenario) {
+Study Study::of(const Scenario& scenario, const std::vector<Edit>& overrides) {
   Study study{scenario.file(),
               {},
               {scenario.settings().seed},
-              {{"", "", {}, {}, scenario, fingerprint_of(scenario), "", ""}}};
+              {{"", "", {}, scenario, fingerprint_of(scenario), "", ""}},
+              overrides};
   study.design.name = scenario.title();
   study.design.description = scenario.settings().description;
   return study;

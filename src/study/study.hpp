@@ -83,7 +83,6 @@ struct Case {
   std::string variant;
   std::string condition;
   std::vector<Edit> point;
-  std::vector<Edit> differences;  ///< from the base: the variant's, the condition's and the point
   Scenario scenario;
   std::string fingerprint;  ///< of all that its results depend on, but for the seed
 
@@ -100,7 +99,7 @@ struct Study {
   static Study load(const std::string& file_or_name, const std::vector<Edit>& overrides,
                     std::optional<int> seed_count);
   /// The study that one run amounts to.
-  static Study of(const Scenario& scenario);
+  static Study of(const Scenario& scenario, const std::vector<Edit>& overrides);
 
   [[nodiscard]] size_t runs() const { return cases.size() * seeds.size(); }
 
@@ -108,6 +107,7 @@ struct Study {
   Design design;
   std::vector<uint32_t> seeds;
   std::vector<Case> cases;
+  std::vector<Edit> common;  ///< what all cases change in the scenario's file
 };
 
 const Spec& study_spec();

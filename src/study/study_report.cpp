@@ -45,6 +45,7 @@ std::vector<std::string> model_limits(bool any_walk) {
       "and not the error of the model or of its inputs."};
   if (any_walk) {
     limits.insert(limits.end(),
+                  // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long sentences
                   {"Calm queues before a neck are looser than in the laboratory: 2.5 to 3 per m², where 4 to "
                    "7.5 were measured. Low densities in these maps do not rule out a crush.",
                    "A dense crowd is too slow round a tight corner, and the densest two-way flow is too slow.",
@@ -209,7 +210,7 @@ class StudyReport {
         "note");
   }
 
-  void add_curve(Chart& chart, const Outcome& outcome, size_t color) const {
+  static void add_curve(Chart& chart, const Outcome& outcome, size_t color) {
     std::vector<const Record*> sound;
     size_t samples = 0;
     for (const Outcome::Run& run : outcome.runs) {
@@ -347,6 +348,10 @@ class StudyReport {
   void add_assumptions() {
     constexpr size_t kMostListed = 30;
     std::vector<std::string> items = study_.design.assumptions;
+    for (const Edit& edit : study_.common) {
+      items.push_back(
+          fmt::format("In place of what the scenario's file says, {} = {}.", edit.path, excerpt(edit.value)));
+    }
     std::ranges::transform(std::span(base().crowds).first(std::min(base().crowds.size(), kMostListed)),
                            std::back_inserter(items), describe_crowd);
     for (const Event& event : std::span(base().events).first(std::min(base().events.size(), kMostListed))) {

@@ -1,7 +1,10 @@
 #include "ui/documents.hpp"
 
+#include <fmt/format.h>
+
 #include <fstream>
 
+#include "scene/events.hpp"
 #include "scene/shipped.hpp"
 #include "ui/starters.hpp"
 #include "ui/widgets.hpp"
@@ -10,6 +13,19 @@ namespace throng::ui {
 namespace {
 
 fs::path recent_list() { return state_folder() / "recent"; }
+
+/// Copies the file if `replacement` would lose some of its comments, and says so.
+std::string keep_comments(const fs::path& file, const std::string& replacement) {
+  if (!fs::is_regular_file(file) || !drops_comments(read_file(file), replacement)) {
+    return "";
+  }
+  fs::path copy = file.string() + ".orig";
+  for (int number = 2; fs::exists(copy); ++number) {
+    copy = fmt::format("{}.orig{}", file.string(), number);
+  }
+  fs::copy_file(file, copy);
+  return " Its comments are kept in " + copy.filename().string() + ".";
+}
 
 }  // namespace
 
@@ -40,6 +56,7 @@ void Documents::guard(std::function<void()> action) {
     action();
     return;
   }
+  dismiss_dialog();
   postponed_ = std::move(action);
   asking_ = true;
 }
@@ -118,14 +135,14 @@ void Documents::write(const fs::path& file) {
   saving_ = done->get_future();
   Session& session = workspace_.session;
   session.post([file, done, &session, view = workspace_.view_to_save()](Timeline& timeline) {
-    const Scenario script = timeline.script().edited({{"view", view}});
-    std::string remark;
-    if (const fs::path copy = fs::path(file) += ".orig";
-        script.has_inner_comments() && fs::exists(file) &&
-        fs::copy_file(file, copy, fs::copy_options::skip_existing)) {
-      remark = " The comments among its keys are kept in " + copy.filename().string() + ".";
+    const Scenario whole = timeline.script().edited({{"view", view}});
+    const Scenario script = without_spoilt_events(whole);
+    const std::string text = script.text_for(file);
+    std::string remark = keep_comments(file, text);
+    if (const size_t spoilt = whole.settings().events.size() - script.settings().events.size(); spoilt > 0) {
+      remark += fmt::format(" Events that could no longer apply were left out: {}.", spoilt);
     }
-    script.save(file);
+    write_file(file, text);
     done->set_value({file, session.revision()});
     session.notify({"Saved " + file.string() + "." + remark, false});
   });
@@ -135,7 +152,7 @@ void Documents::save_snapshot() {
   chooser_.ask_to_save(fs::path(workspace_.scenario().file()).replace_extension(".snapshot"),
                        [&session = workspace_.session](const fs::path& path) {
                          session.post([path, &session](Timeline& timeline) {
-                           timeline.simulation().snapshot().save(path);
+                           timeline.snapshot().save(path);
                            session.notify({"Saved " + path.string() + ".", false});
                          });
                        });
@@ -200,7 +217,7 @@ void Documents::show() {
     changed_on_disk_ |= latest > known_change_;
     known_change_ = std::max(known_change_, latest);
   }
-  recovery_.keep(modified());
+  recovery_.keep(workspace_.report.revision != saved_revision_, file_);
   recovering_ |= recovery_.show_offer();
   show_question();
   chooser_.show();

@@ -30,7 +30,9 @@ class Documents {
   /// On the way out, once `guard` has let it through.
   void close() { recovery_.forget(); }
 
-  [[nodiscard]] bool modified() const { return workspace_.report.revision != saved_revision_; }
+  [[nodiscard]] bool modified() const {
+    return workspace_.report.revision != saved_revision_ || !workspace_.is_current();
+  }
   [[nodiscard]] bool changed_on_disk() const { return changed_on_disk_; }
   [[nodiscard]] const fs::path& file() const { return file_; }
   [[nodiscard]] const std::vector<std::string>& recent() const { return recent_; }

@@ -12,11 +12,11 @@ namespace {
 
 Notice write_cache(const Scenario& scenario, const PointCachePlan& plan, const BackendChoice& backend) {
   Simulation simulation(scenario, backend.make());
-  const uint64_t last = scenario.settings().step_at(scenario.settings().duration);
   const uint64_t frames = plan.estimate(*simulation.tables(), scenario.settings().duration).frames;
   PointCache cache(plan, simulation, scenario.settings().duration);
   try {
-    for (cache.add(simulation); cache.next_step() <= last && !simulation.halted(); cache.add(simulation)) {
+    for (cache.add(simulation); cache.next_step() <= simulation.last_step() && !simulation.halted();
+         cache.add(simulation)) {
       Progress::report("Writing points", static_cast<double>(cache.frames()) / static_cast<double>(frames));
       simulation.advance(std::min<uint64_t>(cache.next_step() - simulation.step(), 20));
     }

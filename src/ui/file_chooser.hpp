@@ -13,7 +13,7 @@ class FileChooser {
   using Then = std::function<void(const fs::path&)>;
 
   void ask_to_open(const fs::path& near, Then then);
-  /// The suggestion's extension is added to a name without one.
+  /// The suggestion's extension is added to a name that lacks it.
   void ask_to_save(const fs::path& suggestion, Then then);
   void show();
   [[nodiscard]] bool is_open() const { return open_; }

@@ -16,7 +16,10 @@ RecordingPlan Filming::planned() const {
   return {is_video ? "" : path_, is_video ? path_ : "", glm::clamp(size_, 16, 8192), fps_};
 }
 
-void Filming::show_dialog(Workspace& workspace) {
+void Filming::show(Workspace& workspace) {
+  if (const std::optional<Notice> notice = answer(finishing_)) {
+    workspace.session.notify(*notice);
+  }
   if (!begin_dialog("Record", dialog_open_, {32, 0})) {
     return;
   }
@@ -67,7 +70,7 @@ void Filming::show_dialog(Workspace& workspace) {
   if (!path_.empty() && fs::exists(path_, ignored) && !fs::is_empty(path_, ignored)) {
     text("What is there will be overwritten.", kCaution);
   }
-  if (button("Start recording", "", !path_.empty())) {
+  if (button("Start recording", "", !path_.empty() && !is_finishing())) {
     if (from_start_) {
       workspace.session.seek(workspace.report.first_step);
     }
@@ -81,7 +84,7 @@ void Filming::show_dialog(Workspace& workspace) {
 
 void Filming::start(Workspace& workspace, const RecordingPlan& plan) {
   try {
-    recorder_.emplace(plan);
+    recorder_ = std::make_unique<Recorder>(plan);
     frames_ = 0;
     workspace.session.control(
         [&](Controls& controls) { controls.film_interval = workspace.view.speed / plan.fps; });
@@ -117,17 +120,18 @@ void Filming::stop(Workspace& workspace) {
   if (!recorder_) {
     return;
   }
-  try {
-    const RecordingPlan& plan = recorder_->plan();
-    const std::vector<std::string> remarks = recorder_->finish();
-    workspace.session.notify({fmt::format("Recorded {} frames to {}. {}", frames_,
-                                          fs::absolute(plan.video.empty() ? plan.frames : plan.video).string(),
-                                          fmt::join(remarks, " ")),
-                              false});
-  } catch (const std::exception& error) {
-    workspace.session.notify({error.what(), true});
-  }
-  recorder_.reset();
+  finishing_ = std::async(std::launch::async, [recorder = std::move(recorder_)]() -> Notice {
+    try {
+      const RecordingPlan& plan = recorder->plan();
+      const std::vector<std::string> remarks = recorder->finish();
+      return {fmt::format("Recorded {} frames to {}. {}", recorder->frames(),
+                          fs::absolute(plan.video.empty() ? plan.frames : plan.video).string(),
+                          fmt::join(remarks, " ")),
+              false};
+    } catch (const std::exception& error) {
+      return {error.what(), true};
+    }
+  });
 }
 
 }  // namespace throng::ui

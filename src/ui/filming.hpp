@@ -13,7 +13,8 @@ class Filming {
   explicit Filming(const RecordingPlan& plan);
 
   void open_dialog() { dialog_open_ = true; }
-  void show_dialog(Workspace& workspace);
+  /// Call it for each frame.
+  void show(Workspace& workspace);
 
   void start(Workspace& workspace, const RecordingPlan& plan);
   void stop(Workspace& workspace);
@@ -21,7 +22,9 @@ class Filming {
   /// Records the frame that the renderer holds.
   void add_frame(Workspace& workspace, Renderer& renderer);
 
-  [[nodiscard]] bool active() const { return recorder_.has_value(); }
+  [[nodiscard]] bool active() const { return recorder_ != nullptr; }
+  [[nodiscard]] bool has_room() const { return !recorder_ || recorder_->has_room(); }
+  [[nodiscard]] bool is_finishing() const { return finishing_.valid(); }
   [[nodiscard]] uint64_t frames() const { return frames_; }
 
  private:
@@ -33,7 +36,8 @@ class Filming {
   glm::ivec2 size_;
   double fps_;
   uint64_t frames_ = 0;
-  std::optional<Recorder> recorder_;
+  std::unique_ptr<Recorder> recorder_;
+  std::future<Notice> finishing_;
   gl::Target picture_;
   FilmOverlay overlay_;
 };

@@ -22,7 +22,7 @@ double hand_speed(const Stage& stage) {
 void Hand::lead(const Stage& stage, const char* key) {
   if (const auto pointer = stage.pointer_beside(at_);
       pointer && !held_.empty() && vec(ImGui::GetIO().MouseDelta) != Vec2(0.0F)) {
-    stage.workspace.session.edit(
+    stage.workspace.edit(
         {held_ + key,
          stage.point_json(stage.is_flat() ? glm::dvec3(pointer->x, pointer->y, tidy(at_.z, 4)) : *pointer)});
   }
@@ -41,10 +41,10 @@ void Hand::push(const Stage& stage) {
     at_ = *pointer;
     held_ = "colliders." + Workspace::fresh_name("hand", workspace.settings().colliders.names());
     workspace.begin_performance();
-    workspace.session.edit({held_,
-                            {{"position", stage.point_json(at_)},
-                             {"radius", tidy(pixels * stage.lens.metres_per_pixel(), 2)},
-                             {"speed", hand_speed(stage)}}});
+    workspace.edit({held_,
+                    {{"position", stage.point_json(at_)},
+                     {"radius", tidy(pixels * stage.lens.metres_per_pixel(), 2)},
+                     {"speed", hand_speed(stage)}}});
   }
   lead(stage, ".position");
 }
@@ -87,7 +87,7 @@ void Hand::grab(const Stage& stage) {
     at_ = vertex->at;
     held_ = vertex->pin;
     workspace.begin_performance();
-    workspace.session.edit({held_, {{"vertex", vertex->index}, {"speed", hand_speed(stage)}}});
+    workspace.edit({held_, {{"vertex", vertex->index}, {"speed", hand_speed(stage)}}});
   }
   lead(stage, ".to");
 }
@@ -97,7 +97,7 @@ void Hand::let_go(Workspace& workspace) {
     return;
   }
   if (!ImGui::GetIO().KeyShift) {
-    workspace.session.edit({held_, nullptr});
+    workspace.edit({held_, nullptr});
   }
   held_.clear();
   workspace.end_performance();

@@ -19,10 +19,12 @@ Interface::Interface(const Launch& launch, std::function<void()> wake)
 bool Interface::receive() {
   const bool is_first = !workspace.has_scene();
   const uint64_t scene = workspace.report.scene;
-  const bool received = workspace.session.receive([&](const Frame& frame, Report report) {
-    workspace.adopt(std::move(report));
-    renderer_.upload(frame, workspace.view.trails);
-  });
+  // While the encoders are behind, the run waits and the window does not.
+  const bool received =
+      filming_.has_room() && workspace.session.receive([&](const Frame& frame, Report report) {
+        workspace.adopt(std::move(report));
+        renderer_.upload(frame, workspace.view.trails);
+      });
   if (scene != workspace.report.scene) {
     toasts_.clear();
   }
@@ -110,7 +112,7 @@ void Interface::show_toasts(Vec2 corner, float width) {
   constexpr double kPatience = 0.6;  // s
   since_idle_ = workspace.session.caught_up() ? Stopwatch() : since_idle_;
   const bool works =
-      workspace.session.opening() || exporting_.progress() != nullptr ||
+      workspace.session.opening() || exporting_.progress() != nullptr || filming_.is_finishing() ||
       (since_idle_.seconds() > kPatience && (workspace.report.sought || since_frame_.seconds() > kPatience));
   if (toasts_.empty() && !works && !documents_.changed_on_disk()) {
     return;
@@ -144,6 +146,8 @@ void Interface::show_work() {
     cancelled(opening->stage(), opening->share()) ? workspace.session.cancel_open() : void();
   } else if (Progress* exported = exporting_.progress()) {
     cancelled(exported->stage(), exported->share()) ? exported->cancel() : void();
+  } else if (filming_.is_finishing()) {
+    text("Finishing the recording…");
   } else if (report.sought) {
     cancelled("Running ahead", static_cast<double>(report.summary.steps) / static_cast<double>(*report.sought))
         ? workspace.session.cancel_seek()
@@ -194,10 +198,10 @@ void Interface::show(FrameTimes frame) {
   show_toasts(corner, scene.x);
   gallery_.show(documents_);
   documents_.show();
-  filming_.show_dialog(workspace);
+  filming_.show(workspace);
   exporting_.show(workspace);
   show_help();
-  if (!ImGui::IsAnyItemActive()) {
+  if (!ImGui::IsAnyItemActive() || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     workspace.end_gesture();
   }
 }
@@ -220,7 +224,8 @@ Json Interface::describe() const {
                 {"widgets", take_locations()},
                 {"playing", workspace.session.controls().playing},
                 {"idle", workspace.session.caught_up()},
-                {"recording", filming_.active()},
+                {"typing", ImGui::GetIO().WantTextInput},
+                {"recording", filming_.active() || filming_.is_finishing()},
                 {"frames", filming_.frames()},
                 {"notices", Json::array()}};
   for (const Toast& toast : toasts_) {

@@ -27,6 +27,8 @@ class Interface {
   /// Takes what the run has published, and records it if that is due. It must be called while the
   /// window is minimised too. Returns whether there was anything.
   bool receive();
+  /// Nothing wakes the window when they are done.
+  [[nodiscard]] bool is_waiting_for_encoders() const { return !filming_.has_room(); }
 
   /// Between ImGui::NewFrame and ImGui::Render.
   void show(FrameTimes frame);

@@ -15,15 +15,12 @@ constexpr std::array<const char*, 10> kShapeKeys = {"pattern", "vertex", "box", 
                                                     "layer",   "zone",   "points", "arrivals", "line"};
 
 bool is_shape_key(const Spec& section, const std::string& key) {
-  return section.member("box") != nullptr && std::ranges::find(kShapeKeys, key) != kShapeKeys.end();
+  return section.kind == Kind::section && section.member("box") != nullptr &&
+         std::ranges::find(kShapeKeys, key) != kShapeKeys.end();
 }
 
 bool is_unset(const Json& value) {
   return value.empty() || (value.is_string() && value.get<std::string>().empty());
-}
-
-std::string joined(const std::string& path, const std::string& key) {
-  return path.empty() ? key : path + "." + key;
 }
 
 bool mentions(std::string_view words, std::string_view part) {
@@ -205,7 +202,7 @@ class ParamTable {
       const float width = ImGui::GetContentRegionAvail().x - 0.75F * ImGui::GetFrameHeight() - em(0.1F);
       std::optional<Json> change = edit_value(workspace_, row.spec, *row.values[column], width);
       locate(path);
-      if (!options_.receiver && ImGui::IsItemVisible()) {
+      if (ImGui::IsItemVisible() && (!options_.receiver || path.starts_with("view."))) {
         const std::optional<Json> reverted = offer_revert(row, path);
         change = reverted ? reverted : change;
       }
@@ -223,7 +220,7 @@ class ParamTable {
     std::optional<Json> change;
     // Something added since has no earlier value to go back to.
     const bool was_there =
-        path == row.path ||
+        path == row.path || path.starts_with("view.") ||
         !workspace_.original(path.substr(0, path.size() - row.path.size() - 1) + ".name").is_null() ||
         (!path.starts_with("crowds.") && !workspace_.original(path.substr(0, path.rfind('.'))).is_null());
     if (const Json original = workspace_.original(path); was_there && original != workspace_.given(path)) {

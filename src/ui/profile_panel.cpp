@@ -1,7 +1,6 @@
 // Where the time and the memory go.
 #include <fmt/format.h>
 
-#include "output/point_cache.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "params/problems.hpp"
+#include "scene/events.hpp"
 #include "ui/widgets.hpp"
 
 namespace throng::ui {
@@ -45,7 +46,7 @@ Recovery::Recovery(Workspace& workspace)
   }
 }
 
-void Recovery::keep(bool modified) {
+void Recovery::keep(bool modified, const fs::path& saved_as) {
   constexpr double kInterval = 2;  // s
   const std::pair now(workspace_.report.scene, workspace_.report.revision);
   if (!modified && kept_) {
@@ -53,13 +54,13 @@ void Recovery::keep(bool modified) {
   } else if (modified && kept_ != now && (!kept_ || since_kept_.seconds() > kInterval)) {
     kept_ = now;
     since_kept_ = {};
-    workspace_.session.post([file = own_](const Timeline& timeline) {
+    workspace_.session.post([file = own_, saved_as](const Timeline& timeline) {
       const Scenario script = timeline.script();
+      const fs::path home = saved_as.empty() ? script.file() : saved_as;
       fs::create_directories(file.parent_path());
-      write_file(file, Json{{"title", script.title()},
-                            {"file", fs::absolute(script.file()).string()},
-                            {"text", script.text_for(script.file())}}
-                           .dump(-1, ' ', false, Json::error_handler_t::replace));
+      write_file(file, plain_json({{"title", script.title()},
+                                   {"file", fs::absolute(home).string()},
+                                   {"text", script.text_for(home)}}));
     });
   }
 }
@@ -86,7 +87,12 @@ bool Recovery::show_offer() {
   if (recovers) {
     workspace_.session.open([left = left_, own = own_](const BackendChoice& backend) {
       const Json copy = parse_json(read_file(left), left.string());
-      Timeline timeline(Scenario::parse(copy.at("text"), copy.at("file").get<std::string>()), backend);
+      const auto home = copy.at("file").get<std::string>();
+      const Scenario script(parse_json(copy.at("text"), home), home);
+      Timeline timeline(
+          Scenario::parse(copy.at("text"), home,
+                          {{"events", without_spoilt_events(script).document().value("events", Json())}}),
+          backend);
       fs::rename(left, own);
       return timeline;
     });

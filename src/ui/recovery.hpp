@@ -14,8 +14,8 @@ class Recovery {
   /// Looks for work that an earlier window left.
   explicit Recovery(Workspace& workspace);
 
-  /// Call it for each frame.
-  void keep(bool modified);
+  /// Call it for each frame. `saved_as` is the file that a save would go to, or empty.
+  void keep(bool modified, const fs::path& saved_as);
   /// Offers what was left. Returns true when the user takes it, and it starts to load.
   bool show_offer();
   /// On the way out, once the user has saved or discarded the work.

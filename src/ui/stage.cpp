@@ -1,12 +1,6 @@
 #include "ui/stage.hpp"
 
-#include <fmt/format.h>
-
 namespace throng::ui {
-
-double tidy(double value, int digits) {
-  return Json::parse(fmt::format("{:.{}g}", value, digits)).get<double>();
-}
 
 ImVec2 Stage::on_screen(glm::dvec3 point) const {
   return im(corner + lens.pixel_of(point - workspace.tables().heritage.origin).value_or(Vec2(-1e6F)));

@@ -24,7 +24,4 @@ struct Stage {
   [[nodiscard]] Json point_json(glm::dvec3 point) const;
 };
 
-/// Without the noise of its last digits.
-double tidy(double value, int digits = 12);
-
 }  // namespace throng::ui

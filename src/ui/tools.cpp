@@ -53,32 +53,34 @@ void Tools::put_down() {
   handles.unselect();
 }
 
-void Tools::create(const Stage& stage, glm::dvec3 to) {
+void Tools::create(const Stage& stage, const Stroke& stroke) {
+  const auto& [tool, from, to] = stroke;
+  const bool is_box = draws_box(tool);
   Workspace& workspace = stage.workspace;
   const Settings& settings = workspace.settings();
-  const Json line = {{tidy(from_.x), tidy(from_.y)}, {tidy(to.x), tidy(to.y)}};
+  const Json line = {{tidy(from.x), tidy(from.y)}, {tidy(to.x), tidy(to.y)}};
   const auto add = [&](const std::string& path, const char* key) {
-    workspace.edit({path, {{key, draws_box() ? ordered(line) : line}}});
+    workspace.edit({path, {{key, is_box ? ordered(line) : line}}});
     handles.select(path, key);
   };
-  if (tool_ == Tool::wall) {
+  if (tool == Tool::wall) {
     add(fmt::format("world.walls.{}", settings.world.walls.size()), "points");
-  } else if (tool_ == Tool::obstacle) {
+  } else if (tool == Tool::obstacle) {
     add(fmt::format("world.obstacles.{}", settings.world.obstacles.size()), "box");
-  } else if (tool_ == Tool::door) {
+  } else if (tool == Tool::door) {
     add("doors." + Workspace::fresh_name("door", settings.doors.names()), "line");
-  } else if (tool_ == Tool::zone) {
+  } else if (tool == Tool::zone) {
     add("zones." + Workspace::fresh_name("zone", settings.zones.names()), "box");
-  } else if (tool_ == Tool::line || tool_ == Tool::area) {
-    add("measures." + Workspace::fresh_name(draws_box() ? "area" : "line", settings.measures.names()),
-        draws_box() ? "box" : "line");
-  } else if (tool_ == Tool::strand) {
-    workspace.edit(new_strand(workspace, from_, to));
-  } else if (tool_ == Tool::beacon) {
-    workspace.edit(new_beacon(workspace, from_, to));
-  } else if (tool_ == Tool::spawn && workspace.selected.empty()) {
+  } else if (tool == Tool::line || tool == Tool::area) {
+    add("measures." + Workspace::fresh_name(is_box ? "area" : "line", settings.measures.names()),
+        is_box ? "box" : "line");
+  } else if (tool == Tool::strand) {
+    workspace.edit(new_strand(workspace, from, to));
+  } else if (tool == Tool::beacon) {
+    workspace.edit(new_beacon(workspace, from, to));
+  } else if (tool == Tool::spawn && workspace.selected.empty()) {
     workspace.session.notify({"Select or add a crowd first.", false});
-  } else if (tool_ == Tool::spawn) {
+  } else if (tool == Tool::spawn) {
     const std::string path = "crowds." + *workspace.selected.begin() + ".spawn";
     workspace.edit({path, with_shape(workspace.given(path), "box", ordered(line))});
     handles.select(path, "box");
@@ -94,16 +96,16 @@ void Tools::draw(const Stage& stage, glm::dvec3 pointer) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const glm::dvec2 size = glm::abs(pointer - from_);
   if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
-    draws_box() ? list.AddQuad(stage.on_screen(from_), stage.on_screen({pointer.x, from_.y, from_.z}),
-                               stage.on_screen(pointer), stage.on_screen({from_.x, pointer.y, from_.z}),
-                               kAccent, em(0.12F))
-                : list.AddLine(stage.on_screen(from_), stage.on_screen(pointer), kAccent, em(0.15F));
-    ImGui::SetTooltip(
-        "%s", (draws_box() ? length_text(size.x) + " × " + length_text(size.y) : length_text(glm::length(size)))
-                  .c_str());
+    draws_box(tool_) ? list.AddQuad(stage.on_screen(from_), stage.on_screen({pointer.x, from_.y, from_.z}),
+                                    stage.on_screen(pointer), stage.on_screen({from_.x, pointer.y, from_.z}),
+                                    kAccent, em(0.12F))
+                     : list.AddLine(stage.on_screen(from_), stage.on_screen(pointer), kAccent, em(0.15F));
+    ImGui::SetTooltip("%s", (draws_box(tool_) ? length_text(size.x) + " × " + length_text(size.y)
+                                              : length_text(glm::length(size)))
+                                .c_str());
   } else if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-             (tool_ == Tool::beacon || (draws_box() ? std::min(size.x, size.y) : glm::length(size)) > 0)) {
-    create(stage, pointer);
+             (tool_ == Tool::beacon || (draws_box(tool_) ? std::min(size.x, size.y) : glm::length(size)) > 0)) {
+    strokes_.push_back({tool_, from_, pointer});
   } else if (ImGui::IsItemHovered()) {
     list.AddCircleFilled(stage.on_screen(pointer), em(0.2F), kAccent);
   }
@@ -111,6 +113,11 @@ void Tools::draw(const Stage& stage, glm::dvec3 pointer) {
 
 bool Tools::handle(const Stage& stage) {
   hand_.let_go(stage.workspace);
+  // A new shape's name or index follows from those that are there, the last one drawn included.
+  if (!strokes_.empty() && stage.workspace.is_current()) {
+    create(stage, strokes_.front());
+    strokes_.pop_front();
+  }
   if (tool_ == Tool::look) {
     if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 9) {

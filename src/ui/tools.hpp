@@ -33,13 +33,20 @@ class Tools {
     ruler
   };
 
+  struct Stroke {
+    Tool tool;
+    glm::dvec3 from;
+    glm::dvec3 to;
+  };
+
   void draw(const Stage& stage, glm::dvec3 pointer);
-  void create(const Stage& stage, glm::dvec3 to);
-  [[nodiscard]] bool draws_box() const {
-    return tool_ == Tool::obstacle || tool_ == Tool::zone || tool_ == Tool::spawn || tool_ == Tool::area;
+  void create(const Stage& stage, const Stroke& stroke);
+  static bool draws_box(Tool tool) {
+    return tool == Tool::obstacle || tool == Tool::zone || tool == Tool::spawn || tool == Tool::area;
   }
 
   Tool tool_ = Tool::look;
+  std::deque<Stroke> strokes_;  ///< drawn, and not yet made into edits
   Hand hand_;
   glm::dvec3 from_{0.0};
 };

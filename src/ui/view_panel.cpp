@@ -53,7 +53,7 @@ void show_view(Workspace& workspace) {
     workspace.edit({"view.side_by_side", beside});
   }
   ImGui::Checkbox("Fine picture", &workspace.look.fine);
-  tooltip("Smooth edges and ambient occlusion. Recordings always have them.");
+  tooltip("Smooth edges and ambient occlusion. Recordings have them regardless.");
   if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen)) {
     if (button("Reset the camera", "Home")) {
       workspace.reset_camera();

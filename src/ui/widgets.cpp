@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <charconv>
 #include <glm/common.hpp>
+#include <map>
 #include <utility>
 
 namespace throng::ui {
@@ -17,14 +18,16 @@ Json& locations() {
   return all;
 }
 
-/// The one field that is being dragged or typed in. It outlives frames, and is ahead of the run.
-struct ActiveField {
-  ImGuiID id = 0;
+// These outlive frames, and are ahead of the run.
+struct Drag {
   double start = 0;
   double value = 0;
-  std::string typed;
-  bool typing = false;
   bool moved = false;
+};
+
+struct Typing {
+  std::string text;
+  bool wants_focus = false;
 };
 
 int& dismissed_frame() {
@@ -32,9 +35,15 @@ int& dismissed_frame() {
   return frame;
 }
 
-ActiveField& active_field() {
-  static ActiveField field;
-  return field;
+Drag& current_drag() {
+  static Drag drag;
+  return drag;
+}
+
+/// By field, since a click can enter one before the last has been drawn again and has taken its text.
+std::map<ImGuiID, Typing>& typings() {
+  static std::map<ImGuiID, Typing> all;
+  return all;
 }
 
 /// Maps a parameter's usual values to 0 to 1.
@@ -56,10 +65,7 @@ class Scale {
     const bool reaches_zero = logarithmic_ && share < 0 && range_.min == 0 && (start == 0 || start >= low_);
     const double exact = logarithmic_ ? low_ * std::pow(high_ / low_, share) : glm::mix(low_, high_, share);
     const double unit = std::pow(10.0, std::floor(std::log10(logarithmic_ ? exact : high_ - low_)) - 2);
-    return reaches_zero
-               ? 0
-               : std::clamp(Json::parse(fmt::format("{:.12g}", std::round(exact / unit) * unit)).get<double>(),
-                            range_.min, range_.max);
+    return reaches_zero ? 0 : std::clamp(tidy(std::round(exact / unit) * unit), range_.min, range_.max);
   }
 
  private:
@@ -69,16 +75,19 @@ class Scale {
   bool logarithmic_;
 };
 
-bool type_number(ActiveField& field, double& value, float width) {
-  if (std::exchange(field.moved, false)) {
+bool type_number(ImGuiID id, double& value, float width) {
+  Typing& typing = typings()[id];
+  if (std::exchange(typing.wants_focus, false)) {
     ImGui::SetKeyboardFocusHere();
   }
   ImGui::SetNextItemWidth(width);
-  ImGui::InputText("##typed", &field.typed, ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PushID(static_cast<int>(id));
+  ImGui::InputText("##typed", &typing.text, ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopID();
   if (!ImGui::IsItemDeactivated()) {
     return false;
   }
-  std::string typed = std::exchange(field, {}).typed;
+  std::string typed = typings().extract(id).mapped().text;
   std::erase(typed, ' ');
   // "1,000" could be either, so it is left unread.
   if (const size_t comma = typed.find(',');
@@ -216,50 +225,44 @@ bool icon_button(const char* name, Icon icon, const std::string& help, bool fram
 
 bool number_field(const char* id, double& value, const Range& range, const std::string& unit, float width,
                   bool whole) {
-  ActiveField& field = active_field();
   const ImGuiID own = ImGui::GetID(id);
-  if (field.id == own && field.typing) {
-    return type_number(field, value, width);
+  if (typings().contains(own)) {
+    return type_number(own, value, width);
   }
+  Drag& drag = current_drag();
   const Scale scale(range);
   ImGui::InvisibleButton(id, {std::max(width, 1.0F), ImGui::GetFrameHeight()});
   if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   }
   if (ImGui::IsItemActivated()) {
-    field = {own, std::isnan(value) ? scale.value(0, 1) : value, value, "", false, false};
+    drag = {std::isnan(value) ? scale.value(0, 1) : value, value, false};
   }
   bool changed = false;
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3)) {
-    const double dragged =
-        scale.value(scale.share(field.start) +
-                        ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 3).x / std::max(width, em(8)),
-                    field.start);
+    const double dragged = scale.value(
+        scale.share(drag.start) + ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 3).x / std::max(width, em(8)),
+        drag.start);
     value = whole ? std::round(dragged) : dragged;
-    changed = std::exchange(field.value, value) != value;
-    field.moved = true;
-  } else if (ImGui::IsItemDeactivated() && !field.moved) {
-    field = {own, value, value, std::isnan(value) ? "" : fmt::format("{}", value), true, true};
+    changed = std::exchange(drag.value, value) != value;
+    drag.moved = true;
+  } else if (ImGui::IsItemDeactivated() && !drag.moved) {
+    typings()[own] = {std::isnan(value) ? "" : fmt::format("{}", value), true};
   }
   draw_number(value, std::isnan(value) ? 0 : scale.share(value), unit, whole);
   return changed;
 }
 
 bool text_field(const char* id, std::string& value, float width, const char* hint) {
-  ActiveField& field = active_field();
   const ImGuiID own = ImGui::GetID(id);
-  std::string shown = field.id == own ? field.typed : value;
+  std::string shown = typings().contains(own) ? typings()[own].text : value;
   ImGui::SetNextItemWidth(width);
   ImGui::InputTextWithHint(id, hint, &shown, ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemActive()) {
-    field = {own, 0, 0, shown, false, false};
+    typings()[own].text = shown;
     return false;
   }
-  if (field.id != own) {
-    return false;
-  }
-  field = {};
-  return std::exchange(value, shown) != shown;
+  return typings().erase(own) > 0 && std::exchange(value, shown) != shown;
 }
 
 void begin_region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags flags) {
@@ -287,7 +290,8 @@ void form_label(const char* words) {
 }
 
 bool begin_dialog(const char* title, bool& open, glm::vec2 ems) {
-  if (open && !ImGui::IsPopupOpen(title)) {
+  const bool appears = open && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);  // else it waits its turn
+  if (appears) {
     ImGui::OpenPopup(title);
   }
   const glm::vec2 screen = vec(ImGui::GetIO().DisplaySize);
@@ -296,7 +300,7 @@ bool begin_dialog(const char* title, bool& open, glm::vec2 ems) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
   const bool shown = ImGui::BeginPopupModal(title, &open, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
-  open = open && !(shown && dismissed_frame() == ImGui::GetFrameCount());
+  open = open && !(shown && !appears && dismissed_frame() == ImGui::GetFrameCount());
   return shown;
 }
 

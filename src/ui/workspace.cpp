@@ -4,7 +4,7 @@
 
 #include "params/reflect.hpp"
 #include "render/camera_path.hpp"
-#include "ui/stage.hpp"
+#include "render/color_scale.hpp"
 
 namespace throng::ui {
 
@@ -15,8 +15,6 @@ void Workspace::adopt(Report latest) {
   report = std::move(latest);
   if (is_new_scene) {
     opened_ = scenario().document();
-    undo_.clear();
-    redo_.clear();
     hidden.clear();
     selected.clear();
     if (!settings().crowds.empty()) {
@@ -52,8 +50,6 @@ const Json& Workspace::crowd_values(size_t crowd) {
   return crowd_values_.at(crowd);
 }
 
-uint64_t Workspace::last_step() const { return settings().step_at(report.start->settings().duration); }
-
 Json Workspace::given(const std::string& path) const {
   const bool whole_run = Timeline::is_outside_time({path, nullptr});
   return value_at(scenario_spec(), whole_run ? report.start->document() : scenario().document(), path);
@@ -61,67 +57,20 @@ Json Workspace::given(const std::string& path) const {
 
 Json Workspace::original(const std::string& path) const { return value_at(scenario_spec(), opened_, path); }
 
-Edit Workspace::inverse_of(const Edit& change) const {
-  const std::string parent = change.path.substr(0, change.path.rfind('.'));
-  const Json container = given(parent);
-  const std::string list = change.path.substr(0, change.path.find('.'));
-  if (change.path.ends_with(".name") && given(list).is_array() && change.value.is_string()) {
-    return {list + "." + change.value.get<std::string>() + ".name", given(change.path)};
-  }
-  // Only the whole list remembers where an item stood, and a section that was absent must go again.
-  if (parent != change.path &&
-      ((change.value.is_null() && container.is_array()) || !container.is_structured())) {
-    return inverse_of({parent, true});
-  }
-  return {change.path, given(change.path)};
-}
-
 void Workspace::edit(const Edit& change) {
-  if (gesture_open_ && !undo_.empty() && undo_.back().second.edit.path == change.path) {
-    undo_.back().second.edit = change;
+  if (session.opening()) {
+    session.notify({"Another scene is loading. Cancel that to go on with this one.", false});
   } else {
-    undo_.push_back({{inverse_of(change), nullptr}, {change, nullptr}});
+    session.edit(change, gesture_);
   }
-  gesture_open_ = true;
-  redo_.clear();
-  session.edit(change);
-}
-
-Workspace::Change Workspace::note_branch() {
-  const auto branch = std::make_shared<Timeline::Branch>();
-  session.post([branch](const Timeline& timeline) { *branch = timeline.branch(); });
-  return {{}, branch};
 }
 
 void Workspace::begin_performance() {
   // At step 0 an edit would change the start.
   session.post([](Timeline& timeline) { timeline.advance(timeline.simulation().step() == 0 ? 1 : 0); });
-  performance_start_ = note_branch();
+  end_gesture();
+  performing_ = true;
   session.control([](Controls& controls) { controls.playing = true; });
-}
-
-void Workspace::end_performance() {
-  undo_.emplace_back(performance_start_, note_branch());
-  redo_.clear();
-}
-
-void Workspace::step_history(History& from, History& to) {
-  if (from.empty()) {
-    return;
-  }
-  if (const auto branch = from.back().first.branch) {
-    set_playing(false);
-    session.post([branch, &session = session](Timeline& timeline) {
-      if (timeline.switch_to(*branch)) {
-        session.revise();
-        session.seek(branch->step);
-      }
-    });
-  } else {
-    session.edit(from.back().first.edit);
-  }
-  to.emplace_back(from.back().second, from.back().first);
-  from.pop_back();
 }
 
 void Workspace::set_speed(double speed) {
@@ -214,7 +163,8 @@ void Workspace::step_once() {
   session.post([](Timeline& timeline) { timeline.advance(1); });
 }
 
-std::string Workspace::fresh_name(const std::string& stem, const std::vector<std::string>& taken) {
+std::string Workspace::fresh_name(std::string stem, const std::vector<std::string>& taken) {
+  std::ranges::replace(stem, '.', ' ');
   const std::set<std::string> names(taken.begin(), taken.end());
   std::string name = stem;
   for (int number = 2; names.contains(name); ++number) {

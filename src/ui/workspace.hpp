@@ -15,17 +15,14 @@ class Workspace {
   /// Takes over a newly published report.
   void adopt(Report latest);
 
-  /// Sends an edit and remembers how to undo it. Edits of one path within one drag are undone as one.
+  /// The edits of one gesture are undone as one.
   void edit(const Edit& change);
-  void end_gesture() { gesture_open_ = false; }
-  /// Edits sent to the session between these two are a performance in time, which is undone by going back to
-  /// its start.
+  void end_gesture() { gesture_ += performing_ ? 0 : 1; }
+  /// Plays the run, and makes all edits until the end one gesture.
   void begin_performance();
-  void end_performance();
-  void undo() { step_history(undo_, redo_); }
-  void redo() { step_history(redo_, undo_); }
-  [[nodiscard]] bool can_undo() const { return !undo_.empty(); }
-  [[nodiscard]] bool can_redo() const { return !redo_.empty(); }
+  void end_performance() { performing_ = false; }
+  /// Whether the report shows every change that was asked for.
+  [[nodiscard]] bool is_current() const { return report.changes_done == session.changes_asked(); }
 
   void set_speed(double speed);
   /// Watches the particle that the ray points at, or none.
@@ -45,7 +42,7 @@ class Workspace {
   [[nodiscard]] const Tables& tables() const { return *report.tables; }
   [[nodiscard]] const Scenario& scenario() const { return report.tables->scenario; }
   [[nodiscard]] const Settings& settings() const { return scenario().settings(); }
-  [[nodiscard]] uint64_t last_step() const;
+  [[nodiscard]] uint64_t last_step() const { return report.last_step; }
 
   /// What the scenario itself says at `path` now, and what it said when it was opened.
   [[nodiscard]] Json given(const std::string& path) const;
@@ -54,8 +51,8 @@ class Workspace {
   [[nodiscard]] const Json& values() const { return values_; }
   const Json& crowd_values(size_t crowd);
 
-  /// `stem`, or the same with the lowest number that makes it new among `taken`.
-  static std::string fresh_name(const std::string& stem, const std::vector<std::string>& taken);
+  /// `stem` without its dots, or the same with the lowest number that makes it new among `taken`.
+  static std::string fresh_name(std::string stem, const std::vector<std::string>& taken);
 
   Session session;
   Report report;
@@ -67,26 +64,14 @@ class Workspace {
   bool on_keys = false;
 
  private:
-  [[nodiscard]] Edit inverse_of(const Edit& change) const;
-  struct Change {
-    Edit edit;
-    std::shared_ptr<Timeline::Branch> branch;  ///< in place of the edit; only the session's thread looks inside
-  };
-  using History =
-      std::vector<std::pair<Change, Change>>;  ///< the change to make, and the one that takes it back
-
-  void step_history(History& from, History& to);
-  [[nodiscard]] Change note_branch();
   void set_view(const View& changed);
   [[nodiscard]] Shot shot() const;
 
   Json opened_;
   Json values_;
   std::map<size_t, Json> crowd_values_;
-  History undo_;
-  History redo_;
-  Change performance_start_;
-  bool gesture_open_ = false;
+  uint64_t gesture_ = 0;
+  bool performing_ = false;
 };
 
 }  // namespace throng::ui

@@ -23,6 +23,14 @@ void show_events(Workspace& workspace) {
     }
     ImGui::PopID();
   }
+  if (button("Add an event", "Sets or ramps any value at a given time")) {
+    const std::vector<Crowd>& crowds = workspace.settings().crowds;
+    workspace.edit(
+        {fmt::format("events.{}", events.size()),
+         {{"at", tidy(workspace.report.summary.time)},
+          {"set", crowds.empty() ? "world.drag" : "crowds." + crowds.front().name + ".mass"},
+          {"to", json_number(crowds.empty() ? workspace.settings().world.drag : crowds.front().mass.mean)}}});
+  }
   paragraph(
       "A change that you make during the run is saved as an event at that time. Changing an event here "
       "restarts the run.",
@@ -35,7 +43,9 @@ void show_world(Workspace& workspace) {
   const Spec& root = scenario_spec();
   param_table(workspace, root, {{"", {""}, &workspace.values()}},
               {"", {"name", "description", "seed", "time_step", "substeps", "duration"}, {}, {}});
-  if (ImGui::CollapsingHeader("World", ImGuiTreeNodeFlags_DefaultOpen)) {
+  const bool shows_world = ImGui::CollapsingHeader("World", ImGuiTreeNodeFlags_DefaultOpen);
+  locate("World section");
+  if (shows_world) {
     TableOptions options{"", {}, {"obstacles", "walls"}, {}};
     if (!workspace.settings().world.min) {
       options.skipped.insert(options.skipped.end(), {"min", "max"});

@@ -1,6 +1,7 @@
 // Units are those in which mass, charge and Coulomb's constant are 1, but for the proton.
 #include <fmt/format.h>
 
+#include <glm/trigonometric.hpp>
 #include <numbers>
 
 #include "verify/cases.hpp"

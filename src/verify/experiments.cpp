@@ -15,7 +15,7 @@ class Experiment {
  public:
   Experiment(const fs::path& folder, const std::string& name, Json measured) : measured_(std::move(measured)) {
     const fs::path table = folder / (name + ".csv");
-    people_ = read_table(read_file(table), table.string(), {{{"time"}}, {{"x"}}, {{"y"}}, {{"last_y"}}});
+    people_ = read_table(read_file(table), table.string(), {{{"time"}, "s"}, {{"x"}}, {{"y"}}, {{"last_y"}}});
     files["plan.wkt"] = read_file(folder / (name + ".wkt"));
     const Scenario bare(Json{{"world", {{"plan", "plan.wkt"}}}}, name, files);
     low_ = glm::dvec2(bare.floor()->low) + 1.0;

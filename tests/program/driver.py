@@ -106,6 +106,7 @@ class Window:
         self.send("keyup", keys)
 
     def enter(self, words):
+        self.wait(lambda state: state["typing"])
         self.send("type", words)
         self.key("Return")
 

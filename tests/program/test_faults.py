@@ -5,7 +5,9 @@ import signal
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
+from PIL import Image
 from support import PROGRAM, ROOM, ProgramTest
 
 
@@ -25,16 +27,19 @@ class Faults(ProgramTest):
         self.assertEqual(self.result("run", "--resume", "a.snapshot", "--steps", 0)["steps"], 7)
 
     @unittest.skipUnless(shutil.which("ffmpeg"), "no ffmpeg")
-    def test_an_encoder_that_dies_is_a_clear_error(self):
+    def test_an_encoder_that_dies_is_a_clear_error_and_costs_no_other_file(self):
+        (self.folder / "a.mkv").write_text("an older film")
         command = [PROGRAM, "run", "battle", "--video", "a.mkv", "--size", "160x90", "--duration", "1e5"]
-        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, text=True) as run:
-            while not (self.folder / "a.mkv").exists():
+        with subprocess.Popen([*command, "--save", "b"], cwd=self.folder, stderr=subprocess.PIPE, text=True) as run:
+            while not (encoder := Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text()):
                 self.assertIsNone(run.poll())
                 time.sleep(0.05)
-            with open(f"/proc/{run.pid}/task/{run.pid}/children") as children:
-                os.kill(int(children.read()), signal.SIGKILL)
+            os.kill(int(encoder), signal.SIGKILL)
             self.assertIn("a.mkv: ffmpeg failed: it was killed", run.communicate()[1])
         self.assertEqual(run.returncode, 1)
+        self.assertEqual((self.folder / "a.mkv").read_text(), "an older film")
+        self.throng("run", "--resume", "b", "--steps", 10, "--video", "a.mkv", "--size", "160x90")
+        self.assertEqual(self.probe("a.mkv")["nb_read_frames"], "5")
 
     def test_no_output_overwrites_an_input(self):
         (self.folder / "plan.wkt").write_text(ROOM["world"]["plan"]["wkt"])
@@ -45,6 +50,9 @@ class Faults(ProgramTest):
             for name in ("./a.json", "plan.wkt", "link.txt"):
                 self.throng("run", "a.json", "--steps", 1, option, name, status=2)
         self.assertEqual([(self.folder / name).read_bytes() for name in ("a.json", "plan.wkt")], before)
+        Image.new("L", (40, 40), 255).save(self.folder / "frame_000000.png")
+        self.write("b.json", {"world": {"plan": {"file": "frame_000000.png", "scale": 0.1}}})
+        self.assertIn("is an input", self.throng("run", "b.json", "--steps", 1, "--frames", ".", status=2).stderr)
 
     @unittest.skipUnless(os.path.exists("/usr/share/i18n/locales/de_DE"), "no locales")
     def test_a_decimal_comma_locale_changes_no_output(self):

@@ -48,6 +48,15 @@ class Studies(ProgramTest):
     def runs(self, out="out"):
         return list(self.folder.glob(f"{out}/runs/*-*.json"))
 
+    def test_equal_cases_share_their_runs_and_long_values_stay_apart(self):
+        boxes = [{"polygon": [[0.0001 * k, 0.0001] for k in range(9)] + [[8, 0], [side, 8]]} for side in (2, 6)]
+        twins = [{"name": "a"}, {"name": "b", "set": {"crowds.a.mass": 80}}]
+        scene = ROOM | {"crowds": [ROOM["crowds"][0] | {"mass": 80}]}
+        study = STUDY | {"scenario": scene, "variants": twins, "grid": {"crowds.a.spawn": boxes}, "seeds": 2}
+        self.assertEqual(len(self.sweep(study)["verdicts"]), 2)
+        self.assertEqual((len(self.rows()), len(self.runs())), (8, 4))
+        self.assertIn("crowds.a.count = 30", Page(self.folder / "out/report.html").text)
+
     def test_results_are_those_of_single_runs_and_their_statistics_are_right(self):
         from scipy import stats
 

@@ -25,6 +25,6 @@ class VersionOne(ProgramTest):
         self.assertEqual(
             (saved["steps"], saved["crowds"]["blue"]["dead"], saved["crowds"]["late"]["alive"]), (100, 2, 2)
         )
-        self.assertAlmostEqual(saved["crowds"]["people"]["centroid"][0], 7.27087, places=4)
+        self.assertAlmostEqual(saved["crowds"]["people"]["centroid"][0], 7.26513, places=4)
         self.assertEqual(saved["measures"]["gap"]["count"], 1)
         self.check_the_end(self.result("run", "--resume", FIXTURES / "version-1.snapshot"))

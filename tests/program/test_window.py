@@ -238,6 +238,49 @@ class RealWindow(ProgramTest):
         window.screenshot("strand")
         self.assertEqual(window.settle()["scenario"]["strands"][0]["pins"], ["first", "last", 7])
 
+    def test_a_box_is_typed_and_a_click_elsewhere_takes_the_value(self):
+        window = self.open_skirmish()
+        window.click("crowds.red.spawn")
+        window.click("crowds.red.spawn.box.1", right=-40)
+        window.wait(lambda state: state["typing"])
+        window.send("type", "14")
+        window.click("crowds.red.mass")
+        window.enter("70")
+        crowd = window.settle()["scenario"]["crowds"][0]
+        self.assertEqual((crowd["spawn"], crowd["mass"]), ({"box": [[2, 8], [14, 22]]}, 70))
+
+    def test_undo_goes_back_through_a_rewind_and_a_restart(self):
+        def mass_and_step():
+            state = window.settle()
+            return state["scenario"]["crowds"][0].get("mass"), state["run"]["steps"]
+
+        window = self.open_skirmish()
+        for mass in ("70", "60"):
+            window.click("step")
+            window.click("crowds.red.mass")
+            window.enter(mass)
+        window.click("rewind")
+        window.key("r")
+        window.key("ctrl+z")
+        self.assertEqual(mass_and_step(), (None, 0))
+        window.key("ctrl+z")
+        self.assertEqual(mass_and_step(), (70, 2))
+        window.key("ctrl+shift+z")
+        window.click("timeline")
+        self.assertEqual(mass_and_step()[0], 60)
+
+    def test_an_event_is_added_and_a_question_takes_a_dialogs_place(self):
+        window = self.open_skirmish()
+        window.click("World tab")
+        window.click("World section")
+        window.click("Add an event")
+        self.assertEqual(window.settle()["scenario"]["events"], [{"at": 0, "set": "crowds.red.mass", "to": 80}])
+        window.key("g")
+        window.screenshot("gallery")
+        window.drop(self.folder / "room.json")
+        window.click("Discard")
+        window.wait(lambda state: state["title"] == "room – Throng")
+
     def test_a_particle_is_picked_and_followed(self):
         scout = {"name": "scout", "radius": 0.5, "spawn": {"points": [[30, 15]], "velocity": [0, 1]}}
         window = self.open(self.write("a.json", SKIRMISH | {"duration": 4, "crowds": [scout]}), "--paused")
@@ -291,6 +334,9 @@ class RealWindow(ProgramTest):
 
     def test_work_is_recovered_after_a_crash(self):
         window = self.open_skirmish()
+        window.key("ctrl+shift+s")
+        window.enter("second")
+        window.wait(lambda state: state["notices"])
         window.slide("crowds.red.mass", 30)
         mass = window.settle()["scenario"]["crowds"][0]["mass"]
         window.wait(lambda _: any(str(mass) in file.read_text() for file in self.folder.glob("throng/*.unsaved")))
@@ -302,7 +348,8 @@ class RealWindow(ProgramTest):
         self.assertEqual(state["scenario"]["crowds"][0]["mass"], mass)
         window.key("ctrl+s")
         window.wait(lambda _: not list(self.folder.glob("throng/*.unsaved")))
-        self.assertEqual(json.loads((self.folder / "skirmish.json").read_text())["crowds"][0]["mass"], mass)
+        self.assertEqual(json.loads((self.folder / "second.json").read_text())["crowds"][0]["mass"], mass)
+        self.assertEqual(json.loads((self.folder / "skirmish.json").read_text()), SKIRMISH)
 
     def test_a_file_changed_on_disk_is_offered(self):
         window = self.open_skirmish()

@@ -1,4 +1,5 @@
 #include "params/progress.hpp"
+#include "scene/events.hpp"
 #include "scene/shipped.hpp"
 #include "sim/fit_scene.hpp"
 #include "sim/timeline.hpp"
@@ -63,10 +64,58 @@ TEST_P(Directing, APerformanceIsUndoneAndRedone) {
   const uint64_t pushed = hash_at(120);
   const Timeline::Branch after = timeline.branch();
   EXPECT_NE(pushed, untouched);
-  ASSERT_TRUE(timeline.switch_to(before));
+  EXPECT_EQ(timeline.switch_to(before), 40);
   EXPECT_EQ(hash_at(120), untouched);
-  ASSERT_TRUE(timeline.switch_to(after));
+  EXPECT_EQ(timeline.switch_to(after), 120);
   EXPECT_EQ(hash_at(120), pushed);
+}
+
+TEST_P(Directing, ABranchComesBackAfterARewindAndARestart) {
+  Timeline timeline(Scenario(scene(kEverything)), backend());
+  for (const int mass : {70, 60, 50}) {
+    timeline.advance(10);
+    timeline.edit({"crowds.red.mass", mass});
+  }
+  timeline.advance(10);
+  const uint64_t hash = timeline.simulation().hash();
+  timeline.rewind_towards(0);
+  const Timeline::Branch rewound = timeline.branch();
+  timeline.restart();
+  EXPECT_THAT(timeline.log(), testing::IsEmpty());
+  EXPECT_EQ(timeline.switch_to(rewound), 0);
+  timeline.advance(40);
+  EXPECT_EQ(timeline.simulation().hash(), hash);
+}
+
+constexpr const char* kLatecomers =
+    R"({ "duration": 2, "world": { "min": [0, 0], "max": [9, 9] }, "zones": { "out": { "box": [[0, 0], [9, 9]] } },
+  "crowds": [{ "name": "a", "count": 1, "walk": { "goal": "out" } }],
+  "events": [{ "at": 3, "set": "crowds.late", "to": { "count": 5 } }, { "at": 4, "set": "crowds.a.mass", "to": 9 }] })";
+
+TEST_P(Directing, ALongerDurationLetsLaterEventsHappen) {
+  Timeline timeline(Scenario(scene(kLatecomers)), backend());
+  timeline.advance(100);
+  EXPECT_TRUE(timeline.simulation().halted());
+  timeline.edit({"duration", 5});
+  timeline.advance(timeline.last_step() - timeline.simulation().step());
+  EXPECT_EQ(timeline.simulation().count(), 5);
+  EXPECT_EQ(timeline.snapshot().scenario.settings().duration, 5);
+
+  timeline.edit({"crowds.late.mass", 7});
+  timeline.restart();
+  timeline.advance(251);
+  EXPECT_EQ(timeline.simulation().scenario().settings().crowds.at(1).mass.mean, 7);
+}
+
+TEST_P(Directing, EventsFollowTheirCrowdOrGoWithIt) {
+  Timeline timeline(Scenario(scene(kLatecomers, {{"duration", 9}})), backend());
+  timeline.edit({"crowds.a.name", "St. John"});
+  EXPECT_EQ(timeline.start().settings().events.at(1).set, "crowds.St. John.mass");
+  timeline.advance(5);
+  timeline.edit({"crowds.St. John", nullptr});
+  const Scenario saved = Scenario::parse(without_spoilt_events(timeline.script()).text_for("a.json"), "a.json");
+  EXPECT_THAT(saved.settings().events, testing::ElementsAre(testing::Field(&Event::set, "crowds.late"),
+                                                            testing::Field(&Event::set, "crowds.St. John")));
 }
 
 TEST(Loading, StopsWhenItIsCancelled) {

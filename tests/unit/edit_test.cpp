@@ -128,6 +128,71 @@ TEST_P(Editing, ACrowdWithoutANameIsStillItself) {
               HasSubstr("2D and 3D"));
 }
 
+TEST_P(Editing, ARestartWithAnotherSeedIsARunOfThatSeed) {
+  const auto run = start(kEverything);
+  const auto fresh = start(kEverything, {{"seed", 2}});
+  run->restart(run->scenario().edited({{"seed", 2}}));
+  run->advance(40);
+  fresh->advance(40);
+  EXPECT_EQ(run->hash(), fresh->hash());
+}
+
+TEST_P(Editing, WalkersKeepToTheirWaysThroughEditsOfOtherThings) {
+  constexpr const char* kQueue =
+      R"({ "world": { "min": [0, 0], "max": [30, 12], "cell_size": 2 }, "doors": { "far": { "line": [[20, 11], [20, 12]], "flow_limit": 1 } },
+    "zones": { "near": { "box": [[0, 0], [0.5, 0.5]] }, "far": { "box": [[29, 0], [30, 9]] } },
+    "crowds": [{ "name": "a", "count": 200, "spawn": { "box": [[1, 0], [12, 9]] }, "walk": { "goal": { "zones": ["near", "far"], "choose": "quickest" } } }] })";
+  const auto left = start(kQueue);
+  const auto edited = start(kQueue);
+  left->advance(500);
+  edited->advance(400);
+  edited->apply({{"crowds.sand", {{"count", 0}}},
+                 {"doors.far.flow_limit", 2},
+                 {"zones.spare", Json::parse(R"({ "box": [[5, 5], [6, 6]] })")}});
+  edited->advance(100);
+  EXPECT_GT(
+      std::ranges::count_if(left->particles(),
+                            [](const Particle& one) { return one.position.x < 12 && one.velocity.x > 0.5; }),
+      10);
+  EXPECT_EQ(edited->summary().crowd("a").centroid, left->summary().crowd("a").centroid);
+}
+
+TEST_P(Editing, MeasuresCountFromWhenTheyAreAdded) {
+  const Json line = Json::parse(R"({ "line": [[5, 0], [5, 10]] })");
+  const auto run = start(R"({ "world": { "min": [0, 0], "max": [10, 10], "edges": "periodic" },
+    "crowds": [{ "count": 25, "spawn": { "formation": "grid", "velocity": [2, 0] } }] })");
+  run->advance(2000);
+  run->apply({{"measures.all", Json::parse(R"({ "box": [[0, 0], [10, 10]] })")},
+              {"measures.a", line},
+              {"measures.b", line}});
+  run->advance(300);
+  run->apply({{"measures.a", nullptr}});
+  run->apply({{"measures.a", line}});
+  run->advance(300);
+  const Measures measures = run->summary().measures;
+  EXPECT_NEAR(measures.areas.at(0).density.value_or(0), 0.25, 0.01);
+  EXPECT_THAT(measures.lines, testing::Each(testing::Field(&LineFigures::count, 25)));
+}
+
+TEST_P(Editing, AChangeOfCountKeepsTheMaps) {
+  const auto run = start(R"({ "world": { "min": [0, 0], "max": [400, 400] },
+    "crowds": [{ "name": "a", "count": 40000, "spawn": { "formation": "grid" }, "walk": {} }] })",
+                         {{"time_step", 0.1}});
+  run->advance(11);
+  run->apply({{"crowds.a.count", 10}});
+  EXPECT_GT(std::ranges::count_if(run->map(), [](const MapCell& cell) { return cell.peak_density > 0; }),
+            30000);
+}
+
+TEST_P(Editing, ARenamedStrandKeepsItsReleasedPins) {
+  const auto run = start(R"({ "world": { "min": [0, -90], "max": [9, 9], "gravity": [0, -10] },
+    "strands": [{ "name": "a", "from": [1, 5], "to": [3, 5], "pins": [{ "vertex": "all", "release_force": 0 }] }] })");
+  run->advance(50);
+  run->apply({{"strands.a.name", "b"}, {"strands.b.stiffness", 10}});
+  run->advance(1);
+  EXPECT_NEAR(run->vertices().front().velocity.y, -10.2, 0.1);
+}
+
 TEST_P(Editing, ASnapshotOpensAfterAnEventHasRemovedACrowd) {
   const auto run = start(kThree, {{"events.0", {{"at", 0.1}, {"set", "crowds.b"}, {"to", nullptr}}}});
   run->advance(10);

@@ -72,6 +72,32 @@ TEST(Input, ASavedScenarioReopensWithEveryValueFromAnotherFolder) {
               AllOf(testing::StartsWith("// Keep me.\n"), HasSubstr("\"mass\": 0.1")));
 }
 
+TEST(Input, PathsInEventsAreSavedFromTheNewFolderToo) {
+  const Scenario scenario =
+      Scenario::parse(kPlain, "/a/b/c.json")
+          .edited({{"events.0", {{"at", 1}, {"set", "meshes.flag"}, {"to", {{"file", "flag.obj"}}}}}});
+  EXPECT_THAT(scenario.text_for("/a/d.json"), HasSubstr(R"("file": "b/flag.obj")"));
+}
+
+TEST(Input, PartOfADistributionIsSetBesideThePresetsOtherParts) {
+  const auto crowd_with = [](const Edit& edit) {
+    return Scenario::parse(kPlain, "a.json", {{"crowds.a.walk.preset", "measured"}, edit}).settings().crowds[0];
+  };
+  const Distribution preset = crowd_with({"seed", 1}).walk.speed;
+  EXPECT_EQ(crowd_with({"crowds.a.walk.speed.deviation", 0.1}).walk.speed.mean, preset.mean);
+  EXPECT_EQ(crowd_with({"crowds.a.walk.speed.mean", 0.8}).walk.speed.deviation, preset.deviation);
+  EXPECT_EQ(Scenario::parse(kPlain, "a.json", {{"crowds.a.mass.max", 90}}).settings().crowds[0].mass.min, 80);
+  EXPECT_THAT(refusal_of(kPlain, {{"crowds.a.mass", {{"mean", 70}, {"min", 60}, {"max", 90}}}}),
+              HasSubstr("deviation"));
+}
+
+TEST(Input, CommentsThatASaveWouldDropAreNoticed) {
+  EXPECT_FALSE(drops_comments("// a\n{}", "// a\n{ }"));
+  EXPECT_FALSE(drops_comments(R"({ "name": "//" })", "{}"));
+  EXPECT_TRUE(drops_comments("// a\n{}", "{}"));
+  EXPECT_TRUE(drops_comments("{ /* a */ }", "{}"));
+}
+
 TEST(Input, AnUnfinishedWriteLeavesTheOldFileWhole) {
   write_file(scratch("old"), "old");
   AtomicFile(scratch("old")).write("half of the n");
@@ -88,11 +114,12 @@ TEST(Input, EveryShippedSceneLoads) {
 }
 
 TEST(Tables, ReadAsSpreadsheetsSaveThem) {
-  const std::vector<ColumnWanted> wanted = {{{"time"}}, {{"x"}}};
+  const std::vector<ColumnWanted> wanted = {{{"time"}, "s"}, {{"x"}}};
   const std::vector<std::vector<double>> expected = {{0.5, -2}, {1, 3.25}};
   for (const char* text :
        {"time,x\n0.5,-2\n1,3.25", "\xEF\xBB\xBFRun 7;\r\n\r\nX [m];Time (s)\r\n-2;0,5\r\n;\r\n3,25;1\r\n",
-        "note\ttime\tx\r\"a\tb\"\t0.5\t-2\r\t1\t+3.25\r"}) {
+        "note\ttime\tx\r\"a\tb\"\t0.5\t-2\r\t1\t+3.25\r",
+        "id,time,x\n# a note\n#12,\"0,5\",-2\n#13,1,\"3,25\"\n"}) {
     EXPECT_EQ(read_table(text, "t.csv", wanted), expected) << text;
   }
   EXPECT_THAT(refusal([&] { return read_table("time,x\n1,2\n3,abc\n", "t.csv", wanted); }),
@@ -102,6 +129,12 @@ TEST(Tables, ReadAsSpreadsheetsSaveThem) {
   EXPECT_THAT(refusal([&] { return read_table("time,x/cm\n0,5\n", "t.csv", wanted); }), HasSubstr("metres"));
   EXPECT_THAT(refusal([&] { return read_table("1,2\n", "t.csv", wanted); }), HasSubstr("no header"));
   EXPECT_THAT(refusal([&] { return read_table("time,x\n#N/A,2\n", "t.csv", wanted); }), HasSubstr("#N/A"));
+  for (const auto& [text, cause] : {std::pair{"time,x\n\"1,200\",2\n", "decimals or thousands"},
+                                    {"time,x\n########,2\n", "########"},
+                                    {"time,x,note\n1,2,\"oops\n3,4,\n", "never closed"},
+                                    {"time (m),x\n1,2\n", "seconds"}}) {
+    EXPECT_THAT(refusal([&, text = text] { return read_table(text, "t.csv", wanted); }), HasSubstr(cause));
+  }
 }
 
 TEST(Tables, UsersNamesStayText) {

@@ -94,6 +94,19 @@ TEST_P(Neighbours, AVastSparseWorldTakesLittleMemory) {
   EXPECT_EQ(run->summary().crowds[0].alive, 1000);
 }
 
+/// Of springs of 100 N/m. A `period` of zero stands for none.
+glm::dvec3 push_on(const Particle& own, const std::vector<Particle>& all, glm::dvec3 period) {
+  glm::dvec3 force(0.0);
+  for (const Particle& other : all) {
+    glm::dvec3 offset = own.position - other.position;
+    offset -= period.z > 0 ? period * glm::round(offset / period) : glm::dvec3(0.0);
+    if (other.id != own.id) {
+      force += 100 * std::max(own.radius + other.radius - glm::length(offset), 0.0) * glm::normalize(offset);
+    }
+  }
+  return force;
+}
+
 /// From rest, one substep leaves each particle with the sum of its overlaps' pushes.
 TEST_P(Neighbours, AFewLargeBodiesAmongSmallOnesFeelEveryContact) {
   for (const char* world : {R"({ "min": [0, 0], "max": [41, 39] })",
@@ -119,17 +132,9 @@ TEST_P(Neighbours, AFewLargeBodiesAmongSmallOnesFeelEveryContact) {
       const std::vector<Particle> before = run.particles();
       run.advance(1);
       for (const Particle& own : run.particles()) {
-        glm::dvec3 force(0.0);
-        for (size_t other = 0; other < before.size() && (own.id % 9 == 0 || own.crowd == 1); ++other) {
-          glm::dvec3 offset = before[own.id].position - before[other].position;
-          offset -= size.z > 0 ? size * glm::round(offset / size) : glm::dvec3(0.0);
-          force += other == own.id
-                       ? offset
-                       : 100 * std::max(own.radius + before[other].radius - glm::length(offset), 0.0) *
-                             glm::normalize(offset);
-        }
         ASSERT_TRUE((own.id % 9 != 0 && own.crowd == 0) ||
-                    glm::distance(glm::dvec3(own.velocity) / 1e-4, force) < 0.05)
+                    glm::distance(glm::dvec3(own.velocity) / 1e-4, push_on(before[own.id], before, size)) <
+                        0.05)
             << own.id;
       }
     }

@@ -1,4 +1,4 @@
-#include "output/recorder.hpp"
+#include "output/png.hpp"
 #include "support.hpp"
 
 namespace throng::test {
@@ -51,6 +51,12 @@ TEST(Plans, BadFilesAreRefusedByNameAndCause) {
               }),
               HasSubstr("p.wkt: ParseException"));
   EXPECT_THAT(refusal([] { return with_plan("p.wkt", {{"p.wkt", ""}}); }), HasSubstr("no areas"));
+  const std::string on_the_web =
+      R"({ "crs": { "properties": { "name": "urn:ogc:def:crs:EPSG::3857" } }, "features": [] })";
+  EXPECT_THAT(refusal([&] {
+                return with_plan("p.geojson", {{"p.geojson", on_the_web}});
+              }),
+              HasSubstr("Web Mercator"));
   write_file(scratch("bad.dxf"), "hello");
   EXPECT_THAT(refusal([] { return with_plan(scratch("bad.dxf")); }),
               HasSubstr("bad.dxf: ogr2ogr could not read"));

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <string>
+#include <vector>
+
+namespace throng {
+
+/// Rows of RGB, from the top.
+using Pixels = std::vector<uint8_t>;
+
+std::string encode_png(const Pixels& pixels, glm::ivec2 size);
+
+}  // namespace throng
