@@ -1,8 +1,7 @@
 # The program holds its shaders, font and scenes. The copies under share/ are for reading and editing.
 include(GNUInstallDirs)
 install(TARGETS throng)
-install(DIRECTORY configs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/throng/scenes)
-install(DIRECTORY docs shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
+install(DIRECTORY configs docs shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 install(FILES assets/throng.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES assets/throng.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)

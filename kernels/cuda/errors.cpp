@@ -12,6 +12,8 @@ const char* advice(cudaError_t error) {
     case cudaErrorNoDevice:
       return "no NVIDIA GPU is visible";
     case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion:
+    case cudaErrorJitCompilationDisabled:
       return "this build has no code for the GPU; add it to CMAKE_CUDA_ARCHITECTURES";
     case cudaErrorMemoryAllocation:
       return "the GPU's memory is full; use fewer particles or close other programs";

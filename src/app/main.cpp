@@ -40,15 +40,19 @@ void add_scenario_options(CLI::App& app, Options& options) {
       ->check(CLI::Range(int64_t{0}, int64_t{4'000'000'000}).description(""));
 }
 
-void add_picture_options(CLI::App& app, Options& options) {
-  app.add_option("--frames", options.frames, "Record numbered PNG files into this folder")->type_name("DIR");
-  app.add_option("--video", options.video, "Record an .mp4 or .mkv file, through ffmpeg")->type_name("FILE");
-  app.add_option("--size", options.size, "Size of recorded pictures")->type_name("WxH")->capture_default_str();
+void add_pace_options(CLI::App& app, Options& options) {
   app.add_option("--fps", options.fps, "Pictures a second of film; trajectory frames a simulated second")
       ->type_name("N")
       ->check(CLI::Range(1e-6, 1e6).description(""))
       ->capture_default_str();
   app.add_option("--speed", options.speed, "Simulated seconds for each second of film")->type_name("X");
+}
+
+void add_picture_options(CLI::App& app, Options& options) {
+  app.add_option("--frames", options.frames, "Record numbered PNG files into this folder")->type_name("DIR");
+  app.add_option("--video", options.video, "Record an .mp4 or .mkv file, through ffmpeg")->type_name("FILE");
+  app.add_option("--size", options.size, "Size of recorded pictures")->type_name("WxH")->capture_default_str();
+  add_pace_options(app, options);
   app.add_flag("--no-interop", options.no_interop, "Bring particles to OpenGL through the host");
   app.add_option("--resume", options.resume, "Go on from a snapshot; --steps then counts further steps")
       ->type_name("FILE");
@@ -105,9 +109,11 @@ void declare(CLI::App& app, Options& options, Command& command) {
       add("sweep", "Run a study over variants and seeds, and write its table and report", run_study);
   sweep.add_option("STUDY", options.scenario, "A JSON file, or a shipped study such as studies/hall")
       ->required();
-  sweep.add_option("--out", options.out, "The folder for results. A study goes on from what it holds")
-      ->type_name("DIR")
-      ->required();
+  sweep
+      .add_option("--out", options.out,
+                  "The folder for results, by default NAME-results. A study goes on from what it holds")
+      ->type_name("DIR");
+  sweep.add_option("--duration", options.duration, "End each run at this simulated time")->type_name("SECONDS");
   sweep.add_option("--seeds", options.seeds, "Seeds 1 to N, in place of the file's")->type_name("N");
   add_set_option(sweep, options);
   add_backend_options(sweep, options);
@@ -117,6 +123,7 @@ void declare(CLI::App& app, Options& options, Command& command) {
   add_scenario_options(check, options);
   add_json_option(check, options);
   add_point_options(check, options);
+  add_pace_options(check, options);
   check.add_option("--state", options.state, "Write the first state as CSV")->type_name("FILE");
 
   CLI::App& bench = add("bench", "Time the benchmark workloads", run_benchmarks);

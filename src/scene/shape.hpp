@@ -29,7 +29,7 @@ struct Shape {
   template <class Visitor>
   void declare(Visitor& v) {
     v(box, {"box", "Box", "m", kCoordinates, "The lowest and the highest corner."});
-    v(circle, {"circle", "Circle", "", {}, "A circle, or a sphere if its centre has three coordinates."});
+    v(circle, {"circle", "Circle", "", {}, "A circle. For a spawn, a centre with a height makes it a sphere."});
     v(polygon, {"polygon", "Polygon", "m", kCoordinates, "At least three corners on the ground."});
     v(layer, {"layer", "Layer", "", {}, "The closed shapes on this layer of the plan."});
   }

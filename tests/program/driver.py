@@ -1,5 +1,6 @@
 """Drives the real window with real clicks and keys. It finds widgets through --ui-report."""
 
+import contextlib
 import json
 import os
 import struct
@@ -8,6 +9,22 @@ import time
 
 from PIL import Image
 from support import PROGRAM
+from Xlib import X, Xatom, Xutil, display
+from Xlib.protocol import event
+
+
+@contextlib.contextmanager
+def desktop_scale(factor):
+    """Announces it as an X11 desktop does."""
+    with contextlib.closing(display.Display()) as screen:
+        root = screen.screen().root
+        root.change_property(Xatom.RESOURCE_MANAGER, Xatom.STRING, 8, f"Xft.dpi: {96 * factor}\n".encode())
+        screen.sync()
+        try:
+            yield
+        finally:
+            root.delete_property(Xatom.RESOURCE_MANAGER)
+            screen.sync()
 
 
 class Window:
@@ -62,11 +79,16 @@ class Window:
         shares = [(part - low[axis]) / (high[axis] - low[axis]) for axis, part in enumerate((x, y))]
         return round(left + shares[0] * (right - left)), round(bottom + shares[1] * (top - bottom))
 
+    def minimise(self, minimised=True):
+        """Plays a window manager's part."""
+        with contextlib.closing(display.Display()) as screen:
+            target = screen.create_resource_object("window", int(self.handle))
+            target.set_wm_state(state=Xutil.IconicState if minimised else Xutil.NormalState, icon=X.NONE)
+            target.unmap() if minimised else target.map()
+            screen.sync()
+
     def drop(self, path):
         """Plays a file manager's part in the XDND protocol."""
-        from Xlib import X, display
-        from Xlib.protocol import event
-
         screen = display.Display()
         atom = screen.intern_atom
         source = screen.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)

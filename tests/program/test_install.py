@@ -15,7 +15,7 @@ class Installing(ProgramTest):
         return subprocess.run(command, cwd=self.folder, check=True, capture_output=True, text=True).stdout
 
     def check_tree(self, prefix):
-        for file in ("throng/scenes/scenario.schema.json", "throng/LICENSE", "applications/throng.desktop"):
+        for file in ("throng/configs/scenario.schema.json", "throng/LICENSE", "applications/throng.desktop"):
             self.assertTrue((prefix / "share" / file).is_file(), file)
         self.assertEqual(len(list(prefix.glob("share/icons/**/throng.svg"))), 1)
         program = prefix / "bin/throng"

@@ -49,6 +49,10 @@ class PointCaches(ProgramTest):
             "y",
         ]
         self.assertIn("3 frames, in up to 5 kB", self.throng("check", self.write("a.json", THROW), *options).stderr)
+        self.assertIn(
+            "8 frames",
+            self.throng("check", "a.json", "--points", "a.ply", "--fps", 8, "--speed", 2, "--duration", 1.9).stderr,
+        )
         self.assertEqual(list(self.folder.glob("*.ply")), [])
         self.throng("run", "a.json", *options)
         files = sorted(self.folder.glob("*.ply"))

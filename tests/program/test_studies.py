@@ -48,6 +48,11 @@ class Studies(ProgramTest):
     def runs(self, out="out"):
         return list(self.folder.glob(f"{out}/runs/*-*.json"))
 
+    def test_the_folder_is_named_for_the_study_and_runs_can_be_cut_short(self):
+        result = self.result("sweep", self.write("doors.json", STUDY), "--seeds", 1, "--duration", 1)
+        self.assertEqual([case["sound"] for case in result["cases"]], [0, 0])
+        self.assertTrue((self.folder / "doors-results/report.html").is_file())
+
     def test_equal_cases_share_their_runs_and_long_values_stay_apart(self):
         boxes = [{"polygon": [[0.0001 * k, 0.0001] for k in range(9)] + [[8, 0], [side, 8]]} for side in (2, 6)]
         twins = [{"name": "a"}, {"name": "b", "set": {"crowds.a.mass": 80}}]

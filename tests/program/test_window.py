@@ -3,7 +3,7 @@ import os
 import shutil
 import unittest
 
-from driver import Window
+from driver import Window, desktop_scale
 from PIL import Image, ImageChops, ImageStat
 from support import ProgramTest
 
@@ -154,12 +154,19 @@ class RealWindow(ProgramTest):
             self.assertTrue(all(x < window.size[0] - 10 and y < window.size[1] - 10 for x, y in found))
             return found[1][1] - found[0][1]
 
-        self.assertAlmostEqual(places("--ui-scale", 2, size="1920x1080") / places(), 2, delta=0.05)
+        usual = places()
+        with desktop_scale(2):
+            self.assertAlmostEqual(places("--ui-scale", 1.5, size="1920x1080") / usual, 1.5, delta=0.1)
+            self.assertAlmostEqual(places(size="1920x1080") / usual, 2, delta=0.05)
 
     @unittest.skipUnless(shutil.which("ffmpeg"), "no ffmpeg")
-    def test_a_video_keeps_its_time_while_the_window_is_hidden(self):
+    def test_a_video_keeps_its_time_while_the_window_is_minimised(self):
         window = self.open_skirmish("--video", "a.mkv", "--size", "320x180", "--fps", 10)
-        window.xdotool("windowunmap", window.handle, "sleep", 1, "windowmap", window.handle)
+        window.minimise()
+        drawn = window.state["frame"]
+        window.wait(lambda _: (self.folder / "a.mkv").exists())
+        self.assertLessEqual(window.state["frame"], drawn + 1)
+        window.minimise(False)
         window.wait(lambda state: state["frames"] > 0 and not state["recording"])
         self.assertEqual(
             self.probe("a.mkv"), {"width": 320, "height": 180, "pix_fmt": "yuv420p", "nb_read_frames": "80"}
@@ -171,6 +178,7 @@ class RealWindow(ProgramTest):
         for arguments, environment, name, reason in [
             (["--no-interop"], {}, "CUDA with a host copy", "--no-interop"),
             ([], {"CUDA_VISIBLE_DEVICES": ""}, "CPU", "no NVIDIA GPU"),
+            ([], {"CUDA_FORCE_PTX_JIT": "1", "CUDA_DISABLE_PTX_JIT": "1"}, "CPU", "no code for the GPU"),
         ]:
             window = self.open_skirmish(*arguments, **environment)
             window.click("step")
@@ -178,6 +186,14 @@ class RealWindow(ProgramTest):
             self.assertIn(reason, window.state["reason"])
             self.assertIsNotNone(red_pixels(window.screenshot().crop((80, 40, 900, 700))).getbbox())
             window.close()
+
+    def test_opengl_in_software_is_fed_through_the_host(self):
+        if not self.has_gpu():
+            self.skipTest("no GPU")
+        window = self.open_skirmish(size="800x600", __GLX_VENDOR_LIBRARY_NAME="mesa", LIBGL_ALWAYS_SOFTWARE="1")
+        state = window.wait(lambda state: state["drawing"] == "CUDA with a host copy")
+        self.assertIn("in software", state["reason"])
+        window.wait(lambda _: red_pixels(window.screenshot("software").crop((80, 40, 400, 500))).getbbox())
 
     def open_rope(self):
         rope = {"name": "rope", "from": [20, 5], "to": [20, 25], "pins": ["first", "last"], "stiffness": 300}

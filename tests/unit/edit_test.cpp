@@ -87,6 +87,38 @@ TEST_P(Editing, EachParameterGoesToBothEndsOfItsRangeAndBack) {
   }
 }
 
+TEST_P(Editing, SoDoesEachParameterOfThePlacesAndThings) {
+  const Json everything = Json::parse(R"({ "world": { "min": [0, 0], "max": [12, 4] },
+    "zones": { "a": { "box": [[11, 0], [12, 4]], "stairs": { "up": [1, 0] } } },
+    "doors": { "a": { "line": [[4, 0], [4, 4]] } },
+    "crowds": [{ "name": "a", "count": 8, "spawn": { "box": [[0, 0], [2, 2]] }, "walk": { "goal": "a" }, "signal": { "attraction": 0.01 } },
+               { "name": "b", "count": 3, "spawn": { "box": [[0, 2], [2, 4]] } }],
+    "pairs": [{ "between": ["a", "b"] }], "beacons": { "a": { "position": [3, 3, 1] } },
+    "strands": [{ "name": "rope", "from": [1, 0.5], "to": [1, 1.5], "segments": 4, "pins": [{ "vertex": 0, "to": [2, 1] }] }],
+    "meshes": [{ "name": "net", "sheet": { "corners": [[2, 0, 0], [2, 1, 0], [2, 0, 1]], "columns": 3, "rows": 2 } }],
+    "colliders": { "a": { "position": [0.5, 2], "radius": 0.3 } } })");
+  std::vector<std::pair<std::string, Range>> numbers;
+  for (const std::string item :
+       {"zones.a", "doors.a", "beacons.a", "colliders.a", "strands.rope", "meshes.net", "pairs.0"}) {
+    collect_numbers(scenario_spec().member(item.substr(0, item.find('.')))->item(), item, numbers);
+  }
+  collect_numbers(scenario_spec().member("strands")->item().member("pins")->item(), "strands.rope.pins.0",
+                  numbers);
+  // The zone is a box, and cannot be a circle as well.
+  std::erase_if(numbers, [](const auto& number) { return number.first.starts_with("zones.a.circle"); });
+  ASSERT_GT(numbers.size(), 30);
+  for (const auto& [path, range] : numbers) {
+    SCOPED_TRACE(path);
+    const auto run = start(everything.dump());
+    for (const Json& value : {Json(range.min), Json(range.max), Json()}) {
+      run->apply({{path, value}});
+      run->advance(2);
+      ASSERT_NE(run->summary().status, Status::failed) << value;
+      ASSERT_TRUE(std::ranges::all_of(run->particles(), is_finite)) << value;
+    }
+  }
+}
+
 TEST_P(Editing, AnySizeRuns) {
   EXPECT_EQ(finish(*start(kThree, {{"crowds", nullptr}})).steps, 3000);
   for (const int count : {0, 1, 33, 257}) {
