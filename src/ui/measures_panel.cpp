@@ -140,7 +140,7 @@ void MeasuresPanel::show(const Workspace& workspace) const {
          {{series_.at("kinetic"), kCaution, "kinetic"},
           {series_.at("potential"), kAccent, "potential"},
           {series_.at("total"), kText, "total"}});
-    plot("Momentum", fmt::format("{:.3g} kg·m/s", glm::length(energy->momentum)), times_,
+    plot("Momentum", fmt::format("{:.6g} kg·m/s", glm::length(energy->momentum)), times_,
          {{series_.at("x"), kAlarm, "x"}, {series_.at("y"), kCaution, "y"}, {series_.at("z"), kAccent, "z"}});
   }
   if (!summary.crowds.empty()) {
@@ -148,7 +148,7 @@ void MeasuresPanel::show(const Workspace& workspace) const {
   }
   for (const std::vector<BodyFigures>* bodies : {&summary.strands, &summary.meshes}) {
     for (const BodyFigures& body : first_few(*bodies)) {
-      plot(body.name + ": tension", fmt::format("{:.4g} N", body.tension), times_,
+      plot(body.name + ": tension", fmt::format("{:.6g} N", body.tension), times_,
            {{series_.at("tension " + body.name)}});
     }
   }

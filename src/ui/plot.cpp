@@ -48,13 +48,17 @@ void plot(const std::string& title, const std::string& figure, std::span<const d
     }
     draw.PathStroke(curve.color, 0, em(0.1F));
   }
+  const auto label = [&](const std::string& words, glm::vec2 place) {
+    const glm::vec2 extent = vec(ImGui::CalcTextSize(words.c_str()));
+    const glm::vec2 at = corner + em(0.3F) + place * (size - extent - em(0.6F));
+    draw.AddRectFilled(im(at), im(at + extent), IM_COL32(22, 24, 29, 200), em(0.25F));
+    draw.AddText(im(at), kFaint, words.c_str());
+  };
+  label(fmt::format("{:.5g}", high), {0, 0});
   if (low < 0) {
-    draw.AddText(im(corner + glm::vec2(em(0.25F), size.y - em(1.25F))), kFaint,
-                 fmt::format("{:.5g}", low).c_str());
+    label(fmt::format("{:.5g}", low), {0, 1});
   }
-  const std::string end = clock_text(end_time);
-  draw.AddText(im(corner + em(0.25F)), kFaint, fmt::format("{:.5g}", high).c_str());
-  draw.AddText(im(corner + size - vec(ImGui::CalcTextSize(end.c_str())) - em(0.25F)), kFaint, end.c_str());
+  label(clock_text(end_time), {1, 1});
 }
 
 void polar_plot(const char* title, std::span<const float> fields, float turn, float side) {
