@@ -25,6 +25,14 @@ glm::dvec3 trap_stiffness(const World& world) {
   return stiffness;
 }
 
+bool has_pairs(const Settings& settings) {
+  uint64_t particles = 0;
+  for (const Crowd& crowd : settings.crowds) {
+    particles += crowd.size();
+  }
+  return particles > 1;
+}
+
 double longest_side(const Floor& floor) {
   const glm::dvec3 extent = floor.high - floor.low;
   return std::max({extent.x, extent.y, extent.z});
@@ -57,7 +65,8 @@ double field_frequency(const Scenario& scenario, const CrowdRow& row, const std:
   const double core = std::pow(softening_of(scenario), 3);
   const double pair = world.coulomb_constant * charge_per_mass * strongest.charge +
                       world.gravitational_constant * strongest.mass;
-  return std::sqrt(std::max({trap.x, trap.y, trap.z}) / row.mass.min + (core > 0 ? 2 * pair / core : 0)) +
+  const double swing = core > 0 && has_pairs(scenario.settings()) ? 2 * pair / core : 0;
+  return std::sqrt(std::max({trap.x, trap.y, trap.z}) / row.mass.min + swing) +
          charge_per_mass * glm::length(world.magnetic_field.at);
 }
 

@@ -79,6 +79,14 @@ TEST_P(Charges, ADropHangsStillWhereFieldAndGravityCancel) {
   EXPECT_NEAR(run->particles()[0].position.y, 4, 1e-4);
 }
 
+TEST_P(Charges, OneAloneNeedsNoSubstepsForAnEncounter) {
+  const auto run = start(R"({ "world": { "min": [0, 0], "max": [9, 9], "magnetic_field": [0, 0, 1] },
+    "crowds": [{ "mass": 1, "charge": 1, "contact": false, "spawn": { "points": [[4, 4]] } }] })");
+  EXPECT_EQ(run->tables()->pace.substeps, 1);
+  run->apply({{"crowds.0.spawn.points", Json::parse("[[4, 4], [5, 5]]")}});
+  EXPECT_GT(run->tables()->pace.substeps, 1);
+}
+
 TEST_P(Charges, ThoseAtOnePointPartAtBoundedSpeed) {
   for (const int count : {2, 1000}) {
     const auto run = start(
