@@ -24,7 +24,7 @@ int run_verification(const Options& options) {
   Json report = {
       {"device", options.backend.make()->device()}, {"cases", Json::array()}, {"skipped", Json::array()}};
   std::FILE* table = options.json ? stderr : stdout;
-  fmt::print(table, "{}\n{:<58}{:>24}{:>13}\n", report["device"].get<std::string>(), "case", "expected",
+  fmt::print(table, "{}\n{:<58}{:>24}{:>14}\n", report["device"].get<std::string>(), "case", "expected",
              "obtained");
   int failed = 0;
   study::Findings findings;
@@ -44,8 +44,7 @@ int run_verification(const Options& options) {
     findings.emplace_back(name, bench.findings());
     for (const verify::Finding& finding : bench.findings()) {
       const std::string full_name = name + ": " + finding.name;
-
-      fmt::print(table, "{:<58}{:>24}{:>13.6g}  {}\n", full_name, finding.expectation(), finding.obtained,
+      fmt::print(table, "{:<58}{:>24}{:>14.7g}  {}\n", full_name, finding.expectation(), finding.obtained,
                  finding.verdict());
       const bool passes = finding.holds() || !finding.binding;
       failed += passes ? 0 : 1;

@@ -38,7 +38,7 @@ std::string verification_report(const Findings& findings, const std::string& dev
     for (const verify::Finding& finding : own) {
       (finding.binding ? failed : missed) += finding.holds() ? 0 : 1;
       rows.push_back({&finding == own.data() ? name : "", finding.name, finding.expectation(),
-                      fmt::format("{:.6g}", finding.obtained), finding.verdict(),
+                      fmt::format("{:.7g}", finding.obtained), finding.verdict(),
                       finding.holds() ? "" : Page::kAlert});
       if (finding.curve != nullptr) {
         curves[finding.curve->title].push_back(&finding);

@@ -12,7 +12,8 @@ std::string Finding::expectation() const {
   if (low == high) {
     return fmt::format("{:.8g}", expected);
   }
-  return centred ? fmt::format("{:.5g} ± {:.3g}", expected, high - expected)
+  const int digits = high - expected < 1e-4 * std::abs(expected) ? 7 : 5;
+  return centred ? fmt::format("{:.{}g} ± {:.3g}", expected, digits, high - expected)
                  : fmt::format("{:.4g} to {:.4g}", low, high);
 }
 
