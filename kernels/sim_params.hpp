@@ -3,20 +3,16 @@
 #pragma once
 
 #include "kernels/core/grid.hpp"
+#include "kernels/physics/behaviours.hpp"
 #include "kernels/physics/charge.hpp"
-#include "kernels/physics/combat.hpp"
-#include "kernels/physics/contact.hpp"
-#include "kernels/physics/fluid.hpp"
-#include "kernels/physics/signal.hpp"
 #include "kernels/physics/spring.hpp"
-#include "kernels/physics/walk.hpp"
 #include "kernels/places/edges.hpp"
 #include "kernels/places/patterns.hpp"
 
 namespace throng {
 
-struct alignas(16) CrowdRow {
-  Distribution radius;
+struct alignas(16) CrowdRow : Behaviours {
+  alignas(16) Distribution radius;
   Distribution mass;
   float charge = 0;  ///< C
   bool fixed = false;
@@ -25,12 +21,7 @@ struct alignas(16) CrowdRow {
   uint32_t team = 0;
   uint32_t first_leg = 0;
   uint32_t leg_count = 0;
-  ContactParams contact;
-  FluidParams fluid;
   FluidKernel fluid_kernel;
-  CombatParams combat;
-  WalkParams walk;
-  SignalParams signal;
 };
 
 /// How two crowds meet.

@@ -88,7 +88,7 @@ inline constexpr Features kCombat = 1U << 6U;
 inline constexpr Features kWalk = 1U << 7U;
 inline constexpr Features kLines = 1U << 8U;
 inline constexpr Features kFields = 1U << 9U;  ///< charges, mutual gravity or a trap
-inline constexpr Features kLure = 1U << 10U;   ///< beacons attract or repel
+inline constexpr Features kOther = 1U << 10U;  ///< any behaviour without a bit of its own
 inline constexpr Features kPatterns = 1U << 11U;
 /// Those that have passes of their own, and that the others need not be compiled for.
 inline constexpr Features kApart = kPatterns;

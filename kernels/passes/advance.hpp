@@ -18,22 +18,22 @@ struct Density {
   }
 };
 
-/// One neighbour visit serves all laws. They finish in the order given, each seeing what went before.
+/// One neighbour visit serves all laws. A law's range is one for both levels of the grid, or one for each.
 template <class Self, class... Laws>
-THRONG_HD Motion<Self::kDims> apply_laws(const Self& self, ContactLaw<Self> contact, Laws... laws) {
-  float range = 0;
-  ((range = greater(range, laws.range())), ...);
-  const Vec2 touching = contact.ranges();
-  self.for_each_neighbour({greater(range, touching.x), greater(range, touching.y)},
-                          [&](const Neighbour<Self::kDims>& other) {
-                            contact.meet(other);
-                            (laws.meet(other), ...);
-                          });
+THRONG_HD Motion<Self::kDims> apply_laws(const Self& self, Laws... laws) {
+  Vec2 ranges(0.0F);
+  const auto extend = [&](Vec2 own) { ranges = {greater(ranges.x, own.x), greater(ranges.y, own.y)}; };
+  (extend(Vec2(laws.range())), ...);
+  self.for_each_neighbour(ranges, [&](const Neighbour<Self::kDims>& other) { (laws.meet(other), ...); });
   Motion<Self::kDims> motion;
   motion.speed_cap = self.sim.speed_cap;
-  contact.finish(motion);
   (laws.finish(motion), ...);
   return motion;
+}
+
+template <class Self, class... Each>
+THRONG_HD Motion<Self::kDims> behave(const Self& self, const BehaviourSet<Each...>& /*behaviours*/) {
+  return apply_laws(self, typename Each::template Law<Self>(self)...);
 }
 
 template <Features Set>
@@ -56,8 +56,7 @@ struct Advance {
       take_ticket<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
       return;
     }
-    const auto motion = apply_laws(self, ContactLaw<Self>(self), FluidLaw<Self>(self), WalkLaw<Self>(self),
-                                   CombatLaw<Self>(self), SignalLaw<Self>(self));
+    const auto motion = behave(self, self.crowd);
 
     Integrator<Set> integrator(self);
     Crossings crossings = self.uses(feature::kLines) ? sim.now.crossings[index] : Crossings{};

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "kernels/core/atomics.hpp"
-#include "kernels/core/param.hpp"
-#include "kernels/core/particle.hpp"
+#include "kernels/core/behaviour.hpp"
 #include "kernels/core/random.hpp"
 #include "kernels/physics/signal.hpp"
 
@@ -177,6 +176,19 @@ class CombatLaw {
 
  private:
   const Body& self_;
+};
+
+struct CombatBehaviour {
+  template <class Body>
+  using Law = CombatLaw<Body>;
+  CombatParams combat;
+
+  /// Fighters look around only now and then, and then search more cells.
+  [[nodiscard]] Needs needs() const {
+    return combat.enabled ? Needs{feature::kCombat, std::max(combat.sight, combat.fight_radius) / 2,
+                                  combat.speed, kFighterDriveRate}
+                          : Needs{};
+  }
 };
 
 }  // namespace throng

@@ -2,8 +2,7 @@
 // after Cundall and Strack (1979). Particles do not spin.
 #pragma once
 
-#include "kernels/core/param.hpp"
-#include "kernels/core/particle.hpp"
+#include "kernels/core/behaviour.hpp"
 
 namespace throng {
 
@@ -75,7 +74,7 @@ class ContactLaw {
   THRONG_HD explicit ContactLaw(const Body& self) : self_(self) { face(self.tag.crowd()); }
 
   /// On the grid's fine and coarse level.
-  [[nodiscard]] THRONG_HD Vec2 ranges() const {
+  [[nodiscard]] THRONG_HD Vec2 range() const {
     const float range = self_.radius + self_.sim.largest_radius;
     return self_.crowd.contact.enabled ? Vec2(is_borne() ? 0 : range, range + self_.sim.grid.extra_radius)
                                        : Vec2(0.0F);
@@ -169,6 +168,23 @@ class ContactLaw {
   float spread_ = 0;
   float load_ = 0;
   Vector force_{0.0F};
+};
+
+struct ContactBehaviour {
+  template <class Body>
+  using Law = ContactLaw<Body>;
+  ContactParams contact;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(contact, {"contact", "Contact", "", {}, "Collisions. On unless `false`."});
+  }
+
+  /// Its range and stiffness depend on the other crowds, and are left to the grid's layout and to the Pace.
+  [[nodiscard]] Needs needs() const {
+    const bool rubs = contact.enabled && contact.friction > 0;
+    return {rubs ? feature::kFriction | (contact.grip > 0 ? feature::kGrip : 0) : 0};
+  }
 };
 
 }  // namespace throng

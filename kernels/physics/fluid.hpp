@@ -7,8 +7,7 @@
 
 #include <numbers>
 
-#include "kernels/core/param.hpp"
-#include "kernels/core/particle.hpp"
+#include "kernels/core/behaviour.hpp"
 
 namespace throng {
 
@@ -167,6 +166,20 @@ class FluidLaw {
   const Body& self_;
   FluidSample own_{};
   Vector force_{0.0F};
+};
+
+struct FluidBehaviour {
+  template <class Body>
+  using Law = FluidLaw<Body>;
+  FluidParams fluid;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(fluid, {"fluid", "Fluid", "", {}, "Pressure and viscosity."});
+  }
+
+  /// As with contact, the other crowds have a say in its range and stiffness.
+  [[nodiscard]] Needs needs() const { return {fluid.enabled ? feature::kFluid : 0}; }
 };
 
 }  // namespace throng

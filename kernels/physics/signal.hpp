@@ -4,8 +4,7 @@
 
 #include <numbers>
 
-#include "kernels/core/param.hpp"
-#include "kernels/core/particle.hpp"
+#include "kernels/core/behaviour.hpp"
 #include "kernels/core/views.hpp"
 
 namespace throng {
@@ -108,7 +107,7 @@ class SignalLaw {
 
   THRONG_HD void finish(Motion<Body::kDims>& motion) const {
     const SignalParams& signal = self_.crowd.signal;
-    if (self_.uses(feature::kLure) && signal.attraction != 0) {
+    if (self_.uses(feature::kOther) && signal.attraction != 0) {
       const Reception heard = self_.sim.beacons.receive(widen(self_.position));
       motion.force += (self_.mass() * signal.attraction * positive(heard.level - signal.threshold)) *
                       typename Body::Vector(heard.towards);
@@ -117,6 +116,19 @@ class SignalLaw {
 
  private:
   const Body& self_;
+};
+
+struct SignalBehaviour {
+  template <class Body>
+  using Law = SignalLaw<Body>;
+  SignalParams signal;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(signal, {"signal", "Signal", "", {}, "What beacons do to the crowd."});
+  }
+
+  [[nodiscard]] Needs needs() const { return {signal.attraction != 0 ? feature::kOther : 0}; }
 };
 
 }  // namespace throng

@@ -2,7 +2,7 @@
 // docs/walking.md gives the equations and how the presets were fitted.
 #pragma once
 
-#include "kernels/core/param.hpp"
+#include "kernels/core/behaviour.hpp"
 #include "kernels/physics/journey.hpp"
 
 namespace throng {
@@ -236,6 +236,16 @@ class WalkLaw<Body, false> {
   [[nodiscard]] THRONG_HD float range() const { return 0; }
   THRONG_HD void meet(const Neighbour<Body::kDims>& /*other*/) {}
   THRONG_HD void finish(Motion<Body::kDims>& /*motion*/) {}
+};
+
+struct WalkBehaviour {
+  template <class Body>
+  using Law = WalkLaw<Body>;
+  WalkParams walk;
+
+  [[nodiscard]] Needs needs() const {
+    return walk.enabled ? Needs{feature::kWalk, kWalkRange, walk.speed.max, 1 / walk.relaxation} : Needs{};
+  }
 };
 
 }  // namespace throng

@@ -3,11 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "kernels/physics/combat.hpp"
-#include "kernels/physics/contact.hpp"
-#include "kernels/physics/fluid.hpp"
-#include "kernels/physics/signal.hpp"
-#include "kernels/physics/walk.hpp"
+#include "kernels/physics/behaviours.hpp"
 #include "scene/shape.hpp"
 
 namespace throng {
@@ -102,7 +98,40 @@ struct Combat : CombatParams {
   }
 };
 
-struct Crowd {
+/// A behaviour as a scenario gives it. Most are just as the passes take them; some also name zones or teams.
+template <class Behaviour>
+struct Given : Behaviour {
+  [[nodiscard]] Behaviour compiled() const { return *this; }
+};
+
+template <>
+struct Given<WalkBehaviour> {
+  Walk walk;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(walk, {"walk", "Walk", "", {}, "Walking, in 2D worlds."});
+  }
+  [[nodiscard]] WalkBehaviour compiled() const { return {static_cast<const WalkParams&>(walk)}; }
+};
+
+template <>
+struct Given<CombatBehaviour> {
+  Combat combat;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(combat, {"combat", "Combat", "", {}, "Fighting."});
+  }
+  [[nodiscard]] CombatBehaviour compiled() const { return {static_cast<const CombatParams&>(combat)}; }
+};
+
+template <class... Each>
+Behaviours compile_behaviours(const BehaviourSet<Given<Each>...>& given) {
+  return {given.Given<Each>::compiled()...};
+}
+
+struct Crowd : Behaviours::Wrapped<Given> {
   std::string name;
   std::optional<uint32_t> count;
   std::optional<Color> color;
@@ -111,11 +140,6 @@ struct Crowd {
   float charge = 0;
   bool fixed = false;
   Spawn spawn;
-  ContactParams contact;
-  FluidParams fluid;
-  Combat combat;
-  Walk walk;
-  SignalParams signal;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -131,11 +155,7 @@ struct Crowd {
     v(charge, {"charge", "Charge", "C", {-1e12, 1e12, -5, 5}, "Charge of one particle."});
     v(fixed, {"fixed", "Fixed", "", {}, "Fixed particles act on others and never move."});
     v(spawn, {"spawn", "Spawn", "", {}, "Where and when the particles appear."});
-    v(contact, {"contact", "Contact", "", {}, "Collisions. On unless `false`."});
-    v(fluid, {"fluid", "Fluid", "", {}, "Pressure and viscosity."});
-    v(combat, {"combat", "Combat", "", {}, "Fighting."});
-    v(walk, {"walk", "Walk", "", {}, "Walking, in 2D worlds."});
-    v(signal, {"signal", "Signal", "", {}, "What beacons do to the crowd."});
+    BehaviourSet::declare(v);
   }
 
   /// Takes on the defaults of the walking preset that `json` names.

@@ -66,8 +66,7 @@ double lured_speed(const Scenario& scenario, const SignalParams& signal) {
 double expected_speed(const Scenario& scenario) {
   double speed = expected_body_speed(scenario.settings());
   for (const Crowd& crowd : scenario.settings().crowds) {
-    const double drive =
-        std::max(crowd.walk.enabled ? crowd.walk.speed.max : 0, crowd.combat.enabled ? crowd.combat.speed : 0);
+    const double drive = compile_behaviours(crowd).needs().speed;
     const double lured = crowd.signal.attraction != 0 && drive == 0 ? lured_speed(scenario, crowd.signal) : 0;
     speed = std::max({speed, drive, lured, glm::length(crowd.spawn.velocity.at)});
   }
@@ -118,7 +117,7 @@ Pace work_out_pace(const Scenario& scenario, const std::vector<CrowdRow>& rows,
     }
     const double mass = row.mass.min;
     double frequency_squared = 0;
-    double damping = row.walk.enabled ? 1 / row.walk.relaxation : (row.combat.enabled ? kFighterDriveRate : 0);
+    double damping = row.needs().rate;
     if (row.contact.enabled) {
       // A lattice's stiffest mode feels 6 springs in 2D and 8 in 3D; a large body among small ones, more.
       const double crowding = (row.radius.max + extremes.smallest_radius) / (2 * extremes.smallest_radius);

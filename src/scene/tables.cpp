@@ -94,29 +94,19 @@ void Tables::compile_crowds() {
   std::map<std::string, uint32_t> teams;
   for (const Crowd& crowd : settings.crowds) {
     CrowdRow& row = rows.emplace_back();
+    static_cast<Behaviours&>(row) = compile_behaviours(crowd);
+    params.features |= row.needs().features;
     row.radius = crowd.radius;
     row.mass = crowd.mass;
     row.charge = crowd.charge;
     row.fixed = crowd.fixed;
-    row.signal = crowd.signal;
     row.release_rate = static_cast<float>(crowd.spawn.rate.value_or(0));
     row.team =
         teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
-    row.contact = crowd.contact;
-    row.fluid = crowd.fluid;
-    row.combat = static_cast<const CombatParams&>(crowd.combat);
-    row.walk = static_cast<const WalkParams&>(crowd.walk);
-    if (crowd.contact.enabled) {
-      params.features |=
-          crowd.contact.friction > 0 ? feature::kFriction | (crowd.contact.grip > 0 ? feature::kGrip : 0) : 0;
-    }
     if (crowd.fluid.enabled) {
       row.fluid_kernel = derive_kernel(crowd.fluid, settings.dims());
       params.largest_support = std::max(params.largest_support, row.fluid_kernel.support);
-      params.features |= feature::kFluid;
     }
-    params.features |= crowd.walk.enabled ? feature::kWalk : 0;
-    params.features |= crowd.signal.attraction != 0 && !settings.beacons.empty() ? feature::kLure : 0;
     const glm::dvec3 extent = scenario.floor()->high - scenario.floor()->low;
     if (2 * crowd.radius.min > std::max({extent.x, extent.y, extent.z})) {
       warnings.push_back(
@@ -201,20 +191,20 @@ void Tables::compile_world() {
 float Tables::compile_grid() {
   const Settings& settings = scenario.settings();
   float sight = 0;
+  float far_range = params.largest_support;
   float radius = 0;
   float largest_touching = 0;
   std::vector<std::pair<float, uint64_t>> touching;
   for (size_t crowd = 0; crowd < rows.size(); ++crowd) {
     const CrowdRow& row = rows[crowd];
     sight = std::max(sight, row.combat.enabled ? std::max(row.combat.sight, row.combat.fight_radius) : 0);
+    far_range = std::max(far_range, row.needs().range);
     radius = std::max(radius, row.radius.max);
     if (row.contact.enabled) {
       largest_touching = std::max(largest_touching, row.radius.max);
       touching.emplace_back(row.radius.max, settings.crowds[crowd].size());
     }
   }
-  // Fighters look around only now and then, so they may search more cells.
-  const float far_range = std::max({params.largest_support, uses(feature::kWalk) ? kWalkRange : 0, sight / 2});
   const float least_cell = std::max(far_range, settings.world.cell_size.value_or(0));
   params.largest_radius = fine_radius(touching, least_cell);
   uint64_t large = 0;
