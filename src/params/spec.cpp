@@ -227,6 +227,22 @@ std::string item_key(const Json& item, size_t index) {
   return named ? item["name"].get<std::string>() : std::to_string(index);
 }
 
+void for_each_leaf(const Spec& spec, Json& node, const std::function<void(const Spec&, Json&)>& visit) {
+  if (spec.children.empty()) {
+    visit(spec, node);
+  } else if (!spec.shorthand.empty() && !node.is_object()) {
+    for_each_leaf(*spec.member(spec.shorthand), node, visit);
+  } else if (spec.takes_single_item() && node.is_string()) {
+    visit(spec.item(), node);
+  } else if (node.is_structured()) {
+    for (const auto& [key, value] : node.items()) {
+      if (const Spec* below = spec.kind == Kind::section ? spec.member(key) : &spec.item()) {
+        for_each_leaf(*below, value, visit);
+      }
+    }
+  }
+}
+
 Json check(const Spec& spec, const Json& value, const std::string& place, Problems& problems) {
   return Checker(spec, value, place, problems).run();
 }

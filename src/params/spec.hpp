@@ -1,6 +1,7 @@
 // The declarations as one tree, which checks, widgets, the schema and the reference page all walk.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ std::string joined(const std::string& path, const std::string& key);
 
 /// How a list's item is addressed: by its name if it has one, else by its index.
 std::string item_key(const Json& item, size_t index);
+
+/// Calls `visit` for each value in `node` that is no section, list or map, however briefly it is written.
+void for_each_leaf(const Spec& spec, Json& node, const std::function<void(const Spec&, Json&)>& visit);
 
 /// Returns `value` with shorthands written out and whatever is wrong left out, fit for `load`.
 Json check(const Spec& spec, const Json& value, const std::string& place, Problems& problems);

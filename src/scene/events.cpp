@@ -104,20 +104,4 @@ Scenario without_spoilt_events(const Scenario& scenario) {
   }
 }
 
-Scenario edited_with_events(const Scenario& scenario, const Edit& edit) {
-  constexpr std::string_view kName = ".name";
-  std::vector<Edit> edits = {edit};
-  const std::vector<Event>& events = scenario.settings().events;
-  for (size_t index = 0; edit.path.ends_with(kName) && edit.value.is_string() && index < events.size();
-       ++index) {
-    const std::string item = edit.path.substr(0, edit.path.size() - kName.size());
-    if (const std::string& path = events[index].set; path == item || path.starts_with(item + ".")) {
-      edits.push_back(
-          {fmt::format("events.{}.set", index),
-           item.substr(0, item.find('.') + 1) + edit.value.get<std::string>() + path.substr(item.size())});
-    }
-  }
-  return scenario.edited(edits);
-}
-
 }  // namespace throng

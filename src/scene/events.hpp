@@ -17,7 +17,4 @@ Edit edit_of(const Event& event, const Scenario& scenario, uint64_t step);
 /// file that holds them is refused.
 Scenario without_spoilt_events(const Scenario& scenario);
 
-/// The scenario after `edit`. If that renames a crowd, a strand or a mesh, its events follow.
-Scenario edited_with_events(const Scenario& scenario, const Edit& edit);
-
 }  // namespace throng

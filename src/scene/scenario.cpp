@@ -125,21 +125,6 @@ std::string heading_of(const std::string& text) {
   }
 }
 
-/// Calls `visit` for each path in the document.
-void for_each_file(const Spec& spec, Json& node, const std::function<void(Json&)>& visit) {
-  if (spec.kind == Spec::Kind::file && node.is_string()) {
-    visit(node);
-  } else if (!spec.shorthand.empty() && !node.is_object()) {
-    for_each_file(*spec.member(spec.shorthand), node, visit);
-  } else if (!spec.children.empty() && node.is_structured()) {
-    for (const auto& [key, value] : node.items()) {
-      if (const Spec* below = spec.kind == Spec::Kind::section ? spec.member(key) : &spec.item()) {
-        for_each_file(*below, value, visit);
-      }
-    }
-  }
-}
-
 std::vector<Arrival> read_arrivals(const std::string& name, Assets& assets) {
   const auto rows = read_table(assets.get(name), assets.path_of(name).string(),
                                {{{"time", "t"}, "s"}, {{"x"}}, {{"y"}}, {{"z"}, "m", false}});
@@ -348,15 +333,16 @@ void Scenario::check_events() const {
 std::string Scenario::text_for(const fs::path& file) const {
   Json document = Json::object({{"version", settings_->version}});
   document.update(*document_);
-  const auto relocate = [&](Json& name) {
-    if (const fs::path path = name.get<std::string>(); path.is_relative() && !path.empty()) {
+  const auto relocate = [&](const Spec& spec, Json& name) {
+    const fs::path path = spec.kind == Spec::Kind::file && name.is_string() ? name.get<std::string>() : "";
+    if (path.is_relative() && !path.empty()) {
       name = fs::proximate(fs::absolute(file_.parent_path() / path), fs::absolute(file).parent_path()).string();
     }
   };
-  for_each_file(scenario_spec(), document, relocate);
+  for_each_leaf(scenario_spec(), document, relocate);
   for (size_t index = 0; index < settings_->events.size(); ++index) {
     if (const Spec* spec = spec_at(scenario_spec(), document, settings_->events[index].set)) {
-      for_each_file(*spec, document["events"][index]["to"], relocate);
+      for_each_leaf(*spec, document["events"][index]["to"], relocate);
     }
   }
   return heading_ + format_json(document);

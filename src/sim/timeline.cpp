@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "scene/events.hpp"
+#include "scene/renaming.hpp"
 #include "sim/stopwatch.hpp"
 
 namespace throng {
@@ -119,8 +120,8 @@ std::optional<uint64_t> Timeline::edit(const Edit& edit) {
   if (edit.path.starts_with("events")) {
     const Scenario changed = with_edits_so_far().edited({edit});
     start_from(origin_ ? without_spoilt_events(changed) : changed);
-  } else if (simulation_->step() == 0 || !is_live(edit)) {
-    start_from(without_spoilt_events(edited_with_events(with_edits_so_far(), edit)));
+  } else if (simulation_->step() == 0 || !is_live(edit) || renames_key(simulation_->scenario(), edit)) {
+    start_from(without_spoilt_events(edited_with_references(with_edits_so_far(), edit)));
   } else {
     simulation_->apply({edit});
     log_.resize(applied_++);
@@ -167,7 +168,7 @@ Scenario Timeline::with_edits_so_far() const {
       continue;  // one of many in a drag
     }
     try {
-      scenario = edited_with_events(scenario, entry.edit);
+      scenario = edited_with_references(scenario, entry.edit);
     } catch (const InputError&) {
       scenario =
           scenario.edited({{fmt::format("events.{}", scenario.settings().events.size()), event_of(entry)}});

@@ -2,11 +2,27 @@
 
 #include <fmt/format.h>
 
+#include "params/reflect.hpp"
 #include "ui/param_table.hpp"
 #include "ui/widgets.hpp"
 
 namespace throng::ui {
 namespace {
+
+/// For an item that has its name for a key.
+void show_name(Workspace& workspace, const std::string& path, const std::string& name) {
+  static const Spec kNamed = [] {
+    Spec section;
+    section.kind = Spec::Kind::section;
+    section.param.key = "named";
+    section.children = {describe(
+        std::string(),
+        {"name", "Name", "", {}, "Whatever refers to it follows a new name, and the run starts again."})};
+    return section;
+  }();
+  const Json values = {{"name", name}};
+  param_table(workspace, kNamed, {{"", {path}, &values}}, {});
+}
 
 void show_item(Workspace& workspace, const Spec& spec, const std::string& path, const std::string& title,
                const Json& values, const std::function<void()>& heading) {
@@ -50,9 +66,12 @@ void show_items(Workspace& workspace, const std::string& path, const std::functi
   size_t index = 0;
   for (const auto& [key, values] : items.items()) {
     const std::string name = values.value("name", key);
-    ImGui::PushID(key.c_str());
-    show_item(workspace, spec.item(), fmt::format("{}.{}", path, name), name, values,
-              [&] { heading ? heading(index) : void(); });
+    const std::string item = joined(path, name);
+    ImGui::PushID(static_cast<int>(index));
+    show_item(workspace, spec.item(), item, name, values, [&] {
+      heading ? heading(index) : void();
+      spec.kind == Spec::Kind::map ? show_name(workspace, item, name) : void();
+    });
     ImGui::PopID();
     ++index;
   }

@@ -254,6 +254,20 @@ class RealWindow(ProgramTest):
         window.screenshot("strand")
         self.assertEqual(window.settle()["scenario"]["strands"][0]["pins"], ["first", "last", 7])
 
+    def test_a_zone_is_renamed_and_the_goal_follows(self):
+        window = self.open("room.json", "--paused")
+        window.click("Places tab")
+        window.click("zones.out")
+        window.click("zones.out.name")
+        window.key("ctrl+a")
+        window.enter("North exit")
+        window.screenshot("renamed")
+        scenario = window.settle()["scenario"]
+        self.assertEqual(list(scenario["zones"]), ["North exit"])
+        self.assertEqual(scenario["crowds"][0]["walk"]["goal"], "North exit")
+        window.key("ctrl+z")
+        self.assertEqual(list(window.settle()["scenario"]["zones"]), ["out"])
+
     def test_a_box_is_typed_and_a_click_elsewhere_takes_the_value(self):
         window = self.open_skirmish()
         window.click("crowds.red.spawn")

@@ -118,6 +118,46 @@ TEST_P(Directing, EventsFollowTheirCrowdOrGoWithIt) {
                                                             testing::Field(&Event::set, "crowds.St. John")));
 }
 
+constexpr const char* kNamedPlaces = R"({ "duration": 30, "world": { "min": [0, 0], "max": [12, 4] },
+  "zones": { "a": { "box": [[11, 0], [12, 4]] }, "a.b": { "box": [[0, 0], [2, 4]] }, "c": { "box": [[5, 0], [6, 4]] } },
+  "doors": { "a": { "line": [[4, 0], [4, 4]], "open": false } },
+  "crowds": [{ "name": "a", "count": 8, "spawn": { "zone": "a.b" }, "walk": { "goal": "a", "route": ["c"] } }],
+  "measures": { "a": { "line": [[8, 0], [8, 4]] }, "area": { "box": [[7, 0], [9, 4]], "during": "a" }, "way": { "pattern": ["a.b", "c"] } },
+  "events": [{ "at": 1, "set": "doors.a.open", "to": true }, { "at": 1, "set": "zones.a.b.speed_factor", "to": 0.9 },
+             { "at": 2, "set": "crowds.a.walk.goal", "to": { "zones": ["a"] } }] })";
+
+TEST_P(Directing, WhateverNamesAPlaceFollowsItsNewName) {
+  Timeline timeline(Scenario(scene(kNamedPlaces)), backend());
+  timeline.advance(200);
+  const auto hash = timeline.simulation().hash();
+  timeline.edit({"zones.a.name", "Выход"});
+  EXPECT_EQ(timeline.simulation().step(), 0);
+  timeline.edit({"zones.a.b.name", "hall"});
+  timeline.edit({"zones.c.name", "a"});
+  timeline.edit({"doors.a.name", "gate"});
+  timeline.edit({"measures.a.name", "count"});
+  EXPECT_EQ(timeline.start().document(),
+            Json::parse(R"({ "duration": 30, "world": { "min": [0, 0], "max": [12, 4] },
+    "zones": { "Выход": { "box": [[11, 0], [12, 4]] }, "hall": { "box": [[0, 0], [2, 4]] }, "a": { "box": [[5, 0], [6, 4]] } },
+    "doors": { "gate": { "line": [[4, 0], [4, 4]], "open": false } },
+    "crowds": [{ "name": "a", "count": 8, "spawn": { "zone": "hall" }, "walk": { "goal": "Выход", "route": ["a"] } }],
+    "measures": { "count": { "line": [[8, 0], [8, 4]] }, "area": { "box": [[7, 0], [9, 4]], "during": "count" }, "way": { "pattern": ["hall", "a"] } },
+    "events": [{ "at": 1, "set": "doors.gate.open", "to": true }, { "at": 1, "set": "zones.hall.speed_factor", "to": 0.9 },
+               { "at": 2, "set": "crowds.a.walk.goal", "to": { "zones": ["Выход"] } }] })"));
+  timeline.advance(200);
+  EXPECT_EQ(timeline.simulation().hash(), hash);
+
+  EXPECT_THAT(refusal([&] {
+                timeline.edit({"zones.hall.name", "a"});
+              }),
+              HasSubstr("zones.hall: the name \"a\" is taken"));
+  EXPECT_THAT(refusal([&] {
+                timeline.edit({"doors.gate.name", nullptr});
+              }),
+              HasSubstr("doors.gate: needs a name"));
+  EXPECT_EQ(timeline.simulation().step(), 200);
+}
+
 TEST(Loading, StopsWhenItIsCancelled) {
   Progress progress;
   progress.cancel();

@@ -1,0 +1,116 @@
+#include "scene/renaming.hpp"
+
+#include <fmt/format.h>
+
+#include "params/problems.hpp"
+
+namespace throng {
+namespace {
+
+/// The group whose items a text of this declaration names, if any.
+std::string_view group_named_by(const Spec& spec) {
+  const std::string_view key = spec.kind == Spec::Kind::text ? spec.param.key : "";
+  if (key == "zone" || key == "zones" || key == "pattern") {
+    return "zones";
+  }
+  return key == "during" ? "measures" : "";
+}
+
+bool lies_within(const std::string& path, const std::string& item) {
+  return path == item || path.starts_with(item + ".");
+}
+
+struct Renaming {
+  std::string group;
+  std::string from;
+  std::string to;
+  bool is_key = false;
+
+  static std::optional<Renaming> of(const Json& document, const Edit& edit) {
+    constexpr std::string_view kName = ".name";
+    const size_t dot = edit.path.find('.');
+    const Spec* group = scenario_spec().member(edit.path.substr(0, dot));
+    if (group == nullptr || !edit.path.ends_with(kName) || dot + kName.size() >= edit.path.size() ||
+        edit.value.is_object() || value_at(scenario_spec(), document, edit.path).is_object()) {
+      return std::nullopt;  // the last two are items whose own names end so
+    }
+    return Renaming{group->param.key, edit.path.substr(dot + 1, edit.path.size() - kName.size() - dot - 1),
+                    edit.value.is_string() ? edit.value.get<std::string>() : "",
+                    group->kind == Spec::Kind::map};
+  }
+
+  /// The items keep their order.
+  void change_key(Json& document, const std::string& file) const {
+    const auto refuse = [&](const std::string& cause) { throw InputError(file, joined(group, from), cause); };
+    if (!document[group].contains(from)) {
+      refuse("is not there at the start: if an event adds it, rename it in the event");
+    } else if (to.empty()) {
+      refuse("needs a name");
+    } else if (to != from && document[group].contains(to)) {
+      refuse(fmt::format("the name \"{}\" is taken", to));
+    }
+    Json items;
+    for (const auto& [key, item] : document[group].items()) {
+      items[key == from ? to : key] = item;
+    }
+    document[group] = items;
+  }
+
+  void follow_in(const Spec& spec, Json& node) const {
+    for_each_leaf(spec, node, [&](const Spec& leaf, Json& value) {
+      value = group_named_by(leaf) == group && value == from ? Json(to) : value;
+    });
+  }
+
+  /// Names may hold dots, so a path that begins with this name may mean an item with a longer one.
+  [[nodiscard]] bool is_meant_by(const std::string& path, const Json& items) const {
+    size_t index = 0;
+    for (const auto& [key, item] : items.items()) {
+      const std::string name = is_key ? key : item_key(item, index++);
+      if (name.size() > from.size() && lies_within(path, joined(group, name))) {
+        return false;
+      }
+    }
+    return lies_within(path, joined(group, from));
+  }
+
+  void follow_in_event(Json& event, const Json& before) const {
+    const std::string path = event["set"];
+    if (const Spec* spec = spec_at(scenario_spec(), before, path)) {
+      follow_in(*spec, event["to"]);
+    }
+    if (is_meant_by(path, before.value(group, Json()))) {
+      event["set"] = joined(group, to) + path.substr(joined(group, from).size());
+    }
+  }
+};
+
+}  // namespace
+
+bool renames_key(const Scenario& scenario, const Edit& edit) {
+  const std::optional<Renaming> renaming = Renaming::of(scenario.document(), edit);
+  return renaming && renaming->is_key;
+}
+
+Scenario edited_with_references(const Scenario& scenario, const Edit& edit) {
+  const Json& before = scenario.document();
+  const std::optional<Renaming> renaming = Renaming::of(before, edit);
+  if (!renaming || (!renaming->is_key && renaming->to.empty())) {
+    return scenario.edited({edit});
+  }
+  Json document = before;
+  std::vector<Edit> edits;
+  renaming->is_key ? renaming->change_key(document, scenario.file().string()) : edits.push_back(edit);
+  renaming->follow_in(scenario_spec(), document);
+  for (size_t index = 0; index < scenario.settings().events.size(); ++index) {
+    renaming->follow_in_event(document["events"][index], before);
+  }
+  for (const auto& [key, part] : document.items()) {
+    if (part != before[key]) {
+      edits.push_back({key, part});
+    }
+  }
+  return scenario.edited(edits);
+}
+
+}  // namespace throng
