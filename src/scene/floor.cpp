@@ -16,7 +16,8 @@ Floor::Floor(const World& world, std::shared_ptr<const Plan> from_plan)
   }
   outline = enclosed ? combine(plan->walkable, obstacles) : combine(obstacles);
   if (enclosed && outline.empty()) {
-    throw std::invalid_argument("no walkable area is left");
+    throw std::invalid_argument(fmt::format("obstacles cover all of the walkable area{}{}",
+                                            plan->notes.empty() ? "" : "; ", fmt::join(plan->notes, "; ")));
   }
   thin_walls = plan->walls;
   for (const Polyline& wall : world.walls) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "params/problems.hpp"
+#include "scene/place_checks.hpp"
 
 namespace throng {
 namespace {
@@ -183,6 +184,7 @@ Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::ve
   builder.add_zones();
   builder.add_measures(line_bits);
   builder.build_indices(reach);
+  warnings = doubts_about_places(scenario, *this, origin);
 }
 
 std::vector<Segment> segments_of(const Area& area, glm::dvec3 origin) {

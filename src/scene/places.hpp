@@ -43,6 +43,7 @@ struct Places {
   std::vector<Tally> tallies;
 
   std::vector<std::string> line_bits;  ///< one for each line that the run has had: its name, or kRetired
+  std::vector<std::string> warnings;
   bool has_lines = false;
   bool has_areas = false;
 };

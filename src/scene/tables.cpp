@@ -240,6 +240,7 @@ void Tables::compile_places(float reach, const Tables* earlier) {
                            part_of(document, "measures"), Json(heritage.line_bits).dump()),
                [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
   heritage.line_bits = places->line_bits;
+  std::ranges::copy(places->warnings, std::back_inserter(warnings));
   const bool any = !places->walls.empty() || !places->turnstiles.empty();
   params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
 

@@ -16,7 +16,7 @@ constexpr std::array<std::pair<const char*, const char*>, 14> kTools = {{
     {"Grab", "Drag a strand or a mesh. Hold Shift as you let go to pin it there; Ctrl-click frees a vertex."},
     {"Wall", "Drag to draw a thin wall"},
     {"Block", "Drag to draw an obstacle"},
-    {"Door", "Drag across a gap to fit a door"},
+    {"Door", "Drag across a gap, or along a wall that you have drawn, to fit a door"},
     {"Zone", "Drag to draw a zone, such as an exit"},
     {"Spawn", "Drag to say where the selected crowd starts"},
     {"Line", "Drag to draw a line that counts those who cross it"},
@@ -68,6 +68,9 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
   } else if (tool == Tool::obstacle) {
     add(fmt::format("world.obstacles.{}", settings.world.obstacles.size()), "box");
   } else if (tool == Tool::door) {
+    if (const std::optional<Edit> doorway = new_doorway(workspace.scenario(), from, to)) {
+      workspace.edit(*doorway);
+    }
     add("doors." + Workspace::fresh_name("door", settings.doors.names()), "line");
   } else if (tool == Tool::zone) {
     add("zones." + Workspace::fresh_name("zone", settings.zones.names()), "box");

@@ -83,5 +83,23 @@ TEST_P(Barriers, NobodyPushesStrikesOrArrivesThroughAWall) {
   EXPECT_LT(after(Json::object(), false).centroid.value_or(glm::dvec3(0.0)).x, -1);
 }
 
+TEST(Places, ThatCanDoNothingAreWarnedOf) {
+  const auto warnings = [](const std::vector<Edit>& edits) {
+    const char* hall =
+        R"({ "world": { "min": [0, 0], "max": [10, 10], "walls": [[[5, 0], [5, 4]], [[5, 4.5], [5, 10]]] } })";
+    return Simulation(Scenario(scene(hall, edits)), make_cpu_backend(1)).summary().warnings;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(warnings({{"doors.gap", {{"line", {{5, 4}, {5, 4.5}}}}},
+                        {"doors.wide", {{"line", {{5, 3.5}, {5, 5}}}}},
+                        {"zones.rim", {{"box", {{9, 0}, {12, 3}}}}}}),
+              ElementsAre());
+  EXPECT_THAT(warnings({{"doors.a", {{"line", {{5, 6}, {5.02, 8}}}}}}),
+              ElementsAre(HasSubstr("doors.a: is open, but lies on a wall")));
+  EXPECT_THAT(
+      warnings({{"zones.a", {{"box", {{-30, 0}, {-20, 10}}}}}, {"measures.b", {{"line", {{0, 11}, {5, 12}}}}}}),
+      ElementsAre(HasSubstr("zones.a: lies outside"), HasSubstr("measures.b: lies outside")));
+}
+
 }  // namespace
 }  // namespace throng::test

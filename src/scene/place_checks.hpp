@@ -1,0 +1,10 @@
+// Warnings about places that are valid, and yet cannot do what they seem to be for.
+#pragma once
+
+#include "scene/places.hpp"
+
+namespace throng {
+
+std::vector<std::string> doubts_about_places(const Scenario& scenario, const Places& places, glm::dvec3 origin);
+
+}  // namespace throng
