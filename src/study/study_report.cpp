@@ -39,6 +39,27 @@ std::string describe_crowd(const Crowd& crowd) {
   return text + ".";
 }
 
+/// The first `most` events of each case. One that some cases lack names those that have it.
+std::vector<std::string> describe_events(const std::vector<Case>& cases, size_t most) {
+  std::vector<std::string> sentences;
+  std::map<std::string, std::set<std::string>> having;
+  for (const Case& one : cases) {
+    const std::vector<Event>& events = one.scenario.settings().events;
+    for (const Event& event : std::span(events).first(std::min(events.size(), most))) {
+      const std::string sentence = fmt::format(
+          "At {:g} s, {} {} {}", event.at.value_or(0), event.set,
+          event.over > 0 ? fmt::format("goes in {:g} s to", event.over) : "becomes", excerpt(event.to));
+      having.contains(sentence) ? void() : sentences.push_back(sentence);
+      having[sentence].insert(one.label());
+    }
+  }
+  for (std::string& sentence : sentences) {
+    const std::set<std::string>& labels = having[sentence];
+    sentence += labels.size() == cases.size() ? "." : fmt::format(", in “{}” only.", fmt::join(labels, "”, “"));
+  }
+  return sentences;
+}
+
 std::vector<std::string> model_limits(bool any_walk) {
   std::vector<std::string> limits = {
       "The seeds vary where particles start and what they are like. A confidence interval covers that alone, "
@@ -354,11 +375,7 @@ class StudyReport {
     }
     std::ranges::transform(std::span(base().crowds).first(std::min(base().crowds.size(), kMostListed)),
                            std::back_inserter(items), describe_crowd);
-    for (const Event& event : std::span(base().events).first(std::min(base().events.size(), kMostListed))) {
-      items.push_back(fmt::format("At {:g} s, {} {} {}.", event.at.value_or(0), event.set,
-                                  event.over > 0 ? fmt::format("goes in {:g} s to", event.over) : "becomes",
-                                  excerpt(event.to)));
-    }
+    std::ranges::copy(describe_events(study_.cases, kMostListed), std::back_inserter(items));
     items.push_back(fmt::format("Steps of {:g} s, for at most {:g} s.", base().time_step, base().duration));
     page_.heading("Assumptions");
     page_.list(items);
@@ -372,7 +389,9 @@ class StudyReport {
                         changes.empty() ? "nothing" : fmt::format("{}", fmt::join(changes, "; "))});
       }
     }
-    page_.paragraph(outcomes_.size() > 1 ? fmt::format("That describes “{}”.", label(outcomes_.front())) : "",
+    page_.paragraph(outcomes_.size() > 1
+                        ? fmt::format("The crowds and the steps are those of “{}”.", label(outcomes_.front()))
+                        : "",
                     "note");
     page_.table({"Variant or condition", "What it is", "What it sets"}, rows, 3);
 

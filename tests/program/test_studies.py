@@ -180,6 +180,13 @@ class Studies(ProgramTest):
                 self.assertIn(cause, said)
         self.assertEqual(self.runs(), [])
 
+    def test_the_report_says_which_cases_have_an_event(self):
+        slowed = {"events": [{"at": 2, "set": "crowds.a.walk.speed", "to": 0.9}]}
+        conditions = [{"name": "calm"}, {"name": "smoke", "set": slowed}]
+        self.sweep({"scenario": "room.json", "set": SMALL, "conditions": conditions, "seeds": 2})
+        report = Page(self.folder / "out/report.html").text
+        self.assertIn("At 2 s, crowds.a.walk.speed becomes 0.9, in “smoke” only.", report)
+
     def test_a_run_and_the_verification_have_reports(self):
         result = self.result("run", "room.json", "--report", "run.html")
         self.assertEqual(result["hash"], self.result("run", "room.json")["hash"])
