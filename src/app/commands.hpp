@@ -46,6 +46,8 @@ struct Options {
   /// --set, --seed, --duration and --speed.
   [[nodiscard]] std::vector<Edit> edits() const;
   /// Throws InputError.
+  void check_fps(double time_step) const;
+  /// Throws InputError.
   [[nodiscard]] PointCachePlan point_plan(const Scenario& scene) const;
 };
 
@@ -59,7 +61,7 @@ void refuse_overwriting(const Scenario& scenario, std::vector<std::filesystem::p
 /// What would draw the window. Throws if none can be opened.
 std::string describe_display();
 
-int open_window(const Options& options);
+int open_window(const Options& given);
 int run_scenario(const Options& options);
 int check_scenario(const Options& options);
 int run_study(const Options& options);

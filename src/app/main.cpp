@@ -43,7 +43,7 @@ void add_scenario_options(CLI::App& app, Options& options) {
 void add_pace_options(CLI::App& app, Options& options) {
   app.add_option("--fps", options.fps, "Pictures a second of film; trajectory frames a simulated second")
       ->type_name("N")
-      ->check(CLI::Range(1e-6, 1e6).description(""))
+      ->check(CLI::Range(1e-18, 1e24).description(""))
       ->capture_default_str();
   app.add_option("--speed", options.speed, "Simulated seconds for each second of film")->type_name("X");
 }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <regex>
 
 #include "app/commands.hpp"
@@ -17,6 +19,20 @@ std::vector<Edit> Options::edits() const {
     }
   }
   return all;
+}
+
+void Options::check_fps(double time_step) const {
+  // A film's second is the viewer's, but a trajectory's is the scene's, at whatever scale that has.
+  constexpr double kFilmRange = 1e6;
+  const bool is_usual = fps <= kFilmRange && fps >= 1 / kFilmRange;
+  if (!is_usual && (trajectories.empty() || !frames.empty() || !video.empty() || !points.empty())) {
+    throw InputError("--fps", fmt::format("{:g}", fps),
+                     "expected 1e-6 to 1e6; only --trajectories alone may go beyond");
+  }
+  if (!is_usual && fps * time_step > 1.001) {
+    throw InputError("--fps", fmt::format("{:g}", fps),
+                     fmt::format("is more than a frame a step, which is {:g}", 1 / time_step));
+  }
 }
 
 PointCachePlan Options::point_plan(const Scenario& scene) const {

@@ -38,6 +38,9 @@ std::unique_ptr<Simulation> start(const Options& options, std::vector<std::strin
     if (options.scenario.empty()) {
       throw InputError("", "", "a SCENARIO is needed; see --help");
     }
+    if (fs::is_regular_file(options.scenario) && Snapshot::is_one(options.scenario)) {
+      throw InputError(options.scenario, "", "is a snapshot: go on from it with --resume");
+    }
     const Scenario scenario = open_scenario(options.scenario, edits);
     return std::make_unique<Simulation>(scenario, options.backend.make());
   }
@@ -55,6 +58,7 @@ std::unique_ptr<Simulation> start(const Options& options, std::vector<std::strin
 
 /// Finds out before a long run what would go wrong at its end.
 void check_outputs(const Options& options, const Scenario& scenario) {
+  options.check_fps(scenario.settings().time_step);
   // A run may save over the snapshot that it goes on from.
   const std::vector<fs::path> outputs = {
       options.state,  options.video,  options.trajectories,
@@ -177,6 +181,12 @@ class Run {
       result["status"] = name_of(Status::failed);
       result["warnings"].push_back(
           fmt::format("interrupted at {:g} s; what was written until then is whole", simulation_.time()));
+    }
+    if (samples_ && samples_->frame() == 1 && steps > 0 && interrupted == 0 && !failure_) {
+      result["warnings"].push_back(
+          fmt::format("the trajectories hold one frame, since --fps counts frames a simulated second: {:.3g} "
+                      "gives a hundred",
+                      100 / (static_cast<double>(steps) * simulation_.scenario().settings().time_step)));
     }
     const auto named = [](const std::string& file) {
       return file.empty() ? std::nullopt : std::optional(file);

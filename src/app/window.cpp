@@ -154,8 +154,13 @@ std::string describe_display() {
   return "drawn by " + gl::renderer_name();
 }
 
-int open_window(const Options& options) {
+int open_window(const Options& given) {
+  Options options = given;
+  if (fs::is_regular_file(options.scenario) && Snapshot::is_one(options.scenario)) {
+    options.resume = std::exchange(options.scenario, "");
+  }
   // What is wrong on the command line is refused there.
+  options.check_fps(0);
   if (!options.scenario.empty()) {
     refuse_overwriting(open_scenario(options.scenario, options.edits()), {},
                        {options.ui_report, options.video});

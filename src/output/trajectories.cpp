@@ -22,11 +22,16 @@ class TextWriter final : public TrajectoryWriter {
   void write(uint64_t frame, double time, const std::vector<Particle>& particles,
              const Scenario& scenario) override {
     const std::vector<std::string> crowds = crowd_cells(scenario.settings());
+    // A tenth of a millimetre is too coarse for a world of under a metre.
+    const bool is_tiny = glm::distance(scenario.floor()->low, scenario.floor()->high) < 1;
     fmt::memory_buffer text;
     for (const auto& [id, crowd, at, velocity, radius] : particles) {
       if (as_csv_) {
         fmt::format_to(std::back_inserter(text), "{},{:.12g},{},{},{:.12g},{:.12g},{:.12g},{},{},{}\n", frame,
                        time, id, crowds[crowd], at.x, at.y, at.z, velocity.x, velocity.y, velocity.z);
+      } else if (is_tiny) {
+        fmt::format_to(std::back_inserter(text), "{}\t{}\t{:.7g}\t{:.7g}\t{:.7g}\n", id, frame, at.x, at.y,
+                       at.z);
       } else {
         fmt::format_to(std::back_inserter(text), "{}\t{}\t{:.4f}\t{:.4f}\t{:.4f}\n", id, frame, at.x, at.y,
                        at.z);

@@ -69,6 +69,12 @@ void apply_edits(Json& document, const std::vector<Edit>& edits, Problems& probl
   }
 }
 
+bool removes_place(const Settings& settings, const Edit& edit) {
+  const std::string name = edit.path.substr(edit.path.find('.') + 1);
+  return edit.value.is_null() && ((edit.path.starts_with("zones.") && settings.zones.has(name)) ||
+                                  (edit.path.starts_with("measures.") && settings.measures.has(name)));
+}
+
 /// As much as can be said of the events while the rest of the document is at fault.
 void check_event_values(Json document, Problems& problems) {
   const Json events =
@@ -186,7 +192,17 @@ Scenario Scenario::edited(const std::vector<Edit>& edits) const {
   apply_edits(document, edits, problems);
   problems.throw_if_any(file_.string());
   Scenario result = *this;
-  result.read(std::move(document));
+  try {
+    result.read(std::move(document));
+  } catch (const InputError& error) {
+    if (edits.size() != 1 || !removes_place(*settings_, edits.front())) {
+      throw;
+    }
+    std::vector<std::string> users;
+    std::ranges::transform(error.problems(), std::back_inserter(users), &Problem::place);
+    throw InputError(file_.string(), edits.front().path,
+                     fmt::format("cannot be removed while it is named in {}", fmt::join(users, ", ")));
+  }
   return result;
 }
 
@@ -210,6 +226,9 @@ void Scenario::read(Json document) {
   }
   if (!document.is_object()) {
     throw InputError(file_.string(), "", "a scenario is an object in { }, not " + excerpt(document));
+  }
+  if (document.contains("scenario")) {
+    throw InputError(file_.string(), "", "is a study, since it names a scenario: run it with throng sweep");
   }
   Problems problems;
   Settings settings = read_settings(document, problems);

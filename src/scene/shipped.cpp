@@ -1,8 +1,25 @@
 #include "scene/shipped.hpp"
 
+#include "params/problems.hpp"
 #include "params/resources.hpp"
 
 namespace throng {
+namespace {
+
+Scenario load_unless_plan(const fs::path& file, const std::vector<Edit>& overrides) {
+  try {
+    return Scenario::load(file, overrides);
+  } catch (const InputError&) {
+    if (fs::exists(file) &&
+        std::ranges::count(std::array{".wkt", ".geojson", ".dxf", ".png", ".jpg", ".jpeg", ".bmp"},
+                           extension_of(file)) > 0) {
+      throw InputError(file.string(), "", "is a plan, not a scenario: name it in a scenario's world.plan");
+    }
+    throw;
+  }
+}
+
+}  // namespace
 
 std::vector<std::string> shipped_scenes(const std::string& folder) {
   std::vector<std::string> names;
@@ -22,7 +39,7 @@ Json shipped_document(const std::string& name) {
 Scenario open_scenario(const std::string& file_or_name, const std::vector<Edit>& overrides) {
   const auto shipped = resources().find("configs/" + file_or_name + ".json");
   if (fs::is_regular_file(file_or_name) || shipped == resources().end()) {
-    return Scenario::load(file_or_name, overrides);
+    return load_unless_plan(file_or_name, overrides);
   }
   return Scenario::parse(std::string(shipped->second), fs::path(file_or_name).filename(), overrides);
 }

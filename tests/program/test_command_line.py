@@ -8,7 +8,7 @@ import time
 import unittest
 
 from PIL import Image
-from support import PROGRAM, ROOT, SHARED, ProgramTest, needs_shared
+from support import PROGRAM, ROOM, ROOT, SHARED, ProgramTest, needs_shared
 
 needs_ffmpeg = unittest.skipUnless(shutil.which("ffmpeg"), "no ffmpeg")
 
@@ -45,7 +45,14 @@ class Running(ProgramTest):
             self.assertEqual((resumed["steps"], resumed["hash"]), (200, whole["hash"]))
 
     def test_bad_input_has_status_two_and_says_why(self):
+        self.throng("run", "room.json", "--steps", 1, "--save", "state")
+        (self.folder / "floor.wkt").write_text(ROOM["world"]["plan"]["wkt"])
         for arguments, words in [
+            (["run", "state"], "is a snapshot: go on from it with --resume"),
+            (["run", "floor.wkt"], "is a plan, not a scenario"),
+            (["check", self.write("study.json", {"scenario": "room.json"})], "run it with throng sweep"),
+            (["run", "room.json", "--trajectories", "t.csv", "--fps", "1e7"], "more than a frame a step, which is 50"),
+            (["run", "room.json", "--video", "v.mp4", "--fps", "1e7"], "expected 1e-6 to 1e6"),
             (["run", "gone.json"], "gone.json: cannot be read"),
             (["check", "room.json", "--set", "crowds.b.mass=1"], 'nothing is named "b"'),
             (["run", "room.json", "--state", "room.json"], "will not be overwritten"),

@@ -36,3 +36,14 @@ class Trajectories(ProgramTest):
         table = pandas.read_csv(self.folder / "t.csv")
         self.assertAlmostEqual((table.time - table.frame / 10).abs().max(), 0)
         self.assert_same_figures(pedpy.TrajectoryData(data=table[["id", "frame", "x", "y"]], frame_rate=10), ours)
+
+    def test_an_ion_is_followed_over_a_nanosecond(self):
+        ion = {"radius": 1e-10, "contact": False, "spawn": {"points": [[1e-7, 5e-7]], "velocity": [100, 0]}}
+        world = {"min": [0, 0], "max": [1e-6, 1e-6]}
+        self.write("ion.json", {"time_step": 1e-11, "duration": 1e-9, "world": world, "crowds": [ion]})
+        (warning,) = self.result("run", "ion.json", "--trajectories", "t.txt")["warnings"]
+        self.assertIn("1e+11 gives a hundred", warning)
+        self.assertEqual(self.result("run", "ion.json", "--trajectories", "t.txt", "--fps", 1e10)["warnings"], [])
+        path = pedpy.load_trajectory(trajectory_file=self.folder / "t.txt").data
+        self.assertEqual(len(path), 11)
+        self.assertLess((path.x - 1e-7 - 1e-8 * path.frame).abs().max(), 1e-11)

@@ -155,6 +155,10 @@ TEST_P(Directing, WhateverNamesAPlaceFollowsItsNewName) {
                 timeline.edit({"doors.gate.name", nullptr});
               }),
               HasSubstr("doors.gate: needs a name"));
+  EXPECT_THAT(refusal([&] {
+                timeline.edit({"zones.Выход", nullptr});
+              }),
+              HasSubstr("cannot be removed while it is named in crowds.a.walk.goal"));
   EXPECT_EQ(timeline.simulation().step(), 200);
 }
 
