@@ -5,6 +5,12 @@
 #include <utility>
 
 namespace throng {
+namespace {
+
+constexpr const char* kLaterEditsDropped =
+    "The edits made later in the run were dropped. Undo brings them back.";
+
+}  // namespace
 
 Session::Session(BackendChoice backend, std::function<void()> wake)
     : backend_(std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
@@ -75,7 +81,9 @@ void Session::edit(const Edit& edit, uint64_t gesture) {
       before = timeline.branch();
     }
     const size_t events = timeline.start().settings().events.size();
+    const bool drops = timeline.has_edits_ahead() && !Timeline::is_outside_time(edit);
     const std::optional<uint64_t> ahead = timeline.edit(edit);
+    drops ? notify({kLaterEditsDropped, false}) : void();
     sought_ = Timeline::is_outside_time(edit) && (sought_ || !ahead) ? sought_ : ahead;
     film_clock_ = timeline.simulation().step() == 0 ? std::nullopt : film_clock_;
     ++revision_;
@@ -137,7 +145,9 @@ void Session::cancel_seek() {
 void Session::restart() {
   const auto task = [this](Timeline& timeline) {
     Timeline::Branch before = timeline.branch();
+    const bool drops = timeline.has_edits_ahead();
     timeline.restart();
+    drops ? notify({kLaterEditsDropped, false}) : void();
     sought_.reset();
     film_clock_.reset();
     if (!before.log.empty() || before.origin) {

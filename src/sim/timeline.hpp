@@ -61,6 +61,8 @@ class Timeline {
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
   [[nodiscard]] const Scenario& start() const { return start_; }
   [[nodiscard]] const std::vector<Entry>& log() const { return log_; }
+  /// Whether edits are logged for later than now, as after a rewind.
+  [[nodiscard]] bool has_edits_ahead() const { return applied_ < log_.size(); }
   [[nodiscard]] uint64_t first_step() const { return checkpoints_.front().snapshot.clock.step; }
   [[nodiscard]] uint64_t last_step() const;
   /// The farthest that this branch has been run.

@@ -51,6 +51,11 @@ void Documents::remember(const fs::path& file) {
   std::ranges::copy(recent_, std::ostream_iterator<std::string>(list, "\n"));
 }
 
+std::string Documents::title() const {
+  const Scenario& start = *workspace_.report.start;
+  return start.settings().name.empty() && !file_.empty() ? file_.stem().string() : start.title();
+}
+
 void Documents::guard(std::function<void()> action) {
   if (!modified()) {
     action();
@@ -126,7 +131,8 @@ void Documents::choose_and_open() {
 void Documents::save() { file_.empty() ? save_as() : write(file_); }
 
 void Documents::save_as() {
-  chooser_.ask_to_save(file_.empty() ? fs::path(workspace_.scenario().file().stem().string() + ".json") : file_,
+  const char* ending = workspace_.report.first_step > 0 ? "-resumed.json" : ".json";
+  chooser_.ask_to_save(file_.empty() ? fs::path(workspace_.scenario().file().stem().string() + ending) : file_,
                        [this](const fs::path& path) { write(path); });
 }
 
@@ -145,6 +151,12 @@ void Documents::write(const fs::path& file) {
     write_file(file, text);
     done->set_value({file, session.revision()});
     session.notify({"Saved " + file.string() + "." + remark, false});
+    if (timeline.first_step() > 0) {
+      session.notify(
+          {"This run went on from a snapshot, and the scenario starts afresh with the snapshot's values: its "
+           "run is another. To keep this one, save a snapshot.",
+           true});
+    }
   });
 }
 
@@ -186,7 +198,7 @@ void Documents::follow_session() {
 void Documents::show_question() {
   const bool was_asking = asking_;
   if (begin_dialog("Unsaved changes", asking_, {24, 0})) {
-    paragraph("\"" + workspace_.scenario().title() + "\" has changes that are not saved.");
+    paragraph("\"" + title() + "\" has changes that are not saved.");
     const bool saves = button("Save");
     ImGui::SameLine();
     const bool discards = button("Discard");

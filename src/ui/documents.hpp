@@ -33,6 +33,7 @@ class Documents {
   [[nodiscard]] bool modified() const {
     return workspace_.report.revision != saved_revision_ || !workspace_.is_current();
   }
+  [[nodiscard]] std::string title() const;
   [[nodiscard]] bool changed_on_disk() const { return changed_on_disk_; }
   [[nodiscard]] const fs::path& file() const { return file_; }
   [[nodiscard]] const std::vector<std::string>& recent() const { return recent_; }

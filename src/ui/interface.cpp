@@ -100,6 +100,9 @@ void Interface::show_side_panel(FrameTimes frame) {
 void Interface::show_toasts(Vec2 corner, float width) {
   constexpr size_t kMostToasts = 3;
   constexpr double kRemarkSeconds = 6;
+  if (const std::string complaint = take_complaint(); !complaint.empty()) {
+    workspace.session.notify({complaint, false});
+  }
   for (Notice& notice : workspace.session.take_notices()) {
     std::erase_if(toasts_, [&](const Toast& toast) { return toast.notice.text == notice.text; });
     toasts_.push_back({std::move(notice), {}});
@@ -215,7 +218,7 @@ void Interface::ask_to_quit() {
 
 std::string Interface::title() const {
   return workspace.has_scene()
-             ? fmt::format("{}{} – Throng", documents_.modified() ? "• " : "", workspace.report.start->title())
+             ? fmt::format("{}{} – Throng", documents_.modified() ? "• " : "", documents_.title())
              : "Throng";
 }
 

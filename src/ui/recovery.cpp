@@ -58,9 +58,10 @@ void Recovery::keep(bool modified, const fs::path& saved_as) {
       const Scenario script = timeline.script();
       const fs::path home = saved_as.empty() ? script.file() : saved_as;
       fs::create_directories(file.parent_path());
-      write_file(file, plain_json({{"title", script.title()},
-                                   {"file", fs::absolute(home).string()},
-                                   {"text", script.text_for(home)}}));
+      write_file(file,
+                 plain_json({{"title", script.settings().name.empty() ? home.stem().string() : script.title()},
+                             {"file", fs::absolute(home).string()},
+                             {"text", script.text_for(home)}}));
     });
   }
 }

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <glm/common.hpp>
 #include <map>
+#include <regex>
 #include <utility>
 
 namespace throng::ui {
@@ -16,6 +17,11 @@ namespace {
 Json& locations() {
   static Json all = Json::object();
   return all;
+}
+
+std::string& complaint() {
+  static std::string latest;
+  return latest;
 }
 
 // These outlive frames, and are ahead of the run.
@@ -75,7 +81,7 @@ class Scale {
   bool logarithmic_;
 };
 
-bool type_number(ImGuiID id, double& value, float width) {
+bool type_number(ImGuiID id, double& value, float width, bool whole) {
   Typing& typing = typings()[id];
   if (std::exchange(typing.wants_focus, false)) {
     ImGui::SetKeyboardFocusHere();
@@ -87,19 +93,25 @@ bool type_number(ImGuiID id, double& value, float width) {
   if (!ImGui::IsItemDeactivated()) {
     return false;
   }
-  std::string typed = typings().extract(id).mapped().text;
+  const std::string given = typings().extract(id).mapped().text;
+  std::string typed = given;
   std::erase(typed, ' ');
-  // "1,000" could be either, so it is left unread.
-  if (const size_t comma = typed.find(',');
-      comma != std::string::npos && (typed.size() != comma + 4 || typed.starts_with("0,"))) {
-    typed[comma] = '.';
+  if (!std::regex_match(typed, std::regex(R"(-?[1-9]\d{0,2}(,\d{3})+)"))) {
+    std::ranges::replace(typed, ',', '.');
+  } else if (whole) {
+    std::erase(typed, ',');
+  } else {
+    complaint() =
+        fmt::format("In \"{}\" the comma could mark thousands or decimals: use none, or a point.", given);
+    return false;
   }
   double number = 0;
   const auto [end, error] = std::from_chars(typed.data(), typed.data() + typed.size(), number);
-  const bool changed =
-      error == std::errc() && end == typed.data() + typed.size() && std::isfinite(number) && number != value;
-  value = changed ? number : value;
-  return changed;
+  if (error != std::errc() || end != typed.data() + typed.size() || !std::isfinite(number)) {
+    complaint() = typed.empty() ? "" : fmt::format("\"{}\" is not a number.", given);
+    return false;
+  }
+  return std::exchange(value, number) != number;
 }
 
 void draw_number(double value, double share, const std::string& unit, bool whole) {
@@ -201,6 +213,8 @@ void locate(const std::string& name) {
 
 Json take_locations() { return std::exchange(locations(), Json::object()); }
 
+std::string take_complaint() { return std::exchange(complaint(), {}); }
+
 bool button(const std::string& label, const std::string& help, bool enabled) {
   ImGui::BeginDisabled(!enabled);
   const bool pressed = ImGui::Button(label.c_str());
@@ -227,7 +241,7 @@ bool number_field(const char* id, double& value, const Range& range, const std::
                   bool whole) {
   const ImGuiID own = ImGui::GetID(id);
   if (typings().contains(own)) {
-    return type_number(own, value, width);
+    return type_number(own, value, width, whole);
   }
   Drag& drag = current_drag();
   const Scale scale(range);
@@ -268,9 +282,11 @@ bool text_field(const char* id, std::string& value, float width, const char* hin
 void begin_region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(im(corner));
   ImGui::SetNextWindowSize(im(size));
+  // One that took the focus while a dialog is up would be moved in front of the plates, and hide them.
   ImGui::Begin(name, nullptr,
-               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+               flags | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoDecoration |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                   ImGuiWindowFlags_NoScrollWithMouse);
 }
 
 void begin_plate(const char* name, glm::vec2 at, glm::vec2 pivot) {

@@ -31,6 +31,8 @@ void locate(const std::string& name);
 void locate(const std::string& name, glm::vec2 centre);
 /// The centres recorded since the last call.
 Json take_locations();
+/// Why what was last typed into a number field was not taken, or an empty string.
+std::string take_complaint();
 
 bool button(const std::string& label, const std::string& help = "", bool enabled = true);
 

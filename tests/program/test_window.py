@@ -116,6 +116,7 @@ class RealWindow(ProgramTest):
         window.key("ctrl+s")
         window.enter("built")
         window.wait(lambda state: "•" not in state["title"])
+        self.assertEqual(window.settle()["title"], "built – Throng")
         self.assertEqual(len(json.loads((self.folder / "built.json").read_text())["world"]["walls"]), 6)
         self.assertEqual(self.result("run", "built.json")["egress_time"], run["egress_time"])
 
@@ -380,6 +381,63 @@ class RealWindow(ProgramTest):
         window.wait(lambda _: not list(self.folder.glob("throng/*.unsaved")))
         self.assertEqual(json.loads((self.folder / "second.json").read_text())["crowds"][0]["mass"], mass)
         self.assertEqual(json.loads((self.folder / "skirmish.json").read_text()), SKIRMISH)
+
+    def test_a_notice_shows_after_a_dialog_was_up_at_the_start(self):
+        window = self.open_skirmish()
+        window.slide("crowds.red.mass", 30)
+        window.wait(lambda _: list(self.folder.glob("throng/*.unsaved")))
+        window.close()
+        window = self.open()
+        window.click("Recover")
+        window.wait(lambda state: state["title"] == "• Skirmish – Throng")
+        window.click("crowds.red.mass")
+        window.enter("0")
+        window.wait(lambda state: state["notices"])
+        window.click("Dismiss")
+        window.wait(lambda state: not state["notices"], 10)
+
+    def test_a_door_cuts_a_drawn_wall(self):
+        divided = {
+            "world": {"min": [0, 0], "max": [30, 20], "walls": [[[15, 0], [15, 20]]]},
+            "zones": {"out": {"box": [[28, 0], [30, 20]]}},
+            "crowds": [{"count": 5, "spawn": {"box": [[10, 8], [13, 12]]}, "walk": {"goal": "out"}}],
+        }
+        window = self.open(self.write("divided.json", divided), "--paused")
+        window.click("tool Door")
+        window.drag(window.at(15, 12), window.at(15, 9))
+        state = window.settle()
+        window.screenshot("doorway")
+        self.assertEqual(state["scenario"]["world"]["walls"], [[[15, 0], [15, 9]], [[15, 12], [15, 20]]])
+        self.assertEqual(state["run"]["warnings"], [])
+        window.key("ctrl+z")
+        scenario = window.settle()["scenario"]
+        self.assertEqual((scenario["world"], scenario.get("doors")), (divided["world"], None))
+
+    def test_commas_are_read_where_they_are_plain_and_questioned_where_not(self):
+        window = self.open_skirmish("--set", "crowds.red.radius=0.1")
+        window.click("crowds.red.count")
+        window.enter("1,000")
+        window.click("crowds.red.mass")
+        window.enter("1,000")
+        state = window.wait(lambda state: state["notices"] and state["idle"])
+        self.assertIn("thousands or decimals", state["notices"][0])
+        crowd = state["scenario"]["crowds"][0]
+        self.assertEqual((crowd["count"], crowd.get("mass")), (1000, None))
+
+    def test_what_a_rewind_or_a_snapshot_cannot_keep_is_said(self):
+        self.throng("run", self.write("skirmish.json", SKIRMISH), "--steps", 5, "--save", "half.snapshot")
+        window = self.open("half.snapshot", "--paused")
+        window.click("step")
+        window.slide("crowds.red.mass", 30)
+        window.settle()
+        window.key("ctrl+s")
+        window.key("Return")
+        window.wait(lambda state: any("its run is another" in notice for notice in state["notices"]))
+        self.assertTrue((self.folder / "skirmish-resumed.json").exists())
+        window.click("rewind")
+        window.settle()
+        window.key("r")
+        window.wait(lambda state: any("later in the run were dropped" in notice for notice in state["notices"]))
 
     def test_a_file_changed_on_disk_is_offered(self):
         window = self.open_skirmish()
