@@ -5,10 +5,12 @@
 namespace throng {
 namespace {
 
+/// How near, in m, a wall must run to a door of this width to count as lying on it.
+float nearness_for(float width) { return std::min(0.1F, width / 10); }
+
 /// Whether a wall runs beside all of the line, too near to leave a way through.
 bool lies_on_wall(const Walls& walls, Vec2 from, Vec2 to) {
-  constexpr float kNear = 0.1F;  // m
-  const float near = std::min(kNear, glm::distance(from, to) / 10);
+  const float near = nearness_for(glm::distance(from, to));
   return std::ranges::all_of(std::array{0.2F, 0.35F, 0.5F, 0.65F, 0.8F}, [&](float share) {
     return NearWalls(walls, glm::mix(from, to, share)).distance() < near;
   });
@@ -27,6 +29,15 @@ bool lies_outside(const Floor& floor, const Area& area) {
 }
 
 }  // namespace
+
+float reach_of_place_checks(const Scenario& scenario) {
+  const Floor& floor = *scenario.floor();
+  double widest = 0;
+  for (const auto& [name, door] : scenario.settings().doors) {
+    widest = std::max(widest, glm::distance(floor.locate(door.line[0]), floor.locate(door.line[1])));
+  }
+  return nearness_for(static_cast<float>(widest));
+}
 
 std::vector<std::string> doubts_about_places(const Scenario& scenario, const Places& places,
                                              glm::dvec3 origin) {

@@ -5,6 +5,9 @@
 
 namespace throng {
 
+/// How far, in m, the index of walls must reach for them.
+float reach_of_place_checks(const Scenario& scenario);
+
 std::vector<std::string> doubts_about_places(const Scenario& scenario, const Places& places, glm::dvec3 origin);
 
 }  // namespace throng

@@ -183,7 +183,7 @@ Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::ve
   builder.add_doors();
   builder.add_zones();
   builder.add_measures(line_bits);
-  builder.build_indices(reach);
+  builder.build_indices(std::max(reach, reach_of_place_checks(scenario)));
   warnings = doubts_about_places(scenario, *this, origin);
 }
 
