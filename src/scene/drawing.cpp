@@ -162,6 +162,11 @@ Drawing from_dxf(const std::string& converted, const std::string& file) {
 
 }  // namespace
 
+bool is_plan_file(const fs::path& file) {
+  return std::ranges::count(std::array{".wkt", ".geojson", ".dxf", ".png", ".jpg", ".jpeg", ".bmp"},
+                            extension_of(file)) > 0;
+}
+
 Drawing read_drawing(const PlanSource& source, Assets& assets) {
   const std::string& name = source.file.path;
   const std::string file = assets.path_of(name).string();
@@ -175,7 +180,7 @@ Drawing read_drawing(const PlanSource& source, Assets& assets) {
   if (extension == ".dxf") {
     return from_dxf(assets.get(name, convert_dxf), file);
   }
-  if (extension != ".png" && extension != ".jpg" && extension != ".jpeg" && extension != ".bmp") {
+  if (!is_plan_file(name)) {
     throw std::invalid_argument("is no kind of plan; expected .wkt, .geojson, .dxf, .png, .jpg or .bmp");
   }
   if (!source.scale) {

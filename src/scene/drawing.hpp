@@ -24,4 +24,7 @@ Drawing read_drawing(const PlanSource& source, Assets& assets);
 /// Outlines the light parts of an image, in pixels from its lower left corner.
 Area trace_image(const std::string& bytes);
 
+/// By its extension. A plan may also end in .txt or .json, but so may other files.
+bool is_plan_file(const fs::path& file);
+
 }  // namespace throng

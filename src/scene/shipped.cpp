@@ -10,9 +10,7 @@ Scenario load_unless_plan(const fs::path& file, const std::vector<Edit>& overrid
   try {
     return Scenario::load(file, overrides);
   } catch (const InputError&) {
-    if (fs::exists(file) &&
-        std::ranges::count(std::array{".wkt", ".geojson", ".dxf", ".png", ".jpg", ".jpeg", ".bmp"},
-                           extension_of(file)) > 0) {
+    if (fs::exists(file) && is_plan_file(file)) {
       throw InputError(file.string(), "", "is a plan, not a scenario: name it in a scenario's world.plan");
     }
     throw;
