@@ -22,6 +22,10 @@ void add_crowd(Workspace& workspace) {
   }
   if (settings.dims() == 2 && !settings.zones.empty()) {
     crowd = {{"count", 100}, {"walk", {{"goal", settings.zones.names()}}}};
+  } else if (settings.dims() == 2 && settings.crowds.empty()) {
+    workspace.session.notify(
+        {"This crowd has nowhere to go. For people, draw a Zone, turn on Walk and name the zone as its goal.",
+         false});
   }
   const std::string name = Workspace::fresh_name("crowd", settings.crowd_names());
   workspace.edit({"crowds." + name, crowd});

@@ -120,6 +120,24 @@ class RealWindow(ProgramTest):
         self.assertEqual(len(json.loads((self.folder / "built.json").read_text())["world"]["walls"]), 6)
         self.assertEqual(self.result("run", "built.json")["egress_time"], run["egress_time"])
 
+    def test_a_first_crowd_with_no_zone_gets_a_hint_that_works(self):
+        window = self.open_skirmish()
+        window.key("ctrl+n")
+        window.wait(lambda state: "untitled" in state["title"])
+        window.click("Add")
+        state = window.wait(lambda state: state["notices"] and state["run"]["crowds"])
+        window.screenshot("hint")
+        self.assertIn("draw a Zone", state["notices"][0])
+        window.click("tool Zone")
+        window.drag(window.at(26, 2), window.at(29, 18))
+        window.settle()
+        for widget in ["crowds.crowd.walk.enabled", "crowds.crowd.walk.goal.zones", "choice zone"]:
+            window.click(widget)
+        window.slide("speed", 150)
+        window.click("play")
+        run = window.wait(lambda state: state["run"]["status"] == "emptied")["run"]
+        self.assertEqual(run["zones"]["zone"]["count"], 100)
+
     def test_a_bad_file_is_reported_and_the_open_scene_stays(self):
         window = self.open_skirmish()
         window.key("ctrl+o")
