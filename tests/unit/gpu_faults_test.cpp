@@ -1,5 +1,6 @@
 #include "kernels/gl_bridge.hpp"
 #include "sim/session.hpp"
+#include "sticky_error.hpp"
 #include "support.hpp"
 
 namespace throng::test {
@@ -20,8 +21,9 @@ TEST(GpuFaults, FailedInteropSaysWhyAndLeavesCudaUsable) {
   EXPECT_EQ(run.step(), 5);
 }
 
-/// Returns 0 if the run goes on with its edit, after a kernel has written through a null pointer.
-int go_on_after_a_bad_kernel() {
+TEST(GpuFaults, AStickyErrorMovesTheRunToTheCpuWithItsEdits) {
+  THRONG_NEEDS_GPU();
+  std::optional<StickyError> fault;
   Session session({"cuda", 0}, [] {});
   session.open([](const BackendChoice& backend) { return Timeline(Scenario(scene(kEverything)), backend); });
   while (session.opening() || !session.receive([](const Frame&, const Report&) {})) {
@@ -29,26 +31,18 @@ int go_on_after_a_bad_kernel() {
   }
   session.post([](Timeline& timeline) { timeline.advance(5); });
   session.edit({"crowds.blue.count", 123});
-  session.post([](Timeline& timeline) {
-    timeline.simulation().backend()->run(LogTallies{nullptr}, 1);
+  session.post([&](Timeline& timeline) {
+    fault.emplace();
     timeline.advance(5);
   });
   session.post([](Timeline& timeline) { timeline.advance(10); });
-  const bool sound = session
-                         .ask([](const Timeline& timeline) {
-                           return !timeline.simulation().backend()->on_gpu() &&
-                                  timeline.simulation().summary().crowd("blue").spawned == 123;
-                         })
-                         .get();
-  const std::vector<Notice> notices = session.take_notices();
-  return sound && !notices.empty() && notices[0].text.find("CUDA error 700") != std::string::npos ? 0 : 1;
-}
-
-/// In a process of its own, since CUDA is unusable afterwards.
-TEST(GpuFaults, AStickyErrorMovesTheRunToTheCpuWithItsEdits) {
-  THRONG_NEEDS_GPU();
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(std::_Exit(go_on_after_a_bad_kernel()), testing::ExitedWithCode(0), "");
+  EXPECT_FALSE(
+      session.ask([](const Timeline& timeline) { return timeline.simulation().backend()->on_gpu(); }).get());
+  const Summary summary =
+      session.ask([](const Timeline& timeline) { return timeline.simulation().summary(); }).get();
+  EXPECT_EQ(summary.crowd("blue").spawned, 123);
+  EXPECT_THAT(session.take_notices(),
+              testing::ElementsAre(testing::Field(&Notice::text, HasSubstr("CUDA error 700"))));
 }
 
 }  // namespace
