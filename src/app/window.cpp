@@ -134,11 +134,13 @@ void open_first_scene(Session& session, const Options& options) {
   });
 }
 
-void draw_frame(const Window& window, ui::Interface& interface, ui::FrameTimes times) {
+void draw_frame(const Window& window, ui::Interface& interface, ui::FrameTimes& times) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
+  const Stopwatch laying_out;
   interface.show(times);
+  times.layout = glm::mix(times.layout, 1000 * laying_out.seconds(), 0.1);
   ImGui::Render();
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   glViewport(0, 0, window.pixels().x, window.pixels().y);
@@ -209,6 +211,7 @@ int open_window(const Options& given) {
       Json report = interface.describe();
       report["frame"] = frame;
       report["frame_ms"] = times.drawing;
+      report["layout_ms"] = times.layout;
       report["swap_ms"] = times.swap;
       write_file(options.ui_report, format_json(report));
     }

@@ -113,8 +113,10 @@ std::string apply_edit(const Spec& spec, Json& document, const Edit& edit) {
 }
 
 Json value_at(const Spec& spec, const Json& document, const std::string& path) {
-  const Json expanded = document.is_object() ? Json() : spec.expand(document);
-  const Json& node = document.is_object() ? document : expanded;
+  // Expanding copies, and the window asks for each of its rows in each frame.
+  const bool is_whole = document.is_object() || (document.is_array() && spec.kind == Kind::list);
+  const Json expanded = is_whole ? Json() : spec.expand(document);
+  const Json& node = is_whole ? document : expanded;
   const Step step = first_step(node, path);
   const Spec* child = below(spec, step.key);
   if (!step.exists || child == nullptr) {

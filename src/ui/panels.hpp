@@ -48,6 +48,7 @@ class MeasuresPanel {
 /// In ms, smoothed over the last frames.
 struct FrameTimes {
   double drawing = 0;
+  double layout = 0;  ///< the part of `drawing` before OpenGL is given the interface
   double swap = 0;
 };
 

@@ -223,7 +223,7 @@ class ParamTable {
         path == row.path || path.starts_with("view.") ||
         !workspace_.original(path.substr(0, path.size() - row.path.size() - 1) + ".name").is_null() ||
         (!path.starts_with("crowds.") && !workspace_.original(path.substr(0, path.rfind('.'))).is_null());
-    if (const Json original = workspace_.original(path); was_there && original != workspace_.given(path)) {
+    if (const Json& original = workspace_.original(path); was_there && original != workspace_.given(path)) {
       ImGui::SameLine(0, em(0.1F));
       if (icon_button("revert", Icon::revert,
                       "Back to " + (original.is_null() ? "the default" : excerpt(original)), false)) {

@@ -15,6 +15,7 @@ void Workspace::adopt(Report latest) {
   report = std::move(latest);
   if (is_new_scene) {
     opened_ = scenario().document();
+    originals_.clear();
     hidden.clear();
     selected.clear();
     if (!settings().crowds.empty()) {
@@ -55,7 +56,12 @@ Json Workspace::given(const std::string& path) const {
   return value_at(scenario_spec(), whole_run ? report.start->document() : scenario().document(), path);
 }
 
-Json Workspace::original(const std::string& path) const { return value_at(scenario_spec(), opened_, path); }
+const Json& Workspace::original(const std::string& path) {
+  if (!originals_.contains(path)) {
+    originals_[path] = value_at(scenario_spec(), opened_, path);
+  }
+  return originals_.at(path);
+}
 
 void Workspace::edit(const Edit& change) {
   if (session.opening()) {

@@ -46,7 +46,7 @@ class Workspace {
 
   /// What the scenario itself says at `path` now, and what it said when it was opened.
   [[nodiscard]] Json given(const std::string& path) const;
-  [[nodiscard]] Json original(const std::string& path) const;
+  const Json& original(const std::string& path);
   /// With defaults filled in. `values` leaves out the crowds.
   [[nodiscard]] const Json& values() const { return values_; }
   const Json& crowd_values(size_t crowd);
@@ -68,6 +68,7 @@ class Workspace {
   [[nodiscard]] Shot shot() const;
 
   Json opened_;
+  std::map<std::string, Json> originals_;  ///< by path, since finding a crowd by its name is slow among many
   Json values_;
   std::map<size_t, Json> crowd_values_;
   uint64_t gesture_ = 0;

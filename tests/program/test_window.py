@@ -486,18 +486,21 @@ class RealWindow(ProgramTest):
         window.wait(lambda state: state["title"] == "room – Throng")
 
     def test_the_tables_stay_quick_with_1024_crowds(self):
-        def frame_ms(count):
+        def milliseconds(count):
             crowds = [{"name": f"c{k}", "count": 1} for k in range(count)]
             window = self.open(self.write("many.json", SKIRMISH | {"crowds": crowds}), "--paused")
             times = []
             for tab in ("Pairs", "Crowds"):
                 for _ in range(4):
                     window.click(f"{tab} tab")
-                times.append(window.state["frame_ms"])
+                times.append(window.state)
             window.close()
-            return max(times)
+            # Drawing in software takes long enough to hide a slow layout.
+            return {part: max(state[part] for state in times) for part in ("frame_ms", "layout_ms")}
 
-        self.assertLess(frame_ms(1024), 2 * frame_ms(8) + 5)
+        few, many = milliseconds(8), milliseconds(1024)
+        for part in few:
+            self.assertLess(many[part], 2 * few[part] + 5, part)
 
     def test_a_full_disk_and_a_dead_encoder_lose_no_edit(self):
         ffmpeg = self.folder / "ffmpeg"
