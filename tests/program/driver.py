@@ -125,7 +125,8 @@ class Window:
 
     def key(self, keys):
         self.send("keydown", keys)
-        self.send("keyup", keys)
+        # The letter first, or it may repeat without its modifiers.
+        self.send("keyup", *reversed(keys.split("+")))
 
     def enter(self, words):
         self.wait(lambda state: state["typing"])

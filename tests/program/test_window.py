@@ -216,6 +216,7 @@ class RealWindow(ProgramTest):
 
     def open_rope(self):
         rope = {"name": "rope", "from": [20, 5], "to": [20, 25], "pins": ["first", "last"], "stiffness": 300}
+        rope["contact"] = False  # or those who were pushed may end up leaning on it
         scene = SKIRMISH | {"duration": 600, "strands": [rope], "zones": {"goal": {"box": [[40, 2], [44, 6]]}}}
         return self.open(self.write("rope.json", scene), "--paused")
 
@@ -230,7 +231,8 @@ class RealWindow(ProgramTest):
         window.screenshot("push")
         window.send("mouseup", 1)
         window.key("ctrl+z")
-        state = window.wait(lambda state: state["idle"] and state["run"]["steps"] == 1)
+        state = window.settle()
+        self.assertFalse(state["scenario"].get("colliders"))
         self.assertAlmostEqual(state["run"]["crowds"]["red"]["centroid"][0], before[0], delta=0.01)
         window.key("ctrl+shift+z")
         window.wait(lambda state: state["idle"] and state["run"]["crowds"]["red"]["centroid"][0] > before[0] + 0.1)
