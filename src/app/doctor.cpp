@@ -49,8 +49,7 @@ std::string try_interop() {
 int run_doctor(const Options& options) {
   Checkup checkup;
   checkup.add("Throng", build_name, "");
-  checkup.add(
-      "CPU", [] { return make_cpu_backend(0)->device(); }, "");
+  checkup.add("CPU", [] { return make_cpu_backend(0)->device(); }, "");
   checkup.add("Driver", cuda_driver, "Without an NVIDIA driver, Throng simulates on the CPU.");
   checkup.add(
       "GPU",
@@ -73,16 +72,10 @@ int run_doctor(const Options& options) {
               "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.");
   checkup.add("Window", describe_display, "The window needs X11 or Wayland; every subcommand works without.");
   checkup.add(
-      "ffmpeg",
-      [] {
-        return first_line_of({"ffmpeg", "-version"});
-      },
+      "ffmpeg", [] { return first_line_of({"ffmpeg", "-version"}); },
       "Install ffmpeg to record video. PNG frames work without.");
   checkup.add(
-      "ogr2ogr",
-      [] {
-        return first_line_of({"ogr2ogr", "--version"});
-      },
+      "ogr2ogr", [] { return first_line_of({"ogr2ogr", "--version"}); },
       "Install gdal-bin to read DXF plans. Other plans work without.");
   if (options.json) {
     print_json(checkup.parts);

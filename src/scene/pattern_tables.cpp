@@ -27,8 +27,7 @@ PatternTables::PatternTables(const Scenario& scenario, const Places& places, std
   }
   std::set<std::string> keys;
   std::ranges::for_each(places.tallies, [&](const Tally& tally) { keys.insert(tally.key()); });
-  std::ranges::replace_if(
-      slots, [&](const std::string& key) { return !keys.contains(key); }, kRetired);
+  std::ranges::replace_if(slots, [&](const std::string& key) { return !keys.contains(key); }, kRetired);
   for (uint32_t tally = 0; tally < places.tallies.size(); ++tally) {
     if (places.tallies[tally].kind != Tally::Kind::followers) {
       continue;

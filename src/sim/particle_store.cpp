@@ -50,7 +50,7 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
   const auto size_if = [&](Features feature) {
     return feature == 0 || (params.features & feature) != 0 ? size_t{capacity_} : 0;
   };
-  for_each_column([&]<class Record>(const char* name, Features feature, Record* State::*member) {
+  for_each_column([&]<class Record>(const char* name, Features feature, Record* State::* member) {
     static_assert(sizeof(Record) % sizeof(uint64_t) == 0, "records are hashed in words");
     Column& column =
         columns_.try_emplace(name, Column{sizeof(Record), Array<std::byte>(memory_), Array<std::byte>(memory_)})

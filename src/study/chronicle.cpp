@@ -8,7 +8,7 @@ namespace {
 constexpr float kStoredUnits = 100;  // values are stored as whole hundredths
 
 /// At most about 300 cells a side, each with the highest of the cells that it covers.
-Raster coarsened(const Tables& tables, const std::vector<MapCell>& cells, float MapCell::*member) {
+Raster coarsened(const Tables& tables, const std::vector<MapCell>& cells, float MapCell::* member) {
   constexpr double kMostCells = 90'000;
   const Map& map = tables.params.map;
   const int factor =

@@ -67,9 +67,8 @@ std::vector<std::vector<Edit>> grid_points(const Design& design, Problems& probl
 
 std::vector<Edit> edits_of(const Named<Json>& set) {
   std::vector<Edit> edits;
-  std::ranges::transform(set, std::back_inserter(edits), [](const auto& entry) {
-    return Edit{entry.first, entry.second};
-  });
+  std::ranges::transform(set, std::back_inserter(edits),
+                         [](const auto& entry) { return Edit{entry.first, entry.second}; });
   return edits;
 }
 

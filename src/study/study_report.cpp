@@ -331,7 +331,7 @@ class StudyReport {
                     "note");
   }
 
-  void add_maps(const std::string& title, Raster Outcome::*member, const std::string& unit, double least_top) {
+  void add_maps(const std::string& title, Raster Outcome::* member, const std::string& unit, double least_top) {
     double top = least_top;
     std::ranges::for_each(pictured_, [&](const Outcome& outcome) { top = round_top(outcome.*member, top); });
     Pictures pictures;

@@ -21,8 +21,8 @@ std::span<const Item> first_few(const std::vector<Item>& items) {
 
 /// One series of a line or an area, with that of each recording over it.
 template <class Figures, class Describe>
-void plot_measure(const Summary& summary, const char* what, std::vector<Figures> Measures::*list, size_t index,
-                  std::vector<float> Figures::*series, Describe&& describe) {
+void plot_measure(const Summary& summary, const char* what, std::vector<Figures> Measures::* list, size_t index,
+                  std::vector<float> Figures::* series, Describe&& describe) {
   const Figures& own = (summary.measures.*list)[index];
   std::vector<Curve> curves = {{own.*series}};
   std::vector<std::string> labels;

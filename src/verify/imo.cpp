@@ -76,18 +76,12 @@ std::vector<Case> imo_cases() {
           {"imo-3", [](Bench& bench) { one_on_stairs(bench, -1); }},
           {"imo-4", door_limit},
           {"imo-5", check_reaction_times},
-          {"imo-6",
-           [](Bench& bench) {
-             check_corner(bench, {0, 0, 4, 2});
-           }},
+          {"imo-6", [](Bench& bench) { check_corner(bench, {0, 0, 4, 2}); }},
           {"imo-7", speeds},
           {"imo-8", counterflow, false},
           {"imo-9", [](Bench& bench) { check_closing_doors(bench, {imo_speeds()}); }, false},
           {"imo-10", [](Bench& bench) { check_assigned_exits(bench, 0.9); }},
-          {"imo-11",
-           [](Bench& bench) {
-             check_jam_at_stairs(bench, {0, 0, 8, 6}, 2, {imo_speeds()});
-           }},
+          {"imo-11", [](Bench& bench) { check_jam_at_stairs(bench, {0, 0, 8, 6}, 2, {imo_speeds()}); }},
           {"imo-12", flow_and_density, false}};
 }
 

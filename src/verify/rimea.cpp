@@ -185,15 +185,10 @@ std::vector<Case> rimea_cases() {
           {"rimea-3", stairs_down},
           {"rimea-4", fundamental_diagram, false},
           {"rimea-5", check_reaction_times},
-          {"rimea-6",
-           [](Bench& bench) {
-             check_corner(bench, {0, 0, 6, 2});
-           }},
+          {"rimea-6", [](Bench& bench) { check_corner(bench, {0, 0, 6, 2}); }},
           {"rimea-7", speeds_by_age},
           {"rimea-9",
-           [](Bench& bench) {
-             check_closing_doors(bench, {{"crowds.people.spawn", shape({0, 0, 30, 20})}});
-           },
+           [](Bench& bench) { check_closing_doors(bench, {{"crowds.people.spawn", shape({0, 0, 30, 20})}}); },
            false},
           {"rimea-10", [](Bench& bench) { check_assigned_exits(bench, 1); }},
           {"rimea-11", exit_choice, false},

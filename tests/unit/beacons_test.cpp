@@ -63,9 +63,7 @@ TEST(Antennas, BadFilesAreRefusedByNameAndCause) {
            {"a.el", "0 0\n0 -3\n", "not in dB"},
            {"a.msi", "solid cube\n", "no HORIZONTAL"},
            {"a.msi", "HORIZONTAL 2\n0 0\n180 3\nVERTICAL 360\n0 0\n", "announces 360 samples, but 1 follow"}}) {
-    EXPECT_THAT(refusal([&, &name = name, &text = text] {
-                  gains_of(name, {{name, text}});
-                }),
+    EXPECT_THAT(refusal([&, &name = name, &text = text] { gains_of(name, {{name, text}}); }),
                 AllOf(HasSubstr(name), HasSubstr(cause)));
   }
 }

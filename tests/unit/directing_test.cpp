@@ -147,17 +147,11 @@ TEST_P(Directing, WhateverNamesAPlaceFollowsItsNewName) {
   timeline.advance(200);
   EXPECT_EQ(timeline.simulation().hash(), hash);
 
-  EXPECT_THAT(refusal([&] {
-                timeline.edit({"zones.hall.name", "a"});
-              }),
+  EXPECT_THAT(refusal([&] { timeline.edit({"zones.hall.name", "a"}); }),
               HasSubstr("zones.hall: the name \"a\" is taken"));
-  EXPECT_THAT(refusal([&] {
-                timeline.edit({"doors.gate.name", nullptr});
-              }),
+  EXPECT_THAT(refusal([&] { timeline.edit({"doors.gate.name", nullptr}); }),
               HasSubstr("doors.gate: needs a name"));
-  EXPECT_THAT(refusal([&] {
-                timeline.edit({"zones.Выход", nullptr});
-              }),
+  EXPECT_THAT(refusal([&] { timeline.edit({"zones.Выход", nullptr}); }),
               HasSubstr("cannot be removed while it is named in crowds.a.walk.goal"));
   EXPECT_EQ(timeline.simulation().step(), 200);
 }

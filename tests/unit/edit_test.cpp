@@ -154,9 +154,7 @@ TEST_P(Editing, ACrowdWithoutANameIsStillItself) {
   run->apply({{"crowds.0", nullptr}});
   EXPECT_EQ(run->particles().at(0).id, 1);
   EXPECT_EQ(run->particles().at(1).id, 2);
-  EXPECT_THAT(refusal([&] {
-                run->apply({{"world.min", {0, 0, 0}}, {"world.max", {9, 9, 9}}});
-              }),
+  EXPECT_THAT(refusal([&] { run->apply({{"world.min", {0, 0, 0}}, {"world.max", {9, 9, 9}}}); }),
               HasSubstr("2D and 3D"));
 }
 

@@ -46,16 +46,12 @@ TEST(Plans, AnImageIsTracedAtItsScale) {
 
 TEST(Plans, BadFilesAreRefusedByNameAndCause) {
   EXPECT_THAT(refusal([] { return with_plan("gone.wkt"); }), HasSubstr("gone.wkt: cannot be read"));
-  EXPECT_THAT(refusal([] {
-                return with_plan("p.wkt", {{"p.wkt", "POLYGON ((0 0, 1 0"}});
-              }),
+  EXPECT_THAT(refusal([] { return with_plan("p.wkt", {{"p.wkt", "POLYGON ((0 0, 1 0"}}); }),
               HasSubstr("p.wkt: ParseException"));
   EXPECT_THAT(refusal([] { return with_plan("p.wkt", {{"p.wkt", ""}}); }), HasSubstr("no areas"));
   const std::string on_the_web =
       R"({ "crs": { "properties": { "name": "urn:ogc:def:crs:EPSG::3857" } }, "features": [] })";
-  EXPECT_THAT(refusal([&] {
-                return with_plan("p.geojson", {{"p.geojson", on_the_web}});
-              }),
+  EXPECT_THAT(refusal([&] { return with_plan("p.geojson", {{"p.geojson", on_the_web}}); }),
               HasSubstr("Web Mercator"));
   write_file(scratch("bad.dxf"), "hello");
   EXPECT_THAT(refusal([] { return with_plan(scratch("bad.dxf")); }),

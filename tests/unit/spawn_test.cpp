@@ -79,26 +79,18 @@ TEST_P(Spawning, WhatDoesNotFitIsRefusedWithinASecond) {
   static_cast<void>(start(kYard));  // the GPU's start is no part of it
   const Stopwatch clock;
   const Json nook = {{"box", {{5, 5}, {7, 7}}}};
-  EXPECT_THAT(refusal([&] {
-                return start(kYard, {{"crowds.a.count", 500}, {"crowds.a.spawn", nook}});
-              }),
+  EXPECT_THAT(refusal([&] { return start(kYard, {{"crowds.a.count", 500}, {"crowds.a.spawn", nook}}); }),
               testing::ContainsRegex("crowds.a.spawn: asked for 500, but about [23][0-9] fit"));
-  EXPECT_THAT(refusal([&] {
-                return start(kYard, {{"crowds.a.count", 40}, {"crowds.a.spawn", nook}});
-              }),
+  EXPECT_THAT(refusal([&] { return start(kYard, {{"crowds.a.count", 40}, {"crowds.a.spawn", nook}}); }),
               HasSubstr("asked for 40"));
-  EXPECT_THAT(refusal([&] {
-                return start(kYard, {{"crowds.a.spawn", nook}, {"crowds.a.spawn.formation", "grid"}});
-              }),
-              HasSubstr("about 25 fit"));
-  EXPECT_THAT(refusal([&] {
-                return start(kYard, {{"crowds.a.spawn.box", {{31, 31}, {37, 37}}}});
-              }),
+  EXPECT_THAT(
+      refusal([&] { return start(kYard, {{"crowds.a.spawn", nook}, {"crowds.a.spawn.formation", "grid"}}); }),
+      HasSubstr("about 25 fit"));
+  EXPECT_THAT(refusal([&] { return start(kYard, {{"crowds.a.spawn.box", {{31, 31}, {37, 37}}}}); }),
               HasSubstr("inside an obstacle"));
-  EXPECT_THAT(refusal([&] {
-                return start(kYard, {{"crowds.a.count", 1e9}, {"crowds.a.contact.friction", 1}});
-              }),
-              HasSubstr("GiB"));
+  EXPECT_THAT(
+      refusal([&] { return start(kYard, {{"crowds.a.count", 1e9}, {"crowds.a.contact.friction", 1}}); }),
+      HasSubstr("GiB"));
   EXPECT_LT(clock.seconds(), 1);
 }
 

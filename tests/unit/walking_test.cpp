@@ -214,10 +214,9 @@ TEST_P(Walking, ATenKilometreWorldKeepsSlowMotionAndTakesLittleMemory) {
   run->advance(4000);
   ASSERT_EQ(run->count(), 1);
   EXPECT_NEAR(run->particles()[0].position.x, 9900.624, 0.005);
-  EXPECT_THAT(refusal([&] {
-                run->apply({{"world.obstacles", Json::array({shape({100, 1000, 9800, 9000})})}});
-              }),
-              testing::ContainsRegex("20 goals would take [0-9.]+ GiB"));
+  EXPECT_THAT(
+      refusal([&] { run->apply({{"world.obstacles", Json::array({shape({100, 1000, 9800, 9000})})}}); }),
+      testing::ContainsRegex("20 goals would take [0-9.]+ GiB"));
   EXPECT_EQ(run->count(), 1);
 }
 
