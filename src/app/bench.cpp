@@ -1,5 +1,6 @@
 // throng bench. Each workload is an ordinary scenario in configs/bench, run as any other is.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/commands.hpp"
 #include "app/studio.hpp"

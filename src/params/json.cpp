@@ -1,6 +1,7 @@
 #include "params/json.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

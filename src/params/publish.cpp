@@ -1,6 +1,7 @@
 #include "params/publish.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace throng {
 namespace {

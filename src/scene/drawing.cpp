@@ -1,6 +1,7 @@
 #include "scene/drawing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 

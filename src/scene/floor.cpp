@@ -1,6 +1,7 @@
 #include "scene/floor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numbers>
 

@@ -1,6 +1,7 @@
 #include "scene/mesh_checks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "params/files.hpp"
 #include "params/problems.hpp"

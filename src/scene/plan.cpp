@@ -1,5 +1,6 @@
 // Gives a drawing's layers their roles, and its coordinates their unit.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <glm/trigonometric.hpp>
 #include <regex>

@@ -1,5 +1,6 @@
 // The rules that join several of a scenario's values.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "scene/scenario.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "params/problems.hpp"
 #include "scene/events.hpp"

@@ -1,6 +1,7 @@
 #include "scene/tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "params/problems.hpp"
 #include "params/reflect.hpp"

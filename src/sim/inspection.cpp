@@ -1,5 +1,6 @@
 // The ways of looking at a Simulation.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/energy.hpp"
 #include "sim/simulation.hpp"

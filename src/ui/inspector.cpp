@@ -1,6 +1,7 @@
 #include "ui/inspector.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ui/overlay.hpp"
 

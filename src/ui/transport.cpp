@@ -1,6 +1,7 @@
 #include "ui/transport.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ui/widgets.hpp"
 
