@@ -21,7 +21,14 @@ struct alignas(16) CrowdRow : Behaviours {
   uint32_t team = 0;
   uint32_t first_leg = 0;
   uint32_t leg_count = 0;
+  uint32_t key_shift = 0;  ///< from a member's id to the key of its random traits
   FluidKernel fluid_kernel;
+
+  /// One member's value of a trait. It does not depend on how many ids other crowds have taken.
+  [[nodiscard]] THRONG_HD float draw(const Distribution& trait, uint32_t seed, uint32_t id, Purpose purpose,
+                                     uint64_t counter = 0) const {
+    return trait.draw(seed, id + key_shift, purpose, counter);
+  }
 };
 
 /// How two crowds meet.
@@ -74,6 +81,7 @@ struct Clock {
   uint32_t next_id = 0;
   uint32_t to_come = 0;  ///< particles that sources have yet to release
   uint32_t fault = 0;    ///< 1 + the id of a particle that went non-finite, or 0
+  uint32_t gone = 0;     ///< particles in `next` that have left, and that no line will count any more
   bool any_left = false;
   Halt halt = Halt::none;  ///< once set, passes leave the state alone
 };
@@ -84,21 +92,28 @@ struct Ledger {
   uint32_t exited = 0;
   uint32_t last_exit_step = 0;
   uint32_t peak_load = 0;  ///< N
-  uint32_t next_site = 0;
-  uint32_t reached = 0;  ///< by a beacon
-  double owed = 0;       ///< particles due from its source and not yet released
+  uint32_t next_site = 0;  ///< of a source; of any other crowd, how many were left out for want of room
+  uint32_t reached = 0;    ///< by a beacon
+  double owed = 0;         ///< particles due from its source and not yet released
 };
 
-/// A count of one crowd's particles. Positions are summed in SimParams::census_unit.
+/// Sums over some particles, from which their centre follows.
+struct Centroid {
+  glm::vec<3, int64_t> sum;  ///< of positions, in SimParams::census_unit
+  // Of the positions taken as angles round each periodic axis.
+  glm::vec<3, int64_t> cosines;
+  glm::vec<3, int64_t> sines;
+};
+
+/// A count of one crowd's particles.
 struct Census {
   uint32_t alive;
   uint32_t dead;
   uint32_t fleeing;
   uint32_t stuck;
-  uint32_t lost;  ///< with no way to their goal
   uint32_t busy;  ///< walkers who wait on purpose or are getting somewhere
-  glm::vec<3, int64_t> alive_sum;
-  glm::vec<3, int64_t> unbroken_sum;
+  Centroid of_alive;
+  Centroid of_unbroken;
 };
 
 /// A crowd that appears over time: at `rate` on free sites, or on each site at that site's time.
@@ -154,8 +169,9 @@ struct SimParams {
   uint32_t substeps = 1;
   float substep = 0;  ///< s
   Vec3 gravity{0.0F};
-  float drag_keep = 1;  ///< the share of its velocity that drag leaves a particle in a substep
+  float drag_loss = 0;  ///< the share of its velocity that drag takes from a particle in a substep
   float drag_kick = 0;  ///< s; what a steady acceleration adds meanwhile, per m/s²
+  float drag_lag = 0;   ///< the share of that substep's change of velocity that its mean lacks
   float restitution = 0;
   float speed_cap = 0;        ///< m/s
   float largest_radius = 0;   ///< m, among crowds with contact on the grid's fine level
@@ -173,6 +189,7 @@ struct SimParams {
   Edges edges;
   Grid grid;
   Walls walls;
+  Walls exit_walls;  ///< the walls and wall edges as people at an exit see them: open where they leave
   Marks marks;
   Navigation navigation;
   Map map;

@@ -11,12 +11,16 @@ struct Tag {
   static constexpr uint32_t kDead = 1U << 12U;
   static constexpr uint32_t kFleeing = 1U << 13U;
   static constexpr uint32_t kAlerted = 1U << 14U;  ///< a beacon has reached it
+  static constexpr uint32_t kAtExit = 1U << 15U;   ///< it sees the walls with the exits' openings in them
+  /// Both bits mark someone who has left and still walks on, unseen. What ignores the dead ignores them too.
+  static constexpr uint32_t kLeft = kDead | kFleeing;
   static constexpr uint32_t kSizeShift = 16;
   static constexpr float kSizeSteps = 65535.0F;
   uint32_t bits;
 
   [[nodiscard]] THRONG_HD uint32_t crowd() const { return bits & (kMaxCrowds - 1); }
   [[nodiscard]] THRONG_HD bool has(uint32_t flags) const { return (bits & flags) != 0; }
+  [[nodiscard]] THRONG_HD bool has_left() const { return (bits & kLeft) == kLeft; }
   /// Where the radius lies between the crowd's smallest (0) and largest (1).
   [[nodiscard]] THRONG_HD float size() const { return static_cast<float>(bits >> kSizeShift) / kSizeSteps; }
 
@@ -72,7 +76,9 @@ struct Motion {
   float load = 0;         ///< N; spring force summed over all contacts
   float speed_cap = 0;    ///< m/s
   Vec2 heading{0.0F};     ///< of a walker
-  bool leaves = false;
+  uint32_t exit = kNone;  ///< the zone by which a walker leaves in this substep
+  bool at_exit = false;   ///< Tag::kAtExit, for the next substep
+  bool leaves = false;    ///< it is removed at once
 };
 
 /// What a scene uses. Passes are compiled for a few sets of these, so that the rest costs nothing.
@@ -90,10 +96,12 @@ inline constexpr Features kLines = 1U << 8U;
 inline constexpr Features kFields = 1U << 9U;  ///< charges, mutual gravity or a trap
 inline constexpr Features kOther = 1U << 10U;  ///< any behaviour without a bit of its own
 inline constexpr Features kPatterns = 1U << 11U;
+/// No scene's feature: the code for people at an exit, which the others of their crowd need not run.
+inline constexpr Features kExits = 1U << 12U;
 /// Those that have passes of their own, and that the others need not be compiled for.
 inline constexpr Features kApart = kPatterns;
 inline constexpr Features kAll2D = ~k3D;
-inline constexpr Features kAll3D = ~kWalk;
+inline constexpr Features kAll3D = ~(kWalk | kExits);
 }  // namespace feature
 
 template <Features Set>

@@ -50,6 +50,8 @@ struct Distribution {
   float mean = 0;
   float deviation = 0;
 
+  bool operator==(const Distribution&) const = default;
+
   static constexpr Distribution constant(float value) { return {value, value, value, 0}; }
   static constexpr Distribution uniform(float low, float high) { return {low, high, (low + high) / 2, 0}; }
 

@@ -1,6 +1,7 @@
 // The passes of a substep that visit neighbours: density, then forces and motion.
 #pragma once
 
+#include "kernels/passes/departure.hpp"
 #include "kernels/passes/integrate.hpp"
 #include "kernels/passes/sort.hpp"
 
@@ -37,6 +38,47 @@ THRONG_HD Motion<Self::kDims> behave(const Self& self, const BehaviourSet<Each..
 }
 
 template <Features Set>
+THRONG_HD void advance_particle(const SimParams& sim, uint32_t index) {
+  using Self = Body<Set>;
+  const Self self(sim, index);
+  if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead) && !self.has_left()) {
+    copy_particle(sim.now, index, sim.next, index);
+    take_ticket<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
+    return;
+  }
+  auto motion = behave(self, self.crowd);
+
+  Integrator<Set> integrator(self);
+  Crossings crossings = self.uses(feature::kLines) ? sim.now.crossings[index] : Crossings{};
+  auto reached = self.position;  // before it is wrapped
+  bool is_inside = true;
+  if (!self.crowd.fixed) {
+    if (integrator.accelerate(motion)) {
+      integrator.travel(crossings);
+      reached = integrator.position();
+      is_inside = integrator.wrap();
+    } else {
+      const bool began_here = std::isnan(length_squared(self.velocity) + length_squared(self.position));
+      atomic_max(sim.clock->fault, (self.id + 1) | (began_here ? Clock::kFaultBeganHere : 0));
+    }
+  }
+  Tag tag = self.tag;
+  bool stays = is_inside && !motion.leaves;
+  if constexpr (Self::may(feature::kWalk)) {
+    stays = settle_departure(self, reached, is_inside, motion, tag);
+  }
+  integrator.store(tag, motion.heading);
+  if (self.uses(feature::kLines)) {
+    sim.next.crossings[index] = crossings;
+  }
+  if (stays) {
+    take_ticket<Self::may(feature::kWrap)>(sim, index, tag, integrator.position());
+  } else {
+    sim.grid.tickets[index] = {kNone, 0};
+  }
+}
+
+template <Features Set>
 struct Advance {
   static constexpr const char* kLabel = "forces and motion";
   static constexpr uint32_t kGrain = 128;
@@ -49,36 +91,14 @@ struct Advance {
     if (index >= count) {
       return;
     }
-    using Self = Body<Set>;
-    const Self self(sim, index);
-    if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead)) {
-      copy_particle(sim.now, index, sim.next, index);
-      take_ticket<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
-      return;
-    }
-    const auto motion = behave(self, self.crowd);
-
-    Integrator<Set> integrator(self);
-    Crossings crossings = self.uses(feature::kLines) ? sim.now.crossings[index] : Crossings{};
-    bool stays = !motion.leaves;
-    if (!self.crowd.fixed) {
-      if (integrator.accelerate(motion)) {
-        integrator.travel(crossings);
-        stays = integrator.stay_inside() && stays;
-      } else {
-        const bool began_here = std::isnan(length_squared(self.velocity) + length_squared(self.position));
-        atomic_max(sim.clock->fault, (self.id + 1) | (began_here ? Clock::kFaultBeganHere : 0));
+    // The few at an exit take code of their own, so that the many need no registers for it.
+    if constexpr ((Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0) {
+      if (sim.now.position[index].tag.has(Tag::kAtExit | Tag::kDead)) {
+        advance_particle<Set | feature::kExits | feature::kPlaces | feature::kLines>(sim, index);
+        return;
       }
     }
-    integrator.store(motion.heading);
-    if (self.uses(feature::kLines)) {
-      sim.next.crossings[index] = crossings;
-    }
-    if (stays) {
-      take_ticket<Self::may(feature::kWrap)>(sim, index, self.tag, integrator.position());
-    } else {
-      sim.grid.tickets[index] = {kNone, 0};
-    }
+    advance_particle<Set>(sim, index);
   }
 };
 

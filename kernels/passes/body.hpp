@@ -27,7 +27,8 @@ struct Body {
   Vector velocity = vector_of<kDims>(stored_velocity);
   float radius = radius_of(crowd, tag);
 
-  NearWalls walls = uses(feature::kPlaces) ? NearWalls(sim.walls, Vec2(position)) : NearWalls();
+  NearWalls walls =
+      sees_walls() ? NearWalls(is_at_exit() ? sim.exit_walls : sim.walls, Vec2(position)) : NearWalls();
 
   THRONG_HD Body(const SimParams& params, uint32_t at)
       : sim(params),
@@ -35,11 +36,22 @@ struct Body {
         stored_position(params.now.position[at]),
         stored_velocity(params.now.velocity[at]) {}
 
-  [[nodiscard]] THRONG_HD float mass() const { return crowd.mass.draw(sim.seed, id, Purpose::mass); }
+  [[nodiscard]] THRONG_HD float draw(const Distribution& trait, Purpose purpose, uint64_t counter = 0) const {
+    return crowd.draw(trait, sim.seed, id, purpose, counter);
+  }
+  [[nodiscard]] THRONG_HD float mass() const { return draw(crowd.mass, Purpose::mass); }
 
   THRONG_HD static constexpr bool may(Features feature) { return (Set & feature) != 0; }
   [[nodiscard]] THRONG_HD bool uses(Features feature) const {
     return may(feature) && (sim.features & feature) != 0;
+  }
+
+  [[nodiscard]] THRONG_HD bool is_at_exit() const { return may(feature::kExits) && tag.has(Tag::kAtExit); }
+  [[nodiscard]] THRONG_HD bool has_left() const { return may(feature::kExits) && tag.has_left(); }
+  /// Then the world's edges are among its walls, or nothing to it.
+  [[nodiscard]] THRONG_HD bool is_at_exit_or_beyond() const { return is_at_exit() || has_left(); }
+  [[nodiscard]] THRONG_HD bool sees_walls() const {
+    return is_at_exit() || (uses(feature::kPlaces) && !has_left());
   }
 
   /// Calls `visit(index, tag, offset, distance²)`.
@@ -59,7 +71,9 @@ struct Body {
   template <class Visit>
   THRONG_HD void meet(uint32_t other, Tag other_tag, Vector offset, Visit&& visit) const {
     const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
-    if (!is_seen<Set>(other_tag, offset, walls)) {
+    const bool is_absent = may(feature::kCombat | feature::kWalk) && other_tag.has(Tag::kDead);
+    if (((is_absent || has_left()) && !goes_along_with(other_tag, theirs)) ||
+        (may(feature::kPlaces) && walls.hide(Vec2(offset)))) {
       return;
     }
     const float squared = length_squared(offset);
@@ -73,7 +87,7 @@ struct Body {
   /// Calls `visit(distance, away)` for each wall edge of the world within `range`.
   template <class Visit>
   THRONG_HD void for_each_edge(float range, Visit&& visit) const {
-    for (int axis = 0; axis < kDims; ++axis) {
+    for (int axis = 0; axis < kDims && !is_at_exit_or_beyond(); ++axis) {
       if (!sim.edges.is_wall[axis] || (axis < 2 && !sim.edges_repel)) {
         continue;
       }
@@ -95,6 +109,13 @@ struct Body {
     if (may(feature::kPlaces)) {
       walls.for_each_face(range, visit);
     }
+  }
+
+ private:
+  /// Someone who has left meets only those who walk the same way.
+  [[nodiscard]] THRONG_HD bool goes_along_with(Tag other_tag, const Velocity& theirs) const {
+    return may(feature::kWalk) && (other_tag.has_left() || !other_tag.has(Tag::kDead)) &&
+           glm::dot(unpack_pair(sim.now.velocity[index].z), unpack_pair(theirs.z)) > 0;
   }
 };
 

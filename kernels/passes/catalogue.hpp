@@ -41,13 +41,13 @@ using AnyPass = std::variant<
     Advance<feature::kAll3D>, Density<feature::kLiquid>, Density<feature::kArmies>, Density<feature::kAll2D>,
     Density<feature::kAll3D>, Fight<feature::kArmies>, Fight<feature::kAll2D>, Fight<feature::kAll3D>,
     FindRoom<feature::kAll2D>, FindRoom<feature::kAll3D>, Publish<feature::kAll2D>, Publish<feature::kAll3D>,
-    Bear<feature::kAll2D>, Bear<feature::kAll3D>, Rebin, Enlist, Place, FindWays, Release, MixPairs,
-    OverridePairs, Refit, Reroute, TakeCensus, PlanTactics, Suffer, SampleAreas, LogTallies, TrackProgress,
-    DetectStall, CountQueues, SumQueues, ChooseQueue, LookAhead, WeighLoads, UpdateMap, SurveyGround,
-    SeedFields, RelaxFields, PackSources, SumPotential, Listen, MapCoverage, FollowRoutes, Flex<false>,
-    Flex<true>, Slide, Repin, FindTouches<feature::kAll2D>, FindTouches<feature::kAll3D>,
-    ListTouches<feature::kAll2D>, ListTouches<feature::kAll3D>, Press, EndTouches, WeighSprings,
-    PublishVertices, Pick, Portray<feature::kAll2D>, Portray<feature::kAll3D>>;
+    Bear<feature::kAll2D>, Bear<feature::kAll3D>, Rebin, Enlist, Place, FindLost, Release, MixPairs,
+    OverridePairs, Refit, Reroute, RestartWait, SumPhases, TakeCensus, PlanTactics, Suffer, SampleAreas,
+    LogTallies, TrackProgress, DetectStall, CountQueues, SumQueues, ChooseQueue, LookAhead, WeighLoads,
+    MarkPresent, UpdateMap, SurveyGround, SeedFields, RelaxFields, PackSources, SumPotential, Listen,
+    MapCoverage, FollowRoutes, Flex<false>, Flex<true>, Slide, Repin, FindTouches<feature::kAll2D>,
+    FindTouches<feature::kAll3D>, ListTouches<feature::kAll2D>, ListTouches<feature::kAll3D>, Press, EndTouches,
+    WeighSprings, PublishVertices, Pick, Portray<feature::kAll2D>, Portray<feature::kAll3D>>;
 
 namespace detail {
 

@@ -32,7 +32,7 @@ struct PackSources {
                                        lives * crowd.charge * fields.coulomb.inverse_strongest};
     }
     if (fields.newton.sources != nullptr) {
-      const float mass = crowd.mass.draw(sim.seed, velocity.id, Purpose::mass);
+      const float mass = crowd.draw(crowd.mass, sim.seed, velocity.id, Purpose::mass);
       fields.newton.sources[index] = {at.x, at.y, at.z, lives * mass * fields.newton.inverse_strongest};
     }
   }

@@ -65,7 +65,7 @@ struct SurveyGround {
         for (int corner = 0; corner < 4; ++corner) {
           const Vec2 beside =
               point + lesser(patch.spacing, 0.4F) * Vec2(corner % 2 * 2 - 1, corner / 2 * 2 - 1);
-          factor = lesser(factor, sim.marks.speed_factor(beside, Vec2(0.0F), 1.34F));
+          factor = lesser(factor, sim.marks.speed_factor(beside, Vec2(0.0F), kUsualSpeed));
         }
         work.ground[patch.node(x, y)] = {
             clearance, (1 + 1.3F * square(positive(1 - clearance / 0.3F))) / greater(factor, 0.01F)};
@@ -87,8 +87,7 @@ struct SeedFields {
     const Vec2 centre = patch.corner + 0.5F * navigation.tile_size;
     const float range = greater(kGoalSight, 1.5F * patch.spacing);
     bool near_goal = false;
-    for (const uint32_t zone :
-         navigation.goal_zones.part(navigation.goals[field].first_zone, navigation.goals[field].zone_count)) {
+    for (const uint32_t zone : navigation.zones_of(field)) {
       near_goal = near_goal || sim.marks.zones[zone].region.may_be_within(centre, navigation.tile_size + range);
     }
     work.dirty[job] = near_goal ? kUnsettled : 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/passes/touch.hpp"
+#include "kernels/physics/bounce.hpp"
 
 namespace throng {
 
@@ -44,10 +45,12 @@ struct Flex {
     if (velocity.has(VertexVelocity::kPinned) &&
         holds(sim, *springs.pin_of(index), position.at, acceleration / part.inverse_mass, velocity)) {
       next = position.moved(velocity.value * springs.turn);
-    } else if (const Vec3 free = springs.drag_keep * velocity.value + springs.drag_kick * acceleration;
+    } else if (const Vec3 free =
+                   velocity.value + (springs.drag_kick * acceleration - springs.drag_loss * velocity.value);
                !std::isnan(length_squared(free))) {
+      const Vec3 before = velocity.value;
       velocity.value = limit_length(glm::clamp(free, -kFar, kFar), springs.speed_cap);
-      next = travel(sim, position, velocity.value, part);
+      next = travel(sim, position, velocity.value, velocity.value - before, part);
     } else {
       atomic_max(sim.clock->fault, (index + part.id_offset + 1) | Clock::kFaultBeganHere);
     }
@@ -102,37 +105,49 @@ struct Flex {
   }
 
   /// Walls and wall edges stop a vertex as they do a particle. Other edges are nothing to it.
-  THRONG_HD static VertexPosition travel(const SimParams& sim, VertexPosition from, Vec3& velocity,
+  THRONG_HD static VertexPosition travel(const SimParams& sim, VertexPosition from, Vec3& velocity, Vec3 kick,
                                          const Part& part) {
-    const auto bounce = [&](Vec3 away) {
-      const float into = positive(-glm::dot(velocity, away));
+    // Returns the flight from the wall. Friction also undoes this turn's slide, or a vertex would creep under
+    // any pull.
+    const auto bounce = [&](Vec3 away, float depth) {
+      const float into = -glm::dot(velocity, away);
+      if (into <= 0) {
+        return Vec3(0.0F);
+      }
+      const float gained = -glm::dot(kick, away);
+      const Rebound rebound =
+          rebound_from({into, gained, 0.5F * gained}, depth, sim.springs.turn, sim.restitution);
       const Vec3 along = velocity + into * away;
-      velocity = along - limit_length(along, part.friction * (1 + sim.restitution) * into) +
-                 (sim.restitution * into) * away;
+      const Vec3 braking = limit_length(along, part.friction * positive(into + rebound.speed));
+      velocity = along - braking + rebound.speed * away;
+      return rebound.height * away - braking * sim.springs.turn;
     };
     Vec3 way = velocity * sim.springs.turn;
-    if (Full && !sim.walls.all.empty()) {
+    const bool among_walls = Full && !sim.walls.all.empty();
+    const NearWalls walls = among_walls ? NearWalls(sim.walls, Vec2(from.at)) : NearWalls();
+    const float clearance = lesser(part.radius, 0.5F * sim.walls.index.reach);
+    if (among_walls) {
       const Vec2 wanted = limit_length(Vec2(way), 0.5F * sim.walls.index.reach);
-      const float clearance = lesser(part.radius, 0.5F * sim.walls.index.reach);
-      way = Vec3(
-          NearWalls(sim.walls, Vec2(from.at)).slide(wanted, clearance, [&](Vec2 away) { bounce(widen(away)); }),
-          way.z);
+      way = Vec3(walls.slide(wanted, clearance,
+                             [&](Vec2 away, float depth) { return Vec2(bounce(widen(away), depth)); }),
+                 way.z);
     }
     const Vec3 low = sim.springs.low + part.radius;
     const Vec3 high = sim.springs.high - part.radius;
     const VertexPosition to = from.moved(way);
-    const Vec3 inward = glm::sign(glm::clamp(to.at, low, high) - to.at);
-    if (inward == Vec3(0.0F)) {
+    Vec3 held = glm::clamp(to.at, low, high);
+    const Vec3 shortfall = held - to.at;
+    if (shortfall == Vec3(0.0F)) {
       return to;
     }
-    const Vec3 free = velocity;
     for (int axis = 0; axis < 3; ++axis) {
       Vec3 away(0.0F);
-      away[axis] = inward[axis];
-      bounce(away);
+      away[axis] = glm::sign(shortfall[axis]);
+      held += bounce(away, std::fabs(shortfall[axis]));
     }
-    // Friction also undoes this turn's slide, or a vertex would creep under any pull.
-    return {glm::clamp(to.at + (1.0F - glm::abs(inward)) * (velocity - free) * sim.springs.turn, low, high), 0};
+    held = glm::clamp(held, low, high);
+    const bool is_safe = !among_walls || walls.is_safe(Vec2(held - from.at), clearance);
+    return {is_safe ? held : Vec3(from.at.x, from.at.y, held.z), 0};
   }
 };
 

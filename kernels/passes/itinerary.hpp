@@ -23,6 +23,9 @@ struct FollowRoutes {
     }
     const Marks& marks = sim.marks;
     const Position position = sim.now.position[index];
+    if (position.tag.has_left()) {
+      return;
+    }
     const Vec2 from = vector_of<2>(position);
     const Vec2 to = vector_of<2>(sim.next.position[index]);
     // Someone jostled on a zone's border has not left it.
@@ -50,7 +53,7 @@ struct FollowRoutes {
     if (is_new) {
       enter_those(from, Vec2(kFar));
     }
-    if (const uint32_t zone = thin_zone_reached(sim, index, from); zone != kNone) {
+    if (const uint32_t zone = zone_reached_from_outside(sim, index, from); zone != kNone) {
       enter(zone);
     }
     enter_those(to, from);
@@ -63,19 +66,25 @@ struct FollowRoutes {
            glm::length(region.way_to_outline(marks.edges, point)) > distance;
   }
 
-  /// A walker arrives at a thin zone along a wall by touching it.
-  THRONG_HD static uint32_t thin_zone_reached(const SimParams& sim, uint32_t index, Vec2 point) {
+  /// A walker arrives at a thin zone along a wall by touching it, and at an exit by crossing its threshold.
+  THRONG_HD static uint32_t zone_reached_from_outside(const SimParams& sim, uint32_t index, Vec2 point) {
     if (sim.now.walker == nullptr) {
       return kNone;
     }
-    const Walker walker = sim.next.walker[index];
-    if (!walker.waiting() || walker.stage == sim.now.walker[index].stage) {
+    const Walker before = sim.now.walker[index];
+    const Walker after = sim.next.walker[index];
+    const CrowdRow& crowd = sim.crowds[sim.now.position[index].tag.crowd()];
+    if (!after.waiting() || after.stage == before.stage || before.leg() >= crowd.leg_count) {
       return kNone;
     }
-    const Leg& leg = sim.legs[sim.crowds[sim.now.position[index].tag.crowd()].first_leg + walker.leg() - 1];
-    const GoalSighting goal = sim.navigation.sight(field_of(sim, leg, walker.choice), point, 1, sim.marks,
-                                                   NearWalls(sim.walls, point));
-    return length_squared(goal.way) > 0 ? goal.zone : kNone;
+    const Leg& leg = sim.legs[crowd.first_leg + before.leg()];
+    if (leg.choice_count == 0) {
+      return kNone;
+    }
+    const uint32_t field = field_of(sim, leg, before.waiting() ? after.choice : before.choice);
+    const uint32_t seen = sim.navigation.sight(field, point, 0.5F, sim.marks, NearWalls(sim.walls, point)).zone;
+    const uint32_t zone = seen == kNone ? kNone : sim.marks.zones[seen].drawn;
+    return zone == kNone || sim.marks.zones[zone].region.contains(sim.marks.edges, point) ? kNone : zone;
   }
 };
 

@@ -57,7 +57,7 @@ THRONG_HD Activity activity_of(const Body<Set>& self) {
   }
   if (self.uses(feature::kWalk) && self.crowd.walk.enabled) {
     const Walker walker = self.sim.now.walker[self.index];
-    if (walker.best == kLost || walker.idle >= self.sim.stuck_reviews) {
+    if (walker.best == kLost || is_stuck(self.sim, self.crowd, walker, Vec2(self.position))) {
       return Activity::stuck;
     }
     if (walker.waiting()) {
@@ -110,16 +110,27 @@ struct UpdateMap {
   }
 };
 
+/// Writes 1 for each particle that has not left, for a scan that gives their places among the sprites.
+struct MarkPresent {
+  static constexpr const char* kLabel = "publish";
+  uint32_t* marks;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    marks[index] = sim.now.position[index].tag.has_left() ? 0 : 1;
+  }
+};
+
 template <Features Set>
 struct Publish {
   static constexpr const char* kLabel = "publish";
   static constexpr uint32_t kGrain = 512;
   Sprite* sprites;
+  const uint32_t* places;  ///< null if nobody has left
   Shade shade;
   float lag;  ///< s by which the picture is to lie before the state
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index >= sim.clock->count) {
+    if (index >= sim.clock->count || sim.now.position[index].tag.has_left()) {
       return;
     }
     const Body<Set> self(sim, index);
@@ -131,12 +142,13 @@ struct Publish {
     }
     facing = length_squared(facing) > 0 ? facing : Vec2(1, 0);
     const bool person = self.crowd.walk.enabled || self.crowd.combat.enabled;
-    sprites[index] = {position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag),
-                      self.radius,
-                      value(self),
-                      PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),
-                      self.tag,
-                      self.id};
+    sprites[places != nullptr ? places[index] : index] = {
+        position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag),
+        self.radius,
+        value(self),
+        PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),
+        self.tag,
+        self.id};
   }
 
  private:

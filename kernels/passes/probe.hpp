@@ -33,7 +33,8 @@ struct Pick {
     }
     const float depth = glm::dot(offset, ray.direction);
     const float miss = glm::length(offset - depth * ray.direction) - radius;
-    if (depth > 0 && miss < ray.spread * depth && hidden[position.tag.crowd()] == 0) {
+    if (depth > 0 && miss < ray.spread * depth && hidden[position.tag.crowd()] == 0 &&
+        !position.tag.has_left()) {
       const uint32_t rank = miss <= 0 ? ~bits_of(depth) : ~bits_of(miss / depth) >> 1U;
       atomic_max(*best, uint64_t{rank} << 32U | sim.now.velocity[index].id);
     }
@@ -61,7 +62,7 @@ struct Portray {
   Portrait* portrait;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (sim.now.velocity[index].id != id) {
+    if (sim.now.velocity[index].id != id || sim.now.position[index].tag.has_left()) {
       return;
     }
     const Body<Set> self(sim, index);

@@ -47,9 +47,7 @@ struct SumQueues {
       sum += queue.heading_there[bin];
       queue.heading_there[bin] = 0;
     }
-    const int64_t arrivals =
-        sim.marks
-            .tallies[sim.marks.zones[sim.navigation.goal_zones[sim.navigation.goals[field].first_zone]].tally];
+    const int64_t arrivals = sim.marks.tallies[sim.marks.zones[sim.navigation.zones_of(field)[0]].tally];
     constexpr float kMemory = 10;  // s
     const float flow = queue.best_flow > 0 ? static_cast<float>(arrivals - queue.arrivals) / seconds : 0;
     queue.arrivals = arrivals;
@@ -73,7 +71,7 @@ struct ChooseQueue {
     Walker& walker = sim.now.walker[index];
     // People think again at different times, or all would turn to the same goal at once.
     constexpr float kSecondThoughts = 10;  // s
-    if (crowd.leg_count == 0 || walker.waiting() ||
+    if (crowd.leg_count == 0 || walker.waiting() || position.tag.has(Tag::kDead) ||
         random_unit(sim.seed, sim.now.velocity[index].id, Purpose::choice, sim.clock->step) >
             seconds / kSecondThoughts) {
       return;

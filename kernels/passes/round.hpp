@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/passes/body.hpp"
+#include "kernels/passes/census.hpp"
 
 namespace throng {
 
@@ -10,14 +11,8 @@ struct PlanTactics {
   static constexpr const char* kLabel = "combat";
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t crowd) const {
-    const auto unbroken = [&](uint32_t of) {
-      return static_cast<float>(sim.census[of].alive - sim.census[of].fleeing);
-    };
-    const auto centroid = [&](uint32_t of) {
-      return Vec3(sim.census[of].unbroken_sum) * (sim.census_unit / unbroken(of));
-    };
     const Census& own = sim.census[crowd];
-    const Vec3 here = Vec3(own.alive_sum) * (sim.census_unit / greater(static_cast<float>(own.alive), 1));
+    const Vec3 here = centre_of<float>(sim, own.of_alive, glm::max(own.alive, 1U));
 
     Tactics tactics{};
     float nearest = kFar;
@@ -31,11 +26,12 @@ struct PlanTactics {
       if (sim.crowds[other].team == sim.crowds[crowd].team) {
         friends += static_cast<float>(sim.census[other].alive);
         fallen += static_cast<float>(sim.census[other].dead);
-      } else if (unbroken(other) > 0) {
-        enemies += unbroken(other);
-        if (const float distance = glm::length(centroid(other) - here); distance < nearest) {
+      } else if (const uint32_t unbroken = sim.census[other].alive - sim.census[other].fleeing; unbroken > 0) {
+        enemies += static_cast<float>(unbroken);
+        const Vec3 there = centre_of<float>(sim, sim.census[other].of_unbroken, unbroken);
+        if (const float distance = glm::length(sim.edges.nearest_image(there - here)); distance < nearest) {
           nearest = distance;
-          tactics = {centroid(other), true, 0};
+          tactics = {there, true, 0};
         }
       }
     }

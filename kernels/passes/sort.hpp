@@ -88,7 +88,9 @@ THRONG_HD void tick(const SimParams& sim) {
     return;
   }
   clock.count = sim.grid.starts[sim.grid.cell_count];
-  clock.any_left = clock.any_left || clock.count < clock.written;
+  const uint32_t present = clock.count - clock.gone;
+  clock.any_left = clock.any_left || present < clock.written;
+  clock.gone = 0;
   for (Turnstile& turnstile : sim.marks.turnstiles) {
     const float earned = turnstile.flow_limit * sim.substep;
     turnstile.credit = lesser(turnstile.credit + earned - static_cast<float>(turnstile.passed), 1);
@@ -97,7 +99,7 @@ THRONG_HD void tick(const SimParams& sim) {
   if (++clock.substep >= sim.substeps) {
     clock.substep = 0;
     ++clock.step;
-    if (clock.count == 0 && clock.to_come == 0 && clock.any_left && sim.may_empty) {
+    if (present == 0 && clock.to_come == 0 && clock.any_left && sim.may_empty) {
       clock.halt = Halt::emptied;
     }
   }
@@ -138,9 +140,10 @@ struct Place {
     const Velocity velocity = sim.next.velocity[index];
     const uint32_t cell = sim.grid.tickets[index].cell;
     if (cell == kNone) {
-      Ledger& ledger = sim.ledgers[position.tag.crowd()];
-      atomic_add(ledger.exited, 1);
-      shared_store(ledger.last_exit_step, static_cast<uint32_t>(clock.step) + (clock.substep > 0 ? 1 : 0));
+      if (Ledger& ledger = sim.ledgers[position.tag.crowd()]; !position.tag.has_left()) {
+        atomic_add(ledger.exited, 1);
+        shared_store(ledger.last_exit_step, static_cast<uint32_t>(clock.step) + (clock.substep > 0 ? 1 : 0));
+      }
       return;
     }
     const uint32_t begin = sim.grid.starts[cell];

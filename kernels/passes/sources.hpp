@@ -35,22 +35,6 @@ struct FindRoom {
   }
 };
 
-/// Marks as free the sites from which a walker would find a way.
-struct FindWays {
-  static constexpr const char* kLabel = "sources";
-
-  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    const CrowdRow& crowd = sim.crowds[sim.sites[index].crowd];
-    const Vec2 point(sim.sites[index].position);
-    bool found = crowd.leg_count == 0 || sim.legs[crowd.first_leg].choice_count == 0;
-    if (!found) {
-      const Leg& leg = sim.legs[crowd.first_leg];
-      found = sim.navigation.way(field_of(sim, leg, nearest_choice(sim, leg, point)), point).remaining < kFar;
-    }
-    sim.site_is_free[index] = found ? 1 : 0;
-  }
-};
-
 /// A blocked source catches up at a bounded rate, which bounds the memory that it needs.
 THRONG_HD uint32_t most_per_substep(const Source& source, float substep) {
   return static_cast<uint32_t>(glm::min(2 * source.rate * substep + 1,
@@ -71,6 +55,9 @@ struct Release {
     clock.to_come = 0;
     for (const Source& source : sim.sources) {
       Ledger& ledger = sim.ledgers[source.crowd];
+      if (source.site_count == 0) {
+        continue;
+      }
       if (source.rate > 0) {
         // The margin keeps a sum such as 50 × 0.02 from falling short of 1.
         const bool flowing = time > source.start && ledger.spawned < source.count;

@@ -96,6 +96,7 @@ void Stepper::resort() const {
 void Stepper::take_census() const {
   if (!params_.crowds.empty()) {
     backend_.clear(params_.census, params_.crowds.size * sizeof(Census));
+    backend_.run(SumPhases{}, params_.edges.is_periodic() ? chunks_for(capacity_) : 0);
     backend_.run(TakeCensus{}, chunks_for(capacity_));
   }
 }

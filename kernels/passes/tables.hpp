@@ -55,11 +55,12 @@ THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t in
   const uint32_t id = state.velocity[index].id;
   const CrowdRow& crowd = sim.crowds[tag.crowd()];
   const float spread = crowd.radius.max - crowd.radius.min;
-  tag.set_size(spread > 0
-                   ? saturate((crowd.radius.draw(sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
-                   : 0);
+  tag.set_size(
+      spread > 0
+          ? saturate((crowd.draw(crowd.radius, sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
+          : 0);
   if (state.walker != nullptr) {
-    state.walker[index].set_speed(crowd.walk.speed.draw(sim.seed, id, Purpose::speed));
+    state.walker[index].set_speed(crowd.draw(crowd.walk.speed, sim.seed, id, Purpose::speed));
   }
 }
 
@@ -108,6 +109,20 @@ struct Reroute {
   }
 
   static constexpr float kWaitingRoom = 3;  ///< m around a zone, into which a crowd may push those who wait
+};
+
+/// After an edit of a delay or of a stop's wait, those who are waiting count the new time from now.
+struct RestartWait {
+  static constexpr const char* kLabel = "tables";
+  uint32_t crowd;
+  uint32_t stage;  ///< Walker::stage of those who wait there
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.clock->count && sim.now.position[index].tag.crowd() == crowd &&
+        sim.now.walker[index].stage == stage) {
+      sim.now.walker[index].waited = 0;
+    }
+  }
 };
 
 }  // namespace throng

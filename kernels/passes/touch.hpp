@@ -172,7 +172,7 @@ THRONG_HD void for_each_touch(const Springs& springs, uint32_t lane, Visit&& vis
 
 THRONG_HD float inverse_mass_of(const SimParams& sim, uint32_t particle) {
   const CrowdRow& crowd = sim.crowds[sim.now.position[particle].tag.crowd()];
-  return crowd.fixed ? 0 : 1 / crowd.mass.draw(sim.seed, sim.now.velocity[particle].id, Purpose::mass);
+  return crowd.fixed ? 0 : 1 / crowd.draw(crowd.mass, sim.seed, sim.now.velocity[particle].id, Purpose::mass);
 }
 
 /// Runs over lanes, before Flex.

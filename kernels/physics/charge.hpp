@@ -74,20 +74,24 @@ struct alignas(16) Residue {
   glm::uvec2 unused;  ///< zero; it takes the place of padding, which could hold anything
 };
 
-/// What the fields and gravity add to `velocity` in one substep.
+/// In m/s², from gravity and from every field but the magnetic one.
 template <class Body>
-THRONG_HD Vec3 field_kick(const Body& self, Vec3 velocity) {
+THRONG_HD Vec3 field_acceleration(const Body& self) {
   const Fields& fields = self.sim.fields;
-  const float h = self.sim.substep;
-  const float charge_per_mass = self.crowd.charge / self.mass();
-  const Vec3 midway = widen(self.position + 0.5F * h * self.velocity);
-  const Vec3 kick = h * (charge_per_mass * (fields.electric + fields.coulomb.field_at(self.index)) +
-                         fields.newton.field_at(self.index) + self.sim.gravity -
-                         (fields.trap_stiffness / self.mass()) * (midway - fields.trap_centre));
-  const Vec3 half_turn = (0.5F * h * charge_per_mass) * fields.magnetic;
-  const Vec3 before = velocity + 0.5F * kick;
-  return kick +
-         glm::cross(before + glm::cross(before, half_turn), half_turn) * (2 / (1 + length_squared(half_turn)));
+  const Vec3 midway = widen(self.position + 0.5F * self.sim.substep * self.velocity);
+  return (self.crowd.charge / self.mass()) * (fields.electric + fields.coulomb.field_at(self.index)) +
+         fields.newton.field_at(self.index) + self.sim.gravity -
+         (fields.trap_stiffness / self.mass()) * (midway - fields.trap_centre);
+}
+
+/// What the magnetic field adds in one substep to `velocity`, which has had half of the other forces' kick.
+/// It acts for as long as they do under drag, so the drift at which all of them cancel is exact at any step.
+template <class Body>
+THRONG_HD Vec3 magnetic_turn(const Body& self, Vec3 velocity) {
+  const Vec3 half_turn =
+      (0.5F * self.sim.drag_kick * (self.crowd.charge / self.mass())) * self.sim.fields.magnetic;
+  return glm::cross(velocity + glm::cross(velocity, half_turn), half_turn) *
+         (2 / (1 + length_squared(half_turn)));
 }
 
 }  // namespace throng

@@ -108,8 +108,9 @@ THRONG_HD void fight(const Body& self) {
     const float chance = random_unit(sim.seed, self.id, Purpose::strike, sim.clock->step);
     const float blows = std::floor(combat.strike_rate * sim.round_seconds + chance);
     if (blows > 0) {
-      const auto& victim = sim.crowds[sim.now.position[any.index].tag.crowd()].combat;
-      const float health = victim.health.draw(sim.seed, sim.now.velocity[any.index].id, Purpose::health);
+      const auto& victims = sim.crowds[sim.now.position[any.index].tag.crowd()];
+      const float health =
+          victims.draw(victims.combat.health, sim.seed, sim.now.velocity[any.index].id, Purpose::health);
       atomic_add(sim.blows[any.index],
                  static_cast<int64_t>(saturate(blows * combat.damage / health) * kBlowUnits));
     }
@@ -144,8 +145,8 @@ THRONG_HD void suffer(const Sim& sim, uint32_t index) {
   if (wounds >= 0.9999F) {
     tag.bits = (tag.bits | Tag::kDead) & ~Tag::kFleeing;
     sim.now.velocity[index] = {0, 0, 0, id};
-  } else if (sim.tactics[tag.crowd()].strain + 0.25F * wounds >
-             combat.morale.draw(sim.seed, id, Purpose::morale)) {
+  } else if (sim.tactics[tag.crowd()].strain + 0.25F * wounds >=
+             sim.crowds[tag.crowd()].draw(combat.morale, sim.seed, id, Purpose::morale)) {
     tag.bits |= Tag::kFleeing;
   }
 }
@@ -166,7 +167,7 @@ class CombatLaw {
     self_.sim.next.fighter[self_.index] = fighter;
     const CombatParams& combat = self_.crowd.combat;
     const typename Body::Vector urge(fighter.urge);
-    if (combat.enabled && (motion.drive_rate == 0 || length_squared(urge) > 0)) {
+    if (combat.enabled && !self_.has_left() && (motion.drive_rate == 0 || length_squared(urge) > 0)) {
       motion.drive = urge * (combat.speed * (self_.tag.has(Tag::kFleeing) ? 1.0F : combat.aggression));
       motion.drive_rate = kFighterDriveRate;
       motion.speed_cap =

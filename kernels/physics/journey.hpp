@@ -3,8 +3,8 @@
 
 #include "kernels/core/particle.hpp"
 #include "kernels/core/random.hpp"
+#include "kernels/physics/leaving.hpp"
 #include "kernels/physics/signal.hpp"
-#include "kernels/places/navigation.hpp"
 
 namespace throng {
 
@@ -36,6 +36,10 @@ struct alignas(16) Walker {
   THRONG_HD void set_swerve(float value) { swerve_units = static_cast<std::int16_t>(value * kUnits); }
   [[nodiscard]] THRONG_HD bool waiting() const { return stage % 2 == 0; }
   [[nodiscard]] THRONG_HD uint32_t leg() const { return stage / 2U; }
+
+  /// Someone who has left and is past the exit is at stage 0, with the metres walked since in `best`.
+  THRONG_HD void pass_exit() { *this = {speed_units, 0, 0, 0, 0, 0, 0}; }
+  [[nodiscard]] THRONG_HD bool is_past_exit() const { return stage == 0; }
 };
 
 template <class Sim>
@@ -63,7 +67,9 @@ struct Intent {
   float pace = 1;          ///< share of the free speed
   bool near_goal = false;  ///< then a wall ahead does not put it off
   bool blind = false;      ///< it follows a direction, which may lead nowhere
-  bool leaves = false;
+  bool at_exit = false;
+  bool leaves = false;    ///< at once, without walking on
+  uint32_t exit = kNone;  ///< the zone by which it leaves now
 };
 
 /// Lets a waiting walker's time pass, and starts its next leg when that is up.
@@ -77,7 +83,7 @@ THRONG_HD Intent wait(const Body& self, Walker& walker) {
   }
   const Distribution& duration = next == 0 ? self.crowd.walk.delay : legs[next - 1].wait;
   if (static_cast<float>(walker.waited) * static_cast<float>(sim.time_step) >=
-      duration.draw(sim.seed, self.id, Purpose::wait, next)) {
+      self.draw(duration, Purpose::wait, next)) {
     if (next == self.crowd.leg_count) {
       return {.leaves = true};
     }
@@ -102,10 +108,73 @@ THRONG_HD Intent wait(const Body& self, Walker& walker) {
   return {.direction = direction_of(inward), .pace = 0.4F * saturate(glm::length(inward) - 0.5F)};
 }
 
+/// Aims at a zone of the goal that is within `range`. Returns the one that the walker has reached, or kNone.
+template <class Body>
+THRONG_HD uint32_t close_in(const Body& self, uint32_t field, float range, Intent& intent) {
+  const GoalSighting goal = self.sim.navigation.sight(field, self.position, range, self.sim.marks, self.walls);
+  if (goal.zone == kNone) {
+    return kNone;
+  }
+  // No centre gets into a thin zone along a wall, so there it is enough to touch both.
+  const float touch = self.radius + 0.05F;
+  bool wall_ahead = false;
+  self.for_each_wall(touch,
+                     [&](float, Vec2 away) { wall_ahead |= glm::dot(away, direction_of(goal.way)) < -0.7F; });
+  if (length_squared(goal.way) <= (wall_ahead ? square(touch) : 0.0F)) {
+    return goal.zone;
+  }
+  intent.direction = direction_of(goal.way);
+  intent.near_goal = true;
+  return kNone;
+}
+
+/// The last few metres to an exit. Advance sees to those who cross a threshold.
+template <class Body>
+THRONG_HD void approach_exit(const Body& self, Walker& walker, uint32_t field, Way way, float range,
+                             Intent& intent) {
+  // Someone who walks freely into the zone has no queue to wait for, and has left then.
+  if (way.remaining < 0.8F * kExitRange && glm::dot(self.velocity, way.direction) > 0.8F * walker.speed()) {
+    intent.exit = exit_drawn_at(self.sim, field, self.position);
+  }
+  if (face_threshold(self, field, intent.direction)) {
+    // The field ends here, so only speed shows progress: 0.25 m in the two seconds that would make one wedged.
+    walker.idle = way.remaining < 0.5F && glm::dot(self.velocity, intent.direction) > 0.125F ? 0 : walker.idle;
+    return;
+  }
+  if (way.remaining > 2 * range) {
+    return;
+  }
+  if (const uint32_t zone = close_in(self, field, range, intent); zone != kNone) {
+    intent.exit = zone;
+    intent.direction = unpack_pair(self.stored_velocity.z);
+    intent.leaves = length_squared(intent.direction) == 0;
+    walker.pass_exit();
+  }
+}
+
+/// One substep of someone who is past the exit.
+template <class Body>
+THRONG_HD Intent walk_on(const Body& self, Walker& walker) {
+  const auto& sim = self.sim;
+  const Vec2 heading = unpack_pair(self.stored_velocity.z);
+  walker.best += glm::dot(self.velocity, heading) * sim.substep;
+  ++walker.waited;
+  // Nobody stands in the way for long, unless a flow limit may be the cause.
+  const float most_seconds =
+      !sim.marks.turnstiles.empty() && sim.marks.apply_to_leavers(self.position) ? 600 : 20;
+  return {.direction = heading,
+          .blind = true,
+          .at_exit = self.is_at_exit() && !faces_wall(self, heading),
+          .leaves = walker.best > kWalkOn || static_cast<float>(walker.waited) * sim.substep > most_seconds};
+}
+
 /// Moves the journey on by one substep and says where the walker wants to go.
 template <class Body>
 THRONG_HD Intent travel(const Body& self, Walker& walker) {
   const auto& sim = self.sim;
+  if (self.has_left() && walker.is_past_exit()) {
+    return walk_on(self, walker);
+  }
   if (self.crowd.leg_count == 0) {
     return {};
   }
@@ -122,27 +191,31 @@ THRONG_HD Intent travel(const Body& self, Walker& walker) {
   const Navigation& navigation = sim.navigation;
   const uint32_t field = field_of(sim, leg, walker.choice);
   const Way way = navigation.way(field, self.position);
-  const float cell = 1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position)));
-  if (way.remaining > 2 * greater(cell, kGoalSight)) {
-    return {.direction = direction_of(way.direction + walker.swerve() * left_of(way.direction))};
+  const float range =
+      greater(1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position))), kGoalSight);
+  Intent intent{.direction = way.direction};
+  if (way.remaining > 2 * range) {
+    intent.direction = direction_of(way.direction + walker.swerve() * left_of(way.direction));
   }
-  const GoalSighting goal =
-      navigation.sight(field, self.position, greater(cell, kGoalSight), sim.marks, self.walls);
-  if (goal.zone == kNone) {
-    return {.direction = way.direction};
+  const bool is_last = walker.leg() + 1 == self.crowd.leg_count && leg.wait.max == 0;
+  if (way.remaining > greater(2 * range, kExitRange)) {
+    // The field stops just short of the world's edge, where a threshold may lie.
+    intent.at_exit =
+        self.is_at_exit() && is_last && way.remaining >= kFar && face_threshold(self, field, intent.direction);
+    return intent;
   }
-  // No centre gets into a thin zone along a wall, so there it is enough to touch both.
-  const float touch = self.radius + 0.05F;
-  bool wall_ahead = false;
-  self.for_each_wall(touch,
-                     [&](float, Vec2 away) { wall_ahead |= glm::dot(away, direction_of(goal.way)) < -0.7F; });
-  if (length_squared(goal.way) > (wall_ahead ? square(touch) : 0.0F)) {
-    return {.direction = direction_of(goal.way), .near_goal = true};
+  if (is_last) {
+    intent.at_exit = true;
+    if (self.is_at_exit()) {
+      approach_exit(self, walker, field, way, range, intent);
+    }
+  } else if (const uint32_t zone = way.remaining > 2 * range ? kNone : close_in(self, field, range, intent);
+             zone != kNone) {
+    atomic_add(sim.marks.tallies[sim.marks.zones[zone].tally], 1);
+    ++walker.stage;
+    walker.idle = 0;
   }
-  atomic_add(sim.marks.tallies[sim.marks.zones[goal.zone].tally], 1);
-  ++walker.stage;
-  walker.idle = 0;
-  return {.direction = way.direction, .leaves = walker.leg() == self.crowd.leg_count && leg.wait.max == 0};
+  return intent;
 }
 
 }  // namespace throng

@@ -132,7 +132,7 @@ struct TouchedVertex {
 struct Springs {
   uint32_t turns = 0;  ///< in a substep; even, so that the vertices end where they began
   float turn = 0;      ///< s
-  float drag_keep = 1;
+  float drag_loss = 0;
   float drag_kick = 0;
   float speed_cap = 0;
   bool touching = false;

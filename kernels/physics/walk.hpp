@@ -175,7 +175,7 @@ class WalkLaw {
     const float least = lesser(free_speed, greater(walk.creep, 0.75F * square(walk.urgency)));
     const float willing = positive(1 - motion.load / (walk.patience + 3700 * walk.urgency));
     // Slow people give way in proportion, or a corner or a bystander would hold them up for good.
-    const float vigour = free_speed / 1.34F;
+    const float vigour = free_speed / kUsualSpeed;
 
     const float veer = bounded(walk.sidestep * (all_.y - oncoming_.y) + walk.lanes * oncoming_.y, -1, 1);
 
@@ -188,6 +188,8 @@ class WalkLaw {
     motion.drive_rate = 1 / walk.relaxation;
     motion.speed_cap = lesser(motion.speed_cap, greater(3, 1.5F * free_speed));
     motion.leaves = intent_.leaves;
+    motion.at_exit = intent_.at_exit;
+    motion.exit = intent_.exit;
   }
 
   /// Sees room ahead and yet gets nowhere: caught in an arch, or shy of a narrow gap. Such a person

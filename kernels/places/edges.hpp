@@ -26,6 +26,14 @@ struct Edges {
     }
     return offset;
   }
+
+  [[nodiscard]] THRONG_HD bool is_periodic() const { return period != Vec3(0.0F); }
+
+  /// Whether the point lies behind a wall edge, seen from above.
+  [[nodiscard]] THRONG_HD bool hide(Vec2 point) const {
+    return (is_wall.x && (point.x < low.x || point.x > high.x)) ||
+           (is_wall.y && (point.y < low.y || point.y > high.y));
+  }
 };
 
 }  // namespace throng

@@ -70,6 +70,11 @@ struct Region {
   [[nodiscard]] THRONG_HD bool may_be_within(Vec2 point, float distance) const {
     return length_squared(point - glm::clamp(point, low, high)) <= square(distance);
   }
+
+  [[nodiscard]] THRONG_HD bool is_within(Span<const Segment> edges, Vec2 point, float distance) const {
+    return may_be_within(point, distance) &&
+           (contains(edges, point) || length_squared(way_to_outline(edges, point)) <= square(distance));
+  }
 };
 
 /// Square cells, each listing the items within `reach` of any of its points.

@@ -6,14 +6,33 @@
 
 namespace throng {
 
+/// Weidmann's mean free speed on the level, in m/s.
+inline constexpr float kUsualSpeed = 1.34F;
+
+/// How fast people take stairs in one direction.
+struct StairSpeed {
+  float speed;    ///< m/s
+  bool is_given;  ///< then it is that of the crowd's mean walker; else that of one of kUsualSpeed
+
+  [[nodiscard]] THRONG_HD float factor(float crowd_speed) const {
+    return speed / (is_given ? greater(crowd_speed, 0.01F) : kUsualSpeed);
+  }
+};
+
+/// A zone of the scenario, or an exit: the part of such a zone that people make for in order to leave.
 struct Zone {
   Region region;
   Vec2 centre;
   Vec2 up;             ///< the direction in which its stairs rise, or zero
   float speed_factor;  ///< of a walker's own speed
-  float speed_up;      ///< m/s, for a walker of its crowd's mean speed
-  float speed_down;
+  StairSpeed upwards;
+  StairSpeed downwards;
   uint32_t tally;  ///< counts arrivals
+  uint32_t drawn;  ///< the scenario's zone: this one, or the one that this exit belongs to
+
+  uint32_t first_threshold = 0;  ///< among the edges: lines from jamb to jamb, which people leave by crossing
+  uint32_t threshold_count = 0;
+  bool has_marks = false;  ///< a measuring line or a flow limit lies at this exit
 };
 
 struct Mark {
@@ -48,6 +67,9 @@ struct alignas(16) Crossings {
   }
 };
 
+/// This far round an exit's zone, in m, lines and flow limits still apply to those who have left.
+inline constexpr float kExitRim = 0.5F;
+
 /// Speeds are summed as integers, in these units to the m/s.
 inline constexpr float kSpeedUnits = 65536;
 
@@ -58,6 +80,17 @@ struct Marks {
   Span<const Segment> edges;  ///< of all regions
   Span<Turnstile> turnstiles;
   Span<int64_t> tallies;
+  uint32_t first_exit = 0;  ///< among the zones
+
+  /// Whether lines and flow limits here apply to those who have left.
+  [[nodiscard]] THRONG_HD bool apply_to_leavers(Vec2 point) const {
+    bool apply = false;
+    THRONG_NO_UNROLL
+    for (const Zone& exit : zones.part(first_exit, zones.size - first_exit)) {
+      apply = apply || (exit.has_marks && zones[exit.drawn].region.is_within(edges, point, kExitRim));
+    }
+    return apply;
+  }
 
   /// Whether a turnstile stops the move. If none does, those on the way count it.
   [[nodiscard]] THRONG_HD bool stop(Vec2 from, Vec2 to) const {
@@ -94,8 +127,7 @@ struct Marks {
         const Zone& zone = zones[mark.slot];
         factor *= zone.speed_factor;
         if (length_squared(zone.up) > 0) {
-          factor *=
-              (glm::dot(heading, zone.up) >= 0 ? zone.speed_up : zone.speed_down) / greater(mean_speed, 0.01F);
+          factor *= (glm::dot(heading, zone.up) >= 0 ? zone.upwards : zone.downwards).factor(mean_speed);
         }
       }
     }

@@ -63,6 +63,10 @@ struct Navigation {
   [[nodiscard]] THRONG_HD Vec2 corner(glm::ivec2 at) const { return origin + Vec2(at) * tile_size; }
   [[nodiscard]] THRONG_HD float spacing(Tile of) const { return tile_size / static_cast<float>(of.cells); }
 
+  [[nodiscard]] THRONG_HD Span<const uint32_t> zones_of(uint32_t field) const {
+    return goal_zones.part(goals[field].first_zone, goals[field].zone_count);
+  }
+
   [[nodiscard]] THRONG_HD Way way(uint32_t field, Vec2 point) const {
     const glm::ivec2 at = tile_at(point);
     const Tile here = tile(at);
@@ -106,7 +110,7 @@ struct Navigation {
     constexpr float kDepth = 0.02F;  // m; a zone that only touches the far side of a wall stays hidden
     GoalSighting nearest;
     THRONG_NO_UNROLL
-    for (const uint32_t zone : goal_zones.part(goals[field].first_zone, goals[field].zone_count)) {
+    for (const uint32_t zone : zones_of(field)) {
       const Region& region = marks.zones[zone].region;
       if (!region.may_be_within(point, range)) {
         continue;

@@ -78,8 +78,8 @@ class NearWalls {
     }
   }
 
-  /// Shortens `way` so that it crosses no wall and ends `clearance` from them all, and calls
-  /// `bounce(away)` for each wall that it meets.
+  /// Shortens `way` so that it crosses no wall and ends `clearance` from them all. For each wall that it
+  /// meets, `bounce(away, depth)` is told how far the way went into it, and returns a further move.
   template <class Bounce>
   THRONG_HD Vec2 slide(Vec2 way, float clearance, Bounce&& bounce) const {
     if (squared_ > square(glm::length(way) + clearance)) {
@@ -99,17 +99,19 @@ class NearWalls {
         const float distance = glm::length(offset);
         const float shortfall = lesser(clearance - distance, 0.1F * clearance) - glm::dot(way, away);
         if (shortfall > 0) {
-          way += shortfall * away;
-          bounce(away);
+          way += shortfall * away + bounce(away, shortfall);
         }
       }
     }
     return is_safe(way, clearance) ? way : Vec2(0.0F);
   }
 
- private:
-  /// In a sharp corner one wall's push can go through another.
+  /// Whether the way crosses no wall and keeps some distance. In a sharp corner the push of one wall, or of
+  /// the world's edge, can go through another.
   [[nodiscard]] THRONG_HD bool is_safe(Vec2 way, float clearance) const {
+    if (squared_ > square(glm::length(way) + clearance)) {
+      return true;
+    }
     const float least = lesser(squared_, square(0.5F * clearance));
     bool safe = true;
     THRONG_NO_UNROLL
@@ -120,6 +122,7 @@ class NearWalls {
     return safe;
   }
 
+ private:
   const Wall* walls_ = nullptr;
   Span<const uint32_t> near_;
   Vec2 point_{0.0F};

@@ -27,7 +27,7 @@ int run_verification(const Options& options) {
   std::FILE* table = options.json ? stderr : stdout;
   fmt::print(table, "{}\n{:<58}{:>24}{:>14}\n", report["device"].get<std::string>(), "case", "expected",
              "obtained");
-  int failed = 0;
+  verify::VerdictCounts counts;
   study::Findings findings;
   std::vector<std::string> notes;
   for (const std::string& name : names) {
@@ -45,14 +45,18 @@ int run_verification(const Options& options) {
     findings.emplace_back(name, bench.findings());
     for (const verify::Finding& finding : bench.findings()) {
       const std::string full_name = name + ": " + finding.name;
-      fmt::print(table, "{:<58}{:>24}{:>14.7g}  {}\n", full_name, finding.expectation(), finding.obtained,
-                 finding.verdict());
-      const bool passes = finding.holds() || !finding.binding;
-      failed += passes ? 0 : 1;
+      const verify::Verdict verdict = finding.verdict();
+      const bool is_known = verdict == verify::Verdict::known_miss;
+      fmt::print(table, "{:<58}{:>24}{:>14.7g}  {}{}\n", full_name, finding.expectation(), finding.obtained,
+                 verdict == verify::Verdict::failure ? "FAIL" : name_of(verdict),
+                 is_known ? ": " + finding.known_miss->reason : "");
+      counts.add(finding);
       report["cases"].push_back({{"name", full_name},
                                  {"expected", finding.expected},
                                  {"obtained", finding.obtained},
-                                 {"pass", passes},
+                                 {"pass", finding.holds()},
+                                 {"verdict", name_of(verdict)},
+                                 {"reason", is_known ? Json(finding.known_miss->reason) : Json()},
                                  {"low", finding.low},
                                  {"high", finding.high},
                                  {"within", finding.holds()}});
@@ -70,11 +74,12 @@ int run_verification(const Options& options) {
     write_file(options.report,
                study::verification_report(findings, report["device"].get<std::string>(), notes));
   }
-  fmt::print(table, "{} passed, {} failed\n", report["cases"].size() - failed, failed);
+  fmt::print(table, "{}\n", counts.text());
+  report.update({{"passed", counts.passed}, {"known_misses", counts.known_misses}, {"failed", counts.failed}});
   if (options.json) {
     print_json(report);
   }
-  return failed > 0 ? 1 : 0;
+  return counts.failed > 0 ? 1 : 0;
 }
 
 }  // namespace throng

@@ -25,6 +25,12 @@ glm::dvec3 trap_stiffness(const World& world) {
   return stiffness;
 }
 
+glm::dvec3 trap_centre(const Scenario& scenario) {
+  const Floor& floor = *scenario.floor();
+  const auto& trap = scenario.settings().world.trap;
+  return trap && trap->center ? floor.locate(trap->center) : (floor.low + floor.high) / 2.0;
+}
+
 bool has_pairs(const Settings& settings) {
   uint64_t particles = 0;
   for (const Crowd& crowd : settings.crowds) {
@@ -56,18 +62,41 @@ double softening_of(const Scenario& scenario) {
   return settings.world.softening.value_or(usual);
 }
 
-double field_frequency(const Scenario& scenario, const CrowdRow& row, const std::vector<CrowdRow>& rows) {
+FieldFrequencies::FieldFrequencies(const Scenario& scenario, const CrowdRow& row,
+                                   const std::vector<CrowdRow>& rows) {
   const World& world = scenario.settings().world;
   const Strongest strongest(rows);
-  const glm::dvec3 trap = trap_stiffness(world);
+  const glm::dvec3 stiffness = trap_stiffness(world);
   const double charge_per_mass = std::abs(row.charge) / static_cast<double>(row.mass.min);
+  trap = std::sqrt(std::max({stiffness.x, stiffness.y, stiffness.z}) / row.mass.min);
+  gyration = charge_per_mass * glm::length(world.magnetic_field.at);
   // Two particles inside each other's softening swing as on a spring. With none, no step is short enough.
   const double core = std::pow(softening_of(scenario), 3);
   const double pair = world.coulomb_constant * charge_per_mass * strongest.charge +
                       world.gravitational_constant * strongest.mass;
-  const double swing = core > 0 && has_pairs(scenario.settings()) ? 2 * pair / core : 0;
-  return std::sqrt(std::max({trap.x, trap.y, trap.z}) / row.mass.min + swing) +
-         charge_per_mass * glm::length(world.magnetic_field.at);
+  encounter = core > 0 && has_pairs(scenario.settings()) ? std::sqrt(2 * pair / core) : 0;
+}
+
+double trap_speed(const Scenario& scenario, const CrowdRow& row) {
+  const Floor& floor = *scenario.floor();
+  const glm::dvec3 centre = trap_centre(scenario);
+  const glm::dvec3 farthest = glm::max(glm::abs(floor.low - centre), glm::abs(floor.high - centre));
+  return std::sqrt(glm::dot(trap_stiffness(scenario.settings().world), farthest * farthest) / row.mass.min);
+}
+
+double mutual_speed(const Scenario& scenario, const CrowdRow& row, const std::vector<CrowdRow>& rows) {
+  const Settings& settings = scenario.settings();
+  const double softening = softening_of(scenario);
+  double energy = 0;  // J/kg, with each crowd packed into a ball that this particle touches
+  for (size_t other = 0; other < rows.size(); ++other) {
+    const double count = settings.crowds[other].size();
+    const double each = settings.world.coulomb_constant *
+                            std::abs(static_cast<double>(row.charge) * rows[other].charge) / row.mass.min +
+                        settings.world.gravitational_constant * rows[other].mass.max;
+    const double distance = row.radius.min + rows[other].radius.min * std::pow(count, 1.0 / settings.dims());
+    energy += count * each / std::hypot(distance, softening);
+  }
+  return std::sqrt(2 * energy);
 }
 
 Fields compile_fields(const Scenario& scenario, glm::dvec3 origin, const std::vector<CrowdRow>& rows,
@@ -96,9 +125,7 @@ Fields compile_fields(const Scenario& scenario, glm::dvec3 origin, const std::ve
   fields.electric = world.electric_field.at;
   fields.magnetic =
       world.magnetic_field.at * (scenario.settings().dims() == 3 ? glm::dvec3(1.0) : glm::dvec3(0, 0, 1));
-  fields.trap_centre =
-      (world.trap && world.trap->center ? floor.locate(world.trap->center) : (floor.low + floor.high) / 2.0) -
-      origin;
+  fields.trap_centre = trap_centre(scenario) - origin;
   fields.trap_stiffness = trap_stiffness(world);
   return fields;
 }

@@ -1,13 +1,10 @@
-// Warnings about places that are valid, and yet cannot do what they seem to be for.
+// Warnings about doors, zones and measures that cannot do what they were drawn for.
 #pragma once
 
-#include "scene/places.hpp"
+#include "scene/scenario.hpp"
 
 namespace throng {
 
-/// How far, in m, the index of walls must reach for them.
-float reach_of_place_checks(const Scenario& scenario);
-
-std::vector<std::string> doubts_about_places(const Scenario& scenario, const Places& places, glm::dvec3 origin);
+std::vector<std::string> doubts_about_places(const Scenario& scenario);
 
 }  // namespace throng

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "params/problems.hpp"
+#include "scene/exit_openings.hpp"
+#include "scene/exits.hpp"
+#include "scene/narrows.hpp"
 #include "scene/place_checks.hpp"
 
 namespace throng {
@@ -10,30 +13,27 @@ namespace {
 
 class PlaceBuilder {
  public:
-  PlaceBuilder(const Scenario& scenario, glm::dvec3 origin, Places& places)
+  PlaceBuilder(const Scenario& scenario, glm::dvec3 origin, float reach, Places& places)
       : scenario_(scenario),
         settings_(scenario.settings()),
         floor_(*scenario.floor()),
         origin_(origin),
+        reach_(reach),
+        seams_(scenario, origin, reach),
+        chains_(wall_chains(scenario, origin, seams_, true)),
         places_(places) {}
 
   void add_walls() {
-    for (const Polygon& polygon : floor_.outline) {
-      for (const Chain& ring : polygon) {
-        add_chain(floor_.enclosed ? ring : Chain(ring.rbegin(), ring.rend()), true);
-      }
-    }
-    for (const Chain& chain : floor_.thin_walls) {
-      add_chain(chain, false);
-    }
+    places_.obstacles = WallTables(chains_, local(floor_.low), local(floor_.high), reach_);
+    std::ranges::copy_if(places_.obstacles.all, std::back_inserter(places_.walls),
+                         [&](const Wall& wall) { return !seams_.is_image(wall.line); });
   }
 
-  void add_doors() {
-    for (const auto& [name, door] : settings_.doors) {
-      if (!door.open) {
-        add_chain({floor_.locate(door.line[0]), floor_.locate(door.line[1])}, false);
-      } else if (door.flow_limit) {
-        places_.marks.push_back({Mark::Kind::turnstile, count(places_.turnstiles), 0, segment(door.line), {}});
+  void add_turnstiles() {
+    for (size_t index = 0; index < settings_.doors.size(); ++index) {
+      if (const auto& [name, door] = settings_.doors[index]; door.open && door.flow_limit) {
+        add_line("doors." + name, {Mark::Kind::turnstile, count(places_.turnstiles), 0, {}, {}},
+                 scenario_.doorways().all[index].line);
         places_.turnstiles.push_back({*door.flow_limit, 1, 0});
         places_.turnstile_names.push_back(name);
       }
@@ -44,7 +44,7 @@ class PlaceBuilder {
     const bool any_patterns = std::ranges::any_of(
         settings_.measures, [](const auto& measure) { return !measure.second.pattern.empty(); });
     for (const auto& [name, zone] : settings_.zones) {
-      const Region region = add_region(floor_.footprint(zone));
+      const Region region = add_region(floor_.footprint(zone), origin_);
       const Stairs stairs = zone.stairs.value_or(Stairs());
       if (zone.stairs || zone.speed_factor != 1) {
         places_.marks.push_back({Mark::Kind::slow_zone, count(places_.zones), 0, {}, region});
@@ -52,10 +52,40 @@ class PlaceBuilder {
       if (any_patterns) {
         places_.marks.push_back({Mark::Kind::zone, count(places_.zones), 0, {}, region});
       }
-      places_.zones.push_back({region, (region.low + region.high) / 2.0F, direction_of(Vec2(stairs.up.at)),
-                               zone.speed_factor, stairs.speed_up, stairs.speed_down,
-                               add_tally(Tally::Kind::arrivals, name)});
+      const Json& written = scenario_.document()["zones"][name];
+      const auto is_given = [&](const char* key) {
+        return zone.stairs && written["stairs"].contains(key) && !written["stairs"][key].is_null();
+      };
+      places_.zones.push_back({.region = region,
+                               .centre = (region.low + region.high) / 2.0F,
+                               .up = direction_of(Vec2(stairs.up.at)),
+                               .speed_factor = zone.speed_factor,
+                               .upwards = {stairs.speed_up, is_given("speed_up")},
+                               .downwards = {stairs.speed_down, is_given("speed_down")},
+                               .tally = add_tally(Tally::Kind::arrivals, name),
+                               .drawn = count(places_.zones)});
     }
+    places_.first_exit = count(places_.zones);
+  }
+
+  /// After the zones and all lines.
+  void add_exits() {
+    const std::vector<uint32_t> zones = exit_zones(settings_);
+    if (zones.empty()) {
+      return;
+    }
+    const ExitGround ground(scenario_, origin_, seams_, reach_);
+    std::vector<WallChain> chains = chains_;
+    std::ranges::move(edge_chains(scenario_, origin_), std::back_inserter(chains));
+    for (const uint32_t zone : zones) {
+      const Exit exit(shifted(floor_.footprint(settings_.zones[zone].second), -origin_), ground);
+      add_exit(zone, exit);
+      constexpr double kThickestWall = 0.6;  // m; behind a thicker one, those who have left are hidden
+      std::ranges::for_each(exit.openings, [&](Segment opening) {
+        chains = cut_out(chains, strip_behind(opening, kThickestWall), true);
+      });
+    }
+    places_.exit_walls = WallTables(chains, ground.low, ground.high, reach_);
   }
 
   void add_measures(std::vector<std::string>& line_bits) {
@@ -75,7 +105,7 @@ class PlaceBuilder {
         const Area area = floor_.footprint(measure);
         const double size = size_of(area);
         places_.marks.push_back(
-            {Mark::Kind::area, 0, add_tally(Tally::Kind::heads, name, size), {}, add_region(area)});
+            {Mark::Kind::area, 0, add_tally(Tally::Kind::heads, name, size), {}, add_region(area, origin_)});
         add_tally(Tally::Kind::speeds, name, size);
         places_.has_areas = true;
         continue;
@@ -88,24 +118,20 @@ class PlaceBuilder {
       if (bit == line_bits.size()) {
         line_bits.push_back(name);
       }
-      places_.marks.push_back(
-          {Mark::Kind::line, bit, add_tally(Tally::Kind::crossings, name), segment(measure.line), {}});
+      add_line("measures." + name, {Mark::Kind::line, bit, add_tally(Tally::Kind::crossings, name), {}, {}},
+               {floor_.locate(measure.line[0]), floor_.locate(measure.line[1])});
       places_.has_lines = true;
     }
   }
 
-  void build_indices(float reach) {
+  void index_marks() {
     std::vector<IndexTables::Item> items;
-    for (const Wall& wall : places_.walls) {
-      items.push_back({wall.line});
-    }
-    places_.wall_index = IndexTables(items, local(floor_.low), local(floor_.high), reach);
-    items.clear();
     for (const Mark& mark : places_.marks) {
       const bool is_box = mark.region.edge_count > 0;
       items.push_back({is_box ? Segment{mark.region.low, mark.region.high} : mark.line, is_box});
     }
-    places_.mark_index = IndexTables(items, local(floor_.low), local(floor_.high), reach);
+    std::ranges::for_each(places_.mark_images, [&](const Mark& mark) { items.push_back({mark.line}); });
+    places_.mark_index = IndexTables(items, local(floor_.low), local(floor_.high), reach_);
   }
 
  private:
@@ -114,38 +140,54 @@ class PlaceBuilder {
     return static_cast<uint32_t>(list.size());
   }
   [[nodiscard]] Vec2 local(glm::dvec2 point) const { return point - glm::dvec2(origin_); }
-  [[nodiscard]] Segment segment(const std::vector<Point>& line) const {
-    return {local(floor_.locate(line[0])), local(floor_.locate(line[1]))};
+
+  void add_line(const std::string& path, Mark mark, const Chain& line) {
+    const std::vector<Chain> copies =
+        seams_.repeat(std::vector<Chain>{Chain{line[0] - glm::dvec2(origin_), line[1] - glm::dvec2(origin_)}});
+    for (const Chain& copy : copies) {
+      mark.line = {copy.front(), copy.back()};
+      (&copy == copies.data() ? places_.marks : places_.mark_images).push_back(mark);
+    }
+    lines_.emplace_back(path, Segment{local(line[0]), local(line[1])});
   }
 
-  /// Where a plan's outline runs along a periodic or open edge, it is a way out.
-  [[nodiscard]] bool lies_on_open_edge(Segment line) const {
-    for (int axis = 0; axis < 2; ++axis) {
-      const float level = line.a[axis];
-      if (settings_.world.edge(axis) != Edge::wall && line.b[axis] == level &&
-          (level == local(floor_.low)[axis] || level == local(floor_.high)[axis])) {
-        return true;
+  void add_exit(uint32_t drawn, const Exit& exit) {
+    const std::string& name = settings_.zones[drawn].first;
+    Zone zone = places_.zones[drawn];
+    const Span<const Segment> edges = {places_.edges.data(), count(places_.edges)};
+    for (const auto& [path, line] : lines_) {
+      const auto is_at_zone = [&](Vec2 point) { return zone.region.is_within(edges, point, 0.8F * kExitRim); };
+      if (!stretch_in_box(line.a, line.b, zone.region.low - kExitRim, zone.region.high + kExitRim) ||
+          parts_where(line, is_at_zone).empty()) {
+        continue;
+      }
+      zone.has_marks = true;
+      if (!exit.rim.empty() && zone.region.contains(edges, midpoint_of(line)) &&
+          parts_where(line, [&](Vec2 point) {
+            return std::min(distance_to(exit.rim, point), distance_to(exit.thresholds, point)) <=
+                   Exit::kDeepest;
+          }).empty()) {
+        places_.warnings.push_back(
+            fmt::format("{}: lies over {} m inside the exit \"{}\", so people have left before it", path,
+                        Exit::kDeepest, name));
       }
     }
-    return false;
-  }
-
-  void add_chain(const Chain& chain, bool one_sided) {
-    std::vector<Vec2> points;
-    std::ranges::transform(chain, std::back_inserter(points), [&](glm::dvec2 point) { return local(point); });
-    points.erase(std::unique(points.begin(), points.end()), points.end());
-    const bool closed = points.size() > 2 && points.front() == points.back();
-    for (size_t end = 1; end < points.size(); ++end) {
-      const Segment line{points[end - 1], points[end]};
-      const Vec2 before = end > 1 ? points[end - 2] : (closed ? points[points.size() - 2] : points[0]);
-      if (!(one_sided && lies_on_open_edge(line))) {
-        places_.walls.push_back({line, before, !closed && end + 1 == points.size(), one_sided});
+    zone.region = add_region(exit.target, glm::dvec3(0.0));
+    zone.first_threshold = count(places_.edges);
+    zone.threshold_count = count(exit.thresholds);
+    places_.zones.push_back(zone);
+    places_.edges.insert(places_.edges.end(), exit.thresholds.begin(), exit.thresholds.end());
+    places_.thresholds.insert(places_.thresholds.end(), exit.thresholds.begin(), exit.thresholds.end());
+    for (const std::string& doubt : exit.doubts) {
+      if (const std::string warning = fmt::format("zones.{}: {}", name, doubt);
+          std::ranges::count(places_.warnings, warning) == 0) {
+        places_.warnings.push_back(warning);
       }
     }
   }
 
-  Region add_region(const Area& area) {
-    const std::vector<Segment> outline = segments_of(area, origin_);
+  Region add_region(const Area& area, glm::dvec3 origin) {
+    const std::vector<Segment> outline = segments_of(area, origin);
     Region region{Vec2(kFar), Vec2(-kFar), count(places_.edges), count(outline)};
     for (const Segment& edge : outline) {
       region.low = glm::min(region.low, edge.a);
@@ -164,6 +206,10 @@ class PlaceBuilder {
   const Settings& settings_;
   const Floor& floor_;
   glm::dvec3 origin_;
+  float reach_;
+  Seams seams_;
+  std::vector<WallChain> chains_;
+  std::vector<std::pair<std::string, Segment>> lines_;  ///< of measures and flow limits, by their paths
   Places& places_;
 };
 
@@ -178,25 +224,14 @@ std::string Tally::key() const {
 
 Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string> earlier_lines)
     : line_bits(std::move(earlier_lines)) {
-  PlaceBuilder builder(scenario, origin, *this);
+  warnings = doubts_about_places(scenario);
+  PlaceBuilder builder(scenario, origin, reach, *this);
   builder.add_walls();
-  builder.add_doors();
+  builder.add_turnstiles();
   builder.add_zones();
   builder.add_measures(line_bits);
-  builder.build_indices(std::max(reach, reach_of_place_checks(scenario)));
-  warnings = doubts_about_places(scenario, *this, origin);
-}
-
-std::vector<Segment> segments_of(const Area& area, glm::dvec3 origin) {
-  std::vector<Segment> segments;
-  for (const Polygon& polygon : area) {
-    for (const Chain& ring : polygon) {
-      for (size_t end = 1; end < ring.size(); ++end) {
-        segments.push_back({ring[end - 1] - glm::dvec2(origin), ring[end] - glm::dvec2(origin)});
-      }
-    }
-  }
-  return segments;
+  builder.add_exits();
+  builder.index_marks();
 }
 
 }  // namespace throng

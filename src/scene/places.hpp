@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/places/navigation.hpp"
-#include "scene/plane_index.hpp"
-#include "scene/scenario.hpp"
+#include "scene/outline.hpp"
+#include "scene/wall_chains.hpp"
 
 namespace throng {
 
@@ -28,15 +28,15 @@ struct Places {
   /// place in `earlier_lines`.
   Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string> earlier_lines);
 
-  [[nodiscard]] Walls host_walls() const {
-    return {{walls.data(), static_cast<uint32_t>(walls.size())}, wall_index.view()};
-  }
-
-  std::vector<Wall> walls;
-  IndexTables wall_index;
+  WallTables obstacles;     ///< the walls and closed doors, and their images across periodic edges
+  WallTables exit_walls;    ///< the same and the world's edges, less the exits' openings
+  std::vector<Wall> walls;  ///< those of `obstacles` that lie in the world
   std::vector<Mark> marks;
+  std::vector<Mark> mark_images;  ///< the lines again, across periodic edges; they follow `marks` in the index
   IndexTables mark_index;
-  std::vector<Zone> zones;
+  std::vector<Zone> zones;  ///< the scenario's, and then the exits
+  uint32_t first_exit = 0;
+  std::vector<Segment> thresholds;
   std::vector<Segment> edges;
   std::vector<Turnstile> turnstiles;
   std::vector<std::string> turnstile_names;
@@ -47,8 +47,5 @@ struct Places {
   bool has_lines = false;
   bool has_areas = false;
 };
-
-/// The outline's segments, with `origin` as their zero.
-std::vector<Segment> segments_of(const Area& area, glm::dvec3 origin);
 
 }  // namespace throng

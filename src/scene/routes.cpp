@@ -1,6 +1,7 @@
 #include "scene/routes.hpp"
 
 #include "params/reflect.hpp"
+#include "scene/exits.hpp"
 
 namespace throng {
 namespace {
@@ -9,7 +10,7 @@ constexpr float kSmallestTile = 1.6F;  // m
 constexpr uint32_t kOpenCells = 4;
 constexpr float kFineBand = 0.6F;  // m around each wall
 
-Tiling lay_tiles(const std::vector<Wall>& walls, Vec2 low, Vec2 high, float tile_size) {
+Tiling lay_tiles(const std::vector<Segment>& walls, Vec2 low, Vec2 high, float tile_size) {
   Tiling tiling;
   tiling.tile_size = tile_size;
   tiling.size = glm::ivec2((high - low) / tile_size) + 1;
@@ -17,8 +18,8 @@ Tiling lay_tiles(const std::vector<Wall>& walls, Vec2 low, Vec2 high, float tile
   tiling.origin = (low + high - Vec2(tiling.size) * tile_size) / 2.0F;
   tiling.tiles.assign(static_cast<size_t>(tiling.size.x) * tiling.size.y, {0, kOpenCells});
   const auto fine_cells = static_cast<uint32_t>(std::lround(tile_size / kFineSpacing));
-  for (const Wall& wall : walls) {
-    for_each_cell_near(wall.line, kFineBand, tiling.origin, tile_size, tiling.size,
+  for (const Segment& wall : walls) {
+    for_each_cell_near(wall, kFineBand, tiling.origin, tile_size, tiling.size,
                        [&](int x, int y) { tiling.tiles[y * tiling.size.x + x].cells = fine_cells; });
   }
   for (Tile& tile : tiling.tiles) {
@@ -31,6 +32,8 @@ Tiling lay_tiles(const std::vector<Wall>& walls, Vec2 low, Vec2 high, float tile
 }  // namespace
 
 Routes::Routes(const Settings& settings, std::vector<CrowdRow>& rows) {
+  const std::vector<uint32_t> exits = exit_zones(settings);
+  const auto first_exit = static_cast<uint32_t>(settings.zones.size());
   std::map<std::vector<uint32_t>, uint32_t> fields;
   const auto add_choice = [&](std::vector<uint32_t> zones) {
     std::ranges::sort(zones);
@@ -39,16 +42,22 @@ Routes::Routes(const Settings& settings, std::vector<CrowdRow>& rows) {
       goals.push_back({static_cast<uint32_t>(goal_zones.size()), static_cast<uint32_t>(zones.size())});
       goal_zones.insert(goal_zones.end(), zones.begin(), zones.end());
       std::string shapes;
-      std::ranges::for_each(zones, [&](uint32_t zone) { shapes += dump(settings.zones[zone].second).dump(); });
+      for (const uint32_t zone : zones) {
+        const bool is_exit = zone >= first_exit;
+        shapes += dump(settings.zones[is_exit ? exits[zone - first_exit] : zone].second).dump() +
+                  (is_exit ? "exit" : "");
+      }
       goal_hashes.push_back(hash_of(shapes));
     }
     choices.push_back(entry->second);
   };
-  const auto add_leg = [&](const Destination& destination) {
+  const auto add_leg = [&](const Destination& destination, bool is_exit) {
     const auto first = static_cast<uint32_t>(choices.size());
     std::vector<uint32_t> zones;
     for (const std::string& name : destination.zones) {
-      zones.push_back(static_cast<uint32_t>(settings.zones.index_of(name)));
+      const auto zone = static_cast<uint32_t>(settings.zones.index_of(name));
+      zones.push_back(
+          is_exit ? first_exit + static_cast<uint32_t>(std::ranges::find(exits, zone) - exits.begin()) : zone);
     }
     if (destination.choose == GoalChoice::quickest && zones.size() > 1) {
       weighs_queues = true;
@@ -66,9 +75,9 @@ Routes::Routes(const Settings& settings, std::vector<CrowdRow>& rows) {
       continue;
     }
     rows[crowd].first_leg = static_cast<uint32_t>(legs.size());
-    std::ranges::for_each(walk.route, add_leg);
+    std::ranges::for_each(walk.route, [&](const Destination& stop) { add_leg(stop, false); });
     if (walk.goal) {
-      add_leg(*walk.goal);
+      add_leg(*walk.goal, walk.goal->wait.max == 0);
     } else if (!walk.route.empty()) {
       legs.back().wait = Distribution::constant(kFar);  // with no goal to leave by, people stay
     }
@@ -87,7 +96,13 @@ uint64_t Routes::hash_for(const CrowdRow& row) const {
   return hash;
 }
 
-Tiling::Tiling(const std::vector<Wall>& walls, Vec2 low, Vec2 high) {
+Tiling::Tiling(const Places& places, Vec2 low, Vec2 high) {
+  std::vector<Segment> walls(places.obstacles.all.size());
+  std::ranges::transform(places.obstacles.all, walls.begin(), &Wall::line);
+  // A door in the world's edge has no walls beside it.
+  constexpr float kWidestDoor = 10;  // m
+  std::ranges::copy_if(places.thresholds, std::back_inserter(walls),
+                       [&](Segment line) { return glm::distance(line.a, line.b) < kWidestDoor; });
   // Larger tiles make the open ground coarser and the fine band wider. Grow them while that pays.
   constexpr uint64_t kFewNodes = 1'000'000;
   constexpr float kMostTiles = 4e6F;

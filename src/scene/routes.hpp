@@ -24,7 +24,7 @@ struct Routes {
 
 /// The tiles that all fields share.
 struct Tiling {
-  Tiling(const std::vector<Wall>& walls, Vec2 low, Vec2 high);
+  Tiling(const Places& places, Vec2 low, Vec2 high);
   Tiling() = default;
 
   Vec2 origin{0.0F};

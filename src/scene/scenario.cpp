@@ -144,6 +144,14 @@ std::vector<Arrival> read_arrivals(const std::string& name, Assets& assets) {
   return arrivals;
 }
 
+std::vector<std::tuple<std::string, glm::dvec3, glm::dvec3>> door_lines(const Settings& settings) {
+  std::vector<std::tuple<std::string, glm::dvec3, glm::dvec3>> lines;
+  for (const auto& [name, door] : settings.doors) {
+    lines.emplace_back(name, door.line[0].at, door.line[1].at);
+  }
+  return lines;
+}
+
 Json world_part(const Json& document, std::initializer_list<const char*> keys) {
   Json part;
   for (const char* key : keys) {
@@ -244,6 +252,11 @@ void Scenario::read(Json document) {
   }
   read_files(settings, problems);
   problems.throw_if_any(file_.string());
+  if (!doorways_ || door_lines(settings) != door_lines(*settings_)) {
+    attempt("doors", problems,
+            [&] { doorways_ = std::make_shared<const Doorways>(drawn_floor_, settings.doors); });
+    problems.throw_if_any(file_.string());
+  }
   // An item named for its place in the list must keep that name when the list changes.
   const auto keep_names = [&](const char* key, const auto& items) {
     for (size_t index = 0; index < items.size(); ++index) {
@@ -262,17 +275,18 @@ void Scenario::read_floor(const Settings& settings, const Json& document, Proble
     return !document_ || world_part(document, keys) != world_part(*document_, keys);
   };
   if (changed({"plan", "obstacles", "walls", "min", "max", "edges"})) {
+    doorways_.reset();
     attempt("world.plan", problems, [&] {
       const auto& source = settings.world.plan;
-      floor_ = std::make_shared<const Floor>(
+      drawn_floor_ = std::make_shared<const Floor>(
           settings.world, changed({"plan"})
                               ? std::make_shared<const Plan>(source ? read_plan(*source, *assets_) : Plan())
-                              : floor_->plan);
+                              : drawn_floor_->plan);
     });
   }
   const auto check_layer = [&](const Shape& shape, const std::string& place) {
-    if (floor_ && !shape.layer.empty()) {
-      attempt(place + ".layer", problems, [&] { static_cast<void>(floor_->footprint(shape)); });
+    if (drawn_floor_ && !shape.layer.empty()) {
+      attempt(place + ".layer", problems, [&] { static_cast<void>(drawn_floor_->footprint(shape)); });
     }
   };
   std::ranges::for_each(settings.zones,

@@ -3,7 +3,7 @@
 
 #include "params/edit.hpp"
 #include "scene/antenna.hpp"
-#include "scene/floor.hpp"
+#include "scene/doorways.hpp"
 #include "scene/settings.hpp"
 #include "scene/surface.hpp"
 
@@ -36,7 +36,9 @@ class Scenario {
 
   [[nodiscard]] const Json& document() const { return *document_; }
   [[nodiscard]] const Settings& settings() const { return *settings_; }
-  [[nodiscard]] const std::shared_ptr<const Floor>& floor() const { return floor_; }
+  /// With the doors' openings.
+  [[nodiscard]] const std::shared_ptr<const Floor>& floor() const { return doorways_->floor; }
+  [[nodiscard]] const Doorways& doorways() const { return *doorways_; }
   [[nodiscard]] const fs::path& file() const { return file_; }
   [[nodiscard]] const Assets& assets() const { return *assets_; }
   [[nodiscard]] std::string title() const;
@@ -69,7 +71,8 @@ class Scenario {
   std::shared_ptr<Assets> assets_;
   std::shared_ptr<const Json> document_;
   std::shared_ptr<const Settings> settings_;
-  std::shared_ptr<const Floor> floor_;
+  std::shared_ptr<const Floor> drawn_floor_;
+  std::shared_ptr<const Doorways> doorways_;
   std::map<std::string, std::shared_ptr<const std::vector<Arrival>>> arrivals_;
   std::map<std::string, std::shared_ptr<const Surface>> surfaces_;
   std::map<std::string, std::shared_ptr<const GainTable>> gains_;

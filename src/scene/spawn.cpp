@@ -2,294 +2,150 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
+#include <numeric>
 
 #include "kernels/passes/body.hpp"
 #include "params/problems.hpp"
-#include "scene/relax.hpp"
+#include "scene/placement.hpp"
 
 namespace throng {
 namespace {
 
-constexpr const char* kNoRoom = "has no free ground: it lies outside the world or inside an obstacle";
-
-bool is_astray(const SpawnGround& ground, Vec3 at) {
-  const Edges& edges = ground.tables.params.edges;
-  return at != glm::clamp(at, edges.low, edges.high) || !ground.is_walkable(Vec2(at));
-}
-
-/// How many bodies of this radius cover `share` of the region.
-double bodies_covering(const SpawnRegion& region, float radius, int dims, double share) {
-  const double body =
-      dims == 3 ? 4.0 / 3 * std::numbers::pi * std::pow(radius, 3) : std::numbers::pi * std::pow(radius, 2);
-  return share * region.room(radius) / body;
-}
-
-class Spawner {
- public:
-  Spawner(const Tables& tables, const std::vector<SpawnOrder>& orders)
-      : tables_(tables),
-        settings_(tables.scenario.settings()),
-        ground_(tables),
-        orders_(orders),
-        first_id_(orders.front().first_id) {
-    const size_t total = orders.back().first_id + orders.back().count - first_id_;
-    result_.positions.resize(total);
-    result_.velocities.resize(total);
-    for (const SpawnOrder& order : orders) {
-      regions_.emplace_back(ground_, settings_.crowds[order.crowd]);
-    }
-  }
-
-  Newcomers run(std::span<const Position> present) {
-    for (uint32_t index = 0; index < orders_.size(); ++index) {
-      const SpawnOrder& order = orders_[index];
-      if (!crowd_of(order).spawn.points.empty()) {
-        place_listed(order);
-      } else if (is_random(order)) {
-        place_at_random(order, regions_[index]);
-      } else {
-        place_on_lattice(order, regions_[index]);
-      }
-    }
-    problems_.throw_if_any(tables_.scenario.file().string());
-    if (std::ranges::any_of(orders_, [&](const SpawnOrder& order) {
-          return is_random(order) && crowd_of(order).contact.enabled;
-        })) {
-      part_overlaps(present);
-    }
-    problems_.throw_if_any(tables_.scenario.file().string());
-    return std::move(result_);
-  }
-
- private:
-  [[nodiscard]] const Crowd& crowd_of(const SpawnOrder& order) const { return settings_.crowds[order.crowd]; }
-  [[nodiscard]] std::string place_of(const SpawnOrder& order) const {
-    return "crowds." + crowd_of(order).name + ".spawn";
-  }
-  [[nodiscard]] float radius(const SpawnOrder& order, uint32_t id) const {
-    return crowd_of(order).radius.draw(settings_.seed, id, Purpose::radius);
-  }
-
-  /// A formation cannot be topped up, so those who join it later stand where there is room.
-  [[nodiscard]] bool is_random(const SpawnOrder& order) const {
-    const Spawn& spawn = crowd_of(order).spawn;
-    return spawn.points.empty() && (spawn.formation == Formation::random || order.before > 0);
-  }
-
-  void put(const SpawnOrder& order, uint32_t id, Vec3 at) {
-    const Vec3 velocity(crowd_of(order).fixed ? glm::dvec3(0.0) : crowd_of(order).spawn.velocity.at);
-    result_.positions[id - first_id_] = {at.x, at.y, at.z, Tag{order.crowd}};
-    result_.velocities[id - first_id_] = {velocity.x, velocity.y, velocity.z, id};
-  }
-
-  [[nodiscard]] Vec3 jittered(const SpawnOrder& order, uint32_t id, Vec3 at) const {
-    Vec3 shift(0.0F);
-    for (int axis = 0; axis < settings_.dims(); ++axis) {
-      shift[axis] =
-          crowd_of(order).spawn.jitter * (2 * random_unit(settings_.seed, id, Purpose::placement, axis) - 1);
-    }
-    const Vec3 to = at + shift;
-    return ground_.is_walkable(Vec2(to)) && !NearWalls(ground_.walls, Vec2(at)).hide(Vec2(shift)) ? to : at;
-  }
-
-  void refuse_count(const SpawnOrder& order, double fit) {
-    problems_.add(place_of(order),
-                  fmt::format("asked for {}, but about {:.0f} fit", order.count, std::floor(fit)));
-  }
-
-  [[nodiscard]] double fit_at_random(const SpawnOrder& order, const SpawnRegion& region) const {
-    return bodies_covering(region, crowd_of(order).radius.mean, settings_.dims(),
-                           settings_.dims() == 3 ? 0.56 : 0.76);
-  }
-
-  void place_listed(const SpawnOrder& order) {
-    uint32_t astray = 0;
-    for (uint32_t k = 0; k < order.count; ++k) {
-      const Vec3 at = tables_.local(crowd_of(order).spawn.points[order.before + k]);
-      astray += is_astray(ground_, at) ? 1 : 0;
-      put(order, order.first_id + k, jittered(order, order.first_id + k, at));
-    }
-    if (astray > 0) {
-      result_.warnings.push_back(
-          fmt::format("{}.points: {} lie outside the world or inside an obstacle", place_of(order), astray));
-    }
-  }
-
-  void place_on_lattice(const SpawnOrder& order, const SpawnRegion& region) {
-    const Crowd& crowd = crowd_of(order);
-    if (!region.draw(order.first_id, 0, crowd.radius.mean)) {
-      problems_.add(place_of(order), kNoRoom);
-      return;
-    }
-    constexpr double kTightest = 0.8;  // of a diameter: a lattice may start somewhat pressed
-    const std::vector<Vec3> points = region.lattice(
-        order.count, crowd.radius.mean, crowd.contact.enabled ? kTightest * 2 * crowd.radius.mean : 0);
-    if (points.size() < order.count) {
-      refuse_count(order,
-                   static_cast<double>(
-                       region.lattice(order.count, crowd.radius.mean, 1.999 * crowd.radius.mean).size()));
-      return;
-    }
-#pragma omp parallel for if (order.count > 10'000)
-    for (uint32_t k = 0; k < order.count; ++k) {
-      put(order, order.first_id + k, jittered(order, order.first_id + k, points[k]));
-    }
-  }
-
-  void place_at_random(const SpawnOrder& order, const SpawnRegion& region) {
-    const Crowd& crowd = crowd_of(order);
-    const std::optional<Vec3> anywhere = region.draw(order.first_id, 0, crowd.radius.max);
-    if (!anywhere) {
-      problems_.add(place_of(order), kNoRoom);
-      return;
-    }
-    // No packing at all is denser than this, so there is no need to try.
-    if (crowd.contact.enabled && order.count > 1 &&
-        order.count >
-            bodies_covering(region, crowd.radius.mean, settings_.dims(), settings_.dims() == 3 ? 0.74 : 0.91)) {
-      refuse_count(order, fit_at_random(order, region));
-      return;
-    }
-#pragma omp parallel for if (order.count > 10'000)
-    for (uint32_t id = order.first_id; id < order.first_id + order.count; ++id) {
-      put(order, id, region.draw(id, 0, radius(order, id)).value_or(*anywhere));
-    }
-  }
-
-  void part_overlaps(std::span<const Position> present) {
-    std::vector<Ball> balls;
-    const auto point_of = [&](const Position& position) {
-      return Vec3(position.x, position.y, settings_.dims() == 3 ? position.z : 0);
-    };
-    for (const Position& position : present) {
-      if (const CrowdRow& row = tables_.rows[position.tag.crowd()];
-          row.contact.enabled && !position.tag.has(Tag::kDead)) {
-        balls.push_back({point_of(position), radius_of(row, position.tag), kNone, kNone});
-      }
-    }
-    for (uint32_t index = 0; index < orders_.size(); ++index) {
-      const SpawnOrder& order = orders_[index];
-      const size_t first = balls.size();
-      balls.resize(first + (crowd_of(order).contact.enabled ? order.count : 0));
-#pragma omp parallel for if (order.count > 10'000)
-      for (size_t ball = first; ball < balls.size(); ++ball) {
-        const auto id = static_cast<uint32_t>(order.first_id + ball - first);
-        balls[ball] = {point_of(result_.positions[id - first_id_]), radius(order, id), id,
-                       is_random(order) ? index : kNone};
-      }
-    }
-    std::map<uint32_t, uint32_t> cramped;
-    for (const uint32_t ball : relax(balls, regions_, settings_.dims())) {
-      ++cramped[balls[ball].region];
-    }
-    for (const auto& [index, count] : cramped) {
-      problems_.add(
-          place_of(orders_[index]),
-          fmt::format("asked for {}, but {} still overlap; about {:.0f} fit where nobody else stands",
-                      orders_[index].count, count, std::floor(fit_at_random(orders_[index], regions_[index]))));
-    }
-#pragma omp parallel for if (balls.size() > 10'000)
-    for (const Ball& ball : balls) {
-      if (ball.region != kNone) {
-        put(orders_[ball.region], ball.id, ball.position);
-      }
-    }
-  }
-
-  const Tables& tables_;
-  const Settings& settings_;
-  SpawnGround ground_;
-  const std::vector<SpawnOrder>& orders_;
-  uint32_t first_id_;
-  std::vector<SpawnRegion> regions_;
-  Problems problems_;
-  Newcomers result_;
+/// Orders that may touch each other, directly or through others.
+struct Neighbourhood {
+  std::vector<SpawnOrder> orders;
+  Bounds bounds;
 };
 
-/// Spots that do not overlap, so that any of them can be filled in the same substep.
-std::vector<Vec3> spots_in_region(const Tables& tables, uint32_t index) {
-  const Settings& settings = tables.scenario.settings();
-  const Crowd& crowd = settings.crowds[index];
-  const SpawnGround ground(tables);
-  const std::vector<SpawnRegion> regions = {SpawnRegion(ground, crowd)};
-  const float radius = std::max(crowd.radius.max, tables.rows[index].fluid_kernel.spacing / 2);
-  if (!regions[0].draw(0, 0, radius)) {
-    throw InputError(tables.scenario.file().string(), "crowds." + crowd.name + ".spawn", kNoRoom);
-  }
-  const double most = std::clamp(20 * crowd.spawn.rate.value_or(0) * settings.time_step, 1024.0, 1e6);
-  if (crowd.spawn.formation == Formation::grid) {
-    return regions[0].lattice(static_cast<uint32_t>(most), radius, 1.999 * radius);
-  }
-  std::vector<Ball> balls;
-  const double count = std::clamp(
-      bodies_covering(regions[0], radius, settings.dims(), settings.dims() == 3 ? 0.35 : 0.55), 1.0, most);
-  for (uint32_t id = ~(index << 20U); static_cast<double>(balls.size()) + 1 <= count; --id) {
-    if (const auto at = regions[0].draw(id, 0, radius)) {
-      balls.push_back({*at, radius, id, 0});
+std::vector<Neighbourhood> neighbourhoods_of(const SpawnGround& ground, const std::vector<SpawnOrder>& orders) {
+  std::vector<Bounds> reaches(orders.size());
+  std::ranges::transform(orders, reaches.begin(),
+                         [&](const SpawnOrder& order) { return reach_of(ground, order); });
+  std::vector<bool> is_taken(orders.size());
+  std::vector<Neighbourhood> all;
+  for (size_t first = 0; first < orders.size(); ++first) {
+    if (is_taken[first]) {
+      continue;
+    }
+    std::vector<size_t> members = {first};
+    for (size_t next = 0; next < members.size(); ++next) {
+      for (size_t other = first + 1; other < orders.size(); ++other) {
+        if (!is_taken[other] && reaches[members[next]].meets(reaches[other])) {
+          is_taken[other] = true;
+          members.push_back(other);
+        }
+      }
+    }
+    std::ranges::sort(members);
+    Neighbourhood& near = all.emplace_back();
+    for (const size_t member : members) {
+      near.orders.push_back(orders[member]);
+      near.bounds = {glm::min(near.bounds.low, reaches[member].low),
+                     glm::max(near.bounds.high, reaches[member].high)};
     }
   }
-  for (const uint32_t cramped : relax(balls, regions, settings.dims())) {
-    balls[cramped].region = cramped == 0 ? 0 : kNone;
+  return all;
+}
+
+/// The most of an overfull order that could be placed beside the others, found by trying; 0 if none could.
+uint32_t count_that_fits(const SpawnGround& ground, std::vector<SpawnOrder> orders, size_t overfull,
+                         const std::vector<Occupant>& present) {
+  constexpr double kQuickToFail = 3000;  // above it, the first try leaves a margin
+  constexpr double kMostToTry = 1e6;
+  const Settings& settings = ground.tables.scenario.settings();
+  const Crowd& crowd = settings.crowds[orders[overfull].crowd];
+  double count = bodies_covering(SpawnRegion(ground, crowd, 0), crowd.radius.mean, settings.dims(),
+                                 settings.dims() == 3 ? 0.56 : 0.76);
+  count = std::min(count, orders[overfull].count - 1.0);
+  count *= count > kQuickToFail ? 0.9 : 1;
+  for (double share = 0.96; count >= 1 && count <= kMostToTry; share *= share) {
+    orders[overfull].count = static_cast<uint32_t>(count);
+    if (std::ranges::none_of(place(ground, orders, present), &Placed::is_overfull)) {
+      break;
+    }
+    count = std::floor(count * share);
   }
-  std::ranges::sort(balls, {}, &Ball::id);
-  std::vector<Vec3> spots;
-  for (const Ball& ball : balls) {
-    if (ball.region != kNone) {
-      spots.push_back(ball.position);
+  return static_cast<uint32_t>(count);
+}
+
+std::string explain_overfull(const SpawnGround& ground, const std::vector<SpawnOrder>& orders, size_t overfull,
+                             const std::vector<Occupant>& present) {
+  const uint32_t asked = orders[overfull].count;
+  const uint32_t beside_others = count_that_fits(ground, orders, overfull, present);
+  if (beside_others > 0 || (orders.size() == 1 && present.empty())) {
+    return fmt::format("asked for {}, but about {} fit", asked, beside_others);
+  }
+  return fmt::format("asked for {}, but others take the room; about {} fit where nobody else stands", asked,
+                     count_that_fits(ground, {orders[overfull]}, 0, {}));
+}
+
+Occupants occupants_of(const Tables& tables, std::span<const Position> present) {
+  std::vector<Occupant> batch;
+  for (const Position& position : present) {
+    if (const CrowdRow& row = tables.rows[position.tag.crowd()]; !position.tag.has(Tag::kDead)) {
+      const Vec3 point(position.x, position.y, tables.uses(feature::k3D) ? position.z : 0);
+      batch.push_back(Occupant::of(row, point, radius_of(row, position.tag)));
     }
   }
-  return spots;
+  Occupants occupants;
+  occupants.add(std::move(batch));
+  return occupants;
+}
+
+void append(const Settings& settings, const Placed& placed, Newcomers& result) {
+  const Crowd& crowd = settings.crowds[placed.order.crowd];
+  const Vec3 velocity(crowd.fixed ? glm::dvec3(0.0) : crowd.spawn.velocity.at);
+  const size_t first = result.positions.size();
+  result.positions.resize(first + placed.points.size());
+  result.velocities.resize(first + placed.points.size());
+#pragma omp parallel for if (placed.points.size() > 10'000)
+  for (size_t member = 0; member < placed.points.size(); ++member) {
+    const Vec3 at = placed.points[member];
+    result.positions[first + member] = {at.x, at.y, at.z, Tag{placed.order.crowd}};
+    result.velocities[first + member] = {velocity.x, velocity.y, velocity.z,
+                                         placed.order.first_id + static_cast<uint32_t>(member)};
+  }
+  result.left_out.push_back(placed.order.count - static_cast<uint32_t>(placed.points.size()));
+  for (const std::string& warning : placed.warnings) {
+    result.warnings.push_back(fmt::format("crowds.{}.spawn{}", crowd.name, warning));
+  }
 }
 
 }  // namespace
 
-Newcomers spawn(const Tables& tables, const std::vector<SpawnOrder>& orders,
-                std::span<const Position> present) {
-  return orders.empty() ? Newcomers() : Spawner(tables, orders).run(present);
-}
-
-std::vector<std::string> doubts_about_sites(const Tables& tables, const Source& source,
-                                            std::span<const Site> sites) {
+Newcomers spawn(const Tables& tables, const std::vector<SpawnOrder>& orders, std::span<const Position> present,
+                std::span<const VertexPosition> vertices) {
   const Settings& settings = tables.scenario.settings();
-  const Spawn& spawn = settings.crowds[source.crowd].spawn;
-  const std::string place = "crowds." + settings.crowds[source.crowd].name + ".spawn";
-  if (sites.empty()) {
-    return {place + ".arrivals: the file has no rows"};
-  }
-  std::vector<std::string> doubts;
-  if (!spawn.points.empty() || !spawn.arrivals.path.empty()) {
-    const SpawnGround ground(tables);
-    if (const auto astray =
-            std::ranges::count_if(sites, [&](const Site& site) { return is_astray(ground, site.position); });
-        astray > 0) {
-      doubts.push_back(fmt::format("{}: {} places lie outside the world or inside an obstacle", place, astray));
+  const SpawnGround ground(tables, vertices);
+  const Occupants occupants = occupants_of(tables, present);
+  std::vector<Placed> all;
+  Problems problems;
+  for (const auto& [near, bounds] : neighbourhoods_of(ground, orders)) {
+    std::vector<Placed> placed = place(ground, near, occupants.within(bounds));
+    for (size_t index = 0; index < near.size(); ++index) {
+      constexpr size_t kMostExplained = 3;  // each takes several tries
+      std::string cause = placed[index].refusal;
+      if (placed[index].is_overfull) {
+        cause = problems.list().size() < kMostExplained
+                    ? explain_overfull(ground, near, index, occupants.within(bounds))
+                    : fmt::format("asked for {}, but fewer fit", near[index].count);
+      }
+      if (!cause.empty()) {
+        problems.add("crowds." + settings.crowds[near[index].crowd].name + ".spawn", cause);
+      }
     }
+    std::ranges::move(placed, std::back_inserter(all));
   }
-  if (sites.front().time > settings.duration) {
-    doubts.push_back(
-        fmt::format("{}.arrivals: the first is at {} s, after the run's end", place, sites.front().time));
-  }
-  return doubts;
-}
+  problems.throw_if_any(tables.scenario.file().string());
 
-std::vector<Site> source_sites(const Tables& tables, uint32_t crowd) {
-  const Crowd& settings = tables.scenario.settings().crowds[crowd];
-  std::vector<Site> sites;
-  if (!settings.spawn.arrivals.path.empty()) {
-    for (const Arrival& arrival : tables.scenario.arrivals(settings)) {
-      sites.push_back({tables.local(arrival.point), crowd, arrival.time});
-    }
-  } else if (!settings.spawn.points.empty()) {
-    for (const Point& point : settings.spawn.points) {
-      sites.push_back({tables.local(point), crowd, 0});
-    }
-  } else {
-    for (const Vec3 spot : spots_in_region(tables, crowd)) {
-      sites.push_back({spot, crowd, 0});
-    }
-  }
-  return sites;
+  std::ranges::sort(all, {}, [](const Placed& placed) { return placed.order.first_id; });
+  Newcomers result;
+  const size_t total = std::transform_reduce(all.begin(), all.end(), size_t{0}, std::plus(),
+                                             [](const Placed& placed) { return placed.points.size(); });
+  result.positions.reserve(total);
+  result.velocities.reserve(total);
+  std::ranges::for_each(all, [&](const Placed& placed) { append(settings, placed, result); });
+  return result;
 }
 
 }  // namespace throng

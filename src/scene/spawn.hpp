@@ -1,4 +1,4 @@
-// Places new particles. The result is a function of the scenario, the seed and the ids.
+// Places new particles. Where a crowd starts depends on the seed and on what is near it, and on nothing else.
 #pragma once
 
 #include <span>
@@ -17,18 +17,16 @@ struct SpawnOrder {
 struct Newcomers {
   std::vector<Position> positions;
   std::vector<Velocity> velocities;
+  std::vector<uint32_t> left_out;  ///< of each order, for want of room; their ids go unused
   std::vector<std::string> warnings;
 };
 
-/// `orders` have consecutive ids. Those placed at random overlap neither each other nor any of
-/// `present`. Throws InputError where there is no room.
-Newcomers spawn(const Tables& tables, const std::vector<SpawnOrder>& orders, std::span<const Position> present);
+inline constexpr const char* kNoRoom = "has no free ground: it lies outside the world or inside an obstacle";
 
-/// Where a crowd that appears over time does so.
-std::vector<Site> source_sites(const Tables& tables, uint32_t crowd);
-
-/// Warnings about listed places and times that can hardly be meant.
-std::vector<std::string> doubts_about_sites(const Tables& tables, const Source& source,
-                                            std::span<const Site> sites);
+/// `orders` have consecutive ids. Apart from those at listed points, nobody starts in a solid or on one of
+/// `present`. `vertices` are where the bodies are, or none if they are at their start. Throws InputError where
+/// there is no room.
+Newcomers spawn(const Tables& tables, const std::vector<SpawnOrder>& orders, std::span<const Position> present,
+                std::span<const VertexPosition> vertices);
 
 }  // namespace throng

@@ -206,7 +206,7 @@ class SpringCompiler {
     const double turn = settings_.time_step / substeps / springs.turns;
     const double drag = settings_.world.drag;
     springs.turn = static_cast<float>(turn);
-    springs.drag_keep = static_cast<float>(std::exp(-drag * turn));
+    springs.drag_loss = static_cast<float>(-std::expm1(-drag * turn));
     springs.drag_kick = static_cast<float>(drag > 0 ? -std::expm1(-drag * turn) / drag : turn);
     springs.speed_cap = settings_.world.max_speed.value_or(kNoSpeedCap);
     if (needed > kMostTurns) {

@@ -5,9 +5,11 @@
 
 #include "params/problems.hpp"
 #include "params/reflect.hpp"
+#include "scene/crowd_keys.hpp"
+#include "scene/exits.hpp"
 #include "scene/fields.hpp"
 #include "scene/grid_layout.hpp"
-#include "scene/spawn.hpp"
+#include "scene/source_sites.hpp"
 
 namespace throng {
 namespace {
@@ -42,7 +44,7 @@ std::string part_of(const Json& document, const char* key) {
 std::string hindrances_of(const Scenario& scenario) {
   std::string all;
   for (const auto& [name, door] : scenario.settings().doors) {
-    all += door.open ? "" : dump(door.line).dump();
+    all += dump(door.line).dump() + (door.open ? "open" : "closed");
   }
   for (const auto& [name, zone] : scenario.settings().zones) {
     all += zone.stairs || zone.speed_factor != 1 ? dump(zone).dump() : "";
@@ -52,6 +54,13 @@ std::string hindrances_of(const Scenario& scenario) {
 
 }  // namespace
 
+Heritage Heritage::of(const Scenario& scenario) {
+  Heritage heritage;
+  heritage.origin = (scenario.floor()->low + scenario.floor()->high) / 2.0;
+  heritage.key_shifts = key_shifts_of(scenario);
+  return heritage;
+}
+
 Tables::Tables(Scenario from, Heritage inherited, const Tables* earlier)
     : scenario(std::move(from)), heritage(std::move(inherited)), warnings(scenario.floor()->plan->notes) {
   compile_crowds();
@@ -59,6 +68,7 @@ Tables::Tables(Scenario from, Heritage inherited, const Tables* earlier)
   routes = Routes(scenario.settings(), rows);
   compile_world();
   compile_places(compile_grid(), earlier);
+  compile_bodies(earlier);
   compile_sources(earlier);
   compile_others(earlier);
 }
@@ -73,7 +83,9 @@ void Tables::compile_others(const Tables* earlier) {
   patterns = PatternTables(scenario, *places, heritage.pattern_slots);
   params.patterns.slots = static_cast<uint32_t>(heritage.pattern_slots.size());
   params.features |= patterns.rows.empty() ? 0 : feature::kPatterns;
+}
 
+void Tables::compile_bodies(const Tables* earlier) {
   const bool same_files = earlier != nullptr && &earlier->scenario.assets() == &scenario.assets() &&
                           earlier->heritage.origin == heritage.origin;
   weave.renew(same_files ? &earlier->weave : nullptr, Weave::inputs(scenario.settings()),
@@ -101,6 +113,7 @@ void Tables::compile_crowds() {
     row.mass = crowd.mass;
     row.charge = crowd.charge;
     row.fixed = crowd.fixed;
+    row.key_shift = rows.size() <= heritage.key_shifts.size() ? heritage.key_shifts[rows.size() - 1] : 0;
     row.release_rate = static_cast<float>(crowd.spawn.rate.value_or(0));
     row.team =
         teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
@@ -148,11 +161,11 @@ void Tables::compile_pairs() {
 void Tables::compile_world() {
   const Settings& settings = scenario.settings();
   const World& world = settings.world;
-  pace = work_out_pace(scenario, rows, overrides);
+  pace = work_out_pace(scenario, rows, overrides, heritage.top_speed);
   if (!settings.substeps && pace.substeps_needed > kMostSubsteps) {
-    warnings.push_back(fmt::format(
-        "a stable step needs {:.3g} substeps, but takes {}: shorten time_step, or soften the stiffest crowd",
-        pace.substeps_needed, kMostSubsteps));
+    warnings.push_back(
+        fmt::format("a stable step needs {:.3g} substeps, but takes {}: shorten time_step, or {}",
+                    pace.substeps_needed, kMostSubsteps, fmt::join(pace.remedies, ", and ")));
   }
   const double substep = settings.time_step / pace.substeps;
   params.seed = settings.seed;
@@ -160,9 +173,10 @@ void Tables::compile_world() {
   params.substeps = pace.substeps;
   params.substep = static_cast<float>(substep);
   params.gravity = world.gravity.at;
-  params.drag_keep = static_cast<float>(std::exp(-world.drag * substep));
-  params.drag_kick =
-      static_cast<float>(world.drag > 0 ? -std::expm1(-world.drag * substep) / world.drag : substep);
+  const double decay = world.drag * substep;
+  params.drag_loss = static_cast<float>(-std::expm1(-decay));
+  params.drag_kick = static_cast<float>(decay > 0 ? -std::expm1(-decay) / world.drag : substep);
+  params.drag_lag = static_cast<float>(decay > 1e-6 ? 1 / decay - 1 / std::expm1(decay) : 0.5);
   params.restitution = world.restitution;
   heritage.top_speed = std::max(heritage.top_speed, pace.expected_speed);
   params.speed_cap = world.max_speed.value_or(
@@ -237,26 +251,30 @@ void Tables::compile_places(float reach, const Tables* earlier) {
   const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor() &&
                           earlier->heritage.origin == heritage.origin;
   places.renew(same_floor ? &earlier->places : nullptr,
-               fmt::format("{} {}{}{}{}", reach, part_of(document, "zones"), part_of(document, "doors"),
-                           part_of(document, "measures"), Json(heritage.line_bits).dump()),
+               fmt::format("{} {}{}{}{}{}", reach, part_of(document, "zones"), part_of(document, "doors"),
+                           part_of(document, "measures"), Json(heritage.line_bits).dump(),
+                           exit_zones(scenario.settings())),
                [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
   heritage.line_bits = places->line_bits;
   std::ranges::copy(places->warnings, std::back_inserter(warnings));
-  const bool any = !places->walls.empty() || !places->turnstiles.empty();
+  const bool any = !places->obstacles.all.empty() || !places->turnstiles.empty();
   params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
+  params.marks.first_exit = places->first_exit;
 
   ground = hash_of(hindrances_of(scenario));
   const std::vector<uint64_t>& goals = routes.goal_hashes;
   tiling.renew(same_floor ? &earlier->tiling : nullptr,
                goals.empty() ? "" : fmt::format("{} {} {}", reach, ground, fmt::join(goals, ",")), [&] {
                  return goals.empty() ? Tiling()
-                                      : Tiling(places->walls, Vec2(params.edges.low), Vec2(params.edges.high));
+                                      : Tiling(*places, Vec2(params.edges.low), Vec2(params.edges.high));
                });
 }
 
 void Tables::compile_sources(const Tables* earlier) {
   const Settings& settings = scenario.settings();
-  std::string inputs = fmt::format("{} {};", settings.seed, settings.time_step);
+  std::string inputs =
+      fmt::format("{} {} {}{};", settings.seed, settings.time_step, part_of(scenario.document(), "meshes"),
+                  part_of(scenario.document(), "colliders"));
   for (uint32_t index = 0; index < rows.size(); ++index) {
     if (const Crowd& crowd = settings.crowds[index]; crowd.spawn.over_time()) {
       sources.push_back({index, crowd.spawn.rate == 0.0 ? 0 : crowd.size(), 0, 0, crowd.spawn.rate.value_or(0),
@@ -269,9 +287,10 @@ void Tables::compile_sources(const Tables* earlier) {
   }
   const bool same_places = earlier != nullptr && earlier->places.value == places.value;
   sites.renew(same_places ? &earlier->sites : nullptr, inputs, [&] {
+    const std::vector<uint32_t> keys = sources.empty() ? std::vector<uint32_t>() : first_keys_of(scenario);
     std::vector<Site> all;
     for (const Source& source : sources) {
-      std::ranges::copy(source_sites(*this, source.crowd), std::back_inserter(all));
+      std::ranges::copy(source_sites(*this, source.crowd, keys[source.crowd]), std::back_inserter(all));
     }
     return all;
   });

@@ -16,11 +16,10 @@ struct Heritage {
   bool had_combat = false;  ///< then there may be dead, whatever the crowds do now
   std::vector<std::string> line_bits;
   std::vector<std::string> pattern_slots;
-  uint64_t map_cells = 0;  ///< set when people first walk, so that a change of count keeps the maps
+  uint64_t map_cells = 0;            ///< set when people first walk, so that a change of count keeps the maps
+  std::vector<uint32_t> key_shifts;  ///< CrowdRow::key_shift of each crowd; 0 for those beyond its end
 
-  static Heritage of(const Scenario& scenario) {
-    return {(scenario.floor()->low + scenario.floor()->high) / 2.0, 0, false, {}, {}, 0};
-  }
+  static Heritage of(const Scenario& scenario);
 };
 
 /// A costly result, and the inputs that it was made from.
@@ -56,7 +55,7 @@ struct Tables {
   std::vector<CrowdRow> rows;
   std::vector<PairOverride> overrides;
   Routes routes;
-  uint64_t ground = 0;  ///< a hash of what all ways depend on beside the floor: closed doors and slow zones
+  uint64_t ground = 0;  ///< a hash of what all ways depend on beside the floor: doors and slow zones
   Kept<Places> places;
   Kept<Tiling> tiling;  ///< a new one means new fields
   std::vector<Source> sources;
@@ -73,6 +72,7 @@ struct Tables {
   void compile_world();
   float compile_grid();
   void compile_places(float reach, const Tables* earlier);
+  void compile_bodies(const Tables* earlier);
   void compile_sources(const Tables* earlier);
   void compile_others(const Tables* earlier);
 };

@@ -134,7 +134,8 @@ struct Stairs {
                  "Speed up",
                  "m/s",
                  {0.01, 10, 0.2, 1.5},
-                 "Over the ground, for a person of the crowd's mean speed; others in proportion."});
+                 "Over the ground. If given, it is for a person of the crowd's mean speed; the default is for "
+                 "one who walks 1.34 m/s on the level. Others go in proportion."});
     v(speed_down, {"speed_down", "Speed down", "m/s", {0.01, 10, 0.2, 1.5}, "The same, going down."});
   }
 };
@@ -163,7 +164,11 @@ struct Door {
   template <class Visitor>
   void declare(Visitor& v) {
     v(line, {"line", "Line", "m", kCoordinates, "Its two ends."});
-    v(open, {"open", "Open", "", {}, "A closed door is a wall."});
+    v(open, {"open",
+             "Open",
+             "",
+             {},
+             "A closed door is a wall. An open one makes an opening in the wall that it lies on."});
     v(flow_limit, {"flow_limit",
                    "Flow limit",
                    "1/s",

@@ -6,6 +6,11 @@
 
 namespace throng {
 
+void DeviceTables::Index::assign(const IndexTables& tables) {
+  starts.assign(tables.starts);
+  items.assign(tables.items);
+}
+
 PlaneIndex DeviceTables::Index::view(const IndexTables& tables) const {
   PlaneIndex index = tables.layout;
   index.starts = starts.data();
@@ -25,13 +30,16 @@ SimParams DeviceTables::upload(const Tables& tables) {
   const Places& places = *tables.places;
   if (indexed_ != tables.places.value) {
     indexed_ = tables.places.value;
-    wall_index_.starts.assign(places.wall_index.starts);
-    wall_index_.items.assign(places.wall_index.items);
-    mark_index_.starts.assign(places.mark_index.starts);
-    mark_index_.items.assign(places.mark_index.items);
+    wall_index_.assign(places.obstacles.index);
+    exit_wall_index_.assign(places.exit_walls.index);
+    mark_index_.assign(places.mark_index);
   }
-  params.walls = {walls_.update(places.walls), wall_index_.view(places.wall_index)};
-  params.marks.all = marks_.update(places.marks);
+  params.walls = {walls_.update(places.obstacles.all), wall_index_.view(places.obstacles.index)};
+  params.exit_walls = {exit_walls_.update(places.exit_walls.all),
+                       exit_wall_index_.view(places.exit_walls.index)};
+  std::vector<Mark> marks = places.marks;
+  marks.insert(marks.end(), places.mark_images.begin(), places.mark_images.end());
+  params.marks.all = marks_.update(marks);
   params.marks.index = mark_index_.view(places.mark_index);
   params.marks.zones = zones_.update(places.zones);
   params.marks.edges = edges_.update(places.edges);

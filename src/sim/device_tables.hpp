@@ -17,15 +17,13 @@ class DeviceTables {
   /// Returns whether the navigation fields were built anew.
   bool derive(const Tables& tables, const SimParams& params);
 
-  /// One for each site, from the last pass that set them.
-  [[nodiscard]] std::vector<uint8_t> site_flags() const { return site_flags_.read(); }
-
   [[nodiscard]] static size_t field_bytes(const Tables& tables);
 
  private:
   struct Index {
     Array<uint32_t> starts;
     Array<uint32_t> items;
+    void assign(const IndexTables& tables);
     [[nodiscard]] PlaneIndex view(const IndexTables& tables) const;
   };
 
@@ -43,10 +41,12 @@ class DeviceTables {
   Table<Goal> goals_{backend_};
   Table<uint32_t> goal_zones_{backend_};
   Table<Wall> walls_{backend_};
+  Table<Wall> exit_walls_{backend_};
   Table<Mark> marks_{backend_};
   Table<Zone> zones_{backend_};
   Table<Segment> edges_{backend_};
   Index wall_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
+  Index exit_wall_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
   Index mark_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
   Array<Tile> tiles_{backend_};
   PitchedArray<Waymark> fields_{backend_};

@@ -6,6 +6,11 @@
 
 namespace throng {
 
+bool is_energy_quick(const SimParams& params, uint32_t count, const Backend& backend) {
+  const bool sums_pairs = params.fields.coulomb.sources != nullptr || params.fields.newton.sources != nullptr;
+  return !sums_pairs || count <= (backend.on_gpu() ? 500'000U : 20'000U);
+}
+
 Energy measure_energy(const Tables& tables, const HostParticles& particles, const SimParams& params,
                       Backend& backend) {
   const Fields& fields = params.fields;
@@ -16,7 +21,10 @@ Energy measure_energy(const Tables& tables, const HostParticles& particles, cons
   Energy energy;
   for (uint32_t index = 0; index < particles.count; ++index) {
     const CrowdRow& crowd = tables.rows[particles.positions()[index].tag.crowd()];
-    const double mass = crowd.mass.draw(params.seed, particles.velocities()[index].id, Purpose::mass);
+    if (particles.positions()[index].tag.has_left()) {
+      continue;
+    }
+    const double mass = crowd.draw(crowd.mass, params.seed, particles.velocities()[index].id, Purpose::mass);
     const glm::dvec3 at = widened(particles.positions()[index]);
     const glm::dvec3 velocity = widened(particles.velocities()[index]);
     const glm::dvec3 from_trap = at - glm::dvec3(fields.trap_centre);

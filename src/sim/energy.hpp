@@ -13,4 +13,7 @@ struct Tables;
 Energy measure_energy(const Tables& tables, const HostParticles& particles, const SimParams& params,
                       Backend& backend);
 
+/// Whether measuring it takes about a second at most.
+bool is_energy_quick(const SimParams& params, uint32_t count, const Backend& backend);
+
 }  // namespace throng

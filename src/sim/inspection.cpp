@@ -41,7 +41,7 @@ std::vector<Jam> Simulation::find_jams() const {
   return jams;
 }
 
-Summary Simulation::summary() const {
+Summary Simulation::summary(Effort effort) const {
   Summary summary;
   constexpr std::array kStatusOfHalt = {Status::finished, Status::emptied, Status::stalled, Status::failed};
   static_assert(kStatusOfHalt.size() == static_cast<size_t>(Halt::failed) + 1);
@@ -76,9 +76,7 @@ Summary Simulation::summary() const {
       figures.reached = static_cast<double>(ledger.reached) / ledger.spawned;
     }
     if (counted.alive > 0) {
-      figures.centroid =
-          glm::dvec3(counted.alive_sum) * (static_cast<double>(params_.census_unit) / counted.alive) +
-          tables_->heritage.origin;
+      figures.centroid = centre_of<double>(params_, counted.of_alive, counted.alive) + tables_->heritage.origin;
     }
     if (tables_->uses(feature::kWalk)) {
       figures.peak_force = ledger.peak_load;
@@ -86,7 +84,7 @@ Summary Simulation::summary() const {
     summary.crowds.push_back(figures);
     if (!any_goals || (crowd.walk.enabled && crowd.walk.goal)) {
       last_exit = std::max(last_exit, ledger.last_exit_step);
-      all_out = all_out && counted.alive == 0 && ledger.spawned >= crowd.size();
+      all_out = all_out && counted.alive == 0 && ledger.spawned + left_out_of(crowd, ledger) >= crowd.size();
     }
   }
   if (all_out && last_exit > 0) {
@@ -94,7 +92,8 @@ Summary Simulation::summary() const {
   }
 
   describe_bodies(summary);
-  if (tables_->uses(feature::kFields)) {
+  if (tables_->uses(feature::kFields) &&
+      (effort == Effort::full || is_energy_quick(params_, clock_.count, *backend_))) {
     summary.energy = measure_energy(*tables_, store_.read(clock_.count), params_, *backend_);
   }
 
@@ -147,6 +146,16 @@ void Simulation::describe_bodies(Summary& summary) const {
   }
 }
 
+uint32_t Simulation::count() const {
+  if (!tables_->uses(feature::kWalk)) {
+    return clock_.count;
+  }
+  uint32_t present = 0;
+  std::ranges::for_each(ledgers_.read(),
+                        [&](const Ledger& ledger) { present += ledger.spawned - ledger.exited; });
+  return std::min(present, clock_.count);
+}
+
 uint64_t Simulation::exited() const {
   uint64_t total = 0;
   std::ranges::for_each(ledgers_.read(), [&](const Ledger& ledger) { total += ledger.exited; });
@@ -182,7 +191,7 @@ std::vector<Particle> Simulation::particles(float lag) const {
   const std::span<const Position> positions = all.positions();
   const std::span<const Velocity> velocities = all.velocities();
   const bool flat = !tables_->uses(feature::k3D);
-  const Walls walls = tables_->places->host_walls();
+  const Walls walls = tables_->places->obstacles.view();
   std::vector<Particle> living;
   living.reserve(all.count);
   for (uint32_t index = 0; index < all.count; ++index) {
@@ -241,7 +250,14 @@ void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag) const {
     sprites.resize(0);
     sprites.resize(store_.capacity());
   }
-  backend_->run(compiled_for<Publish>(params_.features, sprites.data(), shade, lag), clock_.count);
+  uint32_t* places = nullptr;
+  if (count() < clock_.count) {
+    // The sort's arrays are scratch between substeps.
+    places = reinterpret_cast<uint32_t*>(params_.grid.tickets);
+    backend_->run(MarkPresent{params_.grid.members}, clock_.count);
+    backend_->scan(params_.grid.members, places, clock_.count);
+  }
+  backend_->run(compiled_for<Publish>(params_.features, sprites.data(), places, shade, lag), clock_.count);
   backend_->finish();
 }
 

@@ -25,13 +25,17 @@ std::vector<uint32_t> match_crowds(const Settings& earlier, const Settings& late
 }
 
 /// Moves the particles to their new rows, and takes the youngest from crowds that have too many.
-void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const Settings& settings,
+void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const Tables& tables,
           std::vector<Ledger>& ledgers) {
+  const Settings& settings = tables.scenario.settings();
   std::vector<uint32_t> new_crowds;
   std::vector<std::pair<uint32_t, uint32_t>> candidates;  // id and index
   for (uint32_t index = 0; index < particles.count; ++index) {
-    const uint32_t crowd = new_crowds.emplace_back(matches[particles.positions()[index].tag.crowd()]);
-    if (crowd != kNone && ledgers[crowd].spawned > settings.crowds[crowd].size()) {
+    const Tag tag = particles.positions()[index].tag;
+    // Those who have left walk on only while anyone walks.
+    const uint32_t crowd =
+        new_crowds.emplace_back(tag.has_left() && !tables.uses(feature::kWalk) ? kNone : matches[tag.crowd()]);
+    if (crowd != kNone && !tag.has_left() && ledgers[crowd].spawned > settings.crowds[crowd].size()) {
       candidates.emplace_back(particles.velocities()[index].id, index);
     }
   }
@@ -48,43 +52,64 @@ void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const 
 
 }  // namespace
 
+Heritage inherited_by(const Settings& edited, const Tables& earlier) {
+  Heritage heritage = earlier.heritage;
+  heritage.key_shifts.assign(edited.crowds.size(), 0);
+  const std::vector<uint32_t> matches = match_crowds(earlier.scenario.settings(), edited);
+  for (size_t old = 0; old < matches.size(); ++old) {
+    if (matches[old] != kNone) {
+      heritage.key_shifts[matches[old]] = earlier.rows[old].key_shift;
+    }
+  }
+  return heritage;
+}
+
 PopulationChange plan_population(const Tables* earlier, const Tables& tables,
                                  const std::vector<Ledger>& ledgers, uint32_t next_id,
-                                 const std::function<HostParticles()>& present) {
+                                 const std::function<HostParticles()>& present,
+                                 const std::function<std::vector<VertexPosition>()>& vertices) {
   const Settings& settings = tables.scenario.settings();
-  PopulationChange change{std::vector<Ledger>(settings.crowds.size()), {}, {}, {}};
+  PopulationChange change{std::vector<Ledger>(settings.crowds.size()), {}, {}, next_id, {}};
   const std::vector<uint32_t>& matches = change.matches =
       earlier != nullptr ? match_crowds(earlier->scenario.settings(), settings) : std::vector<uint32_t>();
-  bool any_move = false;
+  bool any_move = earlier != nullptr && earlier->uses(feature::kWalk) && !tables.uses(feature::kWalk);
   for (uint32_t index = 0; index < matches.size(); ++index) {
     any_move |= matches[index] != index;
     if (matches[index] != kNone) {
-      const Ledger& ledger = change.ledgers[matches[index]] = ledgers[index];
-      any_move |= ledger.spawned > std::max(settings.crowds[matches[index]].size(), ledger.exited);
+      const Crowd& crowd = settings.crowds[matches[index]];
+      Ledger& ledger = change.ledgers[matches[index]] = ledgers[index];
+      any_move |= ledger.spawned > std::max(crowd.size(), ledger.exited);
+      if (crowd.spawn.over_time() != earlier->scenario.settings().crowds[index].spawn.over_time()) {
+        ledger.next_site = 0;
+      }
     }
   }
   if (any_move) {
-    thin(change.kept.emplace(present()), matches, settings, change.ledgers);
+    thin(change.kept.emplace(present()), matches, tables, change.ledgers);
   }
 
   std::vector<SpawnOrder> orders;
   for (uint32_t index = 0; index < settings.crowds.size(); ++index) {
     const Crowd& crowd = settings.crowds[index];
-    Ledger& ledger = change.ledgers[index];
-    if (!crowd.spawn.over_time() && ledger.spawned < crowd.size()) {
-      const uint32_t count = crowd.size() - ledger.spawned;
-      if (next_id > INT32_MAX - count) {
+    const uint32_t before = change.ledgers[index].spawned + left_out_of(crowd, change.ledgers[index]);
+    if (!crowd.spawn.over_time() && before < crowd.size()) {
+      const uint32_t count = crowd.size() - before;
+      if (change.next_id > INT32_MAX - count) {
         throw InputError(tables.scenario.file().string(), "crowds." + crowd.name + ".count",
                          "a run can have 2,147,483,647 particles in all");
       }
-      orders.push_back({index, count, next_id, ledger.spawned});
-      next_id += count;
-      ledger.spawned = crowd.size();
+      orders.push_back({index, count, change.next_id, before});
+      change.next_id += count;
     }
   }
   if (!orders.empty()) {
     const HostParticles unchanged = earlier != nullptr && !change.kept ? present() : HostParticles();
-    change.added = spawn(tables, orders, (change.kept ? *change.kept : unchanged).positions());
+    change.added = spawn(tables, orders, (change.kept ? *change.kept : unchanged).positions(), vertices());
+  }
+  for (size_t order = 0; order < orders.size(); ++order) {
+    Ledger& ledger = change.ledgers[orders[order].crowd];
+    ledger.spawned += orders[order].count - change.added.left_out[order];
+    ledger.next_site += change.added.left_out[order];
   }
   return change;
 }

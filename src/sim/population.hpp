@@ -12,13 +12,23 @@ struct PopulationChange {
   std::vector<Ledger> ledgers;
   std::optional<HostParticles> kept;  ///< unless all stay as they are
   Newcomers added;
+  uint32_t next_id = 0;
   std::vector<uint32_t> matches;  ///< each earlier crowd's new index, or kNone
 };
 
-/// `earlier` is null at the start of a run. `present` is called only if the particles are needed.
-/// Throws InputError if the new ones do not fit.
+/// How many of the crowd's count found no room, and are not to be added later.
+inline uint32_t left_out_of(const Crowd& crowd, const Ledger& ledger) {
+  return crowd.spawn.over_time() ? 0 : ledger.next_site;
+}
+
+/// The heritage of `earlier`, for its crowds in their places among the edited ones.
+Heritage inherited_by(const Settings& edited, const Tables& earlier);
+
+/// `earlier` is null at the start of a run. `present` and `vertices` are called only if they are needed; no
+/// vertices stand for bodies at their start. Throws InputError if the new ones do not fit.
 PopulationChange plan_population(const Tables* earlier, const Tables& tables,
                                  const std::vector<Ledger>& ledgers, uint32_t next_id,
-                                 const std::function<HostParticles()>& present);
+                                 const std::function<HostParticles()>& present,
+                                 const std::function<std::vector<VertexPosition>()>& vertices);
 
 }  // namespace throng

@@ -2,6 +2,9 @@
 #include "sim/simulation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <sstream>
 
 #include "params/problems.hpp"
 #include "params/progress.hpp"
@@ -27,10 +30,33 @@ Cadence cadence_of(const Tables& tables) {
   return cadence;
 }
 
+/// Whether its path is that of the crowds, of a whole one, or of one's count or spawn.
 bool may_add_particles(const Event& event) {
-  const std::string words = event.set + event.to.dump();
-  return event.set.starts_with("crowds") &&
-         (words.find("count") != std::string::npos || words.find("spawn") != std::string::npos);
+  std::vector<std::string> keys;
+  std::istringstream path(event.set);
+  for (std::string key; std::getline(path, key, '.');) {
+    keys.push_back(key);
+  }
+  if (keys.empty() || keys[0] != "crowds") {
+    return false;
+  }
+  return keys.size() <= 2 ? !event.to.is_null() : keys[2] == "count" || keys[2] == "spawn";
+}
+
+/// The wait before each of a crowd's legs, and after its last.
+std::vector<Distribution> waits_of(const Tables& tables, uint32_t crowd) {
+  const CrowdRow& row = tables.rows[crowd];
+  std::vector<Distribution> waits = {row.walk.delay};
+  std::ranges::transform(std::span(tables.routes.legs).subspan(row.first_leg, row.leg_count),
+                         std::back_inserter(waits), &Leg::wait);
+  return waits;
+}
+
+/// Where one leg of a walk leads, in words.
+std::string destination_of(const Walk& walk, size_t leg) {
+  return leg < walk.route.size()
+             ? fmt::format("the waypoint \"{}\"", fmt::join(walk.route[leg].zones, "\" or \""))
+             : "their goal";
 }
 
 /// The crowds whose ways an edit has changed; kNone stands for all.
@@ -110,16 +136,19 @@ void Simulation::apply(const std::vector<Edit>& edits) {
 }
 
 void Simulation::apply_now(const std::vector<Edit>& edits) {
-  change_to(std::make_shared<const Tables>(scenario().edited_live(edits), tables_->heritage, tables_.get()),
+  const Scenario edited = scenario().edited_live(edits);
+  change_to(std::make_shared<const Tables>(edited, inherited_by(edited.settings(), *tables_), tables_.get()),
             false);
 }
 
 void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
   check_memory(*tables);
   Progress::report("Placing the crowds", 0.2);
-  const PopulationChange change =
-      plan_population(afresh ? nullptr : tables_.get(), *tables, ledgers_.read(), afresh ? 0 : clock_.next_id,
-                      [&] { return store_.read(clock_.count); });
+  const bool same_bodies = !afresh && tables_->weave.value == tables->weave.value;
+  const PopulationChange change = plan_population(
+      afresh ? nullptr : tables_.get(), *tables, ledgers_.read(), afresh ? 0 : clock_.next_id,
+      [&] { return store_.read(clock_.count); },
+      [&] { return same_bodies ? bodies_.read().positions : std::vector<VertexPosition>(); });
 
   // Nothing below is refused.
   if (afresh) {
@@ -142,10 +171,7 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
   const std::shared_ptr<const Tables> earlier = std::exchange(tables_, std::move(tables));
   const uint32_t kept = change.kept ? change.kept->count : clock_.count;
   const auto added = static_cast<uint32_t>(change.added.positions.size());
-  clock_ = {.step = clock_.step,
-            .count = kept + added,
-            .next_id = clock_.next_id + added,
-            .any_left = clock_.any_left};
+  clock_ = {.step = clock_.step, .count = kept + added, .next_id = change.next_id, .any_left = clock_.any_left};
   bodies_.change(earlier.get(), *tables_, clock_.next_id);
   ledgers_.assign(change.ledgers);
   install(std::max(clock_.count, change.kept || afresh ? 0 : store_.capacity()));
@@ -165,6 +191,8 @@ void Simulation::change_to(std::shared_ptr<const Tables> tables, bool afresh) {
   stepper().resort();
   if (afresh) {
     stepper().listen();
+  } else {
+    restart_waits(*earlier, change.matches);
   }
   if (!tables_->routes.goals.empty() && (fields_changed || afresh || !rerouted.empty() || added > 0 ||
                                          tables_->sites.inputs != earlier->sites.inputs)) {
@@ -313,26 +341,42 @@ void Simulation::take_steps(uint64_t steps) {
   }
 }
 
-void Simulation::report_lost() {
-  backend_->run(TrackProgress{false}, clock_.count);
-  backend_->run(FindWays{}, params_.sites.size);
-  const std::vector<Census> census = take_census();
-  const std::vector<uint8_t> has_way = device_tables_.site_flags();
-  const std::string when = clock_.step > 0 ? fmt::format(" from {:g} s on", time()) : "";
-  const std::vector<Crowd>& crowds = scenario().settings().crowds;
-  for (size_t crowd = 0; crowd < census.size(); ++crowd) {
-    if (census[crowd].lost > 0) {
-      warn(fmt::format(
-          "{} of the crowd \"{}\" cannot reach their goal{}: it is unreachable from where they stand",
-          census[crowd].lost, crowds[crowd].name, when));
+void Simulation::restart_waits(const Tables& earlier, const std::vector<uint32_t>& matches) {
+  for (uint32_t old = 0; old < matches.size(); ++old) {
+    if (matches[old] == kNone || tables_->rows[matches[old]].leg_count == 0) {
+      continue;
+    }
+    const std::vector<Distribution> before = waits_of(earlier, old);
+    const std::vector<Distribution> after = waits_of(*tables_, matches[old]);
+    for (uint32_t wait = 0; wait < std::min(before.size(), after.size()); ++wait) {
+      backend_->run(RestartWait{matches[old], 2 * wait}, before[wait] == after[wait] ? 0 : clock_.count);
     }
   }
-  for (const Source& source : tables_->sources) {
-    if (const auto lost =
-            std::ranges::count(std::span(has_way).subspan(source.first_site, source.site_count), 0);
-        lost > 0) {
-      warn(fmt::format("the goal of the crowd \"{}\" is unreachable{} from {} of the {} spots where it appears",
-                       crowds[source.crowd].name, when, lost, source.site_count));
+}
+
+void Simulation::report_lost() {
+  backend_->run(TrackProgress{false}, clock_.count);
+  const Array<uint32_t> people(*backend_, params_.legs.size);
+  const Array<uint32_t> spots(*backend_, params_.legs.size);
+  backend_->run(FindLost{people.data(), false}, clock_.count);
+  backend_->run(FindLost{spots.data(), true}, params_.sites.size);
+  const std::vector<uint32_t> lost_people = people.read();
+  const std::vector<uint32_t> lost_spots = spots.read();
+  const std::string when = clock_.step > 0 ? fmt::format(" from {:g} s on", time()) : "";
+  for (uint32_t index = 0; index < tables_->rows.size(); ++index) {
+    const Crowd& crowd = scenario().settings().crowds[index];
+    const CrowdRow& row = tables_->rows[index];
+    for (uint32_t leg = 0; leg < row.leg_count; ++leg) {
+      if (const uint32_t lost = lost_people[row.first_leg + leg]; lost > 0) {
+        warn(fmt::format("{} of the crowd \"{}\" cannot reach {}{}: it is unreachable from where they stand",
+                         lost, crowd.name, destination_of(crowd.walk, leg), when));
+      }
+      if (const uint32_t lost = lost_spots[row.first_leg + leg]; lost > 0) {
+        warn(fmt::format("{} of the crowd \"{}\" is unreachable{} from {} of the {} spots where it appears",
+                         leg < crowd.walk.route.size() ? destination_of(crowd.walk, leg) : "the goal",
+                         crowd.name, when, lost,
+                         std::ranges::find(tables_->sources, index, &Source::crowd)->site_count));
+      }
     }
   }
 }

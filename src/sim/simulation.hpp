@@ -18,6 +18,9 @@ struct Particle {
   float radius;
 };
 
+/// A quick summary leaves out the energy where it is a sum over a great many pairs.
+enum class Effort : uint8_t { full, quick };
+
 class Simulation {
  public:
   /// Spawns the crowds. Throws InputError if they do not fit the place or the memory.
@@ -39,7 +42,7 @@ class Simulation {
   [[nodiscard]] double time() const { return static_cast<double>(clock_.step) * params_.time_step; }
   [[nodiscard]] bool halted() const { return clock_.halt != Halt::none; }
   /// Those in the scene, the dead included.
-  [[nodiscard]] uint32_t count() const { return clock_.count; }
+  [[nodiscard]] uint32_t count() const;
   /// Where the scenario's duration ends. An event may change it, so a run stops for a look `after_next_event`.
   [[nodiscard]] uint64_t last_step() const {
     return scenario().settings().step_at(scenario().settings().duration);
@@ -51,7 +54,7 @@ class Simulation {
   [[nodiscard]] const std::shared_ptr<Backend>& backend() const { return backend_; }
 
   // None of these changes the run.
-  [[nodiscard]] Summary summary() const;
+  [[nodiscard]] Summary summary(Effort effort = Effort::full) const;
   [[nodiscard]] Snapshot snapshot() const;
   /// Of all the particles' state, and of how many have left and when.
   [[nodiscard]] uint64_t hash() const;
@@ -80,6 +83,7 @@ class Simulation {
   void bind(uint32_t capacity);
   void apply_due_events();
   void take_steps(uint64_t steps);
+  void restart_waits(const Tables& earlier, const std::vector<uint32_t>& matches);
   void report_lost();
   void warn(const std::string& warning);
   [[nodiscard]] std::vector<Census> take_census() const;

@@ -13,7 +13,7 @@ namespace throng {
 namespace {
 
 constexpr std::string_view kMagic = "THRONGSN";
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;
 
 Json bytes_to_json(std::span<const std::byte> bytes) {
   const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
@@ -47,6 +47,7 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("line_bits", snapshot.heritage.line_bits);
   visit("pattern_slots", snapshot.heritage.pattern_slots);
   visit("map_cells", snapshot.heritage.map_cells);
+  visit("key_shifts", snapshot.heritage.key_shifts);
   visit("step", snapshot.clock.step);
   visit("next_id", snapshot.clock.next_id);
   visit("any_left", snapshot.clock.any_left);
@@ -111,11 +112,20 @@ bool has_fractions(const Json& json) {
   return json.is_structured() ? std::any_of(json.begin(), json.end(), has_fractions) : json.is_number_float();
 }
 
-Snapshot from_json(const Json& json, const fs::path& file) {
+/// Brings a snapshot of an earlier version up to this one.
+void migrate(Json& json) {
+  if (json.at("version") == 1) {
+    json["version"] = 2;
+    json["key_shifts"] = Json::array();  // traits were drawn by id
+  }
+}
+
+Snapshot from_json(Json json, const fs::path& file) {
+  migrate(json);
   if (json.at("version") != kVersion) {
     throw InputError(
         file.string(), "",
-        fmt::format("is a snapshot of version {}, which needs a newer Throng; this one reads version {}",
+        fmt::format("is a snapshot of version {}, which needs a newer Throng; this one reads up to version {}",
                     json["version"].dump(), kVersion));
   }
   Assets::Contents files;

@@ -32,13 +32,16 @@ std::string verification_report(const Findings& findings, const std::string& dev
                                 const std::vector<std::string>& notes) {
   std::vector<Page::Row> rows;
   std::map<std::string, std::vector<const verify::Finding*>> curves;
-  size_t failed = 0;
-  size_t missed = 0;
+  verify::VerdictCounts counts;
+  std::map<std::string, size_t> reasons;
   for (const auto& [name, own] : findings) {
     for (const verify::Finding& finding : own) {
-      (finding.binding ? failed : missed) += finding.holds() ? 0 : 1;
+      counts.add(finding);
+      if (finding.verdict() == verify::Verdict::known_miss) {
+        ++reasons[name + ": " + finding.known_miss->reason];
+      }
       rows.push_back({&finding == own.data() ? name : "", finding.name, finding.expectation(),
-                      fmt::format("{:.7g}", finding.obtained), finding.verdict(),
+                      fmt::format("{:.7g}", finding.obtained), name_of(finding.verdict()),
                       finding.holds() ? "" : Page::kAlert});
       if (finding.curve != nullptr) {
         curves[finding.curve->title].push_back(&finding);
@@ -47,12 +50,15 @@ std::string verification_report(const Findings& findings, const std::string& dev
   }
   Page page("Verification of Throng");
   page.paragraph(fmt::format("Throng {}, on {}.", build_name(), device));
-  page.paragraph(
-      fmt::format(
-          "Of {} figures, {} fail.{}", rows.size(), failed,
-          missed > 0 ? fmt::format(" Another {} miss a range that is shown but not required.", missed) : ""),
-      failed == 0 ? "answer" : "doubt");
+  page.paragraph(fmt::format("Of {} figures: {}.", rows.size(), counts.text()),
+                 counts.failed == 0 ? "answer" : "doubt");
   std::ranges::for_each(notes, [&](const std::string& note) { page.paragraph(note, "note"); });
+  if (!reasons.empty()) {
+    page.heading("Known misses");
+    for (const auto& [reason, figures] : reasons) {
+      page.paragraph(fmt::format("{} ({} of its figures).", reason, figures));
+    }
+  }
   if (!curves.empty()) {
     std::vector<std::pair<Markup, std::string>> pictures;
     std::ranges::transform(curves, std::back_inserter(pictures),

@@ -5,6 +5,30 @@
 
 namespace throng::verify {
 
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames = {"pass", "known miss", "failure"};
+  return kNames[static_cast<size_t>(verdict)];
+}
+
+Verdict Finding::verdict() const {
+  if (holds()) {
+    return Verdict::pass;
+  }
+  return known_miss && obtained >= known_miss->low && obtained <= known_miss->high ? Verdict::known_miss
+                                                                                   : Verdict::failure;
+}
+
+void VerdictCounts::add(const Finding& finding) {
+  passed += finding.verdict() == Verdict::pass ? 1 : 0;
+  known_misses += finding.verdict() == Verdict::known_miss ? 1 : 0;
+  failed += finding.verdict() == Verdict::failure ? 1 : 0;
+}
+
+std::string VerdictCounts::text() const {
+  return fmt::format("{} passed, {} known {}, {} failed", passed, known_misses,
+                     known_misses == 1 ? "miss" : "misses", failed);
+}
+
 std::string Finding::expectation() const {
   if (std::isinf(low) || std::isinf(high)) {
     return fmt::format("at {} {:.5g}", std::isinf(low) ? "most" : "least", expected);

@@ -15,6 +15,16 @@ struct Curve {
   bool joined;
 };
 
+enum class Verdict : uint8_t { pass, known_miss, failure };
+const char* name_of(Verdict verdict);
+
+/// A miss whose cause is known. It reaches only so far: beyond that, something else has gone wrong.
+struct KnownMiss {
+  std::string reason;
+  double low;
+  double high;
+};
+
 struct Finding {
   std::string name;
   double expected;
@@ -22,7 +32,7 @@ struct Finding {
   double low;
   double high;
   bool centred = false;  ///< given as a value and a tolerance, not as two limits
-  bool binding = true;   ///< else it is shown, and a miss fails nothing
+  std::optional<KnownMiss> known_miss = {};
 
   const Curve* curve = nullptr;
   double expected_x = 0;
@@ -34,11 +44,18 @@ struct Finding {
     obtained_x = own_x.value_or(x);
     return *this;
   }
-  [[nodiscard]] const char* verdict() const {
-    return binding ? (holds() ? "pass" : "FAIL") : (holds() ? "" : "miss");
-  }
+  [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] bool holds() const { return obtained >= low && obtained <= high; }
   [[nodiscard]] std::string expectation() const;
+};
+
+struct VerdictCounts {
+  size_t passed = 0;
+  size_t known_misses = 0;
+  size_t failed = 0;
+
+  void add(const Finding& finding);
+  [[nodiscard]] std::string text() const;
 };
 
 /// A scenario's text with some values changed.

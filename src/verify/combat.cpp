@@ -56,7 +56,8 @@ void morale(Bench& bench) {
       });
   bench.expect_between("outnumbered 3 to 1: share dead", few[0], 0.02, 0.5);
   bench.expect_at_least("share of the rest that has fled", few[1], 0.99);
-  bench.expect_at_least("distance gained, m", few[2], 20);
+  // They start 36.5 m apart, so an army that never moved would fail.
+  bench.expect_at_least("distance from the enemy at the end, m", few[2], 45);
 }
 
 }  // namespace

@@ -80,11 +80,54 @@ constexpr Curve kNecks = {"The measured preset at necks", "Width, m", "Flow, 1/s
 constexpr Curve kCorridors = {"The measured preset in corridors and corners", "Density, 1/m²", "Speed, m/s",
                               "Measured at Jülich", false};
 
+/// The runs that the model is known to miss, with the cause. Other figures of theirs must still hold.
+std::optional<std::string> reason_for_slowness(const std::string& run) {
+  if (run == "eo-240-150-240" || run == "eo-240-240-240") {
+    return "a dense crowd is too slow round a tight corner";
+  }
+  if (run == "bot-360-250-250") {
+    return "the densest two-way flow is too slow";
+  }
+  return std::nullopt;
+}
+
+void check_neck(Bench& bench, const std::string& name, const Json& measured, const Bench::Figures& found) {
+  const auto [width, flow, density, speed] = std::array<double, 4>{
+      measured.at("width"), measured.at("flow"), measured.at("density"), measured.at("speed")};
+  Finding& through = bench.expect_near(name + " flow, 1/s", found[0], flow, 0.12 * flow).on(kNecks, width);
+  if (width > 2.5) {
+    through.known_miss = {"wide necks pass up to a fifth too few", 0.78 * flow, flow};
+  }
+  const char* loose = "queues before a neck are too loose, and so move too fast";
+  bench.expect_near(name + " density, 1/m²", found[1], density, 0.2 * density).known_miss = {loose, 2, density};
+  bench.expect_near(name + " speed, m/s", found[2], speed, 0.15).known_miss = {loose, speed, speed + 0.35};
+}
+
+/// Returns whether both density and speed match.
+bool check_corridor(Bench& bench, const std::string& name, const Json& measured, const Bench::Figures& found) {
+  const auto [flow, density, speed] =
+      std::array<double, 3>{measured.at("flow"), measured.at("density"), measured.at("speed")};
+  const auto check = [&](const char* what, double obtained, double expected, double tolerance,
+                         double worst) -> Finding& {
+    Finding& finding = bench.expect_near(name + what, obtained, expected, tolerance);
+    if (const auto reason = reason_for_slowness(name)) {
+      finding.known_miss = {*reason, std::min(expected, worst), std::max(expected, worst)};
+    }
+    return finding;
+  };
+  check(" flow, 1/s", found[0], flow, 0.2 * flow, 0.7 * flow);
+  const bool is_as_dense = check(" density, 1/m²", found[1], density, 0.2 * density, 1.6 * density).holds();
+  return check(" speed, m/s", found[2], speed, 0.15, 0.6 * speed).on(kCorridors, density, found[1]).holds() &&
+         is_as_dense;
+}
+
 void experiments(Bench& bench) {
   const fs::path index = bench.data() / "measured.json";
   const Json all = parse_json(read_file(index), index.string());
   int corridors = 0;
   int matched = 0;
+  int expected_misses = 0;
+  double not_emptied = 0;
   for (const auto& [name, measured] : all.items()) {
     const Experiment experiment(bench.data(), name, measured);
     const Bench::Figures found = bench.mean_over_seeds(
@@ -95,34 +138,19 @@ void experiments(Bench& bench) {
                   or_nan(summary.area("area").speed), summary.egress_time ? 0.0 : 1.0};
         },
         experiment.files);
-    const auto flow = measured.at("flow").get<double>();
-    const auto density = measured.at("density").get<double>();
-    // Laboratories differ by 20 %, and only the narrow necks come from one series.
-    const double tolerance = experiment.is_bottleneck() && measured.at("width") < 2.6 ? 0.12 : 0.2;
-    Finding& through = bench.expect_near(name + " flow, 1/s", found[0], flow, tolerance * flow);
-    through.binding = experiment.is_bottleneck();
+    not_emptied += found[3] / static_cast<double>(all.size());
     if (experiment.is_bottleneck()) {
-      through.on(kNecks, measured.at("width").get<double>());
+      check_neck(bench, name, measured, found);
+    } else {
+      ++corridors;
+      matched += check_corridor(bench, name, measured, found) ? 1 : 0;
+      expected_misses += reason_for_slowness(name) ? 1 : 0;
     }
-    bool close = true;
-    for (const auto& [what, obtained, expected, allowed] :
-         {std::tuple{" density, 1/m²", found[1], density, 0.2 * density},
-          {" speed, m/s", found[2], measured.at("speed").get<double>(), 0.15}}) {
-      Finding& finding = bench.expect_near(name + what, obtained, expected, allowed);
-      finding.binding = false;
-      if (!experiment.is_bottleneck() && finding.name.ends_with("m/s")) {
-        finding.on(kCorridors, density, found[1]);
-      }
-      close = close && finding.holds();
-    }
-    if (found[3] > 0) {
-      bench.expect_near(name + " share of seeds that did not empty", found[3], 0, 0);
-    }
-    corridors += experiment.is_bottleneck() ? 0 : 1;
-    matched += !experiment.is_bottleneck() && close ? 1 : 0;
   }
-  bench.expect_at_least(fmt::format("corridors and corners that match, of {}", corridors), matched,
-                        std::ceil(corridors * 14 / 17.0));
+  bench.expect_near("share of runs that did not empty", not_emptied, 0, 0);
+  bench.expect_near(fmt::format("corridors and corners that match, of {}", corridors), matched, corridors, 0)
+      .known_miss = {"dense crowds are too slow round a corner and against each other",
+                     1.0 * (corridors - expected_misses), 1.0 * corridors};
 }
 
 }  // namespace

@@ -78,18 +78,26 @@ double slope_of(const std::vector<Particle>& grains) {
 }
 
 void pile(Bench& bench) {
-  const auto simulation = bench.start(scene(R"({
+  for (const double friction : {0.25, 0.5}) {
+    const auto simulation = bench.start(scene(R"({
     "time_step": 0.01, "duration": 5,
     "world": { "min": [-0.6, -0.6, 0], "max": [0.6, 0.6, 0.3], "gravity": [0, 0, -9.81], "restitution": 0.1 },
     "crowds": [{ "count": 1200, "radius": { "min": 0.009, "max": 0.011 }, "mass": 0.01,
                  "spawn": { "circle": { "center": [0, 0, 0.24], "radius": 0.04 }, "rate": 300 },
-                 "contact": { "spring": 3000, "damping": 3, "shear": 1, "friction": 0.25 } }]})"));
-  finish(*simulation);
-  const double poured = slope_of(simulation->particles());
-  simulation->advance(500);
-  const double later = slope_of(simulation->particles());
-  bench.expect_between("slope 5 s after pouring, degrees", later, 15, 45);
-  bench.expect_near("change of the slope in that time", later - poured, 0, 1);
+                 "contact": { "spring": 3000, "damping": 3, "shear": 1 } }]})",
+                                              {{"crowds.0.contact.friction", friction}}));
+    finish(*simulation);
+    const double poured = slope_of(simulation->particles());
+    simulation->advance(500);
+    const double later = slope_of(simulation->particles());
+    Finding& slope = bench.expect_between(
+        fmt::format("friction {}: slope 5 s after pouring, degrees", friction), later, 15, 45);
+    if (friction > 0.25) {
+      slope.known_miss = {"grains do not spin, so they cannot roll off a steep pile", 45, 75};
+    }
+    bench.expect_near(fmt::format("friction {}: change of the slope in that time", friction), later - poured, 0,
+                      1);
+  }
 }
 
 }  // namespace

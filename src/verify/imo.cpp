@@ -50,7 +50,14 @@ void counterflow(Bench& bench) {
       const size_t row = std::ranges::find(counts, 100) - counts.begin();
       return Bench::Figures{row < counts.size() ? summary.measures.times[row] : std::nan("")};
     })[0];
-    bench.expect_at_least(fmt::format("last arrival against {}, s", against), time, before);
+    const std::string name = fmt::format("last arrival against {}, s", against);
+    if (against == 0) {
+      // The 2 m corridor passes 1 to 1.33 people a metre and second, and the walk takes 18 m / 1.62 to 21 m /
+      // 0.97.
+      bench.expect_between(name, time, 100 / (2 * 1.33) + 18 / 1.62, 100 / 2.0 + 21 / 0.97);
+    } else {
+      bench.expect_at_least(name, time, 1.01 * before);
+    }
     before = time;
   }
 }
@@ -62,9 +69,11 @@ void flow_and_density(Bench& bench) {
     return density * or_nan(bench.run(document).area("all").speed);
   };
   const double moderate = flow(2);
+  expect_weidmann(bench, "flow at 2 per m², 1/(m s)", moderate, 2, 0.15, 2);
   for (const double density : {4.0, 5.0}) {
-    bench.expect_at_most(fmt::format("flow at {} per m², against that at 2, 1/(m s)", density), flow(density),
-                         moderate);
+    // The lower limit, half of Weidmann's flow, is Throng's: a standstill would keep IMO's too.
+    bench.expect_between(fmt::format("flow at {} per m², against that at 2, 1/(m s)", density), flow(density),
+                         density * weidmann_speed(density) / 2, 0.9 * moderate);
   }
 }
 

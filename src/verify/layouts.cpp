@@ -27,6 +27,22 @@ double weidmann_speed(double density) {
   return std::max(0.0, 1.34 * (1 - std::exp(-1.913 * (1 / density - 1 / 5.4))));
 }
 
+Finding& expect_weidmann(Bench& bench, const std::string& name, double obtained, double density,
+                         double tolerance, double factor) {
+  const double speed = weidmann_speed(density);
+  if (speed == 0) {
+    // The curve has ended, but laboratory crowds still move at 7.5 per m².
+    return bench.expect_between(name, obtained, 0.01 * factor, tolerance * factor);
+  }
+  Finding& finding = bench.expect_near(name, obtained, speed * factor, std::min(tolerance, speed / 2) * factor);
+  if (density >= 5) {
+    finding.known_miss = {
+        "a jammed crowd creeps on at 0.04 m/s or more, where Weidmann's curve falls to nothing", speed * factor,
+        (speed + 0.05) * factor};
+  }
+  return finding;
+}
+
 Json endless_corridor(double length, double width, double density, const std::vector<Edit>& edits) {
   std::vector<Edit> all = {{"world.max", {length, width}},
                            {"crowds.people.count", std::round(length * width * density)}};
@@ -149,10 +165,12 @@ void check_jam_at_stairs(Bench& bench, Box room, double stair_width, const std::
   const Bench::Figures found =
       bench.mean_of_summaries(4, document, [](const Summary& summary) -> Bench::Figures {
         return {or_nan(summary.area("exit").speed), or_nan(summary.area("foot").speed),
-                summary.area("foot").peak_density};
+                summary.area("foot").peak_density, 1.0 * summary.crowd("people").exited};
       });
-  bench.expect_at_most("speed before the room's exit, m/s", found[0], 0.67);
-  bench.expect_at_most("speed before the stairs, m/s", found[1], 0.67);
+  // A jam is at most half the free speed, and no standstill.
+  bench.expect_between("speed before the room's exit, m/s", found[0], 0.05, 0.67);
+  bench.expect_between("speed before the stairs, m/s", found[1], 0.05, 0.67);
+  bench.expect_near("people who got out", found[3], 150, 0);
   bench.expect_at_least("peak density before the stairs, 1/m²", found[2], 2);
 }
 

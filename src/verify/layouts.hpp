@@ -23,6 +23,11 @@ Edit imo_speeds();
 /// Weidmann's (1993) speed, in m/s, at a density in 1/m².
 double weidmann_speed(double density);
 
+/// Holds a speed or a flow to Weidmann's, within `tolerance` in m/s. The tolerance is at most half of the
+/// speed, so that a standstill does not pass. `factor` is 1 for a speed, and the density for a flow.
+Finding& expect_weidmann(Bench& bench, const std::string& name, double obtained, double density,
+                         double tolerance, double factor = 1);
+
 /// A corridor that repeats along x, filled to that density.
 Json endless_corridor(double length, double width, double density, const std::vector<Edit>& edits = {});
 

@@ -42,20 +42,21 @@ void fundamental_diagram(Bench& bench) {
         }
       }
     }
-    bench.expect_near(fmt::format("speed at {} per m², m/s", density), sum / seen, weidmann_speed(density),
-                      0.15);
-    bench
-        .expect_near(fmt::format("flow at {} per m², 1/(m s)", density), sum / 60 / 12,
-                     density * weidmann_speed(density), 0.15 * density)
-        .binding = false;
+    expect_weidmann(bench, fmt::format("speed at {} per m², m/s", density), sum / seen, density, 0.15);
+    expect_weidmann(bench, fmt::format("flow at {} per m², 1/(m s)", density), sum / 60 / 12, density, 0.15,
+                    density);
   }
+  // Each is slower than the one before. The lower limits are those of a file that still moves, and up to 1.5
+  // people a metre 0.15 m/s under what was measured on an oval at Jülich.
   double before = 1.4;
-  for (const double per_metre : {0.5, 1.0, 1.5, 2.0, 2.5}) {
+  for (const auto& [per_metre, least] :
+       {std::pair{0.5, 0.85}, {1.0, 0.56}, {1.5, 0.2}, {2.0, 0.01}, {2.5, 0.01}}) {
     Json document = endless_corridor(1000, 0.5, 2 * per_metre, set_up);
     document["crowds"][0]["spawn"] = {{"box", {{0, 0.25}, {1000, 0.25}}}, {"formation", "grid"}};
     document["measures"]["file"] = shape({450, 0, 550, 0.5});
     const double speed = or_nan(bench.run(document).area("file").speed);
-    bench.expect_at_most(fmt::format("single file at {} per m: speed, m/s", per_metre), speed, before);
+    bench.expect_between(fmt::format("single file at {} per m: speed, m/s", per_metre), speed, least,
+                         0.99 * before);
     before = speed;
   }
 }
@@ -98,10 +99,12 @@ void jam_in_first_room(Bench& bench) {
              {26, 4.5, 28, 5.5},
              {{"measures.first", shape({8, 4, 10, 6})}, {"measures.second", shape({23, 4, 25, 6})}});
   const Figures density = bench.mean_of_summaries(4, document, [](const Summary& summary) -> Figures {
-    return {or_nan(summary.area("first").density), or_nan(summary.area("second").density)};
+    return {or_nan(summary.area("first").density), or_nan(summary.area("second").density),
+            1.0 * summary.crowd("people").exited};
   });
   bench.expect_at_least("density before the first neck, 1/m²", density[0], 2.5);
   bench.expect_at_most("density before the second, 1/m²", density[1], 1.5);
+  bench.expect_near("people who got out", density[2], 150, 0);
 }
 
 void goal_distance(Bench& bench) {
@@ -112,7 +115,9 @@ void goal_distance(Bench& bench) {
     })[0];
   };
   const double at_five = time(5);
-  bench.expect_at_least("clearing time, goal at 5 m over at 0 m", at_five / time(0), 1);
+  // The guideline expects a rise, from models in which people vanish at their goal. Here they walk on behind
+  // it.
+  bench.expect_near("clearing time, goal at 5 m over at 0 m", at_five / time(0), 1, 0.1);
   bench.expect_near("clearing time, goal at 10 m over at 5 m", time(10) / at_five, 1, 0.05);
 }
 
@@ -123,8 +128,8 @@ double neck_flow(Bench& bench, double length, double width) {
 }
 
 void neck_length(Bench& bench) {
-  bench.expect_at_most("flow of a 5 m neck over a 0.2 m neck",
-                       neck_flow(bench, 5, 1) / neck_flow(bench, 0.2, 1), 1);
+  bench.expect_between("flow of a 5 m neck over a 0.2 m neck",
+                       neck_flow(bench, 5, 1) / neck_flow(bench, 0.2, 1), 0.5, 0.99);
 }
 
 void necks_in_series(Bench& bench) {
@@ -143,8 +148,10 @@ void necks_in_series(Bench& bench) {
 
 void neck_width(Bench& bench) {
   const double middle = neck_flow(bench, 5, 1);
-  bench.expect_at_most("flow at 0.8 m, against that at 1 m, 1/s", neck_flow(bench, 5, 0.8), middle);
-  bench.expect_at_least("flow at 1.2 m, against that at 1 m, 1/s", neck_flow(bench, 5, 1.2), middle);
+  bench.expect_between("flow at 0.8 m, against that at 1 m, 1/s", neck_flow(bench, 5, 0.8), 0.5 * middle,
+                       0.99 * middle);
+  bench.expect_between("flow at 1.2 m, against that at 1 m, 1/s", neck_flow(bench, 5, 1.2), 1.01 * middle,
+                       1.5 * middle);
 }
 
 void stairs(Bench& bench) {
@@ -159,11 +166,12 @@ void stairs(Bench& bench) {
   };
   const double up = speed(1);
   const double down = speed(-1);
-  // The test's own band of field data was not seen. These are the guideline's speeds for people alone
-  // on stairs, which a crowd need not reach, so they are only shown.
-  bench.expect_between("speed up, against people alone, m/s", up, 0.32, 0.58).binding = false;
-  bench.expect_between("speed down, against people alone, m/s", down, 0.42, 0.81).binding = false;
-  bench.expect_at_least("speed down over speed up", down / up, 1);
+  // These are the guideline's speeds for people alone on stairs.
+  const char* reason = "density slows people on stairs by as large a share as on the level";
+  bench.expect_between("speed up, against people alone, m/s", up, 0.32, 0.58).known_miss = {reason, 0.25, 0.32};
+  bench.expect_between("speed down, against people alone, m/s", down, 0.42, 0.81).known_miss = {reason, 0.3,
+                                                                                                0.42};
+  bench.expect_at_least("speed down over speed up", down / up, 1.01);
 }
 
 void corner(Bench& bench) {

@@ -22,7 +22,7 @@ void weidmann(Bench& bench) {
       }
       return Bench::Figures{sum / 30 / simulation.count()};
     })[0];
-    bench.expect_near(fmt::format("speed at {} per m², m/s", density), speed, weidmann_speed(density), 0.1)
+    expect_weidmann(bench, fmt::format("speed at {} per m², m/s", density), speed, density, 0.1)
         .on(kDiagram, density);
   }
 }

@@ -1,6 +1,5 @@
 // What must hold for any scenario and any edits. THRONG_SEEDS says how many are drawn.
-#include <random>
-
+#include "dice.hpp"
 #include "support.hpp"
 
 namespace throng::test {
@@ -15,22 +14,6 @@ constexpr double kDepth = 14;
 /// A block that no centre may enter.
 constexpr glm::dvec2 kBlockLow{5, 6.2};
 constexpr glm::dvec2 kBlockHigh{7, 7.8};
-
-class Dice {
- public:
-  explicit Dice(uint32_t seed) : random_(seed) {}
-
-  int below(size_t limit) { return static_cast<int>(random_() % limit); }
-  bool chance(double share) { return between(0, 1) < share; }
-  double between(double low, double high) {
-    return low + (high - low) * static_cast<double>(random_()) / 0x1p32;
-  }
-  double spread(double low, double high) { return low * std::pow(high / low, between(0, 1)); }
-  Json pick(const Json& choices) { return choices[below(choices.size())]; }
-
- private:
-  std::mt19937 random_;
-};
 
 /// Draws a scenario, and then edits that suit it. Crowds whose names begin with "w" start in the west.
 class Author {
@@ -181,8 +164,7 @@ void try_edit(Simulation& run, const Edit& edit) {
 }
 
 TEST_P(AnyScenario, StaysFiniteInsideCountedAndRepeatableThroughEdits) {
-  const char* asked = std::getenv("THRONG_SEEDS");
-  for (uint32_t seed = 1; seed <= (asked != nullptr ? std::stoul(asked) : 25); ++seed) {
+  for (uint32_t seed = 1; seed <= seeds_to_try(); ++seed) {
     Author author(seed);
     SCOPED_TRACE(author.document.dump());
     Simulation run(Scenario(author.document), backend().make());
