@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands.hpp"
+#include "app/signals.hpp"
 #include "params/problems.hpp"
 #include "params/version.hpp"
 
@@ -167,6 +168,7 @@ int run_program(int count, char** arguments) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  survive_file_size_limit();
   const int status = command(options);
   if (std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "standard output cannot be written");

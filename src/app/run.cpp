@@ -1,10 +1,10 @@
 // throng run and throng check.
 #include <fmt/format.h>
 
-#include <csignal>
-
 #include "app/commands.hpp"
 #include "app/resume.hpp"
+#include "app/signals.hpp"
+#include "app/step_watch.hpp"
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
 #include "output/csv.hpp"
@@ -17,18 +17,6 @@
 
 namespace throng {
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-/// The first Ctrl-C ends the run in good order; a second ends the program.
-void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    static_cast<void>(std::signal(signal, [](int caught) {
-      interrupted = 1;
-      static_cast<void>(std::signal(caught, SIG_DFL));
-    }));
-  }
-}
 
 /// Sets `overrides` to all that the run has had, in this part and in earlier ones.
 std::unique_ptr<Simulation> start(const Options& options, std::vector<std::string>& overrides) {
@@ -74,13 +62,8 @@ void check_outputs(const Options& options, const Scenario& scenario) {
   }
 }
 
-/// Says how large the point cache would be, if one is asked for.
-void announce_points(const Options& options, const Simulation& simulation, double seconds) {
-  if (!options.points.empty()) {
-    const auto [frames, bytes] =
-        options.point_plan(simulation.scenario()).estimate(*simulation.tables(), seconds);
-    fmt::print(stderr, "{}: {} frames, in up to {}\n", options.points, frames, size_text(bytes));
-  }
+void announce_points(const Options& options, PointCachePlan::Estimate size) {
+  fmt::print(stderr, "{}: {} frames, in up to {}\n", options.points, size.frames, size_text(size.bytes));
 }
 
 class Run {
@@ -89,51 +72,41 @@ class Run {
       : overrides_(std::move(overrides)),
         options_(options),
         simulation_(simulation),
-        first_step_(simulation.step()) {
+        first_step_(simulation.step()),
+        on_gpu_(simulation.backend()->on_gpu()),
+        device_(simulation.backend()->device()) {
     const Settings& settings = simulation.scenario().settings();
+    const double seconds =
+        static_cast<double>(std::max(last_step(), first_step_) - first_step_) * settings.time_step;
     if (!options.trajectories.empty()) {
-      trajectories_ = open_trajectories(options.trajectories, options.fps, simulation.scenario());
-      samples_.emplace(first_step_, 1 / options.fps, settings.time_step);
+      trajectories_ = open_trajectories(options.trajectories, options.fps, simulation.scenario(), first_step_);
+      samples_.emplace(RunLeg::of(simulation, 1 / options.fps), trajectories_->kept());
     }
     if (!options.report.empty()) {
       chronicle_.emplace(simulation);
     }
     if (!options.points.empty()) {
-      const double seconds =
-          static_cast<double>(std::max(last_step(), first_step_) - first_step_) * settings.time_step;
-      announce_points(options, simulation, seconds);
       points_.emplace(options.point_plan(simulation.scenario()), simulation, seconds);
+      announce_points(options, points_->estimate());
     }
     if (!options.frames.empty() || !options.video.empty()) {
       const glm::ivec2 size = parse_size(options.size, "--size");
-      studio_.emplace(size, simulation.backend()->on_gpu() && !options.no_interop);
-      recorder_.emplace(RecordingPlan{options.frames, options.video, size, options.fps});
-      pictures_.emplace(first_step_, settings.view.speed / options.fps, settings.time_step);
+      studio_.emplace(size, on_gpu_ && !options.no_interop);
+      recorder_.emplace(RecordingPlan{options.frames, options.video, size, options.fps},
+                        RunLeg::of(simulation, settings.view.speed / options.fps), seconds);
     }
   }
 
   Json complete() {
-    ProgressBar progress;
-    uint64_t batch = 1;
-    write_frames();
-    while (simulation_.step() < last_step() && !simulation_.halted() && interrupted == 0 && !failure_) {
-      const uint64_t from = simulation_.step();
-      const uint64_t until =
-          std::min({last_step(), simulation_.after_next_event(), from + batch,
-                    chronicle_ ? chronicle_->next_step() : UINT64_MAX, samples_ ? samples_->step() : UINT64_MAX,
-                    points_ ? points_->next_step() : UINT64_MAX, pictures_ ? pictures_->step() : UINT64_MAX});
-      const Stopwatch clock;
-      simulation_.advance(until - from);
-      stepping_seconds_ += clock.seconds();
-      // Batches of about a tenth of a second keep the GPU busy and Ctrl-C prompt.
-      batch = clock.seconds() < 0.05 ? std::min<uint64_t>(2 * batch, 1U << 20U)
-                                     : (clock.seconds() > 0.2 ? (batch + 1) / 2 : batch);
-      write_frames();
-      progress.show(static_cast<double>(simulation_.step() - first_step_) /
-                        static_cast<double>(last_step() - first_step_),
-                    fmt::format("{:.4g} s", simulation_.time()));
+    try {
+      take_steps();
+    } catch (const std::exception&) {
+      finish_frames();  // the state is lost, but what led up to it is not
+      throw;
     }
-    return finish();
+    save_snapshot([&] { return simulation_.snapshot(); });
+    finish_frames();
+    return conclude(simulation_);
   }
 
  private:
@@ -141,13 +114,56 @@ class Run {
     return options_.steps ? first_step_ + *options_.steps : simulation_.last_step();
   }
 
-  /// An output that fails ends the run, and is dropped so that the others are still completed.
-  template <class Output>
-  void attend(Output& output, const std::function<void()>& write) {
+  void take_steps() {
+    ProgressBar progress;
+    StepWatch watch([this](const Snapshot& checkpoint) { give_up_step(checkpoint); });
+    write_frames();
+    while (simulation_.step() < last_step() && !simulation_.halted() && !is_interrupted() && !failure_) {
+      const uint64_t until =
+          std::min({last_step(), chronicle_ ? chronicle_->next_step() : UINT64_MAX,
+                    samples_ ? samples_->step() : UINT64_MAX, points_ ? points_->next_step() : UINT64_MAX,
+                    recorder_ ? recorder_->schedule().step() : UINT64_MAX});
+      watch.advance(simulation_, until - simulation_.step());
+      stepping_seconds_ = watch.seconds();
+      write_frames();
+      progress.show(static_cast<double>(simulation_.step() - first_step_) /
+                        static_cast<double>(last_step() - first_step_),
+                    fmt::format("{:.4g} s", simulation_.time()));
+    }
+  }
+
+  /// Ends the run as it stood before the step that `simulation_` is still in, and with it the program.
+  [[noreturn]] void give_up_step(const Snapshot& checkpoint) {
     try {
-      output ? write() : void();
+      save_snapshot([&] { return checkpoint; });
+      finish_frames();
+      // On the CPU, since a GPU would first finish the work that it has been given.
+      Json result = conclude(Simulation(checkpoint, BackendChoice{"cpu", options_.backend.threads}.make()));
+      result["backend"] = on_gpu_ ? "cuda" : "cpu";
+      result["device"] = device_;
+      print_run(result, options_.json);
+    } catch (const std::exception& error) {
+      static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
+    }
+    static_cast<void>(std::fflush(stdout));
+    std::_Exit(1);
+  }
+
+  /// An output that fails ends the run, but the others are still completed. Returns whether it went well.
+  bool attempt(const std::function<void()>& write) {
+    try {
+      write();
+      return true;
     } catch (const std::exception&) {
       failure_ = failure_ ? failure_ : std::current_exception();
+      return false;
+    }
+  }
+
+  /// Drops the output if it fails.
+  template <class Output>
+  void attend(Output& output, const std::function<void()>& write) {
+    if (output && !attempt(write)) {
       output.reset();
     }
   }
@@ -155,7 +171,7 @@ class Run {
   void write_frames() {
     attend(trajectories_, [&] {
       for (; samples_->step() == simulation_.step(); samples_->tick()) {
-        trajectories_->add(samples_->frame(), simulation_, samples_->lag());
+        trajectories_->add(samples_->next().number, simulation_, samples_->lag());
       }
     });
     attend(chronicle_, [&] { chronicle_->note(simulation_); });
@@ -164,89 +180,100 @@ class Run {
   }
 
   void write_pictures() {
+    const FrameSchedule& due = recorder_->schedule();
     // A picture at the very end would make the film one frame longer than the run.
-    const auto in_film = [&] {
-      return pictures_->step() < last_step() || pictures_->lag() > 0 || pictures_->frame() == 0;
-    };
-    for (; pictures_->step() == simulation_.step() && in_film() && interrupted == 0; pictures_->tick()) {
-      recorder_->add(studio_->draw(simulation_, pictures_->lag()).read());
+    const auto in_film = [&] { return due.step() < last_step() || due.lag() > 0 || due.next().number == 0; };
+    while (due.step() == simulation_.step() && in_film() && !is_interrupted()) {
+      recorder_->add(studio_->draw(simulation_, due.lag()).read());
     }
   }
 
-  Json finish() {
-    const uint64_t steps = simulation_.step() - first_step_;
-    Json result =
-        describe_run(simulation_, steps > 0 ? 1000 * stepping_seconds_ / static_cast<double>(steps) : 0);
-    if (interrupted != 0 || failure_) {
+  void save_snapshot(const std::function<Snapshot()>& take) {
+    if (!options_.save.empty()) {
+      attempt([&] {
+        Snapshot snapshot = take();
+        snapshot.overrides = overrides_;
+        snapshot.save(options_.save);
+      });
+    }
+  }
+
+  /// Completes the outputs that need nothing more of the simulation.
+  void finish_frames() {
+    attend(trajectories_, [&] { trajectories_->finish(); });
+    attend(points_, [&] {
+      points_->finish();
+      std::ranges::copy(points_->warnings(), std::back_inserter(warnings_));
+    });
+    attend(recorder_, [&] { std::ranges::copy(recorder_->finish(), std::back_inserter(warnings_)); });
+  }
+
+  /// Writes what tells of the run's last state, and returns its result.
+  Json conclude(const Simulation& end) {
+    if (!options_.state.empty()) {
+      attempt([&] { write_state(options_.state, end); });
+    }
+    const uint64_t steps = end.step() - first_step_;
+    Json result = describe_run(end, steps > 0 ? 1000 * stepping_seconds_ / static_cast<double>(steps) : 0);
+    if (is_interrupted() || failure_) {
       result["status"] = name_of(Status::failed);
       result["warnings"].push_back(
-          fmt::format("interrupted at {:g} s; what was written until then is whole", simulation_.time()));
-    }
-    if (samples_ && samples_->frame() == 1 && steps > 0 && interrupted == 0 && !failure_) {
+          fmt::format("interrupted at {:g} s; what was written until then is whole", end.time()));
+    } else if (samples_ && samples_->next().number == 1 && steps > 0) {
       result["warnings"].push_back(
           fmt::format("the trajectories hold one frame, since --fps counts frames a simulated second: {:.3g} "
                       "gives a hundred",
-                      100 / (static_cast<double>(steps) * simulation_.scenario().settings().time_step)));
+                      100 / (static_cast<double>(steps) * end.scenario().settings().time_step)));
     }
-    const auto named = [](const std::string& file) {
-      return file.empty() ? std::nullopt : std::optional(file);
-    };
-    auto snapshot_file = named(options_.save);
-    auto state_file = named(options_.state);
-    attend(snapshot_file, [&] {
-      Snapshot snapshot = simulation_.snapshot();
-      snapshot.overrides = overrides_;
-      snapshot.save(options_.save);
-    });
-    attend(state_file, [&] { write_state(options_.state, simulation_); });
-    attend(trajectories_, [&] { trajectories_->finish(); });
-    attend(points_, [&] { points_->finish(); });
-    attend(chronicle_, [&] { write_report(result); });
-    attend(recorder_, [&] { finish_film(result); });
+    attend(chronicle_, [&] { write_report(end, result); });
     if (failure_) {
       std::rethrow_exception(failure_);
+    }
+    std::ranges::copy(warnings_, std::back_inserter(result["warnings"]));
+    if (recorder_) {
+      describe_film(result);
     }
     return result;
   }
 
-  void write_report(const Json& result) {
+  void write_report(const Simulation& end, const Json& result) {
     // A run that nobody is to leave is judged by nothing but its getting to the end.
     study::Study single = study::Study::of(start_, options_.edits());
     single.design.compare.figure =
-        simulation_.tables()->routes.goals.empty() && simulation_.exited() == 0 ? "time" : "egress_time";
+        end.tables()->routes.goals.empty() && end.exited() == 0 ? "time" : "egress_time";
     std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure, true}};
-    study::Record record = chronicle_->finish(simulation_);
+    study::Record record = chronicle_->finish(end);
     record.figures["status"] = result["status"];
     record.figures["warnings"] = result["warnings"];
+    record.figures["device"] = device_;
     outcomes.front().add(std::move(record));
     write_file(options_.report, study::study_report(single, outcomes));
   }
 
-  void finish_film(Json& result) {
-    std::ranges::copy(recorder_->finish(), std::back_inserter(result["warnings"]));
+  void describe_film(Json& result) const {
     result["frames"] = recorder_->frames();
-    result["drawing"] = studio_->renderer().uses_interop()
-                            ? "interop"
-                            : (simulation_.backend()->on_gpu() ? "host copy" : "cpu");
+    result["drawing"] = studio_->renderer().uses_interop() ? "interop" : (on_gpu_ ? "host copy" : "cpu");
     if (const std::string& failure = studio_->renderer().interop_failure(); !failure.empty()) {
       result["warnings"].push_back("drawn by way of the host: " + failure);
     }
   }
 
   std::exception_ptr failure_;
+  std::vector<std::string> warnings_;  ///< of the outputs
   std::vector<std::string> overrides_;
   const Options& options_;
   Simulation& simulation_;
   uint64_t first_step_;
+  bool on_gpu_;
+  std::string device_;
   Scenario start_ = simulation_.scenario();
   std::optional<study::Chronicle> chronicle_;
   double stepping_seconds_ = 0;
   std::unique_ptr<TrajectoryWriter> trajectories_;
+  std::optional<FrameSchedule> samples_;
   std::optional<PointCache> points_;
   std::optional<Studio> studio_;
   std::optional<Recorder> recorder_;
-  std::optional<FrameClock> samples_;
-  std::optional<FrameClock> pictures_;
 };
 
 }  // namespace
@@ -266,8 +293,12 @@ int check_scenario(const Options& options) {
   const std::unique_ptr<Simulation> simulation = start(options, overrides);
   const Settings& settings = simulation->scenario().settings();
   check_outputs(options, simulation->scenario());
-  announce_points(options, *simulation,
-                  options.steps ? static_cast<double>(*options.steps) * settings.time_step : settings.duration);
+  if (!options.points.empty()) {
+    const double seconds =
+        options.steps ? static_cast<double>(*options.steps) * settings.time_step : settings.duration;
+    announce_points(options,
+                    options.point_plan(simulation->scenario()).estimate(*simulation->tables(), seconds));
+  }
   if (!options.state.empty()) {
     write_state(options.state, *simulation);
   }

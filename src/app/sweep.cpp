@@ -27,17 +27,17 @@ void check_figure(const study::Study& study, const BackendChoice& backend) {
   }
 }
 
-/// Nothing while any run is missing.
-std::optional<std::vector<study::Outcome>> gather(const study::Study& study, const study::Archive& archive) {
+/// Counts in `missing` the runs that the archive lacks.
+std::vector<study::Outcome> gather(const study::Study& study, const study::Archive& archive, size_t& missing) {
   std::vector<study::Outcome> outcomes;
   for (const study::Case& one : study.cases) {
     study::Outcome& outcome = outcomes.emplace_back(one, study.design.compare.figure);
     for (const uint32_t seed : study.seeds) {
-      std::optional<study::Record> record = archive.read(one, seed);
-      if (!record) {
-        return std::nullopt;
+      if (std::optional<study::Record> record = archive.read(one, seed)) {
+        outcome.add(std::move(*record));
+      } else {
+        ++missing;
       }
-      outcome.add(std::move(*record));
     }
   }
   return outcomes;
@@ -106,6 +106,9 @@ int run_study(const Options& options) {
   const std::string who = rank.count > 1 ? fmt::format("rank {}: ", rank.index) : "";
   fmt::print(stderr, "{}{} runs to do{}\n", who, jobs.size(),
              jobs.size() < share ? fmt::format("; {} were done before", share - jobs.size()) : "");
+  if (const std::string reason = backend.reason_for_cpu(); backend.kind == "auto" && !reason.empty()) {
+    fmt::print(stderr, "{}running on the CPU: {}\n", who, reason);
+  }
   {
     ProgressBar bar;
     study::run_jobs(jobs, archive, backend, [&](double part, size_t done) {
@@ -114,18 +117,25 @@ int run_study(const Options& options) {
   }
 
   // Whichever rank ends last finds all runs there, and writes the results.
-  const auto outcomes = rank.index == 0 || !jobs.empty() ? gather(study, archive) : std::nullopt;
-  if (!outcomes) {
+  size_t missing = 0;
+  const std::vector<study::Outcome> outcomes = gather(study, archive, missing);
+  if (missing > 0) {
+    fmt::print(stderr,
+               "{}{} of {} runs are still missing, so there is no report yet. The last rank to end writes it; "
+               "if none does, start the study again.\n",
+               who, missing, study.runs());
+    return rank.count > 1 ? 0 : 1;  // a launcher would kill the other ranks for a failure
+  }
+  if (rank.index != 0 && jobs.empty()) {
     return 0;
   }
-  write_file(archive.table_file(), study::results_table(study, *outcomes));
-  write_file(archive.report_file(), study::study_report(study, *outcomes));
-  const Json result = describe_study(study, *outcomes, archive);
+  archive.write_results(study::results_table(study, outcomes), study::study_report(study, outcomes));
+  const Json result = describe_study(study, outcomes, archive);
   options.json ? print_json(result) : print_study(result);
   const auto has_failed = [](const study::Outcome& outcome) {
     return std::ranges::count(outcome.runs, name_of(Status::failed), &study::Outcome::Run::fault) > 0;
   };
-  return std::ranges::any_of(*outcomes, has_failed) ? 1 : 0;
+  return std::ranges::any_of(outcomes, has_failed) ? 1 : 0;
 }
 
 }  // namespace throng

@@ -55,9 +55,10 @@ void ProgressBar::show(double share, const std::string& detail) {
   shown_at_ = now;
   drawn_ = on_terminal;
   const auto filled = static_cast<size_t>(std::min(share, 1.0) * kWidth);
-  fmt::print(stderr, "{}[{:<{}}] {:3.0f} %  {}, at most {:.0f} s left{}", on_terminal ? "\r" : "",
-             std::string(filled, '#'), kWidth, 100 * share, detail, now * (1 - share) / share,
-             on_terminal ? "\033[K" : "\n");
+  const std::string line = fmt::format("{}[{:<{}}] {:3.0f} %  {}, at most {:.0f} s left{}",
+                                       on_terminal ? "\r" : "", std::string(filled, '#'), kWidth, 100 * share,
+                                       detail, now * (1 - share) / share, on_terminal ? "\033[K" : "\n");
+  static_cast<void>(std::fputs(line.c_str(), stderr));  // a terminal that has closed must not cost the run
 }
 
 Json describe_run(const Simulation& simulation, double ms_per_step) {

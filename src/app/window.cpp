@@ -5,22 +5,38 @@
 
 #include "app/commands.hpp"
 #include "app/resume.hpp"
+#include "app/signals.hpp"
 #include "scene/shipped.hpp"
 #include "sim/fit_scene.hpp"
 #include "ui/interface.hpp"
+#include "ui/plan_scene.hpp"
 
 namespace throng {
 namespace {
 
+bool is_on_wayland() {
+#ifdef GLFW_PLATFORM_WAYLAND
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  // Before 3.4, GLFW is built for one of the two.
+  return std::string_view(glfwGetVersionString()).find("X11") == std::string_view::npos;
+#endif
+}
+
 /// GLFW, OpenGL and Dear ImGui, set up for one window.
 class Window {
  public:
-  explicit Window(const Options& options, bool visible = true) {
+  explicit Window(const Options& options, bool visible = true) : chosen_scale_(options.ui_scale) {
     if (glfwInit() == GLFW_FALSE) {
       fail("there is no display to open a window on; `throng run` needs none");
     }
     glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "throng");  // which the desktop entry and its icon go by
+    // The desktop finds its entry, and so the icon, by these.
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "throng");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "throng");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "throng");
+#endif
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -31,20 +47,11 @@ class Window {
       fail("no window with OpenGL 4.3 could be opened");
     }
     glfwMakeContextCurrent(handle);
-    glfwSwapInterval(1);
     gladLoadGL(glfwGetProcAddress);
     set_callbacks();
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    // Where the framebuffer is larger than the window, as on Wayland, the desktop has scaled already.
-    float content = 1;
-    glm::ivec2 units(1);
-    glfwGetWindowContentScale(handle, &content, nullptr);
-    glfwGetWindowSize(handle, &units.x, &units.y);
-    const float density =
-        static_cast<float>(std::max(pixels().x, 1)) / static_cast<float>(std::max(units.x, 1));
-    ui::apply_theme(options.ui_scale > 0 ? options.ui_scale : content / density, density);
     ImGui_ImplGlfw_InitForOpenGL(handle, true);
     ImGui_ImplOpenGL3_Init("#version 330");
   }
@@ -67,6 +74,41 @@ class Window {
     return pixels().x > 0 && pixels().y > 0 && glfwGetWindowAttrib(handle, GLFW_ICONIFIED) == 0;
   }
 
+  /// Call it before each frame: on Wayland, a window learns its scale only once it is on a screen.
+  void follow_scale() {
+    float content = 1;
+    glfwGetWindowContentScale(handle, &content, nullptr);
+    if (std::exchange(content_scale_, content) == content) {
+      return;
+    }
+    // Wayland scales the window itself, and asks only for more pixels.
+    const float density = is_on_wayland() ? content : 1;
+    ui::apply_theme(chosen_scale_ > 0 ? chosen_scale_ : content / density, density);
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame makes them again, with the new font
+  }
+
+  /// A swap that waits for a screen that is blanked, or for a window that is covered, takes a second on X11 and
+  /// for ever on Wayland. So a recording never waits, nor does anything on Wayland, where no frame can tear.
+  /// Returns the shortest time from one frame to the next, in seconds.
+  double set_pace(bool recording) {
+    const bool waits = !recording && !is_on_wayland();
+    if (std::exchange(waits_for_screen_, waits) != waits) {
+      glfwSwapInterval(waits ? 1 : 0);
+    }
+    constexpr int kFastest = 144;  // 1/s
+    GLFWmonitor* monitor = is_on_wayland() && !recording ? glfwGetPrimaryMonitor() : nullptr;
+    const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    return 1.0 / (mode != nullptr ? std::clamp(mode->refreshRate, 60, kFastest) : kFastest);
+  }
+
+  [[nodiscard]] Json describe() const {
+    glm::ivec2 size(0);
+    glfwGetWindowSize(handle, &size.x, &size.y);
+    return {{"size", {size.x, size.y}},
+            {"pixels", {pixels().x, pixels().y}},
+            {"font_pixels", ImGui::GetIO().Fonts->Fonts[0]->FontSize}};
+  }
+
   GLFWwindow* handle = nullptr;
 
  private:
@@ -77,11 +119,16 @@ class Window {
   }
 
   static glm::ivec2 usual_size() {
-    glm::ivec2 screen(1366, 768);
+    constexpr glm::vec2 kSmallest(1366, 768);
+    glm::ivec2 screen(kSmallest);
+    float scale = 1;
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
       glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.x, &screen.y);
+      glfwGetMonitorContentScale(monitor, &scale, nullptr);
     }
-    return glm::min(screen, glm::max(screen * 5 / 6, glm::ivec2(1366, 768)));
+    const glm::vec2 size = glm::min(glm::vec2(screen), glm::max(glm::vec2(screen * 5 / 6), scale * kSmallest));
+    // On Wayland, GLFW measures a screen in pixels, but a window in units that the desktop scales.
+    return is_on_wayland() ? size / scale : size;
   }
 
   static ui::Interface* interface_of(GLFWwindow* window) {
@@ -103,9 +150,14 @@ class Window {
     });
     glfwSetWindowCloseCallback(handle, [](GLFWwindow* window) { interface_of(window)->ask_to_quit(); });
   }
+
+  float chosen_scale_;  ///< 0 to follow the desktop
+  float content_scale_ = 0;
+  std::optional<bool> waits_for_screen_;
 };
 
-void open_first_scene(Session& session, const Options& options) {
+void open_first_scene(ui::Interface& interface, const Options& options) {
+  Session& session = interface.workspace.session;
   std::vector<Edit> edits = options.edits();
   if (!options.resume.empty()) {
     const Snapshot snapshot = Snapshot::load(options.resume);
@@ -121,6 +173,10 @@ void open_first_scene(Session& session, const Options& options) {
     });
     return;
   }
+  if (ui::is_plan(options.scenario)) {
+    interface.open_plan(options.scenario, edits);
+    return;
+  }
   // Drawing in software, not the step, limits the default scene where there is no graphics card.
   const uint64_t most = gl::is_software() ? 3500 : 32'000;
   session.open([name = options.scenario, edits, most, steps = options.steps](const BackendChoice& backend) {
@@ -134,7 +190,8 @@ void open_first_scene(Session& session, const Options& options) {
   });
 }
 
-void draw_frame(const Window& window, ui::Interface& interface, ui::FrameTimes& times) {
+void draw_frame(Window& window, ui::Interface& interface, ui::FrameTimes& times) {
+  window.follow_scale();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -163,24 +220,26 @@ int open_window(const Options& given) {
   }
   // What is wrong on the command line is refused there.
   options.check_fps(0);
+  const bool is_plan = ui::is_plan(options.scenario);
   if (!options.scenario.empty()) {
-    refuse_overwriting(open_scenario(options.scenario, options.edits()), {},
-                       {options.ui_report, options.video});
+    refuse_overwriting(is_plan ? ui::scene_for_plan(options.scenario, options.edits())
+                               : open_scenario(options.scenario, options.edits()),
+                       {options.resume}, {options.ui_report, options.video});
   }
   static_cast<void>(options.backend.make());
   const ui::Launch launch{options.backend,
                           !options.no_interop,
-                          !options.paused,
+                          !options.paused && !is_plan,
                           {options.frames, options.video, parse_size(options.size, "--size"), options.fps}};
 
-  const Window window(options);
+  Window window(options);
   ui::Interface interface(launch, glfwPostEmptyEvent);
   glfwSetWindowUserPointer(window.handle, &interface);
-  open_first_scene(interface.workspace.session, options);
+  open_first_scene(interface, options);
+  catch_interrupts();
 
   constexpr double kIdleSeconds = 0.25;
-  constexpr double kShortestFrame = 1.0 / 144;  // s, where no vertical sync sets the pace
-  constexpr int kFramesToSettle = 3;            // ImGui lays some things out a frame late
+  constexpr int kFramesToSettle = 3;  // ImGui lays some things out a frame late
   int frames_left = kFramesToSettle;
   ui::FrameTimes times;
   std::string title;
@@ -191,11 +250,18 @@ int open_window(const Options& given) {
         frames_left > 0 ? frames_left - 1 : (waiting.seconds() < 0.9 * kIdleSeconds ? kFramesToSettle : 0);
     const Stopwatch drawing;
     interface.receive();
+    if (is_interrupted()) {
+      if (!interface.interrupt()) {
+        std::_Exit(1);
+      }
+      return 1;
+    }
     frames_left = interface.is_waiting_for_encoders() ? kFramesToSettle : frames_left;
     if (!window.is_visible()) {
       frames_left = 0;
       continue;
     }
+    const double shortest_frame = window.set_pace(interface.is_recording());
     draw_frame(window, interface, times);
     glFinish();
     const Stopwatch swapping;
@@ -209,13 +275,14 @@ int open_window(const Options& given) {
     }
     if (!options.ui_report.empty()) {
       Json report = interface.describe();
+      report["window"] = window.describe();
       report["frame"] = frame;
       report["frame_ms"] = times.drawing;
       report["layout_ms"] = times.layout;
       report["swap_ms"] = times.swap;
       write_file(options.ui_report, format_json(report));
     }
-    std::this_thread::sleep_for(std::chrono::duration<double>(kShortestFrame - waiting.seconds()));
+    std::this_thread::sleep_for(std::chrono::duration<double>(shortest_frame - waiting.seconds()));
   }
   return 0;
 }

@@ -7,11 +7,15 @@
 
 namespace throng {
 
-std::string encode_png(const Pixels& pixels, glm::ivec2 size) {
+std::string encode_png(const Pixels& pixels, glm::ivec2 size, std::string comment) {
   const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
   spng_ihdr header{
       static_cast<uint32_t>(size.x), static_cast<uint32_t>(size.y), 8, SPNG_COLOR_TYPE_TRUECOLOR, 0, 0, 0};
   spng_set_ihdr(context.get(), &header);
+  spng_text text{"Comment", SPNG_TEXT, comment.size(), comment.data(), 0, 0, nullptr, nullptr};
+  if (!comment.empty()) {
+    spng_set_text(context.get(), &text, 1);
+  }
   spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1);
   // Several times faster than the defaults, for files a fifth larger.
   spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 2);

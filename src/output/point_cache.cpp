@@ -63,8 +63,9 @@ std::string_view bytes_of(const std::vector<Record>& records) {
   return {reinterpret_cast<const char*>(records.data()), records.size() * sizeof(Record)};
 }
 
-void write_ply(AtomicFile& file, const std::vector<CachedPoint>& points) {
-  file.write(fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", points.size()));
+void write_ply(AtomicFile& file, const std::vector<CachedPoint>& points, const std::string& stamp) {
+  file.write(fmt::format("ply\nformat binary_little_endian 1.0\ncomment {}\nelement vertex {}\n", stamp,
+                         points.size()));
   for (const char* name : {"x", "y", "z", "vx", "vy", "vz", "radius"}) {
     file.write(fmt::format("property float {}\n", name));
   }
@@ -72,7 +73,7 @@ void write_ply(AtomicFile& file, const std::vector<CachedPoint>& points) {
   file.write(bytes_of(points));
 }
 
-void write_vtp(AtomicFile& file, const std::vector<CachedPoint>& points) {
+void write_vtp(AtomicFile& file, const std::vector<CachedPoint>& points, const std::string& stamp) {
   std::string data;
   const auto array = [&](const char* name, const char* type, int components, auto part) {
     std::vector<std::decay_t<std::invoke_result_t<decltype(part), const CachedPoint&>>> values;
@@ -85,10 +86,11 @@ void write_vtp(AtomicFile& file, const std::vector<CachedPoint>& points) {
   };
   const auto index_of = [&](const CachedPoint& point) { return static_cast<int>(&point - points.data()); };
   std::string xml = fmt::format(R"(<?xml version="1.0"?>
+<!-- {1} -->
 <VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <PolyData><Piece NumberOfPoints="{0}" NumberOfVerts="{0}">
 )",
-                                points.size());
+                                points.size(), stamp);
   xml += "<Points>" + array("position", "Float32", 3, &CachedPoint::position) + "</Points>\n<PointData>";
   xml += array("velocity", "Float32", 3, &CachedPoint::velocity);
   xml += array("radius", "Float32", 1, &CachedPoint::radius);
@@ -104,6 +106,14 @@ void write_vtp(AtomicFile& file, const std::vector<CachedPoint>& points) {
 }
 
 bool is_ply(const PointCachePlan& plan) { return extension_of(plan.file) == ".ply"; }
+
+fs::path stem_of(const PointCachePlan& plan) { return fs::path(plan.file).replace_extension(); }
+
+const char* frame_extension(const PointCachePlan& plan) { return is_ply(plan) ? ".ply" : ".vtp"; }
+
+RunLeg leg_of(const PointCachePlan& plan, const Simulation& simulation) {
+  return RunLeg::of(simulation, plan.speed / plan.fps);
+}
 
 }  // namespace
 
@@ -149,40 +159,67 @@ PointCachePlan::Estimate PointCachePlan::estimate(const Tables& tables, double s
 
 PointCache::PointCache(PointCachePlan plan, const Simulation& simulation, double seconds)
     : plan_(std::move(plan)),
-      clock_(simulation.step(), plan_.speed / plan_.fps, simulation.scenario().settings().time_step) {
-  const uint64_t bytes = plan_.estimate(*simulation.tables(), seconds).bytes;
-  simulation.scenario().assets().refuse_series(fs::path(plan_.file).replace_extension(),
-                                               is_ply(plan_) ? ".ply" : ".vtp");
+      series_(stem_of(plan_), frame_extension(plan_), leg_of(plan_, simulation), plan_.first, plan_.last),
+      schedule_(leg_of(plan_, simulation), series_.kept()) {
+  // The range counts frames from the start of the cache, which may lie in an earlier leg.
+  const auto [next, time] = schedule_.next();
+  const double before = static_cast<double>(next) * plan_.speed / plan_.fps - (time - simulation.time());
+  const auto [frames, bytes] = plan_.estimate(*simulation.tables(), std::max(before + seconds, 0.0));
+  const uint64_t first = std::max(plan_.first, next);
+  estimate_.frames = frames - std::min(frames, first - plan_.first);
+  estimate_.bytes = bytes / frames * estimate_.frames;
+  schedule_.tick(first - next);
+
+  simulation.scenario().assets().refuse_series(stem_of(plan_), frame_extension(plan_));
+  series_.refuse_foreign(first, plan_.first + frames - 1);
   const fs::path folder = fs::absolute(plan_.file).parent_path();
   fs::create_directories(folder);
-  if (const uint64_t room = fs::space(folder).available; bytes > room) {
+  if (const uint64_t room = fs::space(folder).available; estimate_.bytes > room) {
     throw InputError(
         plan_.file.string(), "",
-        fmt::format("would take up to {}, and the disk has {}", size_text(bytes), size_text(room)));
+        fmt::format("would take up to {}, and the disk has {}", size_text(estimate_.bytes), size_text(room)));
   }
-  clock_.tick(plan_.first);
+}
+
+PointCache::~PointCache() {
+  try {
+    if (indexed_ < written_.size()) {
+      finish();
+    }
+  } catch (const std::exception&) {
+    return;  // whatever ends a cache before `finish` has been reported
+  }
 }
 
 void PointCache::add(const Simulation& simulation) {
-  for (; next_step() == simulation.step(); clock_.tick()) {
-    const std::string name =
-        fmt::format("{}_{:06}.{}", plan_.file.stem().string(), clock_.frame(), is_ply(plan_) ? "ply" : "vtp");
-    AtomicFile file(plan_.file.parent_path() / name);
-    (is_ply(plan_) ? write_ply : write_vtp)(file, gather(plan_, simulation, static_cast<float>(clock_.lag())));
+  for (; next_step() == simulation.step(); schedule_.tick()) {
+    const FrameMark frame = schedule_.next();
+    series_.refuse_foreign(frame.number, frame.number);
+    AtomicFile file(series_.file_of(frame.number));
+    const auto write = is_ply(plan_) ? write_ply : write_vtp;
+    write(file, gather(plan_, simulation, static_cast<float>(schedule_.lag())), frame_stamp(frame.time));
     file.commit();
-    written_.emplace_back(simulation.time() - clock_.lag(), name);
+    written_.push_back(frame);
+    if (written_.size() == 1) {
+      finish();  // so that the index never lists frames that are gone
+      series_.remove_replaced(frame.number);
+    }
   }
 }
 
 void PointCache::finish() const {
-  if (is_ply(plan_)) {
+  if (is_ply(plan_) || written_.empty()) {
     return;
   }
   std::string xml = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\"><Collection>\n";
-  for (const auto& [time, name] : written_) {
-    xml += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", time, escaped(name));
+  for (const std::vector<FrameMark>* frames : {&series_.kept(), &written_}) {
+    for (const auto& [number, time] : *frames) {
+      xml += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", time,
+                         escaped(series_.file_of(number).filename().string()));
+    }
   }
   write_file(plan_.file, xml + "</Collection></VTKFile>\n");
+  indexed_ = written_.size();
 }
 
 }  // namespace throng

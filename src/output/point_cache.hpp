@@ -1,7 +1,7 @@
 // Point caches for film and visualisation programs: a PLY file for each frame, or VTP files listed in a .pvd.
 #pragma once
 
-#include "sim/frame.hpp"
+#include "output/frame_series.hpp"
 
 namespace throng {
 
@@ -27,20 +27,34 @@ std::vector<std::string> cached_names(const Tables& tables);
 
 class PointCache {
  public:
-  /// Throws InputError if the disk is too small.
+  /// Goes on from the frames of earlier legs, and replaces any others in its range. Throws InputError if the
+  /// disk is too small, or if someone else's files are in the way.
   PointCache(PointCachePlan plan, const Simulation& simulation, double seconds);
+  PointCache(const PointCache&) = delete;
+  PointCache& operator=(const PointCache&) = delete;
+  /// After a failure, the index still lists the frames that are whole.
+  ~PointCache();
 
+  /// What this leg is to write.
+  [[nodiscard]] PointCachePlan::Estimate estimate() const { return estimate_; }
   /// The step at which the next frame is due, or UINT64_MAX after the last.
-  [[nodiscard]] uint64_t next_step() const { return clock_.frame() <= plan_.last ? clock_.step() : UINT64_MAX; }
+  [[nodiscard]] uint64_t next_step() const {
+    return schedule_.next().number <= plan_.last ? schedule_.step() : UINT64_MAX;
+  }
   /// Writes the frames that are due at the run's present step.
   void add(const Simulation& simulation);
+  /// Writes the index.
   void finish() const;
   [[nodiscard]] size_t frames() const { return written_.size(); }
+  [[nodiscard]] std::vector<std::string> warnings() const { return series_.warnings(); }
 
  private:
   PointCachePlan plan_;
-  FrameClock clock_;
-  std::vector<std::pair<double, std::string>> written_;  ///< time and name
+  FrameSeries series_;
+  FrameSchedule schedule_;
+  PointCachePlan::Estimate estimate_{};
+  std::vector<FrameMark> written_;
+  mutable size_t indexed_ = 0;  ///< how many of those the index on disk lists
 };
 
 }  // namespace throng

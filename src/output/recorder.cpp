@@ -1,10 +1,6 @@
 #include "output/recorder.hpp"
 
-#include <fmt/format.h>
-
 #include <thread>
-
-#include "params/problems.hpp"
 
 namespace throng {
 
@@ -14,120 +10,81 @@ size_t most_writers() { return std::clamp(std::thread::hardware_concurrency(), 1
 
 }  // namespace
 
-Recorder::Recorder(RecordingPlan plan) : plan_(std::move(plan)) {
+Recorder::Recorder(RecordingPlan plan, const RunLeg& leg, double seconds)
+    : plan_(std::move(plan)), schedule_(leg) {
+  if (!plan_.video.empty()) {
+    schedule_ = FrameSchedule(leg, video_.emplace(plan_.video, plan_.size, plan_.fps, leg).kept());
+  }
   if (!plan_.frames.empty()) {
+    if (!pictures_.emplace(plan_.frames / "frame", ".png", leg).kept().empty()) {
+      schedule_ = FrameSchedule(leg, pictures_->kept());
+      first_picture_ = schedule_.next().number;
+    }
+    const auto later = static_cast<uint64_t>(std::clamp(seconds / leg.interval - 1e-6, 0.0, 1e18));
+    pictures_->refuse_foreign(first_picture_, first_picture_ + later);
     fs::create_directories(plan_.frames);
   }
-  if (plan_.video.empty()) {
-    return;
+  if (video_) {
+    video_->start(schedule_.next().time);
   }
-  if (const std::string extension = extension_of(plan_.video); extension != ".mp4" && extension != ".mkv") {
-    throw InputError(plan_.video.string(), "", "a video's name must end in .mp4 or .mkv");
-  }
-  if (fs::is_regular_file(plan_.video)) {
-    replacement_.emplace(plan_.video);
-  }
-  // Players want 4:2:0, which needs even sides: an odd one gains a line.
-  encoder_.emplace(
-      std::vector<std::string>{"ffmpeg",
-                               "-y",
-                               "-loglevel",
-                               "error",
-                               "-xerror",
-                               "-f",
-                               "rawvideo",
-                               "-pix_fmt",
-                               "rgb24",
-                               "-s",
-                               fmt::format("{}x{}", plan_.size.x, plan_.size.y),
-                               "-framerate",
-                               fmt::format("{}", plan_.fps),
-                               "-i",
-                               "-",
-                               "-vf",
-                               "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-                               "-colorspace",
-                               "bt709",
-                               "-pix_fmt",
-                               "yuv420p",
-                               "-crf",
-                               "18",
-                               "-preset",
-                               "fast",
-                               "-f",
-                               extension_of(plan_.video) == ".mp4" ? "mp4" : "matroska",
-                               "file:" + (replacement_ ? replacement_->draft() : plan_.video).string()});
 }
 
 Recorder::~Recorder() {
   try {
-    frames_ > 0 ? close_video() : void();
+    if (video_) {
+      video_->finish();
+    }
   } catch (const std::exception&) {
-    // Whatever ends a recording before `finish` has been reported.
+    return;  // whatever ends a recording before `finish` has been reported
   }
 }
 
 bool Recorder::has_room() const {
-  const auto is_done = [](const auto& work) {
-    return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  };
-  return (writing_.size() < most_writers() || is_done(writing_.front())) &&
-         (!feeding_.valid() || is_done(feeding_));
+  return (writing_.size() < most_writers() ||
+          writing_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready) &&
+         (!video_ || video_->has_room());
 }
 
-fs::path Recorder::frame_file(uint64_t frame) const {
-  return plan_.frames / fmt::format("frame_{:06}.png", frame);
+void Recorder::write_picture(const std::shared_ptr<const Pixels>& pixels) {
+  const uint64_t number = first_picture_ + frames_;
+  pictures_->refuse_foreign(number, number);
+  const auto write = [pixels, file = pictures_->file_of(number), size = plan_.size,
+                      stamp = frame_stamp(schedule_.next().time)] {
+    write_file(file, encode_png(*pixels, size, stamp));
+  };
+  if (frames_ == 0) {
+    write();
+    pictures_->remove_replaced(number);
+    return;
+  }
+  if (writing_.size() >= most_writers()) {
+    std::future<void> oldest = std::move(writing_.front());
+    writing_.pop_front();
+    oldest.get();
+  }
+  writing_.push_back(std::async(std::launch::async, write));
 }
 
 void Recorder::add(Pixels pixels) {
   const auto shared = std::make_shared<const Pixels>(std::move(pixels));
-  if (!plan_.frames.empty()) {
-    if (writing_.size() >= most_writers()) {
-      std::future<void> oldest = std::move(writing_.front());
-      writing_.pop_front();
-      oldest.get();
-    }
-    writing_.push_back(std::async(std::launch::async, [shared, file = frame_file(frames_), size = plan_.size] {
-      write_file(file, encode_png(*shared, size));
-    }));
+  if (pictures_) {
+    write_picture(shared);
   }
-  if (encoder_) {
-    if (feeding_.valid() && !feeding_.get()) {
-      fed_ = false;
-      close_video();
-    }
-    feeding_ = std::async(std::launch::async, [shared, &encoder = *encoder_] {
-      return encoder.feed({reinterpret_cast<const char*>(shared->data()), shared->size()});
-    });
+  if (video_) {
+    video_->add(shared);
   }
   ++frames_;
-}
-
-void Recorder::close_video() {
-  fed_ = (!feeding_.valid() || feeding_.get()) && fed_;
-  // It can exit with 0 after a failed write, but not in silence.
-  if (encoder_ && (!encoder_->wait() || !fed_ || !encoder_->errors().empty())) {
-    const std::string errors = encoder_->errors();
-    throw std::runtime_error(
-        fmt::format("{}: ffmpeg failed: {}", plan_.video.string(),
-                    errors.empty() ? "it was killed" : errors.substr(0, errors.find('\n'))));
-  }
-  if (replacement_) {
-    replacement_->commit();
-    replacement_.reset();
-  }
+  schedule_.tick();
 }
 
 std::vector<std::string> Recorder::finish() {
-  close_video();
+  if (video_) {
+    video_->finish();
+  }
   for (std::future<void>& write : std::exchange(writing_, {})) {
     write.get();
   }
-  if (!plan_.frames.empty() && fs::exists(frame_file(frames_))) {
-    return {
-        fmt::format("{} and later frames are left from an earlier recording", frame_file(frames_).string())};
-  }
-  return {};
+  return pictures_ ? pictures_->warnings() : std::vector<std::string>();
 }
 
 }  // namespace throng

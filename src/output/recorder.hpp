@@ -2,13 +2,9 @@
 #pragma once
 
 #include <deque>
-#include <future>
-#include <glm/vec2.hpp>
-#include <optional>
 
-#include "output/png.hpp"
-#include "params/files.hpp"
-#include "params/process.hpp"
+#include "output/frame_series.hpp"
+#include "output/video_file.hpp"
 
 namespace throng {
 
@@ -22,10 +18,15 @@ struct RecordingPlan {
 /// Failures throw std::runtime_error, at the latest from `finish`.
 class Recorder {
  public:
-  explicit Recorder(RecordingPlan plan);
+  /// Goes on from what earlier legs have recorded, and replaces any other recording. Throws InputError if the
+  /// next `seconds` of the run would overwrite someone else's pictures.
+  explicit Recorder(RecordingPlan plan, const RunLeg& leg = {}, double seconds = 0);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
+
+  /// When the next picture is due.
+  [[nodiscard]] const FrameSchedule& schedule() const { return schedule_; }
 
   /// Waits if the encoders have fallen behind: no frame is dropped.
   void add(Pixels pixels);
@@ -37,18 +38,18 @@ class Recorder {
   std::vector<std::string> finish();
 
   [[nodiscard]] const RecordingPlan& plan() const { return plan_; }
+  /// Those of this leg.
   [[nodiscard]] uint64_t frames() const { return frames_; }
 
  private:
-  [[nodiscard]] fs::path frame_file(uint64_t frame) const;
-  void close_video();
+  void write_picture(const std::shared_ptr<const Pixels>& pixels);
 
   RecordingPlan plan_;
+  FrameSchedule schedule_;
   uint64_t frames_ = 0;
-  std::optional<AtomicFile> replacement_;  ///< where the video goes while an older one has its name
-  std::optional<Process> encoder_;
-  std::future<bool> feeding_;
-  bool fed_ = true;  ///< false once the encoder has refused a frame
+  uint64_t first_picture_ = 0;  ///< the number of this leg's first PNG file
+  std::optional<FrameSeries> pictures_;
+  std::optional<VideoFile> video_;
   std::deque<std::future<void>> writing_;
 };
 

@@ -39,21 +39,47 @@ struct Renaming {
                     group->kind == Spec::Kind::map};
   }
 
+  /// Whether the item is there at the start, or an event adds it.
+  [[nodiscard]] bool ever_has(const Json& document, const std::string& name) const {
+    return document.value(group, Json()).contains(name) ||
+           std::ranges::any_of(document.value("events", Json::array()), [&](const Json& event) {
+             const Json added = event.value("to", Json());
+             return event["set"] == group ? added.contains(name)
+                                          : event["set"] == joined(group, name) && !added.is_null();
+           });
+  }
+
   /// The items keep their order.
+  void change_key_in(Json& items) const {
+    if (!items.contains(from)) {
+      return;
+    }
+    Json renamed;
+    for (const auto& [key, item] : items.items()) {
+      renamed[key == from ? to : key] = item;
+    }
+    items = renamed;
+  }
+
   void change_key(Json& document, const std::string& file) const {
     const auto refuse = [&](const std::string& cause) { throw InputError(file, joined(group, from), cause); };
-    if (!document[group].contains(from)) {
-      refuse("is not there at the start: if an event adds it, rename it in the event");
+    if (!ever_has(document, from)) {
+      refuse("is not there");
     } else if (to.empty()) {
       refuse("needs a name");
-    } else if (to != from && document[group].contains(to)) {
+    } else if (to != from && ever_has(document, to)) {
       refuse(fmt::format("the name \"{}\" is taken", to));
     }
-    Json items;
-    for (const auto& [key, item] : document[group].items()) {
-      items[key == from ? to : key] = item;
+    if (document.contains(group)) {
+      change_key_in(document[group]);
     }
-    document[group] = items;
+  }
+
+  /// For an item of a list, which holds its own name.
+  void change_name_in(Json& item) const {
+    if (item.is_object() && item.value("name", Json()) == from) {
+      item["name"] = to;
+    }
   }
 
   void follow_in(const Spec& spec, Json& node) const {
@@ -79,7 +105,12 @@ struct Renaming {
     if (const Spec* spec = spec_at(scenario_spec(), before, path)) {
       follow_in(*spec, event["to"]);
     }
-    if (is_meant_by(path, before.value(group, Json()))) {
+    if (path == group && is_key) {
+      change_key_in(event["to"]);
+    } else if (path == group) {
+      std::ranges::for_each(event["to"], [&](Json& item) { change_name_in(item); });
+    } else if (is_meant_by(path, before.value(group, Json()))) {
+      change_name_in(event["to"]);
       event["set"] = joined(group, to) + path.substr(joined(group, from).size());
     }
   }
@@ -92,6 +123,14 @@ bool renames_key(const Scenario& scenario, const Edit& edit) {
   return renaming && renaming->is_key;
 }
 
+bool renames_in_events(const Scenario& scenario, const Edit& edit) {
+  const Json& document = scenario.document();
+  const std::optional<Renaming> renaming = Renaming::of(document, edit);
+  return renaming && std::ranges::any_of(scenario.settings().events, [&](const Event& event) {
+           return renaming->is_meant_by(event.set, document.value(renaming->group, Json()));
+         });
+}
+
 Scenario edited_with_references(const Scenario& scenario, const Edit& edit) {
   const Json& before = scenario.document();
   const std::optional<Renaming> renaming = Renaming::of(before, edit);
@@ -100,7 +139,12 @@ Scenario edited_with_references(const Scenario& scenario, const Edit& edit) {
   }
   Json document = before;
   std::vector<Edit> edits;
-  renaming->is_key ? renaming->change_key(document, scenario.file().string()) : edits.push_back(edit);
+  if (renaming->is_key) {
+    renaming->change_key(document, scenario.file().string());
+  } else if (!value_at(scenario_spec(), before, joined(renaming->group, renaming->from)).is_null() ||
+             !renaming->ever_has(before, renaming->from)) {
+    edits.push_back(edit);  // unless only an event brings the item about
+  }
   renaming->follow_in(scenario_spec(), document);
   for (size_t index = 0; index < scenario.settings().events.size(); ++index) {
     renaming->follow_in_event(document["events"][index], before);

@@ -9,6 +9,9 @@ namespace throng {
 /// Their counts are kept by name, so a run cannot go on through such an edit.
 bool renames_key(const Scenario& scenario, const Edit& edit);
 
+/// Whether `edit` gives a new name to an item that an event acts on.
+bool renames_in_events(const Scenario& scenario, const Edit& edit);
+
 /// The scenario after `edit`. If that sets an item's `name`, events, goals, spawns and measures follow.
 Scenario edited_with_references(const Scenario& scenario, const Edit& edit);
 

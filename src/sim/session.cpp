@@ -80,10 +80,22 @@ void Session::edit(const Edit& edit, uint64_t gesture) {
     if (gesture != gesture_) {
       before = timeline.branch();
     }
-    const size_t events = timeline.start().settings().events.size();
-    const bool drops = timeline.has_edits_ahead() && !Timeline::is_outside_time(edit);
+    const bool restarts = timeline.starts_again(edit);
+    const size_t scripted = restarts ? timeline.log().size() : 0;
+    const size_t events = timeline.start().settings().events.size() + scripted;
+    const bool drops = timeline.has_edits_ahead() && !Timeline::is_outside_time(edit) && !restarts;
+    const bool leaves_snapshot = restarts && timeline.first_step() > 0;
     const std::optional<uint64_t> ahead = timeline.edit(edit);
-    drops ? notify({kLaterEditsDropped, false}) : void();
+    if (drops) {
+      notify({kLaterEditsDropped, false});
+    }
+    if (scripted > 0) {
+      notify(
+          {"The run starts again. Your edits during it keep their times, as events in the World tab.", false});
+    }
+    if (leaves_snapshot) {
+      notify({"The run starts afresh, with the snapshot's values. Undo goes back to the snapshot.", false});
+    }
     sought_ = Timeline::is_outside_time(edit) && (sought_ || !ahead) ? sought_ : ahead;
     film_clock_ = timeline.simulation().step() == 0 ? std::nullopt : film_clock_;
     ++revision_;

@@ -109,6 +109,30 @@ void Timeline::rewind_towards(uint64_t step) {
   }
 }
 
+bool Timeline::starts_again(const Edit& edit) const {
+  const Scenario& now = simulation_->scenario();
+  return !is_outside_time(edit) && (edit.path.starts_with("events") || !is_live(edit) ||
+                                    renames_key(now, edit) || renames_in_events(now, edit));
+}
+
+/// The logged edits keep their times, as events after the scenario's own.
+Scenario Timeline::script_with(Edit edit) const {
+  const Scenario whole = script();
+  if (!edit.path.starts_with("events")) {
+    return without_spoilt_events(edited_with_references(whole, edit));
+  }
+  const size_t count = whole.settings().events.size();
+  if (edit.path == fmt::format("events.{}", start_.settings().events.size())) {
+    edit.path = fmt::format("events.{}", count);
+  } else if (edit.path == "events") {
+    std::ranges::for_each(log_, [&](const Entry& entry) { edit.value.push_back(event_of(entry)); });
+  }
+  // A bad event is refused, unless others were spoilt before it.
+  const Scenario changed = whole.edited({edit});
+  return without_spoilt_events(whole).settings().events.size() < count ? without_spoilt_events(changed)
+                                                                       : changed;
+}
+
 std::optional<uint64_t> Timeline::edit(const Edit& edit) {
   if (is_outside_time(edit)) {
     Branch changed = branch();
@@ -117,10 +141,9 @@ std::optional<uint64_t> Timeline::edit(const Edit& edit) {
         duration_matters(start_.settings(), changed.start.settings()) ? ++starts_ : start_number_;
     return switch_to(changed);
   }
-  if (edit.path.starts_with("events")) {
-    const Scenario changed = with_edits_so_far().edited({edit});
-    start_from(origin_ ? without_spoilt_events(changed) : changed);
-  } else if (simulation_->step() == 0 || !is_live(edit) || renames_key(simulation_->scenario(), edit)) {
+  if (starts_again(edit)) {
+    start_from(script_with(edit));
+  } else if (simulation_->step() == 0) {
     start_from(without_spoilt_events(edited_with_references(with_edits_so_far(), edit)));
   } else {
     simulation_->apply({edit});

@@ -37,11 +37,13 @@ class Timeline {
   /// Goes to the latest checkpoint that is not after `step`, unless the present is nearer.
   void rewind_towards(uint64_t step);
 
-  /// At step 0, or if a run cannot take it, the edit changes the start. Otherwise the run branches
+  /// At step 0, or if it `starts_again`, the edit changes the start. Otherwise the run branches
   /// here: what was logged for later is dropped. Throws InputError, and then changes nothing. Returns the step
   /// to run ahead to, if the past must be worked out again.
   std::optional<uint64_t> edit(const Edit& edit);
 
+  /// Whether a run cannot go on through this edit. The edits logged so far then become events at their times.
+  [[nodiscard]] bool starts_again(const Edit& edit) const;
   /// What changes for the whole run at once.
   static bool is_outside_time(const Edit& edit);
   [[nodiscard]] Branch branch() const { return {start_, origin_, start_number_, log_, simulation_->step()}; }
@@ -60,6 +62,8 @@ class Timeline {
 
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
   [[nodiscard]] const Scenario& start() const { return start_; }
+  /// Null unless the run was resumed from it.
+  [[nodiscard]] const std::shared_ptr<const Snapshot>& origin() const { return origin_; }
   [[nodiscard]] const std::vector<Entry>& log() const { return log_; }
   /// Whether edits are logged for later than now, as after a rewind.
   [[nodiscard]] bool has_edits_ahead() const { return applied_ < log_.size(); }
@@ -79,6 +83,7 @@ class Timeline {
   void start_from(const Scenario& scenario);
   void begin_again(const Scenario& scenario, std::shared_ptr<const Snapshot> origin);
   [[nodiscard]] Scenario with_edits_so_far() const;
+  [[nodiscard]] Scenario script_with(Edit edit) const;
   [[nodiscard]] Json event_of(const Entry& entry) const;
   void replay_due();
   void keep_checkpoint();

@@ -6,6 +6,8 @@
 
 #include "scene/events.hpp"
 #include "scene/shipped.hpp"
+#include "ui/overlay.hpp"
+#include "ui/plan_scene.hpp"
 #include "ui/starters.hpp"
 #include "ui/widgets.hpp"
 
@@ -61,7 +63,9 @@ void Documents::guard(std::function<void()> action) {
     action();
     return;
   }
-  dismiss_dialog();
+  if (!asking_) {
+    dismiss_dialog();
+  }
   postponed_ = std::move(action);
   asking_ = true;
 }
@@ -104,12 +108,39 @@ void Documents::open(const std::string& name) {
         [name](const Timeline& timeline) { return new_mesh(timeline.simulation().scenario(), name); });
     return;
   }
+  if (is_plan(name)) {
+    guard([this, name] { open_plan(name, {}); });
+    return;
+  }
   guard([this, name] {
     workspace_.session.open([name](const BackendChoice& backend) {
       return Snapshot::is_one(name) ? Timeline(Snapshot::load(name), backend)
                                     : Timeline(open_scenario(name), backend);
     });
   });
+}
+
+void Documents::open_plan(const fs::path& plan, const std::vector<Edit>& overrides) {
+  workspace_.set_playing(false);
+  workspace_.session.open([plan, overrides](const BackendChoice& backend) {
+    return Timeline(scene_for_plan(plan, overrides), backend);
+  });
+}
+
+void Documents::introduce_plan() {
+  const Floor& floor = *workspace_.scenario().floor();
+  const std::string size =
+      fmt::format("{} × {}", length_text(floor.high.x - floor.low.x), length_text(floor.high.y - floor.low.y));
+  if (workspace_.settings().world.plan->scale == kGuessedScale) {
+    workspace_.session.notify(
+        {fmt::format(
+             "A picture has no scale. At a guessed {:g} m to a pixel, this world measures {}: set the true "
+             "scale in the World tab, under Plan.",
+             kGuessedScale, size),
+         true});
+  }
+  workspace_.session.notify(
+      {fmt::format("This world measures {}. Draw an Exit, and then Add a crowd.", size), false});
 }
 
 void Documents::open_empty() {
@@ -178,6 +209,8 @@ void Documents::follow_session() {
     file_.clear();
     if (report.first_step == 0 && fs::is_regular_file(workspace_.scenario().file())) {
       remember(workspace_.scenario().file());
+    } else if (workspace_.settings().world.plan && workspace_.settings().crowds.empty()) {
+      introduce_plan();
     }
   }
   if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {

@@ -11,9 +11,11 @@ class Documents {
  public:
   explicit Documents(Workspace& workspace);
 
-  /// A scenario, a snapshot or a shipped scene's name. Asks first if that would lose work. A mesh or a file of
-  /// trajectories is added instead.
+  /// A scenario, a snapshot, a plan or a shipped scene's name. Asks first if that would lose work. A mesh or a
+  /// file of trajectories is added instead.
   void open(const std::string& name);
+  /// Starts a scene that fits it, without asking.
+  void open_plan(const fs::path& plan, const std::vector<Edit>& overrides);
   void open_empty();
   void choose_and_open();
   void save();
@@ -29,6 +31,8 @@ class Documents {
   void show_change_on_disk();
   /// On the way out, once `guard` has let it through.
   void close() { recovery_.forget(); }
+  /// On the way out with no time to ask: unsaved work is offered at the next start.
+  void abandon() { recovery_.keep_now(modified(), file_); }
 
   [[nodiscard]] bool modified() const {
     return workspace_.report.revision != saved_revision_ || !workspace_.is_current();
@@ -42,6 +46,7 @@ class Documents {
   void write(const fs::path& file);
   void remember(const fs::path& file);
   void follow_session();
+  void introduce_plan();
   void show_question();
   /// Of the file and those that it names.
   [[nodiscard]] fs::file_time_type last_change() const;

@@ -11,10 +11,22 @@
 namespace throng::ui {
 namespace {
 
-Notice write_cache(const Scenario& scenario, const PointCachePlan& plan, const BackendChoice& backend) {
-  Simulation simulation(scenario, backend.make());
-  const uint64_t frames = plan.estimate(*simulation.tables(), scenario.settings().duration).frames;
-  PointCache cache(plan, simulation, scenario.settings().duration);
+/// What is left of the run after its first step, which for a resumed one is the snapshot's.
+double seconds_from(uint64_t step, const Settings& settings) {
+  return std::max(settings.duration - static_cast<double>(step) * settings.time_step, 0.0);
+}
+
+Notice write_cache(const Exporting::Replay& replay, const PointCachePlan& plan, const BackendChoice& backend) {
+  Simulation simulation = [&] {
+    if (!replay.origin) {
+      return Simulation(replay.script, backend.make());
+    }
+    Snapshot first = *replay.origin;
+    first.scenario = replay.script;
+    return Simulation(first, backend.make());
+  }();
+  PointCache cache(plan, simulation, seconds_from(simulation.step(), replay.script.settings()));
+  const uint64_t frames = std::max<uint64_t>(cache.estimate().frames, 1);
   try {
     for (cache.add(simulation); cache.next_step() <= simulation.last_step() && !simulation.halted();
          cache.add(simulation)) {
@@ -25,16 +37,18 @@ Notice write_cache(const Scenario& scenario, const PointCachePlan& plan, const B
     // What was written stays usable.
   }
   cache.finish();
-  return {fmt::format("Wrote {} frames of points beside {}.", cache.frames(), fs::absolute(plan.file).string()),
+  return {fmt::format("Wrote {} frames of points beside {}. {}", cache.frames(),
+                      fs::absolute(plan.file).string(), fmt::join(cache.warnings(), "; ")),
           false};
 }
 
 }  // namespace
 
-Exporting::~Exporting() {
+bool Exporting::cancel(std::chrono::seconds patience) {
   if (progress_) {
     progress_->cancel();
   }
+  return !writing_.valid() || writing_.wait_for(patience) == std::future_status::ready;
 }
 
 void Exporting::show_choices(const Workspace& workspace) {
@@ -46,8 +60,9 @@ void Exporting::show_choices(const Workspace& workspace) {
   form_label("Frame rate");
   number_field("fps", plan_.fps, {1, 240, 1, 60}, "1/s", em(7), true);
   plan_.fps = std::clamp(plan_.fps, 1.0, 240.0);
-  const double frames =
-      std::min(workspace.report.start->settings().duration / workspace.view.speed * plan_.fps, 1e9);
+  const double frames = std::min(seconds_from(workspace.report.first_step, workspace.report.start->settings()) /
+                                     workspace.view.speed * plan_.fps,
+                                 1e9);
   form_label("Frames");
   for (uint64_t* end : {&plan_.first, &plan_.last}) {
     if (double frame = std::min(static_cast<double>(*end), frames);
@@ -79,12 +94,12 @@ void Exporting::show_choices(const Workspace& workspace) {
 }
 
 void Exporting::show(Workspace& workspace) {
-  if (const std::optional<Scenario> script = answer(script_)) {
+  if (const std::optional<Replay> replay = answer(replay_)) {
     progress_ = std::make_unique<Progress>();
     writing_ = std::async(std::launch::async,
-                          [script = *script, plan = plan_, backend = backend_, progress = progress_.get()] {
+                          [replay = *replay, plan = plan_, backend = backend_, progress = progress_.get()] {
                             try {
-                              return progress->watch([&] { return write_cache(script, plan, backend); });
+                              return progress->watch([&] { return write_cache(replay, plan, backend); });
                             } catch (const std::exception& error) {
                               return Notice{error.what(), true};
                             }
@@ -106,8 +121,8 @@ void Exporting::show(Workspace& workspace) {
   plan_.speed = workspace.view.speed;
   bool sound = false;
   try {
-    const auto [frames, bytes] =
-        plan_.estimate(workspace.tables(), workspace.report.start->settings().duration);
+    const auto [frames, bytes] = plan_.estimate(
+        workspace.tables(), seconds_from(workspace.report.first_step, workspace.report.start->settings()));
     paragraph(fmt::format("{} frames, in up to {}. The run is replayed from its start, with your edits.",
                           grouped(frames), size_text(bytes)),
               kFaint);
@@ -115,8 +130,17 @@ void Exporting::show(Workspace& workspace) {
   } catch (const InputError& error) {
     paragraph(error.what(), kCaution);
   }
+  if (std::error_code ignored;
+      fs::exists(path_, ignored) ||
+      fs::exists(fs::path(path_).replace_extension().string() + "_000000.ply", ignored)) {
+    text(workspace.report.first_step > 0
+             ? "The cache that is there will be replaced from the snapshot's time on."
+             : "The cache that is there will be replaced.",
+         kCaution);
+  }
   if (button("Export", "", sound && !writing_.valid())) {
-    script_ = workspace.session.ask([](const Timeline& timeline) { return timeline.script(); });
+    replay_ = workspace.session.ask(
+        [](const Timeline& timeline) { return Replay{timeline.script(), timeline.origin()}; });
     dialog_open_ = false;
   }
   ImGui::SameLine();

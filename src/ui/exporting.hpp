@@ -10,14 +10,21 @@ namespace throng::ui {
 
 class Exporting {
  public:
+  struct Replay {
+    Scenario script;
+    std::shared_ptr<const Snapshot> origin;  ///< null unless the run was resumed from it
+  };
+
   explicit Exporting(BackendChoice backend) : backend_(std::move(backend)) {}
   Exporting(const Exporting&) = delete;
   Exporting& operator=(const Exporting&) = delete;
-  ~Exporting();
+  ~Exporting() { cancel({}); }
 
   void open_dialog() { dialog_open_ = true; }
   /// Call it for each frame.
   void show(Workspace& workspace);
+  /// Returns whether the writing has stopped within that time.
+  bool cancel(std::chrono::seconds patience);
   /// Null unless it is writing.
   [[nodiscard]] Progress* progress() const { return writing_.valid() ? progress_.get() : nullptr; }
 
@@ -28,7 +35,7 @@ class Exporting {
   bool dialog_open_ = false;
   std::string path_;
   PointCachePlan plan_;
-  std::future<Scenario> script_;
+  std::future<Replay> replay_;
   std::unique_ptr<Progress> progress_;
   std::future<Notice> writing_;
 };

@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "scene/drawing.hpp"
 #include "scene/surface.hpp"
 #include "ui/widgets.hpp"
 
@@ -40,7 +41,8 @@ void FileChooser::enter(const fs::path& folder) {
     const std::string extension = extension_of(entry.path());
     if (!entry.path().filename().string().starts_with('.') &&
         (is_folder(entry) || extension == ".json" || extension == ".snapshot" ||
-         (!saving_ && (extension == ".txt" || is_mesh_file(entry.path().string()))))) {
+         (!saving_ &&
+          (extension == ".txt" || is_plan_file(entry.path()) || is_mesh_file(entry.path().string()))))) {
       entries_.push_back(entry);
     }
   }

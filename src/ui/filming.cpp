@@ -5,9 +5,27 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include <regex>
+
 #include "ui/widgets.hpp"
 
 namespace throng::ui {
+
+namespace {
+
+/// `path`, or if a recording is there, the first free one of NAME-2, NAME-3 and so on.
+fs::path unused_path(const fs::path& path) {
+  const fs::path named = path.has_filename() ? path : path.parent_path();
+  const std::string stem = std::regex_replace(named.stem().string(), std::regex(R"(-\d{1,2}$)"), "");
+  fs::path unused = path;
+  std::error_code ignored;
+  for (int number = 2; fs::exists(unused, ignored) && !fs::is_empty(unused, ignored); ++number) {
+    unused = named.parent_path() / fmt::format("{}-{}{}", stem, number, named.extension().string());
+  }
+  return unused;
+}
+
+}  // namespace
 
 Filming::Filming(const RecordingPlan& plan)
     : path_(plan.video.empty() ? plan.frames : plan.video), size_(plan.size), fps_(plan.fps) {}
@@ -24,8 +42,8 @@ void Filming::show(Workspace& workspace) {
   if (!begin_dialog("Record", dialog_open_, {32, 0})) {
     return;
   }
-  if (ImGui::IsWindowAppearing() && path_.empty()) {
-    path_ = workspace.scenario().file().stem().string() + ".mp4";
+  if (ImGui::IsWindowAppearing()) {
+    path_ = unused_path(path_.empty() ? workspace.scenario().file().stem().string() + ".mp4" : path_).string();
   }
   form_label("To");
   ImGui::InputText("##path", &path_, ImGuiInputTextFlags_AutoSelectAll);
@@ -69,13 +87,13 @@ void Filming::show(Workspace& workspace) {
       kFaint);
   std::error_code ignored;
   if (!path_.empty() && fs::exists(path_, ignored) && !fs::is_empty(path_, ignored)) {
-    text("What is there will be overwritten.", kCaution);
+    text("A recording that is there will be replaced.", kCaution);
   }
   if (button("Start recording", "", !path_.empty() && !is_finishing())) {
     if (from_start_) {
       workspace.session.seek(workspace.report.first_step);
     }
-    start(workspace, planned());
+    start(workspace, planned(), false);
     dialog_open_ = false;
   }
   ImGui::SameLine();
@@ -83,9 +101,16 @@ void Filming::show(Workspace& workspace) {
   end_dialog(dialog_open_);
 }
 
-void Filming::start(Workspace& workspace, const RecordingPlan& plan) {
+void Filming::start(Workspace& workspace, const RecordingPlan& plan, bool goes_on) {
   try {
-    recorder_ = std::make_unique<Recorder>(plan);
+    const Report& report = workspace.report;
+    if (!plan.frames.empty()) {
+      workspace.scenario().assets().refuse_series(plan.frames / "frame", ".png");
+    }
+    const RunLeg leg{goes_on || from_start_ ? report.first_step : report.summary.steps,
+                     workspace.settings().time_step, workspace.view.speed / plan.fps, goes_on};
+    recorder_ = std::make_unique<Recorder>(plan, leg);
+    first_due_ = goes_on ? recorder_->schedule().step() : 0;
     frames_ = 0;
     workspace.session.control(
         [&](Controls& controls) { controls.film_interval = workspace.view.speed / plan.fps; });
@@ -96,9 +121,10 @@ void Filming::start(Workspace& workspace, const RecordingPlan& plan) {
 }
 
 void Filming::add_frame(Workspace& workspace, Renderer& renderer) {
-  if (!recorder_) {
+  if (!recorder_ || workspace.report.summary.steps < first_due_) {
     return;
   }
+  first_due_ = 0;
   try {
     Look look = workspace.look;
     look.fine = true;
@@ -113,6 +139,12 @@ void Filming::add_frame(Workspace& workspace, Renderer& renderer) {
     stop(workspace);
     workspace.session.notify(
         {fmt::format("The recording stopped after {} frames. {}", frames_, error.what()), true});
+  }
+}
+
+void Filming::wait() const {
+  if (finishing_.valid()) {
+    finishing_.wait();
   }
 }
 

@@ -16,8 +16,11 @@ class Filming {
   /// Call it for each frame.
   void show(Workspace& workspace);
 
-  void start(Workspace& workspace, const RecordingPlan& plan);
+  /// With `goes_on`, a resumed run adds to what its earlier legs have recorded there.
+  void start(Workspace& workspace, const RecordingPlan& plan, bool goes_on = true);
   void stop(Workspace& workspace);
+  /// Until a recording that has been stopped is whole.
+  void wait() const;
 
   /// Records the frame that the renderer holds.
   void add_frame(Workspace& workspace, Renderer& renderer);
@@ -36,6 +39,7 @@ class Filming {
   glm::ivec2 size_;
   double fps_;
   uint64_t frames_ = 0;
+  uint64_t first_due_ = 0;  ///< the step before which an earlier leg has recorded the frames
   std::unique_ptr<Recorder> recorder_;
   std::future<Notice> finishing_;
   gl::Target picture_;

@@ -216,6 +216,19 @@ void Interface::ask_to_quit() {
   });
 }
 
+bool Interface::interrupt() {
+  constexpr std::chrono::seconds kPatience(2);
+  workspace.set_playing(false);
+  filming_.stop(workspace);
+  if (workspace.has_scene()) {
+    documents_.abandon();
+  }
+  const std::future<bool> kept = workspace.session.ask([](const Timeline&) { return true; });
+  const bool is_idle = exporting_.cancel(kPatience) && kept.wait_for(kPatience) == std::future_status::ready;
+  filming_.wait();
+  return is_idle;
+}
+
 std::string Interface::title() const {
   return workspace.has_scene()
              ? fmt::format("{}{} – Throng", documents_.modified() ? "• " : "", documents_.title())
@@ -244,6 +257,8 @@ Json Interface::describe() const {
         {"target",
          {workspace.look.camera.target.x, workspace.look.camera.target.y, workspace.look.camera.target.z}},
         {"zoom", workspace.look.camera.zoom}};
+    const Floor& floor = *workspace.scenario().floor();
+    state["world"] = {{"min", {floor.low.x, floor.low.y}}, {"max", {floor.high.x, floor.high.y}}};
     state["watched"] = workspace.report.watched
                            ? Json(workspace.settings().crowds[workspace.report.watched->tag.crowd()].name)
                            : Json();

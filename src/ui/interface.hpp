@@ -27,6 +27,7 @@ class Interface {
   /// Takes what the run has published, and records it if that is due. It must be called while the
   /// window is minimised too. Returns whether there was anything.
   bool receive();
+  [[nodiscard]] bool is_recording() const { return filming_.active(); }
   /// Nothing wakes the window when they are done.
   [[nodiscard]] bool is_waiting_for_encoders() const { return !filming_.has_room(); }
 
@@ -36,7 +37,11 @@ class Interface {
   /// GLFW's codes.
   void press(int key, int modifiers);
   void drop(const std::string& path) { documents_.open(path); }
+  void open_plan(const fs::path& plan, const std::vector<Edit>& edits) { documents_.open_plan(plan, edits); }
   void ask_to_quit();
+  /// For quitting without asking: completes a recording, and keeps unsaved work for the next start. Returns
+  /// false if a run is still in a long step, which the destructor would wait for.
+  bool interrupt();
 
   [[nodiscard]] bool quitting() const { return quitting_; }
   [[nodiscard]] std::string title() const;

@@ -48,7 +48,7 @@ std::vector<Interface::Command> Interface::make_commands() {
 void Interface::press(int key, int modifiers) {
   if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
     if (key == GLFW_KEY_ESCAPE) {
-      dismiss_dialog();
+      dismiss_popup();
     }
     return;
   }
@@ -72,10 +72,13 @@ void Interface::show_menus() {
       continue;
     }
     for (const Command& command : commands_) {
-      if (command.menu == menu &&
-          ImGui::MenuItem(command.label, command.shortcut, false, !command.enabled || command.enabled())) {
+      if (command.menu != menu) {
+        continue;
+      }
+      if (ImGui::MenuItem(command.label, command.shortcut, false, !command.enabled || command.enabled())) {
         chosen = command.action;
       }
+      locate(std::string("menu ") + command.label);
     }
     if (menu == "File" && !documents_.recent().empty()) {
       ImGui::Separator();
@@ -92,7 +95,7 @@ void Interface::show_menus() {
 }
 
 void Interface::show_help() {
-  if (!begin_dialog("Keys and mouse", help_open_, {32, 0})) {
+  if (!begin_dialog("Keys and mouse", help_open_, {35, 0})) {
     return;
   }
   const auto row = [](const char* input, const char* effect) {
@@ -105,7 +108,7 @@ void Interface::show_help() {
   row("Wheel", "Zoom");
   row("Drag a value", "Change it; click to type it");
   row("Click a particle", "Inspect it");
-  row("Drop a file", "Open a scene; add a mesh or trajectories");
+  row("Drop a file", "Open a scene or a plan; add a mesh or trajectories");
   ImGui::Separator();
   for (const Command& command : commands_) {
     if (command.key != 0) {

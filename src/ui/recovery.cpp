@@ -1,6 +1,7 @@
 #include "ui/recovery.hpp"
 
 #include <fmt/format.h>
+#include <pwd.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -26,10 +27,15 @@ std::string process_name(const std::string& id) {
 }  // namespace
 
 fs::path state_folder() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  return (state != nullptr ? fs::path(state) : fs::path(home != nullptr ? home : ".") / ".local/state") /
-         "throng";
+  // The XDG specification has empty and relative paths ignored.
+  for (const auto& [variable, below] :
+       {std::pair{"XDG_STATE_HOME", "throng"}, {"HOME", ".local/state/throng"}}) {
+    if (const char* value = std::getenv(variable); value != nullptr && *value == '/') {
+      return fs::path(value) / below;
+    }
+  }
+  const passwd* user = getpwuid(getuid());
+  return (user != nullptr ? fs::path(user->pw_dir) : fs::temp_directory_path()) / ".local/state/throng";
 }
 
 Recovery::Recovery(Workspace& workspace)
@@ -64,6 +70,13 @@ void Recovery::keep(bool modified, const fs::path& saved_as) {
                              {"text", script.text_for(home)}}));
     });
   }
+}
+
+void Recovery::keep_now(bool modified, const fs::path& saved_as) {
+  if (modified) {
+    kept_.reset();
+  }
+  keep(modified, saved_as);
 }
 
 void Recovery::forget() {

@@ -16,6 +16,8 @@ class Recovery {
 
   /// Call it for each frame. `saved_as` is the file that a save would go to, or empty.
   void keep(bool modified, const fs::path& saved_as);
+  /// The same, without waiting for the next interval.
+  void keep_now(bool modified, const fs::path& saved_as);
   /// Offers what was left. Returns true when the user takes it, and it starts to load.
   bool show_offer();
   /// On the way out, once the user has saved or discarded the work.

@@ -80,32 +80,15 @@ Edit new_beacon(const Workspace& workspace, glm::dvec3 at, glm::dvec3 towards) {
   return {"beacons." + Workspace::fresh_name("beacon", workspace.settings().beacons.names()), beacon};
 }
 
-std::optional<Edit> new_doorway(const Scenario& scenario, glm::dvec3 from, glm::dvec3 to) {
-  constexpr float kNear = 0.2F;  // m
-  const Vec2 other_end(to - from);
-  const std::vector<Polyline>& walls = scenario.settings().world.walls;
-  for (size_t wall = 0; wall < walls.size(); ++wall) {
-    const std::vector<Point> corners = scenario.floor()->locate_all(walls[wall].points);
-    for (auto end = corners.begin() + 1; end != corners.end(); ++end) {
-      const Segment side{std::prev(end)->at - from, end->at - from};
-      if (glm::length(side.offset_to(Vec2(0.0F))) > kNear || glm::length(side.offset_to(other_end)) > kNear) {
-        continue;
-      }
-      const bool along = side.along(Vec2(0.0F)) < side.along(other_end);
-      Json before = dump(std::vector(corners.begin(), end));
-      Json after = dump(std::vector(end, corners.end()));
-      before.push_back(point_json(along ? from : to, 2));
-      after.insert(after.begin(), point_json(along ? to : from, 2));
-      Json all = scenario.document()["world"]["walls"];
-      all.erase(wall);
-      for (Json& piece : std::array{before, after}) {
-        piece.erase(std::unique(piece.begin(), piece.end()), piece.end());
-        piece.size() > 1 ? all.push_back(piece) : void();
-      }
-      return Edit{"world.walls", all};
-    }
+Edit new_exit(const Settings& settings, glm::dvec3 from, glm::dvec3 to) {
+  constexpr double kDepth = 0.4;  // m
+  const glm::dvec3 along = glm::normalize(to - from);
+  const glm::dvec3 aside = kDepth / 2 * glm::dvec3(-along.y, along.x, 0);
+  Json corners;
+  for (const glm::dvec3 corner : {from - aside, to - aside, to + aside, from + aside}) {
+    corners.push_back(point_json(glm::round(corner * 1000.0) / 1000.0, 2));
   }
-  return std::nullopt;
+  return {"zones." + Workspace::fresh_name("exit", settings.zones.names()), {{"polygon", corners}}};
 }
 
 }  // namespace throng::ui

@@ -1,4 +1,4 @@
-// Edits that add a strand, a mesh, a beacon or a doorway, with values that suit the scene at hand.
+// Edits that add a strand, a mesh, a beacon or an exit, with values that suit the scene at hand.
 #pragma once
 
 #include "ui/workspace.hpp"
@@ -12,7 +12,7 @@ Edit new_sheet(const Workspace& workspace);
 Edit new_mesh(const Scenario& scenario, const fs::path& file);
 /// A cone aimed at `towards`, unless that is where it stands.
 Edit new_beacon(const Workspace& workspace, glm::dvec3 at, glm::dvec3 towards);
-/// Cuts a gap into the first of the scenario's own thin walls that runs through both points, if any does.
-std::optional<Edit> new_doorway(const Scenario& scenario, glm::dvec3 from, glm::dvec3 to);
+/// A narrow zone along the line, at any angle.
+Edit new_exit(const Settings& settings, glm::dvec3 from, glm::dvec3 to);
 
 }  // namespace throng::ui

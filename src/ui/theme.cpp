@@ -24,8 +24,10 @@ void load_font(float scale, float density) {
 }  // namespace
 
 void apply_theme(float scale, float density) {
+  ImGui::GetIO().Fonts->Clear();
   load_font(scale, density);
   ImGuiStyle& style = ImGui::GetStyle();
+  style = ImGuiStyle();
   ImGui::StyleColorsDark();
   style.WindowPadding = {10, 8};
   style.FramePadding = {7, 3};

@@ -9,15 +9,17 @@
 namespace throng::ui {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 14> kTools = {{
+constexpr std::array<std::pair<const char*, const char*>, 15> kTools = {{
     {"Look", "Drag to move the view; click a particle to inspect it (Esc)"},
     {"Move", "Drag the ends, corners or middle of what has been drawn. Delete removes it."},
     {"Push", "Drag a ball through the crowd. Hold Shift as you let go to leave it there."},
     {"Grab", "Drag a strand or a mesh. Hold Shift as you let go to pin it there; Ctrl-click frees a vertex."},
     {"Wall", "Drag to draw a thin wall"},
     {"Block", "Drag to draw an obstacle"},
-    {"Door", "Drag across a gap, or along a wall that you have drawn, to fit a door"},
-    {"Zone", "Drag to draw a zone, such as an exit"},
+    {"Door", "Drag across a gap or along any wall to fit a door"},
+    {"Exit",
+     "Drag across a doorway or a row of gates. The selected crowds, and those added later, walk to it."},
+    {"Zone", "Drag to draw a zone, such as a goal or slow ground"},
     {"Spawn", "Drag to say where the selected crowd starts"},
     {"Line", "Drag to draw a line that counts those who cross it"},
     {"Area", "Drag to draw an area that measures density and speed"},
@@ -26,13 +28,24 @@ constexpr std::array<std::pair<const char*, const char*>, 14> kTools = {{
     {"Ruler", "Drag to measure a distance"},
 }};
 
+/// Of the selected crowds that walk, unless they walk in a direction.
+void add_to_goals(Workspace& workspace, const std::string& zone) {
+  for (const Crowd& crowd : workspace.settings().crowds) {
+    Destination goal = crowd.walk.goal.value_or(Destination());
+    if (workspace.selected.contains(crowd.name) && crowd.walk.enabled && !goal.direction) {
+      goal.zones.push_back(zone);
+      workspace.edit({"crowds." + crowd.name + ".walk.goal.zones", goal.zones});
+    }
+  }
+}
+
 }  // namespace
 
 void Tools::show_palette(const Workspace& workspace) {
   for (size_t index = 0; index < kTools.size(); ++index) {
     const auto tool = static_cast<Tool>(index);
     const auto [name, help] = kTools[index];
-    if ((tool == Tool::spawn && workspace.settings().dims() == 3) ||
+    if (((tool == Tool::spawn || tool == Tool::exit) && workspace.settings().dims() == 3) ||
         (tool == Tool::grab && workspace.settings().strands.empty() && workspace.settings().meshes.empty())) {
       continue;
     }
@@ -68,10 +81,12 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
   } else if (tool == Tool::obstacle) {
     add(fmt::format("world.obstacles.{}", settings.world.obstacles.size()), "box");
   } else if (tool == Tool::door) {
-    if (const std::optional<Edit> doorway = new_doorway(workspace.scenario(), from, to)) {
-      workspace.edit(*doorway);
-    }
     add("doors." + Workspace::fresh_name("door", settings.doors.names()), "line");
+  } else if (tool == Tool::exit) {
+    const Edit exit = new_exit(settings, from, to);
+    workspace.edit(exit);
+    handles.select(exit.path, "polygon");
+    add_to_goals(workspace, exit.path.substr(exit.path.find('.') + 1));
   } else if (tool == Tool::zone) {
     add("zones." + Workspace::fresh_name("zone", settings.zones.names()), "box");
   } else if (tool == Tool::line || tool == Tool::area) {

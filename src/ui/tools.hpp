@@ -24,6 +24,7 @@ class Tools {
     wall,
     obstacle,
     door,
+    exit,
     zone,
     spawn,
     line,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -36,9 +37,10 @@ struct Typing {
   bool wants_focus = false;
 };
 
-int& dismissed_frame() {
-  static int frame = -1;
-  return frame;
+/// The dialog that is to close when it is next drawn, or 0.
+ImGuiID& dismissed_dialog() {
+  static ImGuiID id = 0;
+  return id;
 }
 
 Drag& current_drag() {
@@ -306,8 +308,10 @@ void form_label(const char* words) {
 }
 
 bool begin_dialog(const char* title, bool& open, glm::vec2 ems) {
-  const bool appears = open && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);  // else it waits its turn
-  if (appears) {
+  const bool was_open = ImGui::IsPopupOpen(title);
+  const bool is_dismissed =
+      dismissed_dialog() == ImGui::GetID(title) && std::exchange(dismissed_dialog(), 0) != 0;
+  if (open && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {  // else it waits its turn
     ImGui::OpenPopup(title);
   }
   const glm::vec2 screen = vec(ImGui::GetIO().DisplaySize);
@@ -316,11 +320,28 @@ bool begin_dialog(const char* title, bool& open, glm::vec2 ems) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
   const bool shown = ImGui::BeginPopupModal(title, &open, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
-  open = open && !(shown && !appears && dismissed_frame() == ImGui::GetFrameCount());
+  open = open && !(was_open && is_dismissed);
   return shown;
 }
 
-void dismiss_dialog() { dismissed_frame() = ImGui::GetFrameCount() + 1; }
+void dismiss_popup() {
+  const ImVector<ImGuiPopupData>& popups = ImGui::GetCurrentContext()->OpenPopupStack;
+  if (popups.empty()) {
+    return;
+  }
+  if (const ImGuiWindow* window = popups.back().Window;
+      window != nullptr && (window->Flags & ImGuiWindowFlags_Modal) != 0) {
+    dismissed_dialog() = popups.back().PopupId;
+  } else {
+    ImGui::ClosePopupToLevel(popups.Size - 1, true);
+  }
+}
+
+void dismiss_dialog() {
+  for (int left = ImGui::GetCurrentContext()->OpenPopupStack.Size; left > 0; --left) {
+    dismiss_popup();
+  }
+}
 
 void end_dialog(bool open) {
   if (!open) {

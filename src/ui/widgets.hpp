@@ -57,7 +57,9 @@ void form_label(const char* words);
 /// Begins a centred dialog while `open` is set. If it returns true, end it with `end_dialog`.
 bool begin_dialog(const char* title, bool& open, glm::vec2 ems);
 void end_dialog(bool open);
-/// Closes the open dialog, as its cross would.
+/// Closes the menu, the list or else the dialog that is in front.
+void dismiss_popup();
+/// Closes the open dialog, as its cross would, and any menu.
 void dismiss_dialog();
 
 /// 83.25 gives "1:23.2", and 0.0000021 gives "2.1 µs".

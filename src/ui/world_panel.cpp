@@ -33,7 +33,7 @@ void show_events(Workspace& workspace) {
   }
   paragraph(
       "A change that you make during the run is saved as an event at that time. Changing an event here "
-      "restarts the run.",
+      "restarts the run, and lists those changes too.",
       kFaint);
 }
 

@@ -75,7 +75,7 @@ class Window:
         """The pixel of a point on the ground, seen from above."""
         state = self.state
         (left, bottom), (right, top) = (state["widgets"][f"world {end}"] for end in ("min", "max"))
-        low, high = state["scenario"]["world"]["min"], state["scenario"]["world"]["max"]
+        low, high = state["world"]["min"], state["world"]["max"]
         shares = [(part - low[axis]) / (high[axis] - low[axis]) for axis, part in enumerate((x, y))]
         return round(left + shares[0] * (right - left)), round(bottom + shares[1] * (top - bottom))
 

@@ -165,6 +165,49 @@ class Studies(ProgramTest):
         self.assertEqual(sorted(re.findall(r"rank (\d): \d+ runs to do", done.stderr)), ["0", "1", "2"])
         self.assertEqual(self.rows(), self.rows("one"))
 
+    def test_a_study_overwrites_and_removes_only_what_it_wrote(self):
+        study = self.write("study.json", STUDY | {"seeds": 1})
+        for number, name in enumerate(("results.csv", "report.html", "runs/index.json")):
+            file = self.folder / f"{number}/{name}"
+            file.parent.mkdir(parents=True)
+            file.write_text('{"mine": 1}')
+            said = self.throng("sweep", study, "--out", number, status=2).stderr
+            self.assertIn(f"{name}: was not written by a study", said)
+            self.assertEqual((file.read_text(), self.runs(number)), ('{"mine": 1}', []))
+
+        self.throng("sweep", study, "--out", "out")
+        table = self.folder / "out/results.csv"
+        table.write_text(annotated := table.read_text() + "my notes\n")
+        self.assertIn("changed since", self.throng("sweep", study, "--out", "out", "--seeds", 2, status=2).stderr)
+        self.assertEqual(table.read_text(), annotated)
+        table.unlink()
+        self.throng("sweep", study, "--out", "out")
+        # The first release left no receipts.
+        for receipt in self.folder.glob("out/runs/*.written"):
+            receipt.unlink()
+        self.throng("sweep", study, "--out", "out", "--seeds", 2)
+        self.assertEqual(len(self.rows()), 4)
+
+    def test_a_rank_says_that_runs_are_missing_and_leaves_no_stale_results(self):
+        self.sweep(STUDY | {"seeds": 1})
+
+        def rank(index):
+            launcher = {"PMI_RANK": str(index), "PMI_SIZE": "3"}
+            return self.throng("sweep", "study.json", "--out", "out", "--seeds", 3, **launcher).stderr
+
+        # Rank 0 has the first seed of each variant, and so nothing to do.
+        self.assertIn("rank 0: 4 of 6 runs are still missing", rank(0))
+        self.assertEqual([file.name for file in (self.folder / "out").iterdir()], ["runs"])
+        for _ in range(2):
+            self.assertIn("rank 1: 2 of 6 runs are still missing", rank(1))
+        self.assertNotIn("missing", rank(2))
+        self.assertEqual(len(self.rows()), 6)
+
+    def test_a_study_says_why_it_falls_back_to_the_cpu(self):
+        sweep = ["sweep", self.write("study.json", STUDY), "--seeds", 1, "--duration", 1]
+        self.assertRegex(self.throng(*sweep, CUDA_VISIBLE_DEVICES="").stderr, "running on the CPU: .*(CUDA|NVIDIA)")
+        self.assertNotIn("CPU", self.throng(*sweep, "--backend", "cpu").stderr)
+
     def test_a_bad_study_gets_all_its_errors_before_any_run(self):
         bad = STUDY | {
             "variants": [{"name": "a", "set": {"crowds.a.mas": 1}}, {"name": "b", "set": {"crowds.a.mass": -1}}]

@@ -416,7 +416,7 @@ class RealWindow(ProgramTest):
         window.click("Dismiss")
         window.wait(lambda state: not state["notices"], 10)
 
-    def test_a_door_cuts_a_drawn_wall(self):
+    def test_a_door_leaves_the_wall_that_it_is_drawn_on_as_it_is(self):
         divided = {
             "world": {"min": [0, 0], "max": [30, 20], "walls": [[[15, 0], [15, 20]]]},
             "zones": {"out": {"box": [[28, 0], [30, 20]]}},
@@ -427,8 +427,8 @@ class RealWindow(ProgramTest):
         window.drag(window.at(15, 12), window.at(15, 9))
         state = window.settle()
         window.screenshot("doorway")
-        self.assertEqual(state["scenario"]["world"]["walls"], [[[15, 0], [15, 9]], [[15, 12], [15, 20]]])
-        self.assertEqual(state["run"]["warnings"], [])
+        self.assertEqual(state["scenario"]["world"], divided["world"])
+        self.assertEqual(state["scenario"]["doors"], {"door": {"line": [[15, 12], [15, 9]]}})
         window.key("ctrl+z")
         scenario = window.settle()["scenario"]
         self.assertEqual((scenario["world"], scenario.get("doors")), (divided["world"], None))

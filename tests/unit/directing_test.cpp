@@ -156,6 +156,47 @@ TEST_P(Directing, WhateverNamesAPlaceFollowsItsNewName) {
   EXPECT_EQ(timeline.simulation().step(), 200);
 }
 
+TEST_P(Directing, LiveEditsKeepTheirTimesThroughWhateverStartsTheRunAgain) {
+  const Json idle_event = {{"at", 20}, {"set", "world.drag"}, {"to", 0}};
+  for (const Edit& edit : std::vector<Edit>{{"events.3", idle_event},
+                                            {"events.0.at", 1.0},
+                                            {"events", scene(kNamedPlaces)["events"]},
+                                            {"seed", 1},
+                                            {"time_step", 0.02},
+                                            {"zones.slow.name", "mud"},
+                                            {"doors.a.name", "gate"},
+                                            {"crowds.a.name", "guests"}}) {
+    SCOPED_TRACE(edit.path);
+    Timeline timeline(Scenario(scene(kNamedPlaces)), backend());
+    timeline.advance(60);
+    timeline.edit({"crowds.a.walk.speed", 2});
+    timeline.edit({"zones.slow", {{"box", {{4, 0}, {5, 4}}}}});
+    timeline.advance(20);
+    timeline.edit({"zones.slow.speed_factor", 0.5});
+    timeline.advance(120);
+    const auto hash = timeline.simulation().hash();
+    timeline.rewind_towards(70);  // the last edit then lies ahead
+    timeline.edit(edit);
+    EXPECT_EQ(timeline.simulation().step(), 0);
+    EXPECT_EQ(timeline.start().settings().zones.size(), 3);
+    EXPECT_GE(timeline.start().settings().events.size(), 6);
+    timeline.advance(200);
+    EXPECT_EQ(timeline.simulation().hash(), hash);
+  }
+}
+
+TEST_P(Directing, WhatAnEventAddsCanBeRenamed) {
+  Timeline timeline(Scenario(scene(kLatecomers, {{"duration", 9}})), backend());
+  timeline.advance(160);
+  timeline.edit({"crowds.late.mass", 7});
+  timeline.edit({"crowds.late.name", "tardy"});
+  timeline.advance(200);
+  EXPECT_EQ(timeline.simulation().scenario().settings().crowds.at(1).name, "tardy");
+  EXPECT_EQ(timeline.simulation().scenario().settings().crowds.at(1).mass.mean, 7);
+  timeline.edit({"zones.new", {{"box", {{0, 0}, {1, 1}}}}});
+  EXPECT_THAT(refusal([&] { timeline.edit({"zones.out.name", "new"}); }), HasSubstr("is taken"));
+}
+
 TEST(Loading, StopsWhenItIsCancelled) {
   Progress progress;
   progress.cancel();
