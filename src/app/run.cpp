@@ -12,6 +12,7 @@
 #include "output/recorder.hpp"
 #include "output/trajectories.hpp"
 #include "params/problems.hpp"
+#include "params/progress.hpp"
 #include "scene/shipped.hpp"
 #include "study/results.hpp"
 
@@ -138,7 +139,10 @@ class Run {
       save_snapshot([&] { return checkpoint; });
       finish_frames();
       // On the CPU, since a GPU would first finish the work that it has been given.
-      Json result = conclude(Simulation(checkpoint, BackendChoice{"cpu", options_.backend.threads}.make()));
+      const Simulation end(checkpoint, BackendChoice{"cpu", options_.backend.threads}.make());
+      Progress hurried;
+      hurried.cancel();  // leaves out the energy, whose sum can take as long as the step
+      Json result = hurried.watch([&] { return conclude(end); });
       result["backend"] = on_gpu_ ? "cuda" : "cpu";
       result["device"] = device_;
       print_run(result, options_.json);

@@ -109,6 +109,23 @@ class Window {
             {"font_pixels", ImGui::GetIO().Fonts->Fonts[0]->FontSize}};
   }
 
+  /// From any thread.
+  static void wake() {
+    has_news = true;
+    glfwPostEmptyEvent();
+  }
+
+  /// Returns false if no input and no `wake` came in that time. GLFW's own wait also ends for events that mean
+  /// nothing here, such as the one that follows each swap on Wayland.
+  static bool wait_for_news(double seconds) {
+    const Stopwatch clock;
+    glfwPollEvents();
+    for (double left = seconds; !has_news && left > 0; left = seconds - clock.seconds()) {
+      glfwWaitEventsTimeout(left);
+    }
+    return has_news.exchange(false);
+  }
+
   GLFWwindow* handle = nullptr;
 
  private:
@@ -128,7 +145,8 @@ class Window {
     }
     const glm::vec2 size = glm::min(glm::vec2(screen), glm::max(glm::vec2(screen * 5 / 6), scale * kSmallest));
     // On Wayland, GLFW measures a screen in pixels, but a window in units that the desktop scales.
-    return is_on_wayland() ? size / scale : size;
+    // Nor does it know how much the panels take.
+    return is_on_wayland() ? glm::min(size, glm::vec2(screen * 9 / 10)) / scale : size;
   }
 
   static ui::Interface* interface_of(GLFWwindow* window) {
@@ -137,7 +155,17 @@ class Window {
 
   /// Before ImGui's, which passes events on to them.
   void set_callbacks() const {
+    constexpr auto kNote = [](GLFWwindow* /*window*/, auto... /*details*/) { has_news = true; };
+    glfwSetCursorPosCallback(handle, kNote);
+    glfwSetCursorEnterCallback(handle, kNote);
+    glfwSetMouseButtonCallback(handle, kNote);
+    glfwSetScrollCallback(handle, kNote);
+    glfwSetCharCallback(handle, kNote);
+    glfwSetWindowFocusCallback(handle, kNote);
+    glfwSetWindowRefreshCallback(handle, kNote);
+    glfwSetFramebufferSizeCallback(handle, kNote);
     glfwSetKeyCallback(handle, [](GLFWwindow* window, int key, int code, int action, int modifiers) {
+      has_news = true;
       // Shortcuts go by the letter on the key, wherever the layout puts it.
       const char* name = glfwGetKeyName(key, code);
       if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_RIGHT)) {
@@ -146,11 +174,16 @@ class Window {
       }
     });
     glfwSetDropCallback(handle, [](GLFWwindow* window, int /*count*/, const char** paths) {
+      has_news = true;
       interface_of(window)->drop(paths[0]);
     });
-    glfwSetWindowCloseCallback(handle, [](GLFWwindow* window) { interface_of(window)->ask_to_quit(); });
+    glfwSetWindowCloseCallback(handle, [](GLFWwindow* window) {
+      has_news = true;
+      interface_of(window)->ask_to_quit();
+    });
   }
 
+  static inline std::atomic<bool> has_news = false;
   float chosen_scale_;  ///< 0 to follow the desktop
   float content_scale_ = 0;
   std::optional<bool> waits_for_screen_;
@@ -233,7 +266,7 @@ int open_window(const Options& given) {
                           {options.frames, options.video, parse_size(options.size, "--size"), options.fps}};
 
   Window window(options);
-  ui::Interface interface(launch, glfwPostEmptyEvent);
+  ui::Interface interface(launch, Window::wake);
   glfwSetWindowUserPointer(window.handle, &interface);
   open_first_scene(interface, options);
   catch_interrupts();
@@ -245,9 +278,8 @@ int open_window(const Options& given) {
   std::string title;
   for (uint64_t frame = 0; !interface.quitting(); ++frame) {
     const Stopwatch waiting;
-    frames_left > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(kIdleSeconds);
-    frames_left =
-        frames_left > 0 ? frames_left - 1 : (waiting.seconds() < 0.9 * kIdleSeconds ? kFramesToSettle : 0);
+    const bool has_news = Window::wait_for_news(frames_left > 0 ? 0 : kIdleSeconds);
+    frames_left = has_news ? kFramesToSettle : std::max(frames_left - 1, 0);
     const Stopwatch drawing;
     interface.receive();
     if (is_interrupted()) {

@@ -162,9 +162,11 @@ void Documents::choose_and_open() {
 void Documents::save() { file_.empty() ? save_as() : write(file_); }
 
 void Documents::save_as() {
-  const char* ending = workspace_.report.first_step > 0 ? "-resumed.json" : ".json";
-  chooser_.ask_to_save(file_.empty() ? fs::path(workspace_.scenario().file().stem().string() + ending) : file_,
-                       [this](const fs::path& path) { write(path); });
+  const fs::path& source = workspace_.scenario().file();
+  const fs::path suggestion = workspace_.report.first_step > 0
+                                  ? fs::path(source.stem().string() + "-resumed.json")
+                                  : fs::path(source).replace_extension(".json");
+  chooser_.ask_to_save(file_.empty() ? suggestion : file_, [this](const fs::path& path) { write(path); });
 }
 
 void Documents::write(const fs::path& file) {

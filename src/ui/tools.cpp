@@ -39,6 +39,30 @@ void add_to_goals(Workspace& workspace, const std::string& zone) {
   }
 }
 
+/// In the picture itself, an exit can be narrower than a pixel.
+void outline_zones(const Stage& stage) {
+  constexpr size_t kMostZones = 64;
+  constexpr ImU32 kGreen = IM_COL32(110, 220, 150, 255);
+  const Named<NamedZone>& zones = stage.workspace.settings().zones;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  for (const auto& [name, zone] : std::span(zones).first(std::min(zones.size(), kMostZones))) {
+    if (!zone.layer.empty()) {
+      continue;
+    }
+    const Area footprint = stage.workspace.scenario().floor()->footprint(zone);
+    std::vector<ImVec2> corners;
+    for (const glm::dvec2 corner : footprint.front().front()) {
+      corners.push_back(stage.on_screen({corner, stage.ground()}));
+    }
+    for (size_t corner = 1; corner < corners.size(); ++corner) {
+      list.AddLine(corners[corner - 1], corners[corner], kGreen, em(0.08F));
+    }
+    const Vec2 place = vec(std::ranges::max(corners, {}, &ImVec2::x)) + Vec2(em(0.4F), -em(0.5F));
+    list.AddText(im(place), kGreen, name.c_str());
+    locate("label " + name, place);
+  }
+}
+
 }  // namespace
 
 void Tools::show_palette(const Workspace& workspace) {
@@ -142,6 +166,9 @@ bool Tools::handle(const Stage& stage) {
       stage.workspace.pick(stage.pointer_ray());
     }
     return false;
+  }
+  if (tool_ != Tool::push && tool_ != Tool::grab) {
+    outline_zones(stage);
   }
   if (tool_ == Tool::move) {
     return handles.handle(stage);

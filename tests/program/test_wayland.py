@@ -12,7 +12,7 @@ from pathlib import Path
 from support import PROGRAM, ROOT, ProgramTest
 
 
-@unittest.skipUnless(shutil.which("weston"), "no weston")
+@unittest.skipUnless(os.environ.get("DISPLAY") and shutil.which("weston"), "no display, or no weston")
 class Wayland(ProgramTest):
     def wait(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
@@ -30,9 +30,10 @@ class Wayland(ProgramTest):
         runtime = self.enterContext(tempfile.TemporaryDirectory())  # a socket's path must be short
         variables = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
         variables |= {"XDG_RUNTIME_DIR": runtime, "WAYLAND_DISPLAY": "own", "XDG_STATE_HOME": str(self.folder)}
-        screen = ["--backend=headless-backend.so", "--use-pixman", "--width=800", "--height=450", "--scale=2"]
+        # The headless back end has no keyboard, which crashes GLFW 3.4.
+        screen = ["--backend=x11-backend.so", "--use-pixman", "--width=800", "--height=450", "--scale=2"]
         weston = ["weston", *screen, "--no-config", "--socket=own", "--idle-time=5"]
-        self.start(weston, env=variables, stderr=subprocess.DEVNULL)
+        self.start(weston, env=os.environ | {"XDG_RUNTIME_DIR": runtime}, stderr=subprocess.DEVNULL)
         self.wait((Path(runtime) / "own").exists)
         blank_by = time.monotonic() + 7
 
@@ -48,8 +49,9 @@ class Wayland(ProgramTest):
         self.wait(lambda: state()["frames"] > 0 or window.poll() is not None)
         if "there is no display" in (self.folder / "log").read_text():
             self.skipTest("GLFW is built without Wayland")
+        self.assertIsNone(window.poll())
         self.wait(lambda: state()["window"]["font_pixels"] == 32)
-        self.assertEqual(state()["window"], {"size": [800, 450], "pixels": [1600, 900], "font_pixels": 32})
+        self.assertEqual(state()["window"], {"size": [720, 405], "pixels": [1440, 810], "font_pixels": 32})
         (entry,) = ROOT.glob("assets/*.desktop")
         self.assertIn(f'set_app_id("{entry.stem}")', (self.folder / "log").read_text())
 

@@ -144,6 +144,8 @@ class Work(ProgramTest):
         window.click("tool Exit")
         window.drag(window.at(5001, 300), window.at(5001, 320))
         self.assertEqual(window.settle()["scenario"]["crowds"][0]["walk"]["goal"], {"zones": ["exit", "exit 2"]})
+        self.assertAlmostEqual(window.where("label exit 2")[0], window.at(5001, 300)[0] + 10, delta=10)
+        window.screenshot("exits")
         window.key("ctrl+s")
         window.key("Return")
         window.wait(lambda state: "•" not in state["title"])
