@@ -16,8 +16,8 @@ constexpr std::string_view kStamp = "Throng time ";
 bool is_unstamped_frame(std::string_view head) {
   const auto holds = [&](std::string_view part) { return head.find(part) != std::string_view::npos; };
   if (head.starts_with("\x89PNG")) {
-    // 8-bit RGB, no other chunk before the pixels, and zlib's mark of a fast level.
-    return head.size() > 43 && head.substr(24, 2) == "\x08\x02" && head.substr(37, 6) == "IDAT\x78\x5E";
+    // 8-bit RGB, no other chunk before the pixels, and "x^", which is zlib's mark of a fast level.
+    return head.size() > 43 && head.substr(24, 2) == "\x08\x02" && head.substr(37, 6) == "IDATx^";
   }
   return holds("property int crowd\nproperty float heading\nproperty int state\nend_header\n") ||
          holds(R"(<DataArray Name="heading" type="Float32" NumberOfComponents="1" format="appended")");

@@ -95,13 +95,13 @@ void VideoFile::start(double time) {
                                       "-i",         "-"};
   // Players want 4:2:0, which needs even sides: an odd one gains a line. The pixels are sRGB, whose primaries
   // are those of BT.709. Newer releases of ffmpeg take the tags from the frames, and older ones from options.
+  const std::string filters =
+      "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
+      "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+      "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
   command.insert(command.end(),
-                 {"-vf",
-                  "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
-                  "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
-                  "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
-                  "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-                  "-color_range", "tv", "-chroma_sample_location", "center"});
+                 {"-vf", filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
+                  "iec61966-2-1", "-color_range", "tv", "-chroma_sample_location", "center"});
   // Without B-frames, a film can be cut after any frame and need not be encoded again.
   command.insert(command.end(), {"-crf", "18", "-preset", "fast", "-bf", "0"});
   const std::optional<AtomicFile>& draft = own_leg_ ? own_leg_ : replacement_;

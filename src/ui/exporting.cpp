@@ -27,6 +27,7 @@ Notice write_cache(const Exporting::Replay& replay, const PointCachePlan& plan, 
   }();
   PointCache cache(plan, simulation, seconds_from(simulation.step(), replay.script.settings()));
   const uint64_t frames = std::max<uint64_t>(cache.estimate().frames, 1);
+  bool cancelled = false;
   try {
     for (cache.add(simulation); cache.next_step() <= simulation.last_step() && !simulation.halted();
          cache.add(simulation)) {
@@ -34,11 +35,11 @@ Notice write_cache(const Exporting::Replay& replay, const PointCachePlan& plan, 
       simulation.advance(std::min<uint64_t>(cache.next_step() - simulation.step(), 20));
     }
   } catch (const Cancelled&) {
-    // What was written stays usable.
+    cancelled = true;  // what was written stays usable
   }
   cache.finish();
-  return {fmt::format("Wrote {} frames of points beside {}. {}", cache.frames(),
-                      fs::absolute(plan.file).string(), fmt::join(cache.warnings(), "; ")),
+  return {fmt::format("{}Wrote {} frames of points beside {}. {}", cancelled ? "Cancelled. " : "",
+                      cache.frames(), fs::absolute(plan.file).string(), fmt::join(cache.warnings(), "; ")),
           false};
 }
 

@@ -66,9 +66,9 @@ void Interface::show_menus() {
     return;
   }
   std::function<void()> chosen;
-  for (const std::string_view menu : {"File", "Edit", "Run", "View", "Help"}) {
-    if (!ImGui::BeginMenu(menu.data())) {
-      locate(std::string(menu) + " menu");
+  for (const std::string menu : {"File", "Edit", "Run", "View", "Help"}) {
+    if (!ImGui::BeginMenu(menu.c_str())) {
+      locate(menu + " menu");
       continue;
     }
     for (const Command& command : commands_) {

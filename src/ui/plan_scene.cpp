@@ -27,7 +27,7 @@ Scenario scene_for_plan(const fs::path& plan, const std::vector<Edit>& overrides
     source["scale"] = kGuessedScale;
   }
   const Json document = {{"version", 1}, {"world", {{"plan", source}}}};
-  const Scenario scenario = Scenario::parse(plain_json(document), file, overrides);
+  Scenario scenario = Scenario::parse(plain_json(document), file, overrides);
   if (scenario.document().contains("duration")) {
     return scenario;
   }
