@@ -19,7 +19,7 @@ std::shared_ptr<Backend> make_cuda_backend(int device = 0);
 /// The newest CUDA that the driver runs, in words. Throws DeviceError if there is no driver.
 std::string cuda_driver();
 
-/// Why CUDA cannot be used and what to do about it, or nothing if it can.
-std::optional<std::string> cuda_obstacle();
+/// Why CUDA cannot be used and what to do about it, or nothing if it can. It opens that GPU and no other.
+std::optional<std::string> cuda_obstacle(int device = 0);
 
 }  // namespace throng

@@ -10,7 +10,7 @@ constexpr const char* kBuiltWithoutCuda = "this build has no CUDA; install the C
 
 std::string cuda_driver() { throw DeviceError(kBuiltWithoutCuda); }
 
-std::optional<std::string> cuda_obstacle() { return kBuiltWithoutCuda; }
+std::optional<std::string> cuda_obstacle(int /*device*/) { return kBuiltWithoutCuda; }
 
 std::shared_ptr<Backend> make_cuda_backend(int /*device*/) {
   throw DeviceError(std::string("CUDA cannot be used: ") + kBuiltWithoutCuda);

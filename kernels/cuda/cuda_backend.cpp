@@ -255,12 +255,15 @@ std::string cuda_driver() {
   return "NVIDIA, for CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
-std::optional<std::string> cuda_obstacle() {
+std::optional<std::string> cuda_obstacle(int device) {
   // Streams share 8 hardware queues unless the driver is told otherwise, before its first call.
   static const int more_queues = setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
   static_cast<void>(more_queues);
   int devices = 0;
   cudaError_t error = cudaGetDeviceCount(&devices);
+  if (error == cudaSuccess) {
+    error = cudaSetDevice(device % devices);  // or the probe would open the first, which may be another rank's
+  }
   if (error == cudaSuccess) {
     error = cuda::probe_kernels();
   }
@@ -269,12 +272,11 @@ std::optional<std::string> cuda_obstacle() {
 }
 
 std::shared_ptr<Backend> make_cuda_backend(int device) {
-  if (const auto obstacle = cuda_obstacle()) {
+  if (const auto obstacle = cuda_obstacle(device)) {
     throw DeviceError("CUDA cannot be used: " + *obstacle);
   }
   int devices = 1;
   check(cudaGetDeviceCount(&devices), "count the GPUs");
-  check(cudaSetDevice(device % devices), "choose a GPU");
   // A study waits on more threads than there may be cores.
   check(cudaSetDeviceFlags(cudaDeviceScheduleYield), "set up the GPU");
   return std::make_shared<CudaBackend>(device % devices);

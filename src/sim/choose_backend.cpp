@@ -17,7 +17,7 @@ std::string BackendChoice::reason_for_cpu() const {
   if (kind == "cpu") {
     return "chosen with --backend";
   }
-  return kind == "cuda" ? "" : cuda_obstacle().value_or("");
+  return kind == "cuda" ? "" : cuda_obstacle(device).value_or("");
 }
 
 }  // namespace throng
