@@ -1,4 +1,5 @@
-throng_module(kernels passes/step.cpp cpu/cpu_backend.cpp cpu/all_pairs.cpp cpu/sieve.cpp)
+throng_module(kernels passes/step.cpp cpu/cpu_backend.cpp cpu/all_pairs.cpp cpu/sieve.cpp cpu/host_limits.cpp
+              cuda/compatibility.cpp)
 target_link_libraries(throng_kernels PUBLIC glm::glm OpenMP::OpenMP_CXX)
 target_compile_options(throng_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O3>)
 

@@ -1,6 +1,3 @@
-#include <omp.h>
-#include <unistd.h>
-
 #include <chrono>
 #include <cstdlib>
 #include <numeric>
@@ -8,6 +5,7 @@
 #include "kernels/backend.hpp"
 #include "kernels/backends.hpp"
 #include "kernels/cpu/all_pairs.hpp"
+#include "kernels/cpu/host_limits.hpp"
 
 namespace throng {
 namespace {
@@ -31,7 +29,7 @@ template <class Pass>
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(threads > 0 ? threads : omp_get_max_threads()) {}
+  explicit CpuBackend(int threads) : threads_(threads > 0 ? threads : usable_cores()) {}
 
   std::byte* allocate(size_t row_bytes, size_t rows, size_t& pitch) override {
     constexpr size_t kCacheLine = 64;
@@ -54,7 +52,7 @@ class CpuBackend final : public Backend {
   void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void clear(void* block, size_t bytes) override { std::memset(block, 0, bytes); }
   void finish() override {}
-  [[nodiscard]] size_t room() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE); }
+  [[nodiscard]] size_t room() const override { return usable_memory(); }
   [[nodiscard]] bool on_gpu() const override { return false; }
   [[nodiscard]] std::string device() const override {
     return "CPU, " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads");

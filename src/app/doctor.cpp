@@ -5,6 +5,7 @@
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
 #include "kernels/backends.hpp"
+#include "kernels/cpu/host_limits.hpp"
 #include "params/process.hpp"
 #include "params/version.hpp"
 
@@ -50,7 +51,10 @@ int run_doctor(const Options& options) {
   Checkup checkup;
   checkup.add("Throng", build_name, "");
   checkup.add("CPU", [] { return make_cpu_backend(0)->device(); }, "");
-  checkup.add("Driver", cuda_driver, "Without an NVIDIA driver, Throng simulates on the CPU.");
+  checkup.add(
+      "Memory", [] { return fmt::format("{:.1f} GiB", static_cast<double>(usable_memory()) / (1U << 30U)); },
+      "");
+  checkup.add("Driver", cuda_driver, "Only simulating on a GPU needs it.");
   checkup.add(
       "GPU",
       [] {
