@@ -4,7 +4,6 @@ find_package(fmt REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
@@ -17,6 +16,16 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
 find_file(THRONG_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf PATHS /usr/share/fonts NO_DEFAULT_PATH
           PATH_SUFFIXES opentype/inter truetype/inter inter truetype/dejavu REQUIRED)
+
+# Only pictures and the window need EGL and GLFW, which bring in X11. A server may have none of them.
+include(${CMAKE_CURRENT_LIST_DIR}/LateLibrary.cmake)
+find_file(THRONG_EGL_HEADER EGL/egl.h REQUIRED)
+throng_late_library(late_egl HEADER ${THRONG_EGL_HEADER} MACRO EGLAPI SONAME libEGL.so.1 NEEDED_BY "a picture"
+                    PACKAGES "libegl1, with a GPU driver or libgl1-mesa-dri")
+get_target_property(glfw_includes glfw INTERFACE_INCLUDE_DIRECTORIES)
+find_file(THRONG_GLFW_HEADER GLFW/glfw3.h HINTS ${glfw_includes} REQUIRED)
+throng_late_library(late_glfw HEADER ${THRONG_GLFW_HEADER} MACRO GLFWAPI SONAME libglfw.so.3 NEEDED_BY "the window"
+                    PACKAGES "libglfw3 and libgl1, or use `throng run`, which opens no window")
 
 # GLAD writes the OpenGL loader from the specification that it carries.
 find_program(THRONG_GLAD glad REQUIRED)
@@ -34,4 +43,5 @@ find_path(THRONG_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED
                 ${PROJECT_SOURCE_DIR}/build/imgui-package/usr/share/doc/libimgui-dev/examples/backends)
 add_library(imgui_backends STATIC ${THRONG_IMGUI_BACKENDS}/imgui_impl_glfw.cpp ${THRONG_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
 target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_INCLUDEDIR}/backends)
-target_link_libraries(imgui_backends PUBLIC PkgConfig::imgui glfw ${CMAKE_DL_LIBS})
+target_link_libraries(imgui_backends PUBLIC PkgConfig::imgui late_glfw ${CMAKE_DL_LIBS})
+target_compile_definitions(imgui_backends PRIVATE IMGUI_IMPL_GLFW_DISABLE_X11) # late_glfw forwards no native calls

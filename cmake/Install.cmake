@@ -12,6 +12,6 @@ set(CPACK_PACKAGE_CONTACT "The Throng project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri") # loaded at run time, where the linker does not see them
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, gdal-bin")
+# apt installs these unless told not to. The libraries are loaded only for a picture or the window.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libglfw3 (>= ${glfw3_VERSION_MAJOR}.${glfw3_VERSION_MINOR}), libegl1, libgl1, libgl1-mesa-dri, ffmpeg, gdal-bin")
 include(CPack)

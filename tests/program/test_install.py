@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import unittest
@@ -21,6 +22,9 @@ class Installing(ProgramTest):
         program = prefix / "bin/throng"
         drawn = ["--steps", "2", "--frames", "frames", "--size", "160x90", "--set", "view.overlays=true", "--json"]
         self.assertEqual(json.loads(self.call(program, "run", "battle", *drawn))["frames"], 1)
+        if "DISPLAY" in os.environ:
+            window = json.loads(self.call(program, "doctor", "--json"))["Window"]
+            self.assertTrue(window["ok"], window)
         self.assertRegex(
             self.call(program, "--version"), r"^throng \d+\.\d+\.\d+ \(commit \S+, (CUDA for sm_|without CUDA)"
         )
@@ -34,6 +38,8 @@ class Installing(ProgramTest):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake")
         (deb,), (tarball,) = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")
         self.assertIn("libassimp", self.call("dpkg-deb", "--field", deb, "Depends"))
+        self.assertNotRegex(self.call("dpkg-deb", "--field", deb, "Depends"), "libgl|libegl|libx11")
+        self.assertRegex(self.call("dpkg-deb", "--field", deb, "Recommends"), r"libglfw3 \(>= 3\.\d\).*libegl1.*libgl1")
         self.call("dpkg-deb", "--extract", deb, "deb")
         self.check_tree(self.folder / "deb/usr")
         self.call("tar", "-xf", tarball)
