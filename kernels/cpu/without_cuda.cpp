@@ -5,7 +5,8 @@
 
 namespace throng {
 namespace {
-constexpr const char* kBuiltWithoutCuda = "this build has no CUDA; install the CUDA Toolkit and build again";
+constexpr const char* kBuiltWithoutCuda =
+    "this build has no CUDA; install the CUDA Toolkit 12.4 or newer and build again";
 }
 
 std::string cuda_driver() { throw DeviceError(kBuiltWithoutCuda); }

@@ -248,11 +248,11 @@ class CudaBackend final : public Backend {
 }  // namespace
 
 std::string cuda_driver() {
-  int version = 0;
-  if (cudaDriverGetVersion(&version) != cudaSuccess || version < CUDART_VERSION / 1000 * 1000) {
+  const cuda::Versions versions = cuda::installed_versions();
+  if (!versions.are_compatible()) {
     throw DeviceError(cuda::explain(cudaErrorInsufficientDriver));
   }
-  return "NVIDIA, for CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+  return versions.describe();
 }
 
 std::optional<std::string> cuda_obstacle() {
@@ -265,7 +265,7 @@ std::optional<std::string> cuda_obstacle() {
     error = cuda::probe_kernels();
   }
   cudaGetLastError();
-  return error == cudaSuccess ? std::nullopt : std::optional(cuda::explain(error));
+  return error == cudaSuccess ? std::nullopt : std::optional(cuda::explain_at_start(error));
 }
 
 std::shared_ptr<Backend> make_cuda_backend(int device) {
