@@ -9,7 +9,7 @@ namespace throng {
 
 class Backend;
 
-/// With 0 threads, it takes all cores.
+/// With 0 threads, it takes all usable cores.
 std::shared_ptr<Backend> make_cpu_backend(int threads);
 
 /// `device` counts round the GPUs; one other than the first serves the calling thread alone. Throws DeviceError

@@ -16,7 +16,8 @@ void add_backend_options(CLI::App& app, Options& options) {
   app.add_option("--backend", options.backend.kind, "Where to simulate; cuda with no usable GPU is an error")
       ->check(CLI::IsMember({"auto", "cuda", "cpu"}))
       ->capture_default_str();
-  app.add_option("--threads", options.backend.threads, "CPU threads; by default all cores")
+  app.add_option("--threads", options.backend.threads,
+                 "CPU threads; by default one for each core that it may use")
       ->check(CLI::Range(1, 1024));
 }
 

@@ -1,12 +1,12 @@
 #include "output/recorder.hpp"
 
-#include <thread>
+#include "kernels/cpu/host_limits.hpp"
 
 namespace throng {
 
 namespace {
 
-size_t most_writers() { return std::clamp(std::thread::hardware_concurrency(), 1U, 8U); }
+size_t most_writers() { return std::min(usable_cores(), 8); }
 
 }  // namespace
 

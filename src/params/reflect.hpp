@@ -139,6 +139,7 @@ constexpr Spec::Kind leaf_kind() {
 
 /// The Spec of a parameter whose default is `value`.
 template <class T>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a section's `declare` is not const
 Spec describe(T value, const Param& param = {}) {
   Spec spec;
   spec.param = param;

@@ -96,8 +96,7 @@ class Relaxation {
     std::vector<size_t> starts = {0};
     for (size_t strip = 0; strip < awake_.size(); ++strip) {
       size_t next = starts.back();
-      std::ranges::for_each(places,
-                            [&](std::vector<size_t>& own) { next += std::exchange(own[strip], size_t{next}); });
+      std::ranges::for_each(places, [&](std::vector<size_t>& own) { next += std::exchange(own[strip], next); });
       starts.push_back(next);
     }
     std::vector<Ball> sorted(balls_.size());

@@ -27,7 +27,7 @@ void mend_pairs(Json& document, const std::vector<std::string>& before) {
     for (size_t side = 0;
          pair.contains("between") && pair["between"].is_array() && side < pair["between"].size(); ++side) {
       Json& name = pair["between"][side];
-      const auto was = std::find(before.begin(), before.end(), name);
+      const auto was = name.is_string() ? std::ranges::find(before, name.get<std::string>()) : before.end();
       if (was != before.end() && std::ranges::count(after, *was) == 0) {
         stays = stays && after.size() == before.size();
         name = stays ? Json(after[was - before.begin()]) : name;

@@ -3,13 +3,16 @@
 #include <omp.h>
 
 #include "kernels/backends.hpp"
+#include "kernels/cpu/host_limits.hpp"
 
 namespace throng {
 
+int BackendChoice::thread_count() const { return threads > 0 ? threads : usable_cores(); }
+
+void BackendChoice::limit_host_threads() const { omp_set_num_threads(thread_count()); }
+
 std::shared_ptr<Backend> BackendChoice::make() const {
-  if (threads > 0) {
-    omp_set_num_threads(threads);  // for spawning, which runs on the host with either back end
-  }
+  limit_host_threads();
   return reason_for_cpu().empty() ? make_cuda_backend(device) : make_cpu_backend(threads);
 }
 

@@ -100,6 +100,7 @@ Summary Simulation::summary(Effort effort) const {
   if (clock_.halt == Halt::stalled) {
     summary.jams = find_jams();
     std::vector<std::string> spots;
+    spots.reserve(summary.jams.size());
     for (const Jam& jam : summary.jams) {
       spots.push_back(fmt::format("{} near ({:.1f}, {:.1f})", jam.people, jam.at.x, jam.at.y));
     }

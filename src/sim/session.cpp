@@ -232,6 +232,7 @@ void Session::attempt(const std::function<void()>& action) {
 }
 
 void Session::work() {
+  backend_.limit_host_threads();
   double rest = 0;
   while (true) {
     std::unique_lock lock(mutex_);

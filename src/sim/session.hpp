@@ -92,7 +92,7 @@ class Session {
   void post(Task task);
   /// A task with a result. `answer` reads it.
   template <class Question>
-  auto ask(Question question) {
+  auto ask(const Question& question) {
     const auto reply = std::make_shared<std::promise<std::invoke_result_t<Question, const Timeline&>>>();
     post([question, reply](const Timeline& timeline) { reply->set_value(question(timeline)); });
     return reply->get_future();

@@ -6,6 +6,7 @@
 
 #include <sstream>
 
+#include "kernels/cpu/host_limits.hpp"
 #include "params/problems.hpp"
 #include "params/progress.hpp"
 #include "scene/events.hpp"
@@ -224,11 +225,19 @@ void Simulation::check_memory(const Tables& tables) const {
   if (bytes_needed(tables) <= held) {
     return;
   }
-  if (const size_t room = backend_->room() + (backend_->on_gpu() ? held : 0); needed > room) {
-    throw MemoryRefusal(
-        file, "crowds",
-        fmt::format("{} particles would take {:.1f} GiB, and the {} has {:.1f} GiB", tables.planned,
-                    gibibytes(needed), backend_->on_gpu() ? "GPU" : "computer", gibibytes(room)));
+  const auto require = [&](size_t bytes, size_t room, const char* holder) {
+    if (bytes > room) {
+      throw MemoryRefusal(file, "crowds",
+                          fmt::format("{} particles would take {:.1f} GiB, and {} {:.1f} GiB", tables.planned,
+                                      gibibytes(bytes), holder, gibibytes(room)));
+    }
+  };
+  constexpr const char* kHost = "the computer lets Throng use";
+  if (backend_->on_gpu()) {
+    require(needed, backend_->room() + held, "the GPU has");
+    require(tables.planned * ParticleStore::bytes_per_particle(tables.params), usable_memory(), kHost);
+  } else {
+    require(needed, backend_->room(), kHost);
   }
 }
 

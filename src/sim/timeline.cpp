@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "kernels/cpu/host_limits.hpp"
 #include "scene/events.hpp"
 #include "scene/renaming.hpp"
 #include "sim/stopwatch.hpp"
@@ -29,6 +30,8 @@ bool Timeline::is_outside_time(const Edit& edit) {
   return edit.path == "duration" || edit.path == "name" || edit.path == "description" ||
          (edit.path.starts_with("view") && edit.path != "view.side_by_side");
 }
+
+size_t Timeline::usual_budget() { return std::min(size_t{1} << 30U, usable_memory() / 4); }
 
 Timeline::Timeline(const Scenario& scenario, BackendChoice backend, size_t budget)
     : backend_(std::move(backend)),

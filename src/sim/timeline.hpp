@@ -26,8 +26,11 @@ class Timeline {
     uint64_t step;
   };
 
+  /// 1 GiB, or a quarter of the usable memory if that is less.
+  static size_t usual_budget();
+
   /// Checkpoints take at most `budget` bytes of the host's memory, beside the first.
-  Timeline(const Scenario& scenario, BackendChoice backend, size_t budget = size_t{1} << 30U);
+  Timeline(const Scenario& scenario, BackendChoice backend, size_t budget = usual_budget());
   /// Its past reaches back to the snapshot.
   Timeline(const Snapshot& snapshot, BackendChoice backend);
 
@@ -95,7 +98,7 @@ class Timeline {
   std::vector<Entry> log_;
   size_t applied_ = 0;  ///< entries of the log that the simulation has had
   std::vector<Checkpoint> checkpoints_;
-  size_t budget_ = size_t{1} << 30U;
+  size_t budget_ = usual_budget();
   uint64_t starts_ = 0;
   uint64_t start_number_ = 0;
   uint64_t horizon_ = 0;

@@ -83,6 +83,7 @@ class Judge {
   /// Seed by seed, since rivals share their seeds.
   void compare(const Outcome& best, const Outcome& next, Verdict& verdict) const {
     std::vector<double> gains;
+    gains.reserve(best.runs.size());
     for (size_t run = 0; run < best.runs.size(); ++run) {
       gains.push_back(badness(next, next.runs[run].flat[criterion_.figure].get<double>()) -
                       badness(best, best.runs[run].flat[criterion_.figure].get<double>()));

@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <future>
-#include <thread>
 
+#include "kernels/cpu/host_limits.hpp"
 #include "params/problems.hpp"
 
 namespace throng::study {
@@ -19,13 +19,12 @@ size_t worker_count(const std::vector<Job>& jobs, const BackendChoice& choice) {
   constexpr size_t kMostStreams = 32;
   constexpr uint64_t kFillsAGpu = 1'500'000;  // particles
   const std::shared_ptr<Backend> backend = choice.make();
-  size_t workers = backend->on_gpu()
-                       ? kMostStreams
-                       : (choice.threads > 0 ? choice.threads : std::thread::hardware_concurrency());
+  size_t workers = backend->on_gpu() ? kMostStreams : choice.thread_count();
+  const size_t room = std::min(backend->room(), usable_memory());
   for (size_t job = 0; job < jobs.size(); ++job) {
     if (const Scenario& scenario = jobs[job].one->scenario; job == 0 || jobs[job].one != jobs[job - 1].one) {
       const Tables tables(scenario, Heritage::of(scenario));
-      workers = std::min<size_t>({workers, backend->room() / 4 / Simulation::bytes_needed(tables),
+      workers = std::min<size_t>({workers, room / 4 / Simulation::bytes_needed(tables),
                                   backend->on_gpu() ? kFillsAGpu / (tables.planned + 1) + 1 : workers});
     }
   }
@@ -129,9 +128,7 @@ void run_jobs(const std::vector<Job>& jobs, const Archive& archive, const Backen
   }
   std::vector<std::atomic<double>> shares(worker_count(jobs, backend));
   BackendChoice each = backend;
-  each.threads = std::max<int>(
-      1, (backend.threads > 0 ? backend.threads : static_cast<int>(std::thread::hardware_concurrency())) /
-             static_cast<int>(shares.size()));
+  each.threads = std::max<int>(1, backend.thread_count() / static_cast<int>(shares.size()));
   Pool pool(jobs, archive);
   std::vector<std::future<void>> workers;
   workers.reserve(shares.size());

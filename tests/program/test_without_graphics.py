@@ -27,10 +27,10 @@ class WithoutGraphics(ProgramTest):
         outputs = ["--state", "s.csv", "--trajectories", "t.sqlite", "--points", "p.ply", "--report", "r.html"]
         run = json.loads(self.bare("run", "room.json", "--steps", 20, *outputs, "--json").stdout)
         self.assertEqual(run["steps"], 20)
-        self.assertIn("<img", (self.folder / "r.html").read_text())
+        self.assertIn("<svg", (self.folder / "r.html").read_text())
         self.write("short.json", ROOM | {"duration": 1})
         self.bare("sweep", self.write("study.json", {"scenario": "short.json", "seeds": 2}), "--out", "out")
-        self.assertIn("<img", (self.folder / "out/report.html").read_text())
+        self.assertIn("<svg", (self.folder / "out/report.html").read_text())
 
     def test_a_picture_names_what_to_install_and_spoils_no_file(self):
         (self.folder / "film.mp4").write_text("earlier")
