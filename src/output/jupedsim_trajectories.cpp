@@ -6,6 +6,28 @@
 namespace throng {
 namespace {
 
+/// The format knows only areas, so thin walls and shut doors become slits in the floor.
+Area area_with_walls(const Scenario& scenario) {
+  const Floor& floor = *scenario.floor();
+  std::vector<Chain> walls = floor.thin_walls;
+  Area openings;
+  for (const auto& [name, door] : scenario.settings().doors) {
+    const glm::dvec2 from(floor.locate(door.line[0]));
+    const glm::dvec2 to(floor.locate(door.line[1]));
+    if (!door.open) {
+      walls.push_back({from, to});
+    } else if (from != to) {
+      // A door that is drawn by hand lies only near its wall.
+      const glm::dvec2 aside =
+          glm::dvec2(from.y - to.y, to.x - from.x) * std::min(0.1, 0.1 / glm::distance(from, to));
+      openings.push_back({{from - aside, to - aside, to + aside, from + aside, from - aside}});
+    }
+  }
+  const double width =
+      std::min(1e-3, 1e-4 * glm::distance(glm::dvec2(floor.low), glm::dvec2(floor.high)));  // m
+  return slit_along(floor.walkable(), walls, width, openings);
+}
+
 class JupedsimWriter final : public TrajectoryWriter {
  public:
   JupedsimWriter(const fs::path& file, double fps, const Scenario& scenario)
@@ -43,9 +65,12 @@ class JupedsimWriter final : public TrajectoryWriter {
  private:
   void write(uint64_t frame, double /*time*/, const std::vector<Particle>& particles,
              const Scenario& scenario) override {
-    if (floor_ != scenario.floor()) {
+    const std::string doors = scenario.document().value("doors", Json()).dump();
+    if (floor_ != scenario.floor() || doors_ != doors) {
       floor_ = scenario.floor();
-      execute(fmt::format("INSERT INTO geometry VALUES ({}, '{}')", ++geometries_, to_wkt(floor_->walkable())));
+      doors_ = doors;
+      execute(fmt::format("INSERT INTO geometry VALUES ({}, '{}')", ++geometries_,
+                          to_wkt(area_with_walls(scenario))));
     }
     execute(fmt::format("INSERT INTO frame_data VALUES ({}, {})", frame, geometries_));
     for (const Particle& particle : particles) {
@@ -77,6 +102,7 @@ class JupedsimWriter final : public TrajectoryWriter {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_{nullptr, sqlite3_close};
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> insert_{nullptr, sqlite3_finalize};
   std::shared_ptr<const Floor> floor_;
+  std::string doors_;
   int geometries_ = 0;
 };
 

@@ -34,6 +34,10 @@ class Cut {
 
   /// Makes it cover 0 to 360.
   void close_circle() {
+    while (samples_.begin()->first < 0) {
+      const auto sample = samples_.extract(samples_.begin());
+      samples_[sample.key() + 360] += sample.mapped();
+    }
     const auto first = *samples_.begin();
     const auto last = *samples_.rbegin();
     samples_.emplace(first.first + 360, first.second);
@@ -91,9 +95,11 @@ class Elevations {
 struct SplatFile {
   std::vector<double> heading;
   Cut cut;
+  std::vector<std::string> notes;
 
   SplatFile(const TextLines& text, size_t heading_size, const char* heading_holds, double steps, double low,
             double high) {
+    std::vector<size_t> beyond;
     for (const TextLine& line : text.lines) {
       if (heading.empty()) {
         heading = text.numbers(line, 1, heading_size, heading_holds);
@@ -107,16 +113,24 @@ struct SplatFile {
       }
       if (const double angle = std::round(sample[0] * steps); angle >= low * steps && angle <= high * steps) {
         cut.add(angle, sample[1]);
+      } else {
+        beyond.push_back(line.number);
       }
     }
     if (cut.empty()) {
       throw InputError(text.file, "", fmt::format("has no samples from {} to {} degrees", low, high));
     }
+    if (!beyond.empty()) {
+      notes.push_back(fmt::format("{}: skipped {} samples, from line {}, that are not within {} to {} degrees",
+                                  fs::path(text.file).filename().string(), beyond.size(), beyond.front(), low,
+                                  high));
+    }
   }
 };
 
-std::vector<double> azimuth_fields(const TextLines& text) {
-  SplatFile file(text, 1, "the rotation alone", 1, 0, 360);
+std::vector<double> azimuth_fields(const TextLines& text, std::vector<std::string>& notes) {
+  SplatFile file(text, 1, "the rotation alone", 1, -360, 360);
+  std::ranges::move(file.notes, std::back_inserter(notes));
   if (const auto end = file.cut.broken_off_at()) {
     throw InputError(text.file, "", fmt::format("ends at {} degrees of 360; it seems to be cut short", *end));
   }
@@ -127,6 +141,18 @@ std::vector<double> azimuth_fields(const TextLines& text) {
     fields[(azimuth + rotation) % 360] = file.cut.at(azimuth);
   }
   return fields;
+}
+
+/// Without its first line, an elevation file's first sample would pass for a tilt and a bearing.
+void check_tilt_line(const TextLines& text, const std::vector<double>& heading) {
+  if (text.lines.size() < 3 || heading[1] <= 0 || heading[1] > 1) {
+    return;
+  }
+  const auto angle = [&](size_t line) { return text.numbers(text.lines[line], 2, 2, "")[0]; };
+  if (std::abs(heading[0] - 2 * angle(1) + angle(2)) < 1e-6) {
+    text.refuse(text.lines[0],
+                R"(is a sample; the file must start with the tilt and its bearing, such as "0 0")");
+  }
 }
 
 GainTable read_splat(const std::string& name, Assets& assets) {
@@ -141,12 +167,17 @@ GainTable read_splat(const std::string& name, Assets& assets) {
     return std::nullopt;
   };
   const auto around = partner(".az", ".AZ");
-  const std::vector<double> azimuths = around ? azimuth_fields(*around) : std::vector<double>(360, 1);
+  std::vector<std::string> notes;
+  const std::vector<double> azimuths = around ? azimuth_fields(*around, notes) : std::vector<double>(360, 1);
+  assets.set_notes(name, notes);
   const auto upright = partner(".el", ".EL");
   if (!upright) {
     return tabulate([&](int row, int /*column*/) { return azimuths[row]; });
   }
   const SplatFile file(*upright, 2, "the tilt and its bearing", 100, -10, 90);
+  check_tilt_line(*upright, file.heading);
+  std::ranges::copy(file.notes, std::back_inserter(notes));
+  assets.set_notes(name, notes);
   const Elevations elevations([&](int hundredths) { return file.cut.at(hundredths); });
   std::vector<int> drops(360);
   for (int row = 0; row < 360; ++row) {
@@ -157,19 +188,22 @@ GainTable read_splat(const std::string& name, Assets& assets) {
   return tabulate([&](int row, int column) { return azimuths[row] * elevations.at(column, drops[row]); });
 }
 
-Cut read_msi_block(const TextLines& text, const char* keyword) {
-  const auto start = std::ranges::find_if(
-      text.lines, [&](const TextLine& line) { return lower_case(line.words[0]) == lower_case(keyword); });
+bool starts_with_letter(const TextLine& line) {
+  return std::isalpha(static_cast<unsigned char>(line.words[0][0])) != 0;
+}
+
+/// The next line that starts with a word ends a block.
+Cut read_msi_block(const TextLines& text, const char* keyword, std::vector<bool>& used) {
+  const auto start = std::ranges::find_if(text.lines, [&](const TextLine& line) {
+    return lower_case(line.words[0]) == lower_case(keyword) &&
+           (line.words.size() == 1 || (line.words.size() == 2 && number_in(line.words[1], true)));
+  });
   if (start == text.lines.end()) {
     throw InputError(text.file, "", fmt::format("has no {} block; it is cut short, or no MSI file", keyword));
   }
-  const TextLine size{start->number, {start->words.begin() + 1, start->words.end()}};
-  const double count = text.numbers(size, 1, 1, "the number of samples")[0];
-  const auto found = std::find_if(start + 1, text.lines.end(),
-                                  [](const TextLine& line) {
-                                    return std::isalpha(static_cast<unsigned char>(line.words[0][0])) != 0;
-                                  }) -
-                     start - 1;
+  const double count = number_in(start->words.back(), true).value_or(360);
+  const auto found = std::find_if(start + 1, text.lines.end(), starts_with_letter) - start - 1;
+  std::fill_n(used.begin() + (start - text.lines.begin()) + 1, found, true);
   if (static_cast<double>(found) < std::max(count, 1.0)) {
     text.refuse(*start, fmt::format("{} announces {} samples, but {} follow", keyword, count, found));
   }
@@ -185,9 +219,20 @@ Cut read_msi_block(const TextLines& text, const char* keyword) {
   return cut;
 }
 
-GainTable read_msi(const TextLines& text) {
-  const Cut around = read_msi_block(text, "HORIZONTAL");
-  const Cut upright = read_msi_block(text, "VERTICAL");
+GainTable read_msi(const std::string& name, Assets& assets) {
+  const TextLines text(assets.get(name), assets.path_of(name).string(), ';');
+  std::vector<bool> used(text.lines.size());
+  const Cut around = read_msi_block(text, "HORIZONTAL", used);
+  const Cut upright = read_msi_block(text, "VERTICAL", used);
+  for (size_t index = 0; index < used.size(); ++index) {
+    if (!used[index] && number_in(text.lines[index].words[0], true)) {
+      assets.set_notes(
+          name, {fmt::format(
+                    "{}: skipped the samples from line {}; only the first HORIZONTAL and VERTICAL blocks count",
+                    fs::path(name).filename().string(), text.lines[index].number)});
+      break;
+    }
+  }
   const Elevations elevations([&](int hundredths) { return upright.at((hundredths + 36000) % 36000 / 100.0); });
   return tabulate([&](int row, int column) { return around.at(row) * elevations.at(column, 0); });
 }
@@ -196,9 +241,7 @@ GainTable read_msi(const TextLines& text) {
 
 GainTable read_gains(const std::string& name, Assets& assets) {
   const std::string extension = extension_of(name);
-  return extension == ".az" || extension == ".el"
-             ? read_splat(name, assets)
-             : read_msi(TextLines(assets.get(name), assets.path_of(name).string(), ';'));
+  return extension == ".az" || extension == ".el" ? read_splat(name, assets) : read_msi(name, assets);
 }
 
 GainTable built_in_gains(Beam pattern, double beam_width) {

@@ -9,7 +9,7 @@ namespace throng {
 /// The relative field, kGainRows by kGainColumns.
 using GainTable = std::vector<float>;
 
-/// Throws InputError.
+/// Leaves notes on what it skipped with `assets`. Throws InputError.
 GainTable read_gains(const std::string& name, Assets& assets);
 GainTable built_in_gains(Beam pattern, double beam_width);
 

@@ -56,6 +56,17 @@ class Assets {
     }
   }
 
+  /// Keeps what a reader skipped or assumed in the files that `name` stands for.
+  void set_notes(const std::string& name, std::vector<std::string> notes) {
+    const std::scoped_lock lock(mutex_);
+    notes_[name] = std::move(notes);
+  }
+
+  [[nodiscard]] std::vector<std::string> notes(const std::string& name) const {
+    const std::scoped_lock lock(mutex_);
+    return notes_.contains(name) ? notes_.at(name) : std::vector<std::string>();
+  }
+
   [[nodiscard]] Contents contents() const {
     const std::scoped_lock lock(mutex_);
     return contents_;
@@ -65,6 +76,7 @@ class Assets {
   fs::path folder_;
   mutable std::mutex mutex_;
   Contents contents_;
+  std::map<std::string, std::vector<std::string>> notes_;
 };
 
 }  // namespace throng

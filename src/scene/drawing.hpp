@@ -2,7 +2,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 
+#include "params/json.hpp"
 #include "scene/assets.hpp"
 #include "scene/polygons.hpp"
 #include "scene/world.hpp"
@@ -15,8 +17,29 @@ struct Drawing {
   double unit = 1;                 ///< m; 0 if the file should name one and does not
   bool is_cad = false;             ///< then a closed line is not known to be floor
   bool is_image = false;
-  bool is_mercator = false;  ///< Web Mercator, whose metres are true only at the equator
+  std::set<std::string> hidden_layers;  ///< off or frozen
+  std::string coordinate_system;        ///< as the file names it, if it does
 };
+
+struct PlanBounds {
+  glm::dvec2 low{HUGE_VAL};
+  glm::dvec2 high{-HUGE_VAL};
+
+  void include(glm::dvec2 point) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
+  [[nodiscard]] bool empty() const { return low.x > high.x; }
+  [[nodiscard]] glm::dvec2 centre() const { return (low + high) / 2.0; }
+  /// By its own size, on each side.
+  [[nodiscard]] PlanBounds widened() const { return {2.0 * low - high, 2.0 * high - low}; }
+  [[nodiscard]] bool overlaps(const PlanBounds& other) const {
+    return low.x <= other.high.x && low.y <= other.high.y && other.low.x <= high.x && other.low.y <= high.y;
+  }
+};
+
+/// The layer of that name, or else one that differs only in letter case, which CAD programs ignore.
+std::optional<std::string> find_layer(const std::map<std::string, Figures>& layers, const std::string& name);
 
 /// Throws InputError, or std::invalid_argument for a fault in the geometry.
 Drawing read_drawing(const PlanSource& source, Assets& assets);

@@ -89,17 +89,29 @@ Area Floor::footprint(const Shape& shape) const {
     ring.push_back(ring.front());
     return {{ring}};
   }
+  if (const auto name = find_layer(plan->layers, shape.layer); name && !plan->layers.at(*name).areas.empty()) {
+    return combine(plan->layers.at(*name).areas);
+  }
   std::vector<std::string> known;
   for (const auto& [name, layer] : plan->layers) {
-    if (!layer.areas.empty() && name == shape.layer) {
-      return combine(layer.areas);
-    }
     if (!layer.areas.empty()) {
       known.push_back(name);
     }
   }
   throw std::invalid_argument(fmt::format("the plan has no layer \"{}\" with closed shapes{}", shape.layer,
                                           suggestion(shape.layer, known)));
+}
+
+std::vector<std::string> Floor::notes() const {
+  std::vector<std::string> all = plan->notes;
+  const PlanBounds& drawn = plan->bounds;
+  if (!drawn.empty() && !drawn.overlaps({low, high})) {
+    all.push_back(fmt::format(
+        "the plan lies outside the world: it reaches from ({:.10g}, {:.10g}) to ({:.10g}, {:.10g}); "
+        "without world.min and max, the world fits it",
+        drawn.low.x, drawn.low.y, drawn.high.x, drawn.high.y));
+  }
+  return all;
 }
 
 Area Floor::walkable() const { return enclosed ? outline : combine({rectangle(low, high)}, outline); }

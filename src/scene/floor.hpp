@@ -3,27 +3,22 @@
 
 #include <memory>
 
+#include "scene/coordinates.hpp"
 #include "scene/drawing.hpp"
 
 namespace throng {
 
-/// Longitude and latitude to metres east and north of an origin, on the WGS 84 ellipsoid's tangent plane.
-struct Projection {
-  glm::dvec2 origin;
-  glm::dvec2 low;  ///< the plan's bounds, in degrees
-  glm::dvec2 high;
-
-  [[nodiscard]] glm::dvec2 operator()(glm::dvec2 degrees) const;
-};
-
 /// A plan's layers in metres, and what they stand for.
 struct Plan {
   std::map<std::string, Figures> layers;
+  PlanBounds bounds;  ///< of the three below
   Area walkable;
   Area obstacles;
   std::vector<Chain> walls;
   std::optional<Projection> projection;
   std::vector<std::string> notes;
+  std::string
+      unit_doubt;  ///< the note, if any, that its size suggests a wrong unit; it explains many a refusal
 };
 
 /// Throws InputError.
@@ -34,7 +29,7 @@ class Floor {
   /// Throws std::invalid_argument if an obstacle's layer is unknown or no floor is left.
   Floor(const World& world, std::shared_ptr<const Plan> from_plan);
 
-  /// In metres. On a plan in degrees, a point within its bounds is taken for degrees too.
+  /// In metres. On a plan that was projected, a point near its bounds is taken for its own coordinates.
   [[nodiscard]] glm::dvec3 locate(const Point& point) const;
   [[nodiscard]] std::vector<Point> locate_all(std::vector<Point> points) const;
 
@@ -43,6 +38,9 @@ class Floor {
 
   /// Where particles can be.
   [[nodiscard]] Area walkable() const;
+
+  /// The plan's notes, and whether the world leaves it out.
+  [[nodiscard]] std::vector<std::string> notes() const;
 
   std::shared_ptr<const Plan> plan;
   bool enclosed = false;  ///< whether `outline` bounds the floor, or else the obstacles in an open world

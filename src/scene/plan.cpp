@@ -1,86 +1,61 @@
-// Gives a drawing's layers their roles, and its coordinates their unit.
+// Gives a drawing's layers their roles.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <glm/trigonometric.hpp>
 #include <regex>
 
 #include "params/problems.hpp"
 #include "scene/floor.hpp"
+#include "scene/plan_units.hpp"
 
 namespace throng {
 namespace {
 
 enum class Role : uint8_t { skipped, walkable, obstacles, walls };
 
-template <class Visit>
-void for_each_point(Drawing& drawing, Visit&& visit) {
-  for (auto& [name, layer] : drawing.layers) {
-    for (Polygon& polygon : layer.areas) {
-      std::ranges::for_each(polygon, [&](Chain& ring) { std::ranges::for_each(ring, visit); });
-    }
-    std::ranges::for_each(layer.lines, [&](Chain& line) { std::ranges::for_each(line, visit); });
-  }
-}
+/// Finds the layers in whose name a word begins with one of `words`, and is not negated.
+class Mention {
+ public:
+  explicit Mention(const std::string& words)
+      : plain_("(^|[^a-z])(" + words + ")", std::regex::icase),
+        negated_("(^|[^a-z])(non|not|no)[^a-z](" + words + ")", std::regex::icase) {}
 
-std::optional<Projection> convert_to_metres(Drawing& drawing, const PlanSource& source) {
-  glm::dvec2 low(1e30);
-  glm::dvec2 high(-1e30);
-  for_each_point(drawing, [&](glm::dvec2 point) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  });
-  const glm::dvec2 farthest = glm::max(-low, high);
-  const bool on_globe = farthest.x <= 180 && farthest.y <= 90;
-  if (source.coordinates == Coordinates::degrees && !on_globe) {
-    throw std::invalid_argument("has coordinates beyond ±180 and ±90, which are no longitude and latitude");
+  bool operator()(const std::string& layer) const {
+    return std::regex_search(layer, plain_) && !std::regex_search(layer, negated_);
   }
-  const bool looks_like_degrees = on_globe && !source.scale && !drawing.is_cad &&
-                                  glm::distance(low, high) < 0.2 && glm::length(farthest) > 1;
-  if (source.coordinates == Coordinates::degrees ||
-      (source.coordinates == Coordinates::automatic && looks_like_degrees)) {
-    const Projection projection{source.origin ? glm::dvec2(source.origin.at) : (low + high) / 2.0, low, high};
-    for_each_point(drawing, [&](glm::dvec2& point) { point = projection(point); });
-    drawing.notes.push_back(
-        fmt::format("is in degrees; results are in metres east and north of longitude {:.7f}, latitude {:.7f}",
-                    projection.origin.x, projection.origin.y));
-    return projection;
-  }
-  if (drawing.is_mercator && !source.scale) {
-    throw std::invalid_argument(
-        "is in Web Mercator (EPSG:3857), which stretches lengths; export it in degrees or UTM, or set "
-        "world.plan.scale to the cosine of its latitude");
-  }
-  if (drawing.unit == 0 && !source.scale) {
-    drawing.notes.emplace_back("names no unit; took metres (world.plan.scale sets another)");
-  }
-  const double scale = source.scale.value_or(drawing.unit > 0 ? drawing.unit : 1);
-  const glm::dvec2 shift = drawing.is_image ? glm::dvec2(source.origin.at) : glm::dvec2(0.0);
-  for_each_point(drawing, [&](glm::dvec2& point) { point = point * scale + shift; });
-  return std::nullopt;
-}
 
-/// Whether a word of the name begins with one of `words`, and is not negated.
-bool mentions(const std::string& layer, const std::string& words) {
-  const auto finds = [&](const std::string& pattern) {
-    return std::regex_search(layer, std::regex(pattern, std::regex::icase));
-  };
-  return finds("(^|[^a-z])(" + words + ")") && !finds("(^|[^a-z])(non|not|no)[^a-z](" + words + ")");
-}
+ private:
+  std::regex plain_;
+  std::regex negated_;
+};
 
 std::map<std::string, Role> guess_roles(Drawing& drawing) {
-  const bool floor_is_named =
-      std::ranges::any_of(drawing.layers, [](const auto& layer) { return mentions(layer.first, "walkable"); });
+  static const Mention is_floor("walkable");
+  static const Mention is_aside(
+      "exit|distribution|journey|waypoint|spawn|start|goal|door|text|dimension|defpoints");
+  static const Mention is_cad_obstacle("obstacle");
+  static const Mention is_gis_obstacle("obstacle|wall|non.?walkable");
+  const auto has_floor = [&](std::string_view prefix) {
+    return std::ranges::any_of(drawing.layers, [&](const auto& layer) {
+      return layer.first.starts_with(prefix) && is_floor(layer.first) && !layer.second.empty() &&
+             !drawing.hidden_layers.contains(layer.first);
+    });
+  };
+  const bool floor_is_named = has_floor("");
+  // Such a drawing is a model and not a picture. JuPedSim's own example keeps its gates on a frozen layer.
+  const bool is_for_jupedsim = has_floor("jps-");
   std::map<std::string, Role> roles;
   std::vector<std::string> guesses;
   for (const auto& [name, layer] : drawing.layers) {
+    const bool is_hidden = drawing.hidden_layers.contains(name);
+    const bool counts_unseen =
+        is_for_jupedsim && !layer.areas.empty() && layer.lines.empty() && !is_floor(name);
     Role role = drawing.is_cad ? Role::walls : Role::walkable;
-    if (mentions(name, "walkable")) {
-      role = Role::walkable;
-    } else if (mentions(name,
-                        "exit|distribution|journey|waypoint|spawn|start|goal|door|text|dimension|defpoints")) {
+    if (layer.empty() || (is_hidden && !counts_unseen) || (is_aside(name) && !is_floor(name))) {
       role = Role::skipped;
-    } else if (floor_is_named || mentions(name, drawing.is_cad ? "obstacle" : "obstacle|wall|non.?walkable")) {
+    } else if (is_floor(name)) {
+      role = Role::walkable;
+    } else if (floor_is_named || (drawing.is_cad ? is_cad_obstacle : is_gis_obstacle)(name)) {
       role = Role::obstacles;
     }
     roles[name] = role;
@@ -89,12 +64,23 @@ std::map<std::string, Role> guess_roles(Drawing& drawing) {
           fmt::format("\"{}\" as {}", name,
                       role == Role::walkable ? "walkable" : (role == Role::walls ? "walls" : "obstacles")));
     }
+    if (role != Role::skipped && is_hidden) {
+      drawing.notes.push_back(fmt::format(
+          "took the layer \"{}\" though it is off or frozen, since the drawing is for JuPedSim", name));
+    }
   }
-  if (drawing.layers.size() > 1) {
+  const auto filled =
+      std::ranges::count_if(drawing.layers, [](const auto& layer) { return !layer.second.empty(); });
+  if (filled > 1 && !guesses.empty()) {
     drawing.notes.push_back(fmt::format("took the layers {} (world.plan.walkable, obstacles and walls choose)",
                                         fmt::join(guesses, ", ")));
   }
   return roles;
+}
+
+/// What was skipped may be the cause of a refusal.
+std::string with_notes(const std::string& cause, const Drawing& drawing) {
+  return fmt::format("{}{}{}", cause, drawing.notes.empty() ? "" : "; ", fmt::join(drawing.notes, "; "));
 }
 
 std::map<std::string, Role> named_roles(const Drawing& drawing, const PlanSource& source) {
@@ -106,13 +92,50 @@ std::map<std::string, Role> named_roles(const Drawing& drawing, const PlanSource
                                     {&source.obstacles, Role::obstacles},
                                     {&source.walls, Role::walls}}) {
     for (const std::string& name : *names) {
-      if (!drawing.layers.contains(name)) {
-        throw std::invalid_argument(fmt::format("has no layer \"{}\"{}", name, suggestion(name, known)));
+      const std::optional<std::string> layer = find_layer(drawing.layers, name);
+      if (!layer) {
+        throw std::invalid_argument(
+            with_notes(fmt::format("has no layer \"{}\"{}", name, suggestion(name, known)), drawing));
       }
-      roles[name] = role;
+      roles[*layer] = role;
     }
   }
   return roles;
+}
+
+/// Whatever strays beyond a floor does not count.
+PlanBounds bounds_of_plan(const Plan& plan) {
+  PlanBounds bounds;
+  const auto include = [&](const Chain& chain) {
+    std::ranges::for_each(chain, [&](glm::dvec2 point) { bounds.include(point); });
+  };
+  for (const Polygon& polygon : plan.walkable.empty() ? plan.obstacles : plan.walkable) {
+    std::ranges::for_each(polygon, include);
+  }
+  if (plan.walkable.empty()) {
+    std::ranges::for_each(plan.walls, include);
+  }
+  return bounds;
+}
+
+/// A wrong unit is the commonest fault in a plan, and shows in its size.
+void check_plan_size(Plan& plan, const PlanSource& source, Drawing& drawing) {
+  constexpr double kSmallest = 3;    // m; a template's millimetres or inches, on a building drawn in metres
+  constexpr double kLargest = 5000;  // m; millimetres that were taken for metres
+  constexpr double kLimit = 1e8;     // m
+  const glm::dvec2 size = plan.bounds.high - plan.bounds.low;
+  const double across = std::max(size.x, size.y);
+  if (across > kLimit) {
+    throw std::invalid_argument(fmt::format(
+        "is {:.3g} m across, but the limit is 100,000 km; if its unit is wrong, set world.plan.scale", across));
+  }
+  const bool unit_is_assumed = !source.file.path.empty() && !source.scale && !plan.projection;
+  if (unit_is_assumed && (across > kLargest || (across < kSmallest && drawing.is_cad))) {
+    plan.unit_doubt = fmt::format(
+        "is {:.6g} m across; if that is wrong, set world.plan.scale to the metres in a drawing unit",
+        tidy(across, 3));
+    drawing.notes.push_back(plan.unit_doubt);
+  }
 }
 
 Plan assemble(Drawing drawing, const PlanSource& source) {
@@ -125,10 +148,22 @@ Plan assemble(Drawing drawing, const PlanSource& source) {
   size_t points = 0;
   for (const auto& [name, layer] : drawing.layers) {
     const Role role = roles[name];
-    if (role == Role::skipped) {
-      drawing.notes.push_back(fmt::format("skipped the layer \"{}\", with {} figures", name,
-                                          layer.areas.size() + layer.lines.size() + layer.points));
+    if (layer.empty()) {
+      if (role != Role::skipped) {
+        drawing.notes.push_back(fmt::format("the layer \"{}\" shows nothing", name));
+      }
       continue;
+    }
+    if (role == Role::skipped) {
+      drawing.notes.push_back(
+          fmt::format("skipped the layer \"{}\", {}with {} figures", name,
+                      drawing.hidden_layers.contains(name) ? "which is off or frozen, " : "",
+                      layer.areas.size() + layer.lines.size() + layer.points));
+      continue;
+    }
+    if (role == Role::walkable && drawing.is_cad && layer.areas.empty() && !layer.lines.empty()) {
+      drawing.notes.push_back(
+          fmt::format("the layer \"{}\" has no closed outline, so its lines are walls and not floor", name));
     }
     points += layer.points;
     plan.walls.insert(plan.walls.end(), layer.lines.begin(), layer.lines.end());
@@ -144,25 +179,16 @@ Plan assemble(Drawing drawing, const PlanSource& source) {
     drawing.notes.push_back(fmt::format("skipped {} points and labels", points));
   }
   if (plan.walkable.empty() && plan.obstacles.empty() && plan.walls.empty()) {
-    throw std::invalid_argument("has no areas and no lines to make a plan of");
+    throw std::invalid_argument(with_notes("has no areas and no lines to make a plan of", drawing));
   }
+  plan.bounds = bounds_of_plan(plan);
+  check_plan_size(plan, source, drawing);
   plan.layers = std::move(drawing.layers);
   plan.notes = std::move(drawing.notes);
   return plan;
 }
 
 }  // namespace
-
-glm::dvec2 Projection::operator()(glm::dvec2 degrees) const {
-  constexpr double kEquator = 6378137;  // m
-  constexpr double kEccentricity2 = 6.69437999e-3;
-  const auto across = [](double latitude) { return 1 - kEccentricity2 * std::pow(std::sin(latitude), 2); };
-  const glm::dvec2 angle = glm::radians(degrees - origin);
-  const double latitude = glm::radians(degrees.y);
-  const double east = kEquator / std::sqrt(across(latitude)) * std::cos(latitude) * angle.x;
-  const double meridian = kEquator * (1 - kEccentricity2) / std::pow(across(latitude - angle.y / 2), 1.5);
-  return {east, meridian * angle.y + east * angle.x * std::sin(latitude) / 2};
-}
 
 Plan read_plan(const PlanSource& source, Assets& assets) {
   const bool inline_text = source.file.path.empty();

@@ -4,6 +4,7 @@
 #include <geos_c.h>
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 #include <stdexcept>
 
@@ -125,6 +126,8 @@ class Geos {
           polygon.push_back(ring(line, false));
         }
       }
+    } else if (type > GEOS_GEOMETRYCOLLECTION) {
+      throw std::invalid_argument("GEOS cannot turn curves into lines");
     } else {
       for (int part = 0; part < GEOSGetNumGeometries_r(context, geometry); ++part) {
         gather(GEOSGetGeometryN_r(context, geometry, part), all);
@@ -141,6 +144,12 @@ const Geos& geos() {
 }
 
 }  // namespace
+
+void Figures::append(Figures other) {
+  std::ranges::move(other.areas, std::back_inserter(areas));
+  std::ranges::move(other.lines, std::back_inserter(lines));
+  points += other.points;
+}
 
 Figures read_wkt(const std::string& text) {
   GEOSWKTReader* reader = GEOSWKTReader_create_r(geos().context);
@@ -176,6 +185,33 @@ Area enclosed_by(const std::vector<Chain>& edges, double tolerance) {
 std::vector<Chain> join_lines(const std::vector<Chain>& lines) {
   const Geos& g = geos();
   return g.figures(g.own(GEOSLineMerge_r(g.context, g.from(lines).get()))).lines;
+}
+
+Area slit_along(const Area& area, const std::vector<Chain>& walls, double width, const Area& openings) {
+  if (area.empty() || walls.empty()) {
+    return area;
+  }
+  const Geos& g = geos();
+  const Geos::Geometry widened = g.own(GEOSBufferWithStyle_r(g.context, g.from(walls).get(), width / 2, 1,
+                                                             GEOSBUF_CAP_SQUARE, GEOSBUF_JOIN_BEVEL, 1));
+  const Area slits = combine(g.figures(widened).areas, openings);
+  if (Area cut = combine(area, slits); cut.size() <= area.size()) {
+    return cut;
+  }
+  std::vector<Chain> lines = walls;
+  std::ranges::for_each(area,
+                        [&](const Polygon& rings) { lines.insert(lines.end(), rings.begin(), rings.end()); });
+  const Geos::Geometry noded = g.own(GEOSUnaryUnion_r(g.context, g.from(lines).get()));
+  Area bridges;
+  for (const Chain& line : join_lines(g.figures(noded).lines)) {
+    for (const glm::dvec2 end : {line.front(), line.back()}) {
+      bridges.push_back(rectangle(end - 2 * width, end + 2 * width));
+    }
+  }
+  Area cut = combine(area, combine(slits, bridges));
+  // Walls that meet at a sharp angle, or run side by side, leave slivers between their slits.
+  std::erase_if(cut, [&](const Polygon& part) { return size_of({part}) < 1000 * width * width; });
+  return cut;
 }
 
 double size_of(const Area& area) {

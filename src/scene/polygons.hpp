@@ -17,6 +17,22 @@ struct Figures {
   Area areas;
   std::vector<Chain> lines;
   size_t points = 0;  ///< lone points, which a plan has no use for
+
+  [[nodiscard]] bool empty() const { return areas.empty() && lines.empty() && points == 0; }
+  void append(Figures other);
+
+  /// The areas' rings, then the lines.
+  template <class Visit>
+  void for_each_chain(Visit&& visit) {
+    for (Polygon& polygon : areas) {
+      for (Chain& ring : polygon) {
+        visit(ring);
+      }
+    }
+    for (Chain& line : lines) {
+      visit(line);
+    }
+  }
 };
 
 // These throw std::invalid_argument with GEOS's own words.
@@ -31,6 +47,10 @@ Area enclosed_by(const std::vector<Chain>& edges, double tolerance);
 
 /// Joins lines that meet end to end.
 std::vector<Chain> join_lines(const std::vector<Chain>& lines);
+
+/// Cuts a slit of that width along each wall, except in `openings`. Where that would split the area, the slits
+/// stop just short of where walls meet, because programs that analyse trajectories take a single polygon.
+Area slit_along(const Area& area, const std::vector<Chain>& walls, double width, const Area& openings);
 
 double size_of(const Area& area);
 std::string to_wkt(const Area& area);

@@ -1,17 +1,14 @@
 #include "scene/surface.hpp"
 
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <fmt/format.h>
 
-#include <assimp/Importer.hpp>
-#include <regex>
+#include <set>
 #include <unordered_map>
 
 #include "kernels/core/math.hpp"
 #include "params/files.hpp"
 #include "params/problems.hpp"
-#include "scene/mesh_checks.hpp"
+#include "scene/mesh_formats.hpp"
 #include "scene/triangulate.hpp"
 
 namespace throng {
@@ -55,65 +52,95 @@ class Welder {
   std::unordered_multimap<uint64_t, uint32_t> cells_;
 };
 
-glm::dvec3 point_of(const aiVector3D& vertex) { return {vertex.x, vertex.y, vertex.z}; }
-
-template <class Visit>
-void for_each_triangle(const aiScene& scene, const aiNode& node, Visit&& visit) {
-  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-    const aiMesh& mesh = *scene.mMeshes[index];
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-      std::vector<glm::dvec3> corners;
-      std::ranges::transform(std::span(face.mIndices, face.mNumIndices), std::back_inserter(corners),
-                             [&](unsigned vertex) { return point_of(mesh.mVertices[vertex]); });
-      for (const glm::uvec3 triangle : triangulate(corners)) {
-        visit(node, std::array{corners[triangle.x], corners[triangle.y], corners[triangle.z]});
-      }
-    }
+MeshFile read_mesh_file(const std::string& bytes, const std::string& file) {
+  if (bytes.empty()) {
+    throw InputError(file, "", "the file is empty");
   }
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    for_each_triangle(scene, *child, visit);
+  if (!is_mesh_file(file)) {
+    throw InputError(file, "", "a mesh's name must end in .obj, .ply or .stl");
   }
+  const std::string extension = extension_of(file);
+  if (extension == ".obj") {
+    return read_obj(bytes, file);
+  }
+  return extension == ".ply" ? read_ply(bytes, file) : read_stl(bytes, file);
 }
 
-Surface weld(const aiScene& scene, const std::string& file) {
+/// Checks the faces' corners, and sets its tolerance by their bounds.
+Welder welder_for(const MeshFile& mesh, const std::string& file) {
   glm::dvec3 low(HUGE_VAL);
   glm::dvec3 high(-HUGE_VAL);
-  for_each_triangle(scene, *scene.mRootNode, [&](const aiNode&, const std::array<glm::dvec3, 3>& corners) {
-    for (const glm::dvec3 corner : corners) {
-      if (!std::isfinite(glm::length(corner))) {
-        throw InputError(file, "", "a vertex has a coordinate that is no number");
+  for (size_t number = 1; const MeshFile::Face& face : mesh.faces) {
+    for (const int64_t corner : std::span(mesh.corners).subspan(face.first_corner, face.corners)) {
+      if (corner < 0 || corner >= std::ssize(mesh.vertices)) {
+        throw InputError(file, fmt::format("face {}", number),
+                         fmt::format("a vertex is out of range; the file has {}", mesh.vertices.size()));
       }
-      low = glm::min(low, corner);
-      high = glm::max(high, corner);
-    }
-  });
-  Welder welder(low, std::max(1e-6 * glm::distance(low, high), 1e-300));
-  Surface surface;
-  std::vector<uint32_t> kept;  // each welded point's index, once a triangle that has not collapsed uses it
-  for_each_triangle(scene, *scene.mRootNode, [&](const aiNode& node, const std::array<glm::dvec3, 3>& corners) {
-    glm::uvec3 triangle{welder.index_of(corners[0]), welder.index_of(corners[1]), welder.index_of(corners[2])};
-    if (triangle.x == triangle.y || triangle.y == triangle.z || triangle.z == triangle.x) {
-      return;
-    }
-    kept.resize(welder.points.size(), kNone);
-    for (int corner = 0; corner < 3; ++corner) {
-      if (kept[triangle[corner]] == kNone) {
-        kept[triangle[corner]] = static_cast<uint32_t>(surface.points.size());
-        surface.points.push_back(welder.points[triangle[corner]]);
+      if (!std::isfinite(glm::length(mesh.vertices[corner]))) {
+        throw InputError(file, fmt::format("vertex {}", corner + 1), "has a coordinate that is no number");
       }
-      triangle[corner] = kept[triangle[corner]];
+      low = glm::min(low, mesh.vertices[corner]);
+      high = glm::max(high, mesh.vertices[corner]);
     }
-    for (const aiNode* owner = &node; owner->mParent != nullptr; owner = owner->mParent) {
-      std::vector<uint32_t>& group = surface.groups[owner->mName.C_Str()];
-      group.insert(group.end(), {triangle.x, triangle.y, triangle.z});
-    }
-    surface.triangles.push_back(triangle);
-  });
-  if (surface.triangles.empty()) {
-    throw InputError(file, "", "has no faces; it is cut short, or holds only points and lines");
+    ++number;
   }
-  return surface;
+  // Never finer than the coordinates themselves.
+  return {low, std::max({1e-6 * glm::distance(low, high), 1e-15 * glm::length(low), 1e-150})};
 }
+
+class SurfaceBuilder {
+ public:
+  SurfaceBuilder(const MeshFile& mesh, const std::string& file)
+      : mesh_(mesh), welder_(welder_for(mesh, file)) {}
+
+  void add(const MeshFile::Face& face) {
+    std::vector<glm::dvec3> corners;
+    for (const int64_t corner : std::span(mesh_.corners).subspan(face.first_corner, face.corners)) {
+      corners.push_back(mesh_.vertices[corner]);
+    }
+    const size_t first = surface.triangles.size();
+    std::vector<uint32_t> points;
+    for (const glm::uvec3 cut : triangulate(corners)) {
+      const glm::uvec3 welded{welder_.index_of(corners[cut.x]), welder_.index_of(corners[cut.y]),
+                              welder_.index_of(corners[cut.z])};
+      if (welded.x != welded.y && welded.y != welded.z && welded.z != welded.x) {
+        const glm::uvec3 triangle{keep(welded.x), keep(welded.y), keep(welded.z)};
+        surface.triangles.push_back(triangle);
+        points.insert(points.end(), {triangle.x, triangle.y, triangle.z});
+      }
+    }
+    for (const std::string& name : mesh_.groupings[face.grouping]) {
+      if (!name.empty() && !points.empty()) {
+        std::ranges::copy(points, std::back_inserter(surface.groups[name]));
+      }
+    }
+    std::ranges::sort(points);
+    points.erase(std::unique(points.begin(), points.end()), points.end());
+    if (points.size() > 3 && !polygons_.insert(std::move(points)).second) {
+      for (size_t triangle = first; triangle < surface.triangles.size(); ++triangle) {
+        surface.back_faces.push_back(static_cast<uint32_t>(triangle));
+      }
+    }
+  }
+
+  Surface surface;
+
+ private:
+  /// A welded point gets its index once a triangle that has not collapsed uses it.
+  uint32_t keep(uint32_t welded) {
+    kept_.resize(welder_.points.size(), kNone);
+    if (kept_[welded] == kNone) {
+      kept_[welded] = static_cast<uint32_t>(surface.points.size());
+      surface.points.push_back(welder_.points[welded]);
+    }
+    return kept_[welded];
+  }
+
+  const MeshFile& mesh_;
+  Welder welder_;
+  std::vector<uint32_t> kept_;
+  std::set<std::vector<uint32_t>> polygons_;
+};
 
 }  // namespace
 
@@ -123,18 +150,20 @@ bool is_mesh_file(const std::string& file) {
 }
 
 Surface read_surface(const std::string& bytes, const std::string& file) {
-  const std::string plain = checked_mesh(without_byte_order_mark(bytes), file);
-  Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFileFromMemory(
-      plain.data(), plain.size(), aiProcess_ValidateDataStructure, extension_of(file).substr(1).c_str());
-  if (scene == nullptr) {
-    // The library knows the bytes under a name of its own.
-    throw InputError(file, "",
-                     "cannot be read as a mesh: " + std::regex_replace(importer.GetErrorString(),
-                                                                       std::regex(R"(\$\$\$\w+\$\$\$\.\w+)"),
-                                                                       fs::path(file).extension().string()));
+  MeshFile mesh = read_mesh_file(bytes, file);
+  SurfaceBuilder builder(mesh, file);
+  std::ranges::for_each(mesh.faces, [&](const MeshFile::Face& face) { builder.add(face); });
+  if (builder.surface.triangles.empty()) {
+    throw InputError(file, "", "has no faces; it is cut short, or holds only points and lines");
   }
-  return weld(*scene, file);
+  if (const auto lines = std::ranges::count_if(mesh.faces, [](const auto& face) { return face.corners < 3; });
+      lines > 0) {
+    mesh.notes.push_back(fmt::format("skipped {} faces with fewer than three corners", lines));
+  }
+  for (const std::string& note : mesh.notes) {
+    builder.surface.notes.push_back(fs::path(file).filename().string() + ": " + note);
+  }
+  return std::move(builder.surface);
 }
 
 Surface sheet_surface(const Sheet& sheet) {

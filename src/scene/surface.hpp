@@ -11,6 +11,8 @@ struct Surface {
   std::vector<glm::dvec3> points;  ///< in the order in which faces first use them
   std::vector<glm::uvec3> triangles;
   std::map<std::string, std::vector<uint32_t>> groups;  ///< the points of each named group or object
+  std::vector<uint32_t> back_faces;  ///< the triangles of polygons that repeat an earlier one, in order
+  std::vector<std::string> notes;    ///< what was skipped
 };
 
 bool is_mesh_file(const std::string& file);

@@ -1,4 +1,4 @@
-// Text files whose lines hold words and numbers, separated by blanks.
+// The lines, words and numbers in a file.
 #pragma once
 
 #include <optional>
@@ -11,6 +11,18 @@ namespace throng {
 
 /// With `decimal_comma`, a comma stands for the point.
 std::optional<double> number_in(std::string word, bool decimal_comma);
+
+/// Of one to eight bytes.
+uint64_t unsigned_in(std::string_view bytes, bool big_endian);
+int64_t signed_in(std::string_view bytes, bool big_endian);
+
+/// At any line ending.
+std::vector<std::string_view> split_lines(std::string_view text);
+std::vector<std::string> split_words(std::string_view line);
+/// A cell may stand in quotation marks. Those are dropped, and so are the blanks around it.
+std::vector<std::string> split_cells(std::string_view line, char separator);
+/// At both ends.
+std::string_view without_blanks(std::string_view text);
 
 struct TextLine {
   size_t number;

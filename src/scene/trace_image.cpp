@@ -4,10 +4,23 @@
 #include <memory>
 
 #include "scene/drawing.hpp"
+#include "scene/image_orientation.hpp"
 
 namespace throng {
+namespace {
 
-Area trace_image(const std::string& bytes) {
+/// Which pixels are floor, from the lower left corner of the picture as a viewer shows it.
+struct FloorMask {
+  glm::ivec2 size;
+  std::vector<bool> floor;
+
+  [[nodiscard]] size_t index_of(glm::ivec2 at) const { return static_cast<size_t>(at.y) * size.x + at.x; }
+  [[nodiscard]] bool is_floor(glm::ivec2 at) const {
+    return at.x >= 0 && at.y >= 0 && at.x < size.x && at.y < size.y && floor[index_of(at)];
+  }
+};
+
+FloorMask decode_floor_mask(const std::string& bytes) {
   glm::ivec2 size(0);
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   constexpr int64_t kMostPixels = 200'000'000;
@@ -22,13 +35,41 @@ Area trace_image(const std::string& bytes) {
   if (!pixels) {
     throw std::invalid_argument(std::string("is no readable image: ") + stbi_failure_reason());
   }
-  const auto is_floor = [&](glm::ivec2 at) {
-    if (at.x < 0 || at.y < 0 || at.x >= size.x || at.y >= size.y) {
-      return false;
+  const ImageOrientation turn = orientation_of_image(bytes);
+  FloorMask mask{turn.transposed ? glm::ivec2(size.y, size.x) : size,
+                 std::vector<bool>(static_cast<size_t>(size.x) * size.y)};
+  const stbi_uc* grey_and_alpha = pixels.get();
+  for (int row = 0; row < size.y; ++row) {
+    for (int column = 0; column < size.x; ++column, grey_and_alpha += 2) {
+      glm::ivec2 at = turn.transposed ? glm::ivec2(row, column) : glm::ivec2(column, row);
+      at = {turn.mirrors_x ? mask.size.x - 1 - at.x : at.x, turn.mirrors_y ? at.y : mask.size.y - 1 - at.y};
+      // What is transparent shows the paper.
+      mask.floor[mask.index_of(at)] = grey_and_alpha[0] >= 128 || grey_and_alpha[1] < 128;
     }
-    const stbi_uc* grey_and_alpha = pixels.get() + 2 * (static_cast<size_t>(size.y - 1 - at.y) * size.x + at.x);
-    return grey_and_alpha[0] >= 128 || grey_and_alpha[1] < 128;  // what is transparent shows the paper
-  };
+  }
+  return mask;
+}
+
+/// Dark pixels that touch only at a corner are one wall, so the upper of the two light ones there turns dark.
+void close_corners(FloorMask& mask) {
+  // That pixel lies on a dark one, so it can make another such corner only in the next row.
+  for (int y = 0; y + 1 < mask.size.y; ++y) {
+    for (int x = 0; x + 1 < mask.size.x; ++x) {
+      const bool left = mask.is_floor({x, y});
+      if (mask.is_floor({x + 1, y}) != left && mask.is_floor({x, y + 1}) != left &&
+          mask.is_floor({x + 1, y + 1}) == left) {
+        mask.floor[mask.index_of({left ? x + 1 : x, y + 1})] = false;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Area trace_image(const std::string& bytes) {
+  FloorMask mask = decode_floor_mask(bytes);
+  close_corners(mask);
+  const glm::ivec2 size = mask.size;
 
   // Each run of pixel edges with floor on the same side is one line.
   std::vector<Chain> edges;
@@ -40,7 +81,8 @@ Area trace_image(const std::string& bytes) {
       int start = 0;
       int side = 0;
       for (int along = 0; along <= size[axis]; ++along) {
-        const int here = (is_floor(at(along, across)) ? 1 : 0) - (is_floor(at(along, across - 1)) ? 1 : 0);
+        const int here =
+            (mask.is_floor(at(along, across)) ? 1 : 0) - (mask.is_floor(at(along, across - 1)) ? 1 : 0);
         if (here != side && side != 0) {
           edges.push_back({at(start, across), at(along, across)});
         }

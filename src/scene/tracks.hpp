@@ -1,4 +1,4 @@
-// Measured trajectories, from the text files that PedPy and PeTrack write.
+// Measured trajectories, from the text files that tracking programs and other simulators write.
 #pragma once
 
 #include <array>
@@ -7,8 +7,8 @@
 
 namespace throng {
 
-enum class LengthUnit : uint8_t { m, cm };
-constexpr std::array<const char*, 2> choices(LengthUnit /*unit*/) { return {"m", "cm"}; }
+enum class LengthUnit : uint8_t { m, cm, mm };
+constexpr std::array<const char*, 3> choices(LengthUnit /*unit*/) { return {"m", "cm", "mm"}; }
 
 struct Recording {
   static constexpr const char* kShorthand = "file";
@@ -20,16 +20,16 @@ struct Recording {
 
   template <class Visitor>
   void declare(Visitor& v) {
-    v(file, {"file", "File", "", {}, "Lines of id, frame, x and y, in the scenario's coordinates."});
+    v(file, {"file", "File", "", {}, "Lines of id, frame or time, x and y, in the scenario's coordinates."});
     v(fps,
       {"fps", "Frame rate", "1/s", {1e-3, 1e6, 1, 60}, "By default the `framerate` in the file's comments."});
-    v(unit, {"unit", "Unit", "", {}, "By default what the comments say, such as `x/m`."});
+    v(unit, {"unit", "Unit", "", {}, "By default what the header says, such as `x/m`."});
     v(start, {"start", "Start", "s", {-1e9, 1e9, -60, 60}, "The run's time at the file's first frame."});
     v(color, {"color", "Colour", "", {}, "Of its people."});
   }
 };
 
-/// One person's way, with the file's own frames and lengths.
+/// One person's way, with the file's own frames or times, and lengths.
 struct Track {
   std::vector<double> frames;  ///< rising, from 0 at the file's first
   std::vector<glm::dvec2> points;
@@ -38,7 +38,8 @@ struct Track {
 struct Tracks {
   std::vector<Track> people;
   std::optional<double> fps;
-  std::optional<LengthUnit> unit;
+  std::optional<double> ticks_per_second;  ///< if the file gives times; then no frame rate applies
+  std::optional<double> metres;            ///< in its unit of length
 };
 
 /// Throws InputError.

@@ -1,4 +1,3 @@
-// Assimp's own triangulation covers the holes of faces that have corners in a line.
 #include "scene/triangulate.hpp"
 
 #include <algorithm>

@@ -75,6 +75,32 @@ void append_lists(uint32_t count, std::vector<uint32_t>& starts, std::vector<Ite
   for_each([&](uint32_t vertex, const Item& item) { items[ends[vertex]++] = item; });
 }
 
+/// Whether all the triangles on the edge lie on one side of it, as a single one does, or one and its back.
+bool surface_stops_at(const Weave& weave, uint32_t from, uint32_t to) {
+  constexpr double kSameSide = 0.9998;  // the cosine of about a degree
+  const glm::dvec3 start(weave.homes[from].at);
+  const glm::dvec3 along = glm::dvec3(weave.homes[to].at) - start;
+  std::optional<glm::dvec3> first_normal;
+  uint32_t first_tip = kNone;
+  for (uint32_t fan = weave.fan_starts[from]; fan < weave.fan_starts[from + 1]; ++fan) {
+    const Element corners = weave.elements[weave.fans[fan]];
+    if ((corners.x != to && corners.y != to && corners.z != to) ||
+        std::ranges::binary_search(weave.back_faces, weave.fans[fan])) {
+      continue;
+    }
+    const uint32_t tip = corners.x + corners.y + corners.z - from - to;
+    const glm::dvec3 normal = glm::cross(along, glm::dvec3(weave.homes[tip].at) - start);
+    if (!first_normal) {
+      first_normal = normal;
+      first_tip = tip;
+    } else if (tip != first_tip && glm::dot(normal, *first_normal) <=
+                                       kSameSide * glm::length(normal) * glm::length(*first_normal)) {
+      return false;
+    }
+  }
+  return first_normal.has_value();
+}
+
 class Weaver {
  public:
   Weaver(const Scenario& scenario, glm::dvec3 origin, Weave& weave)
@@ -114,6 +140,9 @@ class Weaver {
     std::ranges::for_each(
         points, [&](glm::dvec3& point) { point = locate(mesh.position) + turn * (mesh.scale * point); });
     const Piece& piece = add_piece(Piece::Kind::mesh, mesh.name, shape_of(mesh), points, surface.triangles);
+    for (const uint32_t triangle : surface.back_faces) {
+      weave_.back_faces.push_back(piece.first_element + triangle);
+    }
     for (const auto& [name, part] : mesh.parts) {
       const std::vector<uint32_t> members =
           part.box.empty() ? surface.groups.at(name)
@@ -229,6 +258,19 @@ std::vector<uint32_t> Weave::inside(const Piece& piece, const std::vector<Point>
   for (uint32_t vertex = piece.first_vertex; vertex < piece.first_vertex + piece.vertices; ++vertex) {
     const Vec3 at = homes[vertex].at;
     if (glm::distance(at, glm::clamp(at, low, high)) <= 1e-6F * glm::length(at)) {
+      found.push_back(vertex);
+    }
+  }
+  return found;
+}
+
+std::vector<uint32_t> Weave::border(const Piece& piece) const {
+  std::vector<uint32_t> found;
+  for (uint32_t vertex = piece.first_vertex; vertex < piece.first_vertex + piece.vertices; ++vertex) {
+    const auto own =
+        std::span(links).subspan(link_starts[vertex], link_starts[vertex + 1] - link_starts[vertex]);
+    const auto stops = [&](const Link& link) { return surface_stops_at(*this, vertex, link.other); };
+    if (piece.kind == Piece::Kind::strand ? own.size() == 1 : std::ranges::any_of(own, stops)) {
       found.push_back(vertex);
     }
   }

@@ -36,12 +36,15 @@ struct Weave {
   [[nodiscard]] std::vector<uint32_t> inside(const Piece& piece, const std::vector<Point>& box,
                                              glm::dvec3 origin) const;
   [[nodiscard]] const Piece& piece_of(uint32_t vertex) const;
+  /// A strand's ends, or a mesh's vertices on an edge where the surface stops. A back face changes nothing.
+  [[nodiscard]] std::vector<uint32_t> border(const Piece& piece) const;
 
   std::vector<Piece> pieces;  ///< the strands, the meshes and the colliders, in the scenario's order
   std::vector<Home> homes;
   std::vector<uint32_t> link_starts = {0};
   std::vector<Link> links;
   std::vector<Element> elements;
+  std::vector<uint32_t> back_faces;  ///< the elements of polygons that repeat an earlier one, in order
   std::vector<uint32_t> fan_starts = {0};
   std::vector<uint32_t> fans;
   std::vector<uint32_t> most_links;  ///< of any vertex, by part

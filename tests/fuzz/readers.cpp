@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "params/problems.hpp"
+#include "scene/dxf_file.hpp"
 #include "sim/choose_backend.hpp"
 #include "sim/simulation.hpp"
 
@@ -60,6 +61,19 @@ void try_antenna(const std::string& bytes) {
   }
 }
 
+void try_mesh(const std::string& bytes) {
+  read_surface(bytes, std::array{"a.obj", "a.ply", "a.stl"}[bytes.size() % 3]);
+}
+
+/// As far as GDAL, which would take a process for each input.
+void try_dxf(const std::string& bytes) {
+  try {
+    read_dxf_file(bytes);
+  } catch (const std::invalid_argument& error) {
+    throw InputError("a.dxf", "", error.what());
+  }
+}
+
 void try_trajectory(const std::string& bytes) {
   run_with_file(R"({ "recordings": { "a": "a.txt" },
                      "measures": { "line": { "line": [[0, 1], [4, 1]] }, "area": { "box": [[0, 0], [2, 2]] } } })",
@@ -72,10 +86,8 @@ void try_trajectory(const std::string& bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const std::map<std::string, void (*)(const std::string&)> readers = {
-      {"scenario", throng::try_scenario},
-      {"snapshot", throng::try_snapshot},
-      {"csv", throng::try_csv},
-      {"antenna", throng::try_antenna},
+      {"scenario", throng::try_scenario},    {"snapshot", throng::try_snapshot}, {"csv", throng::try_csv},
+      {"antenna", throng::try_antenna},      {"mesh", throng::try_mesh},         {"dxf", throng::try_dxf},
       {"trajectory", throng::try_trajectory}};
   const char* chosen = std::getenv("THRONG_FUZZ");
   try {

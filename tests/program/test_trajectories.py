@@ -4,7 +4,8 @@ import math
 
 import pandas
 import pedpy
-from support import ProgramTest
+import shapely
+from support import ROOM, ProgramTest
 
 
 class Trajectories(ProgramTest):
@@ -30,6 +31,31 @@ class Trajectories(ProgramTest):
         self.assertAlmostEqual(floor.area, 64 + 4.8)
         self.assertTrue(pedpy.is_trajectory_valid(traj_data=data, walkable_area=floor))
         self.assert_same_figures(data, ours)
+
+    def floor_in_sqlite(self, walls, doors):
+        self.write("walls.json", ROOM | {"world": ROOM["world"] | {"walls": walls}, "doors": doors, "duration": 5})
+        self.result("run", "walls.json", "--trajectories", "t.sqlite")
+        floor = pedpy.load_walkable_area_from_jupedsim_sqlite(trajectory_file=self.folder / "t.sqlite")
+        data = pedpy.load_trajectory_from_jupedsim_sqlite(trajectory_file=self.folder / "t.sqlite")
+        self.assertTrue(pedpy.is_trajectory_valid(traj_data=data, walkable_area=floor))
+        self.assertAlmostEqual(floor.area, 64 + 4.8, delta=0.03)
+        return lambda *points: floor.polygon.covers(shapely.LineString(points))
+
+    def test_jupedsim_sqlite_holds_thin_walls_and_their_doors(self):
+        is_free = self.floor_in_sqlite([[[4, 0], [4, 8]]], {"gap": {"line": [[4, 3], [4, 5]]}})
+        self.assertEqual([is_free((3, y), (5, y)) for y in (1, 2.9, 4, 7)], [False, False, True, False])
+
+    def test_jupedsim_sqlite_stays_one_polygon_where_walls_shut_a_part_off(self):
+        walls = [[[1, 1], [2, 1], [2, 2], [1, 2], [1, 1]], [[0, 6], [3, 6]]]
+        is_free = self.floor_in_sqlite(walls, {"shut": {"line": [[3, 6], [3, 8]], "open": False}})
+        self.assertFalse(is_free((1.5, 0.5), (1.5, 1.5)) or is_free((1, 5), (1, 7)) or is_free((2, 7), (4, 7)))
+
+    def test_our_own_csv_is_a_recording(self):
+        ours = self.result("run", "room.json", "--trajectories", "t.csv", "--fps", 10)["measures"]["door"]
+        self.write("again.json", ROOM | {"recordings": {"first": {"file": "t.csv", "unit": "m"}}})
+        recorded = self.result("run", "again.json", "--steps", 0)["recordings"]["first"]["measures"]["door"]
+        self.assertEqual(recorded["count"], 120)
+        self.assertAlmostEqual(recorded["flow"] / ours["flow"], 1, delta=0.01)
 
     def test_csv(self):
         ours = self.result("run", "room.json", "--trajectories", "t.csv", "--fps", 10)["measures"]

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "scene/file_notes.hpp"
 #include "scene/text_lines.hpp"
 #include "support.hpp"
 
@@ -49,6 +50,21 @@ TEST(Antennas, SplatFilesFollowTheManualHoweverTheyWereSaved) {
   EXPECT_FLOAT_EQ(cell(tilted, 270, 35), 1);
 }
 
+TEST(Antennas, AzimuthsMayBeNegativeAndNoSampleIsDroppedInSilence) {
+  EXPECT_EQ(gains_of("a.az", {{"a.az", "0\n-180 0.5\n-90 0.1\n0 0.7\n90 1\n180 0.5\n"}}),
+            gains_of("a.az", {{"a.az", "0\n0 0.7\n90 1\n180 0.5\n270 0.1\n"}}));
+  const std::string msi = "Horizontal polarised\nHORIZONTAL 2\n0 0\n-180 3\nVERTICAL 1\n0 0\n";
+  for (const auto& [name, text, said] :
+       std::vector<std::array<std::string, 3>>{{"a.az", "0\n0 1\n400 1\n", "1 samples, from line 3"},
+                                               {"a.el", "0 0\n-90 0\n-45 0.5\n0 1\n", "2 samples, from line 2"},
+                                               {"a.msi", msi + msi, "samples from line 9"}}) {
+    const Scenario scenario(scene(R"({ "world": { "min": [0, 0], "max": [9, 9] } })",
+                                  {{"beacons.b", {{"position", {1, 1}}, {"file", name}}}}),
+                            "test.json", {{name, text}});
+    EXPECT_THAT(notes_on_files(scenario), Contains(AllOf(HasSubstr(name), HasSubstr(said))));
+  }
+}
+
 TEST(Antennas, BadFilesAreRefusedByNameAndCause) {
   std::string half = "0\n";
   for (int angle = 0; angle < 200; ++angle) {
@@ -60,6 +76,7 @@ TEST(Antennas, BadFilesAreRefusedByNameAndCause) {
            {"a.az", "0\n0 1\n90", "line 3"},
            {"a.az", half, "cut short"},
            {"a.az", "0 1\n90 1\n", "rotation"},
+           {"a.el", "-10 0.2\n-5 0.6\n0 1\n", "must start with the tilt"},
            {"a.el", "0 0\n0 -3\n", "not in dB"},
            {"a.msi", "solid cube\n", "no HORIZONTAL"},
            {"a.msi", "HORIZONTAL 2\n0 0\n180 3\nVERTICAL 360\n0 0\n", "announces 360 samples, but 1 follow"}}) {

@@ -1,5 +1,5 @@
 #include "output/png.hpp"
-#include "support.hpp"
+#include "plan_support.hpp"
 
 namespace throng::test {
 namespace {
@@ -44,18 +44,39 @@ TEST(Plans, AnImageIsTracedAtItsScale) {
   EXPECT_THAT(refusal([] { return with_plan(scratch("mask.png")); }), HasSubstr("needs world.plan.scale"));
 }
 
+TEST(Plans, AnUnbrokenLineOfOnePixelPartsTheFloorAtAnySlant) {
+  constexpr int kSide = 60;
+  for (int drift = -50; drift <= 50; drift += 5) {
+    for (const bool steep : {false, true}) {
+      Pixels pixels(size_t{3} * kSide * kSide, 255);
+      for (int along = 0; along < kSide; ++along) {
+        const auto across = static_cast<int>(30 + drift * (along / 59.0 - 0.5));
+        std::fill_n(&pixels[3 * (steep ? along * kSide + across : across * kSide + along)], 3, 0);
+      }
+      const Scenario scenario =
+          with_plan({{"file", "p.png"}, {"scale", 0.1}}, {{"p.png", encode_png(pixels, {kSide, kSide})}});
+      const Area& floor = scenario.floor()->outline;
+      ASSERT_EQ(floor.size(), 2) << drift;
+      for (size_t side = 0; side < 2; ++side) {
+        for (const glm::dvec2 corner : floor[side][0]) {
+          EXPECT_GT(distance_to(floor[1 - side], corner), 0.01) << drift;
+        }
+      }
+      EXPECT_NEAR(area_of(scenario), 35.2, 0.8);
+    }
+  }
+}
+
 TEST(Plans, BadFilesAreRefusedByNameAndCause) {
   EXPECT_THAT(refusal([] { return with_plan("gone.wkt"); }), HasSubstr("gone.wkt: cannot be read"));
   EXPECT_THAT(refusal([] { return with_plan("p.wkt", {{"p.wkt", "POLYGON ((0 0, 1 0"}}); }),
-              HasSubstr("p.wkt: ParseException"));
+              HasSubstr("p.wkt: line 1: a bracket is never closed"));
   EXPECT_THAT(refusal([] { return with_plan("p.wkt", {{"p.wkt", ""}}); }), HasSubstr("no areas"));
-  const std::string on_the_web =
-      R"({ "crs": { "properties": { "name": "urn:ogc:def:crs:EPSG::3857" } }, "features": [] })";
-  EXPECT_THAT(refusal([&] { return with_plan("p.geojson", {{"p.geojson", on_the_web}}); }),
-              HasSubstr("Web Mercator"));
+  EXPECT_THAT(refusal([] { return with_plan("p.wkt", {{"p.wkt", "\nPOLYGON ((0 0, 1))"}}); }),
+              HasSubstr("p.wkt: line 2: ParseException"));
   write_file(scratch("bad.dxf"), "hello");
   EXPECT_THAT(refusal([] { return with_plan(scratch("bad.dxf")); }),
-              HasSubstr("bad.dxf: ogr2ogr could not read"));
+              HasSubstr("bad.dxf: does not start with a SECTION"));
 }
 
 TEST(Plans, RealOnesLoadInTheirOwnCoordinates) {
@@ -68,7 +89,8 @@ TEST(Plans, RealOnesLoadInTheirOwnCoordinates) {
   }
   EXPECT_NEAR(with_plan(real_plan("alter_markt.wkt")).floor()->low.x, 32'467'828, 2);
   const Scenario drawing = with_plan(real_plan("SiB2023_entrance_jupedsim.dxf"));
-  EXPECT_NEAR(area_of(drawing), 62975, 100);
+  EXPECT_NEAR(area_of(drawing), 62975, 1);
+  EXPECT_EQ(drawing.floor()->outline.at(0).size(), 1 + 81);  // with the gates, as the WKT file has them
   const Scenario gallery = with_plan(real_plan("Gallery.dxf"));
   EXPECT_THAT(gallery.floor()->plan->notes, Contains(HasSubstr("skipped the layer \"jps-exits\"")));
   EXPECT_EQ(gallery.floor()->footprint({{}, {}, {}, "jps-exits"}).size(), 2);
