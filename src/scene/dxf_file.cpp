@@ -135,14 +135,15 @@ std::string recoded_as_utf8(std::string text, const std::string& encoding) {
   return result.substr(0, result.size() - room);
 }
 
-/// Letters that a code page lacks are written as \U+00E4.
+/// Letters that a code page lacks are written as \U+00E4, or by ezdxf as \xe4.
 std::string decoded_name(const std::string& bytes, const std::string& encoding) {
   const auto is_plain = [](unsigned char letter) { return letter < 128 && letter != '\\'; };
   if (std::ranges::all_of(bytes, is_plain)) {
     return bytes;
   }
   static const std::regex escapes(R"((\\[Uu]\+[0-9A-Fa-f]{4}){1,64})");
-  std::string rest = recoded_as_utf8(bytes, encoding);
+  static const std::regex short_escape(R"(\\x([0-9a-f]{2}))");
+  std::string rest = std::regex_replace(recoded_as_utf8(bytes, encoding), short_escape, R"(\U+00$1)");
   std::string name;
   for (std::smatch found; std::regex_search(rest, found, escapes); rest = found.suffix().str()) {
     std::string units;

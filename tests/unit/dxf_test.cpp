@@ -148,6 +148,7 @@ TEST(Dxf, LayerNamesMayBeInAnyScript) {
   for (const auto& [version, page, stored, name] :
        std::vector<std::array<std::string, 4>>{{"AC1032", "ANSI_1252", "Wände 壁", "Wände 壁"},
                                                {"AC1015", "ANSI_1252", "W\xE4nde", "Wände"},
+                                               {"AC1015", "ANSI_1251", "W\\xe4nde", "Wände"},
                                                {"AC1009", "dos850", "W\x84nde", "Wände"},
                                                {"AC1018", "ansi_1251", "\xD1\xF2\xE5\xED\xFB", "Стены"},
                                                {"AC1015", "ANSI_932", "\x95\xC7\x95\x5C", "壁表"},

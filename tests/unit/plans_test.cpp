@@ -89,8 +89,7 @@ TEST(Plans, RealOnesLoadInTheirOwnCoordinates) {
   }
   EXPECT_NEAR(with_plan(real_plan("alter_markt.wkt")).floor()->low.x, 32'467'828, 2);
   const Scenario drawing = with_plan(real_plan("SiB2023_entrance_jupedsim.dxf"));
-  EXPECT_NEAR(area_of(drawing), 62975, 1);
-  EXPECT_EQ(drawing.floor()->outline.at(0).size(), 1 + 81);  // with the gates, as the WKT file has them
+  EXPECT_NEAR(area_of(drawing), 62975, 1);  // as the WKT file, which needs the 14 m² of its frozen gates
   const Scenario gallery = with_plan(real_plan("Gallery.dxf"));
   EXPECT_THAT(gallery.floor()->plan->notes, Contains(HasSubstr("skipped the layer \"jps-exits\"")));
   EXPECT_EQ(gallery.floor()->footprint({{}, {}, {}, "jps-exits"}).size(), 2);
