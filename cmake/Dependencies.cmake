@@ -1,4 +1,3 @@
-find_package(assimp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glfw3 3.3 REQUIRED)

@@ -12,7 +12,6 @@
 #include "output/recorder.hpp"
 #include "output/trajectories.hpp"
 #include "params/problems.hpp"
-#include "params/progress.hpp"
 #include "scene/shipped.hpp"
 #include "study/results.hpp"
 
@@ -140,9 +139,7 @@ class Run {
       finish_frames();
       // On the CPU, since a GPU would first finish the work that it has been given.
       const Simulation end(checkpoint, BackendChoice{"cpu", options_.backend.threads}.make());
-      Progress hurried;
-      hurried.cancel();  // leaves out the energy, whose sum can take as long as the step
-      Json result = hurried.watch([&] { return conclude(end); });
+      Json result = conclude(end);
       result["backend"] = on_gpu_ ? "cuda" : "cpu";
       result["device"] = device_;
       print_run(result, options_.json);
@@ -218,7 +215,8 @@ class Run {
       attempt([&] { write_state(options_.state, end); });
     }
     const uint64_t steps = end.step() - first_step_;
-    Json result = describe_run(end, steps > 0 ? 1000 * stepping_seconds_ / static_cast<double>(steps) : 0);
+    Json result = describe_run(end, steps > 0 ? 1000 * stepping_seconds_ / static_cast<double>(steps) : 0,
+                               is_interrupted() ? Effort::quick : Effort::full);
     if (is_interrupted() || failure_) {
       result["status"] = name_of(Status::failed);
       result["warnings"].push_back(
@@ -306,7 +304,7 @@ int check_scenario(const Options& options) {
   if (!options.state.empty()) {
     write_state(options.state, *simulation);
   }
-  print_run(describe_run(*simulation, 0), options.json);
+  print_run(describe_run(*simulation, 0, Effort::quick), options.json);
   return 0;
 }
 

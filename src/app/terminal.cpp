@@ -61,7 +61,7 @@ void ProgressBar::show(double share, const std::string& detail) {
   static_cast<void>(std::fputs(line.c_str(), stderr));  // a terminal that has closed must not cost the run
 }
 
-Json describe_run(const Simulation& simulation, double ms_per_step) {
+Json describe_run(const Simulation& simulation, double ms_per_step, Effort effort) {
   const Tables& tables = *simulation.tables();
   const int dims = tables.scenario.settings().dims();
   const auto list = [dims](auto vector) { return std::vector(&vector.x, &vector.x + dims); };
@@ -72,7 +72,7 @@ Json describe_run(const Simulation& simulation, double ms_per_step) {
                  {"time", nullptr},
                  {"ms_per_step", ms_per_step},
                  {"hash", fmt::format("{:016x}", simulation.hash())}};
-  result.update(to_json(simulation.summary()));
+  result.update(to_json(simulation.summary(effort)));
 
   result["substeps"] = tables.params.substeps;
   result["spring_substeps"] = tables.params.substeps * tables.params.springs.turns;

@@ -13,6 +13,7 @@ constexpr Vec3 kWall(0.62F, 0.65F, 0.7F);
 constexpr Vec3 kFrame(0.27F, 0.29F, 0.33F);
 constexpr Vec3 kOpenDoor(0.3F, 0.8F, 0.5F);
 constexpr Vec3 kClosedDoor(0.9F, 0.35F, 0.3F);
+constexpr Vec3 kThreshold(0.55F, 0.95F, 0.7F);
 constexpr Vec3 kMeasure(0.9F, 0.8F, 0.35F);
 
 bool is_upright(const Chain& ring) {
@@ -78,10 +79,15 @@ void Scenery::build_bars(const Tables& tables) {
   for (const Wall& wall : tables.places->walls) {
     add(wall.line, height, kWall);
   }
-  for (const auto& [name, door] : tables.scenario.settings().doors) {
-    add({tables.local(door.line[0]), tables.local(door.line[1])}, door.open ? 0 : 1.05F * height,
+  for (size_t index = 0; const auto& [name, door] : tables.scenario.settings().doors) {
+    const Chain& line = tables.scenario.doorways().all[index++].line;
+    const glm::dvec2 origin = tables.heritage.origin;
+    add({line[0] - origin, line[1] - origin}, door.open ? 0 : 1.05F * height,
         door.open ? kOpenDoor : kClosedDoor);
     bars.back().thickness = 0.16F * height;
+  }
+  for (const Segment& threshold : tables.places->thresholds) {
+    add(threshold, 0, kThreshold);
   }
   for (const Mark& mark : tables.places->marks) {
     if (mark.kind == Mark::Kind::line) {

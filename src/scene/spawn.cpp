@@ -136,6 +136,10 @@ Newcomers spawn(const Tables& tables, const std::vector<SpawnOrder>& orders, std
     }
     std::ranges::move(placed, std::back_inserter(all));
   }
+  if (const std::string& doubt = tables.scenario.floor()->plan->unit_doubt;
+      !doubt.empty() && !problems.list().empty()) {
+    problems.add("world.plan", doubt);
+  }
   problems.throw_if_any(tables.scenario.file().string());
 
   std::ranges::sort(all, {}, [](const Placed& placed) { return placed.order.first_id; });

@@ -90,14 +90,6 @@ class SpringCompiler {
     pins_[piece().first_vertex] = {0, piece().first_vertex, 0, target, Vec3(0.0F), collider.speed, HUGE_VALF};
   }
 
-  /// Those on an edge that has one triangle alone: they have more springs than triangles.
-  [[nodiscard]] bool is_on_border(uint32_t vertex) const {
-    const uint32_t links = weave_.link_starts[vertex + 1] - weave_.link_starts[vertex];
-    return piece().kind == Piece::Kind::strand
-               ? links == 1
-               : links > weave_.fan_starts[vertex + 1] - weave_.fan_starts[vertex];
-  }
-
   std::vector<uint32_t> select(const Constraint& pin, const Sheet* sheet, const std::string& place) {
     const uint32_t first = piece().first_vertex;
     const uint32_t last = first + piece().vertices - 1;
@@ -108,11 +100,11 @@ class SpringCompiler {
       chosen = {pin.vertex == "first" ? first : last};
     } else if (pin.vertex == "corners" && sheet != nullptr) {
       chosen = {first, first + sheet->columns - 1, last + 1 - sheet->columns, last};
-    } else if (pin.vertex == "all" || pin.vertex == "border") {
+    } else if (pin.vertex == "border") {
+      chosen = weave_.border(piece());
+    } else if (pin.vertex == "all") {
       chosen.resize(piece().vertices);
       std::iota(chosen.begin(), chosen.end(), first);
-      std::erase_if(chosen,
-                    [&, all = pin.vertex == "all"](uint32_t vertex) { return !all && !is_on_border(vertex); });
     } else if (pin.vertex.is_number() && pin.vertex < piece().vertices) {
       chosen = {first + pin.vertex.get<uint32_t>()};
     }

@@ -8,6 +8,7 @@
 #include "scene/crowd_keys.hpp"
 #include "scene/exits.hpp"
 #include "scene/fields.hpp"
+#include "scene/file_notes.hpp"
 #include "scene/grid_layout.hpp"
 #include "scene/source_sites.hpp"
 
@@ -62,7 +63,7 @@ Heritage Heritage::of(const Scenario& scenario) {
 }
 
 Tables::Tables(Scenario from, Heritage inherited, const Tables* earlier)
-    : scenario(std::move(from)), heritage(std::move(inherited)), warnings(scenario.floor()->plan->notes) {
+    : scenario(std::move(from)), heritage(std::move(inherited)), warnings(notes_on_files(scenario)) {
   compile_crowds();
   compile_pairs();
   routes = Routes(scenario.settings(), rows);

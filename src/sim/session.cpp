@@ -373,7 +373,7 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
   published_scene_ = scene_;
   report_ = {simulation.tables(),
              timeline_->start(),
-             simulation.summary(),
+             simulation.summary(Effort::quick),
              frame_.time,
              scene_,
              revision_,

@@ -37,7 +37,7 @@ class Installing(ProgramTest):
     def test_the_packages_hold_a_program_that_runs(self):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake")
         (deb,), (tarball,) = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")
-        self.assertIn("libassimp", self.call("dpkg-deb", "--field", deb, "Depends"))
+        self.assertIn("libproj", self.call("dpkg-deb", "--field", deb, "Depends"))
         self.assertNotRegex(self.call("dpkg-deb", "--field", deb, "Depends"), "libgl|libegl|libx11")
         self.assertRegex(self.call("dpkg-deb", "--field", deb, "Recommends"), r"libglfw3 \(>= 3\.\d\).*libegl1.*libgl1")
         self.call("dpkg-deb", "--extract", deb, "deb")
