@@ -188,18 +188,24 @@ std::vector<Chain> join_lines(const std::vector<Chain>& lines) {
 }
 
 Area slit_along(const Area& area, const std::vector<Chain>& walls, double width, const Area& openings) {
-  if (area.empty() || walls.empty()) {
-    return area;
+  // Slivers lie between edges that nearly coincide, and between slits that meet at a sharp angle.
+  const auto without_slivers = [&](Area parts) {
+    std::erase_if(parts, [&](const Polygon& part) { return size_of({part}) < 1000 * width * width; });
+    return parts;
+  };
+  Area floor = without_slivers(area);
+  if (floor.empty() || walls.empty()) {
+    return floor;
   }
   const Geos& g = geos();
   const Geos::Geometry widened = g.own(GEOSBufferWithStyle_r(g.context, g.from(walls).get(), width / 2, 1,
                                                              GEOSBUF_CAP_SQUARE, GEOSBUF_JOIN_BEVEL, 1));
   const Area slits = combine(g.figures(widened).areas, openings);
-  if (Area cut = combine(area, slits); cut.size() <= area.size()) {
+  if (Area cut = combine(floor, slits); cut.size() <= floor.size()) {
     return cut;
   }
   std::vector<Chain> lines = walls;
-  std::ranges::for_each(area,
+  std::ranges::for_each(floor,
                         [&](const Polygon& rings) { lines.insert(lines.end(), rings.begin(), rings.end()); });
   const Geos::Geometry noded = g.own(GEOSUnaryUnion_r(g.context, g.from(lines).get()));
   Area bridges;
@@ -208,10 +214,7 @@ Area slit_along(const Area& area, const std::vector<Chain>& walls, double width,
       bridges.push_back(rectangle(end - 2 * width, end + 2 * width));
     }
   }
-  Area cut = combine(area, combine(slits, bridges));
-  // Walls that meet at a sharp angle, or run side by side, leave slivers between their slits.
-  std::erase_if(cut, [&](const Polygon& part) { return size_of({part}) < 1000 * width * width; });
-  return cut;
+  return without_slivers(combine(floor, combine(slits, bridges)));
 }
 
 double size_of(const Area& area) {

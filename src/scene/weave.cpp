@@ -118,6 +118,7 @@ class Weaver {
     const double length = strand.length.value_or(distances.back());
     const bool slack = strand.via.empty() && strand.segments > 1 && length > distances.back() * (1 + 1e-9);
     std::vector<Element> segments;
+    segments.reserve(strand.segments);
     for (uint32_t first = 0; first < strand.segments; ++first) {
       segments.emplace_back(first, first + 1, first + 1);
     }

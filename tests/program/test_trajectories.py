@@ -5,7 +5,7 @@ import math
 import pandas
 import pedpy
 import shapely
-from support import ROOM, ProgramTest
+from support import ROOM, SHARED, ProgramTest, needs_shared
 
 
 class Trajectories(ProgramTest):
@@ -49,6 +49,14 @@ class Trajectories(ProgramTest):
         walls = [[[1, 1], [2, 1], [2, 2], [1, 2], [1, 1]], [[0, 6], [3, 6]]]
         is_free = self.floor_in_sqlite(walls, {"shut": {"line": [[3, 6], [3, 8]], "open": False}})
         self.assertFalse(is_free((1.5, 0.5), (1.5, 1.5)) or is_free((1, 5), (1, 7)) or is_free((2, 7), (4, 7)))
+
+    @needs_shared
+    def test_jupedsim_sqlite_of_a_real_drawing_is_one_polygon(self):
+        plan = SHARED / "data/plans/SiB2023_entrance_jupedsim.dxf"
+        self.write("site.json", {"world": {"plan": str(plan)}, "crowds": [{"count": 3}]})
+        self.result("run", "site.json", "--steps", 2, "--trajectories", "t.sqlite")
+        floor = pedpy.load_walkable_area_from_jupedsim_sqlite(trajectory_file=self.folder / "t.sqlite")
+        self.assertAlmostEqual(floor.area, 62975, delta=1)
 
     def test_our_own_csv_is_a_recording(self):
         ours = self.result("run", "room.json", "--trajectories", "t.csv", "--fps", 10)["measures"]["door"]
