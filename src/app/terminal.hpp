@@ -8,6 +8,7 @@
 
 namespace throng {
 
+enum class Effort : uint8_t;
 class Simulation;
 
 /// On standard error: a bar on a terminal, and elsewhere a line now and then.

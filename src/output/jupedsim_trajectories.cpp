@@ -10,22 +10,14 @@ namespace {
 Area area_with_walls(const Scenario& scenario) {
   const Floor& floor = *scenario.floor();
   std::vector<Chain> walls = floor.thin_walls;
-  Area openings;
-  for (const auto& [name, door] : scenario.settings().doors) {
-    const glm::dvec2 from(floor.locate(door.line[0]));
-    const glm::dvec2 to(floor.locate(door.line[1]));
-    if (!door.open) {
-      walls.push_back({from, to});
-    } else if (from != to) {
-      // A door that is drawn by hand lies only near its wall.
-      const glm::dvec2 aside =
-          glm::dvec2(from.y - to.y, to.x - from.x) * std::min(0.1, 0.1 / glm::distance(from, to));
-      openings.push_back({{from - aside, to - aside, to + aside, from + aside, from - aside}});
+  for (size_t door = 0; door < scenario.doorways().all.size(); ++door) {
+    if (!scenario.settings().doors[door].second.open) {
+      walls.push_back(scenario.doorways().all[door].line);
     }
   }
   const double width =
       std::min(1e-3, 1e-4 * glm::distance(glm::dvec2(floor.low), glm::dvec2(floor.high)));  // m
-  return slit_along(floor.walkable(), walls, width, openings);
+  return slit_along(floor.walkable(), walls, width, {});
 }
 
 class JupedsimWriter final : public TrajectoryWriter {
