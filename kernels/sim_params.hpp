@@ -183,6 +183,7 @@ struct SimParams {
   /// Whether one GPU block runs its substeps. The scenario alone decides, since two kernels may round
   /// differently.
   bool is_small = false;
+  bool dithers = false;     ///< whether moves in 3D are dithered, so that rounding loses none
   bool may_empty = true;    ///< false while events to come may add particles
   bool may_stall = true;    ///< false while any event is to come
   bool edges_repel = true;  ///< false where a plan's outline takes the edges' place

@@ -96,7 +96,7 @@ inline constexpr Features kLines = 1U << 8U;
 inline constexpr Features kFields = 1U << 9U;  ///< charges, mutual gravity or a trap
 inline constexpr Features kOther = 1U << 10U;  ///< any behaviour without a bit of its own
 inline constexpr Features kPatterns = 1U << 11U;
-/// No scene's feature: the code for people at an exit, which the others of their crowd need not run.
+/// No scene's feature: the code for whatever is near an exit, which the rest need not run.
 inline constexpr Features kExits = 1U << 12U;
 /// Those that have passes of their own, and that the others need not be compiled for.
 inline constexpr Features kApart = kPatterns;

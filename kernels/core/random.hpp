@@ -71,7 +71,7 @@ template <int Dims>
 THRONG_HD Vec<Dims> parting_direction(uint32_t seed, uint32_t from_id, uint32_t to_id) {
   const uint32_t low = glm::min(from_id, to_id);
   const uint64_t high = glm::max(from_id, to_id);
-  Vec<Dims> v;
+  Vec<Dims> v(0);
   for (int axis = 0; axis < Dims; ++axis) {
     v[axis] = random_unit(seed, low, Purpose::parting, 3 * high + axis) - 0.5F;
   }

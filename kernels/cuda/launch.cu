@@ -20,6 +20,8 @@ constexpr int kWantedBlocks<Advance<feature::kPeopleInTheOpen>> = 8;
 template <>
 constexpr int kWantedBlocks<Advance<feature::kSpheres>> = 9;
 template <>
+constexpr int kWantedBlocks<Advance<feature::kLiquid>> = 7;
+template <>
 constexpr int kWantedBlocks<Advance<feature::kArmies>> = 10;
 template <>
 constexpr int kWantedBlocks<Density<feature::kArmies>> = 12;

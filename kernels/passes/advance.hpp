@@ -38,9 +38,10 @@ THRONG_HD Motion<Self::kDims> behave(const Self& self, const BehaviourSet<Each..
 }
 
 template <Features Set>
-THRONG_HD void advance_particle(const SimParams& sim, uint32_t index) {
+THRONG_HD void advance_particle(const Body<Set>& self) {
   using Self = Body<Set>;
-  const Self self(sim, index);
+  const SimParams& sim = self.sim;
+  const uint32_t index = self.index;
   if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead) && !self.has_left()) {
     copy_particle(sim.now, index, sim.next, index);
     take_ticket<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
@@ -64,7 +65,7 @@ THRONG_HD void advance_particle(const SimParams& sim, uint32_t index) {
   }
   Tag tag = self.tag;
   bool stays = is_inside && !motion.leaves;
-  if constexpr (Self::may(feature::kWalk)) {
+  if constexpr (Self::may(feature::kExits)) {
     stays = settle_departure(self, reached, is_inside, motion, tag);
   }
   integrator.store(tag, motion.heading);
@@ -76,6 +77,12 @@ THRONG_HD void advance_particle(const SimParams& sim, uint32_t index) {
   } else {
     sim.grid.tickets[index] = {kNone, 0};
   }
+}
+
+/// The few near an exit take code of their own, so that the many pay nothing for it.
+template <Features Set>
+THRONG_SELDOM void advance_at_exit(const SimParams& sim, uint32_t index) {
+  advance_particle(Body<Set>(sim, index));
 }
 
 template <Features Set>
@@ -91,14 +98,14 @@ struct Advance {
     if (index >= count) {
       return;
     }
-    // The few at an exit take code of their own, so that the many need no registers for it.
+    const Body<Set> self(sim, index);
     if constexpr ((Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0) {
-      if (sim.now.position[index].tag.has(Tag::kAtExit | Tag::kDead)) {
-        advance_particle<Set | feature::kExits | feature::kPlaces | feature::kLines>(sim, index);
+      if (self.tag.has(Tag::kAtExit | Tag::kDead) || !sim.marks.exits.near(self.position).empty()) {
+        advance_at_exit<Set | feature::kExits | feature::kPlaces | feature::kLines>(sim, index);
         return;
       }
     }
-    advance_particle<Set>(sim, index);
+    advance_particle(self);
   }
 };
 

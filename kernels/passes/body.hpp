@@ -71,7 +71,7 @@ struct Body {
   template <class Visit>
   THRONG_HD void meet(uint32_t other, Tag other_tag, Vector offset, Visit&& visit) const {
     const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
-    const bool is_absent = may(feature::kCombat | feature::kWalk) && other_tag.has(Tag::kDead);
+    const bool is_absent = may(feature::kCombat | feature::kExits) && other_tag.has(Tag::kDead);
     if (((is_absent || has_left()) && !goes_along_with(other_tag, theirs)) ||
         (may(feature::kPlaces) && walls.hide(Vec2(offset)))) {
       return;
@@ -114,7 +114,7 @@ struct Body {
  private:
   /// Someone who has left meets only those who walk the same way.
   [[nodiscard]] THRONG_HD bool goes_along_with(Tag other_tag, const Velocity& theirs) const {
-    return may(feature::kWalk) && (other_tag.has_left() || !other_tag.has(Tag::kDead)) &&
+    return may(feature::kExits) && (other_tag.has_left() || !other_tag.has(Tag::kDead)) &&
            glm::dot(unpack_pair(sim.now.velocity[index].z), unpack_pair(theirs.z)) > 0;
   }
 };

@@ -28,14 +28,13 @@ THRONG_HD void cross_threshold(const Body<Set>& self, Vec2 to, Motion<2>& motion
     return;
   }
   const uint32_t field = field_of(sim, sim.legs[self.crowd.first_leg + walker.leg()], walker.choice);
-  for_each_threshold(sim, field, self.position, glm::distance(self.position, to),
-                     [&](uint32_t zone, Segment line) {
-                       if (line.crossed_between(self.position, to)) {
-                         motion.exit = zone;
-                         motion.heading = way_across(line, self.position);
-                         walker.pass_exit();
-                       }
-                     });
+  for_each_threshold(sim, field, self.position, [&](uint32_t zone, Segment line) {
+    if (line.crossed_between(self.position, to)) {
+      motion.exit = zone;
+      motion.heading = way_across(line, self.position);
+      walker.pass_exit();
+    }
+  });
 }
 
 /// Updates the tag of a particle that has moved to `to`, and returns whether it is still to be simulated.
@@ -49,7 +48,7 @@ THRONG_HD bool settle_departure(const Body<Set>& self, Vec2 to, bool is_inside, 
   if (self.is_at_exit() && motion.at_exit) {
     cross_threshold(self, to, motion);
   }
-  if (Body<Set>::may(feature::kExits) && motion.exit != kNone) {
+  if (motion.exit != kNone) {
     count_as_left(sim, motion.exit, tag);
   }
   if (!is_inside && !(tag.has_left() && sim.next.walker[self.index].is_past_exit())) {
@@ -64,7 +63,7 @@ THRONG_HD bool settle_departure(const Body<Set>& self, Vec2 to, bool is_inside, 
   if (motion.leaves || !(motion.at_exit || sim.next.walker[self.index].is_past_exit())) {
     return false;
   }
-  if (!Body<Set>::may(feature::kExits) || !sim.marks.apply_to_leavers(to)) {
+  if (!sim.marks.apply_to_leavers(to)) {
     atomic_add(sim.clock->gone, 1);
   }
   return true;

@@ -24,6 +24,7 @@ class Integrator {
   /// Returns false if the velocity is not a number.
   THRONG_HD bool accelerate(const Motion<kDims>& motion) {
     const Vector pushed = motion.force * (1 / self_.mass());
+    is_pressed_ = motion.force != Vector(0.0F);
     const Vector driven = motion.drive_rate * (motion.drive - self_.velocity);
     if (self_.uses(feature::kFields)) {
       kick_among_fields(sim_.substep * (pushed + driven));
@@ -123,6 +124,10 @@ class Integrator {
       remainder_ = way - (position_ - self_.position);
       return;
     }
+    if (!sim_.dithers) {
+      position_ += way;
+      return;
+    }
     // With no lane for a remainder, the move is dithered. The golden ratio's multiples spread the dither so
     // evenly that the error stays within a few spacings.
     const uint32_t turn = static_cast<uint32_t>(sim_.clock->step) * sim_.substeps + sim_.clock->substep;
@@ -187,8 +192,7 @@ class Integrator {
       velocity_ = along;
       return Vector(0.0F);
     }
-    const Rebound rebound = rebound_from({into, -glm::dot(kick_, away), -glm::dot(lead_, away)}, depth,
-                                         sim_.substep, sim_.restitution);
+    const Rebound rebound = rebound_along(away, into, depth);
     Vector rest = rebound.height * away;
     float braking = 0;  // the share of the speed along the wall that friction takes
     if (Self::may(feature::kFriction) && self_.crowd.contact.enabled && self_.crowd.contact.friction > 0) {
@@ -201,6 +205,25 @@ class Integrator {
     return rest;
   }
 
+  [[nodiscard]] THRONG_HD Rebound rebound_along(Vector away, float into, float depth) const {
+    // A neighbour's push is far from steady over the move, and taking it for steady would heat a crowd. A plain
+    // mirror image errs as often one way as the other.
+    if (is_pressed_) {
+      return {sim_.restitution * lesser(depth, into * sim_.substep), sim_.restitution * into};
+    }
+    Rebound rebound = rebound_from({into, -glm::dot(kick_, away), -glm::dot(lead_, away)}, depth, sim_.substep,
+                                   sim_.restitution);
+    if (self_.uses(feature::kFields) && rebound.speed > 0) {
+      // The trap's pull was taken at the middle of the move, and the particle ends at another distance from
+      // there.
+      const float half = -0.5F * sim_.substep * glm::dot(mean_velocity(), away);
+      const float stiffness = glm::dot(Vector(sim_.fields.trap_stiffness), away * away) / self_.mass();
+      rebound.speed = std::sqrt(
+          positive(square(rebound.speed) - stiffness * (square(half - depth - rebound.height) - square(half))));
+    }
+    return rebound;
+  }
+
   [[nodiscard]] THRONG_HD bool walks() const { return Self::may(feature::kWalk) && self_.crowd.walk.enabled; }
 
   const Self& self_;
@@ -211,6 +234,7 @@ class Integrator {
   Vector lost_speed_{0.0F};
   Vector lag_{0.0F};   ///< of the mean velocity behind the new one
   Vector kick_{0.0F};  ///< what forces that do work have added to the velocity
+  bool is_pressed_ = false;
   Vector lead_{0.0F};  ///< of the true velocity at the substep's end ahead of the new one
 };
 

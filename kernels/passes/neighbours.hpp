@@ -124,7 +124,7 @@ THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Ve
 /// Whether the other lives and has not left, and no wall lies between.
 template <Features Set>
 THRONG_HD bool is_seen(Tag tag, Vec<kDimsOf<Set>> offset, const NearWalls& walls) {
-  return !((Set & (feature::kCombat | feature::kWalk)) != 0 && tag.has(Tag::kDead)) &&
+  return !((Set & feature::kCombat) != 0 && tag.has(Tag::kDead)) &&
          !((Set & feature::kPlaces) != 0 && walls.hide(Vec2(offset)));
 }
 

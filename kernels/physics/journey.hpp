@@ -132,11 +132,12 @@ THRONG_HD uint32_t close_in(const Body& self, uint32_t field, float range, Inten
 template <class Body>
 THRONG_HD void approach_exit(const Body& self, Walker& walker, uint32_t field, Way way, float range,
                              Intent& intent) {
+  const bool at_threshold = face_threshold(self, field, intent.direction);
   // Someone who walks freely into the zone has no queue to wait for, and has left then.
-  if (way.remaining < 0.8F * kExitRange && glm::dot(self.velocity, way.direction) > 0.8F * walker.speed()) {
+  if (way.remaining < 0.8F * kExitRange && glm::dot(self.velocity, intent.direction) > 0.8F * walker.speed()) {
     intent.exit = exit_drawn_at(self.sim, field, self.position);
   }
-  if (face_threshold(self, field, intent.direction)) {
+  if (at_threshold) {
     // The field ends here, so only speed shows progress: 0.25 m in the two seconds that would make one wedged.
     walker.idle = way.remaining < 0.5F && glm::dot(self.velocity, intent.direction) > 0.125F ? 0 : walker.idle;
     return;
@@ -197,20 +198,21 @@ THRONG_HD Intent travel(const Body& self, Walker& walker) {
   if (way.remaining > 2 * range) {
     intent.direction = direction_of(way.direction + walker.swerve() * left_of(way.direction));
   }
-  const bool is_last = walker.leg() + 1 == self.crowd.leg_count && leg.wait.max == 0;
-  if (way.remaining > greater(2 * range, kExitRange)) {
+  const auto is_last = [&] { return walker.leg() + 1 == self.crowd.leg_count && leg.wait.max == 0; };
+  if (Body::may(feature::kExits) && is_last()) {
     // The field stops just short of the world's edge, where a threshold may lie.
-    intent.at_exit =
-        self.is_at_exit() && is_last && way.remaining >= kFar && face_threshold(self, field, intent.direction);
-    return intent;
-  }
-  if (is_last) {
-    intent.at_exit = true;
-    if (self.is_at_exit()) {
+    const bool is_off_field = self.is_at_exit() && way.remaining >= kFar;
+    intent.at_exit = is_off_field ? face_threshold(self, field, intent.direction)
+                                  : way.remaining <= greater(2 * range, kExitRange);
+    if (self.is_at_exit() && intent.at_exit && !is_off_field) {
       approach_exit(self, walker, field, way, range, intent);
     }
-  } else if (const uint32_t zone = way.remaining > 2 * range ? kNone : close_in(self, field, range, intent);
-             zone != kNone) {
+    return intent;
+  }
+  if (way.remaining > 2 * range) {
+    return intent;
+  }
+  if (const uint32_t zone = close_in(self, field, range, intent); zone != kNone && !is_last()) {
     atomic_add(sim.marks.tallies[sim.marks.zones[zone].tally], 1);
     ++walker.stage;
     walker.idle = 0;

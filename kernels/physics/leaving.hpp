@@ -27,18 +27,31 @@ THRONG_HD Vec2 way_across(Segment threshold, Vec2 point) {
   return cross(threshold.b - threshold.a, point - threshold.a) < 0 ? left : -left;
 }
 
-/// Calls `visit(zone, threshold)` for those of a field's exits that may be within `range`.
+/// Calls `visit(zone)` for those of a field's exits that are near.
 template <class Sim, class Visit>
-THRONG_HD void for_each_threshold(const Sim& sim, uint32_t field, Vec2 point, float range, Visit&& visit) {
+THRONG_HD void for_each_exit(const Sim& sim, uint32_t field, Vec2 point, Visit&& visit) {
   THRONG_NO_UNROLL
-  for (const uint32_t zone : sim.navigation.zones_of(field)) {
-    const Zone& exit = sim.marks.zones[zone];
-    const uint32_t count = exit.region.may_be_within(point, range + kJambBerth) ? exit.threshold_count : 0;
-    THRONG_NO_UNROLL
-    for (const Segment& threshold : sim.marks.edges.part(exit.first_threshold, count)) {
-      visit(zone, threshold);
+  for (const uint32_t zone : sim.marks.exits.near(point)) {
+    bool is_goal = false;
+    for (const uint32_t own : sim.navigation.zones_of(field)) {
+      is_goal |= own == zone;
+    }
+    if (is_goal) {
+      visit(zone);
     }
   }
+}
+
+/// Calls `visit(zone, threshold)` for each of theirs.
+template <class Sim, class Visit>
+THRONG_HD void for_each_threshold(const Sim& sim, uint32_t field, Vec2 point, Visit&& visit) {
+  for_each_exit(sim, field, point, [&](uint32_t zone) {
+    const Zone& exit = sim.marks.zones[zone];
+    THRONG_NO_UNROLL
+    for (const Segment& threshold : sim.marks.edges.part(exit.first_threshold, exit.threshold_count)) {
+      visit(zone, threshold);
+    }
+  });
 }
 
 /// Returns whether a threshold is near. For someone right before one, it turns `direction` across it.
@@ -48,7 +61,7 @@ THRONG_HD bool face_threshold(const Body& self, uint32_t field, Vec2& direction)
   constexpr float kAimBeyond = 0.2F;  // m
   float nearest = kApron + 0.05F;
   bool is_near = false;
-  for_each_threshold(self.sim, field, self.position, kNear, [&](uint32_t, Segment threshold) {
+  for_each_threshold(self.sim, field, self.position, [&](uint32_t, Segment threshold) {
     const Vec2 offset = threshold.offset_to(self.position);
     const float distance = glm::length(offset);
     const float along = threshold.along(self.position);
@@ -62,17 +75,16 @@ THRONG_HD bool face_threshold(const Body& self, uint32_t field, Vec2& direction)
   return is_near;
 }
 
-/// The exit in whose drawn zone the point lies, or kNone.
+/// The exit without a flow limit in whose drawn zone the point lies, or kNone.
 template <class Sim>
 THRONG_HD uint32_t exit_drawn_at(const Sim& sim, uint32_t field, Vec2 point) {
   const Marks& marks = sim.marks;
-  THRONG_NO_UNROLL
-  for (const uint32_t zone : sim.navigation.zones_of(field)) {
-    if (marks.zones[marks.zones[zone].drawn].region.contains(marks.edges, point)) {
-      return zone;
-    }
-  }
-  return kNone;
+  uint32_t found = kNone;
+  for_each_exit(sim, field, point, [&](uint32_t zone) {
+    const Zone& exit = marks.zones[zone];
+    found = !exit.has_flow_limit && marks.zones[exit.drawn].region.contains(marks.edges, point) ? zone : found;
+  });
+  return found;
 }
 
 /// Whether a wall stands squarely in the way. Someone who has left ignores all walls from then on.

@@ -33,6 +33,7 @@ struct Zone {
   uint32_t first_threshold = 0;  ///< among the edges: lines from jamb to jamb, which people leave by crossing
   uint32_t threshold_count = 0;
   bool has_marks = false;  ///< a measuring line or a flow limit lies at this exit
+  bool has_flow_limit = false;
 };
 
 struct Mark {
@@ -80,14 +81,17 @@ struct Marks {
   Span<const Segment> edges;  ///< of all regions
   Span<Turnstile> turnstiles;
   Span<int64_t> tallies;
-  uint32_t first_exit = 0;  ///< among the zones
+  /// The exits among the zones, or kNone for an open edge, as far round each as anyone can meet those who have
+  /// left.
+  PlaneIndex exits;
 
   /// Whether lines and flow limits here apply to those who have left.
   [[nodiscard]] THRONG_HD bool apply_to_leavers(Vec2 point) const {
     bool apply = false;
     THRONG_NO_UNROLL
-    for (const Zone& exit : zones.part(first_exit, zones.size - first_exit)) {
-      apply = apply || (exit.has_marks && zones[exit.drawn].region.is_within(edges, point, kExitRim));
+    for (const uint32_t zone : exits.near(point)) {
+      apply = apply || (zone != kNone && zones[zone].has_marks &&
+                        zones[zones[zone].drawn].region.is_within(edges, point, kExitRim));
     }
     return apply;
   }

@@ -2,6 +2,7 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include "app/commands.hpp"
 #include "app/resume.hpp"
@@ -223,6 +224,15 @@ void open_first_scene(ui::Interface& interface, const Options& options) {
   });
 }
 
+/// Since version 1.87 Dear ImGui takes about one key a frame, and keeps the rest waiting.
+bool has_waiting_input() {
+#if IMGUI_VERSION_NUM >= 18700
+  return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#else
+  return false;
+#endif
+}
+
 void draw_frame(Window& window, ui::Interface& interface, ui::FrameTimes& times) {
   window.follow_scale();
   ImGui_ImplOpenGL3_NewFrame();
@@ -295,6 +305,7 @@ int open_window(const Options& given) {
     }
     const double shortest_frame = window.set_pace(interface.is_recording());
     draw_frame(window, interface, times);
+    frames_left = has_waiting_input() ? kFramesToSettle : frames_left;
     glFinish();
     const Stopwatch swapping;
     times.drawing = glm::mix(times.drawing, 1000 * drawing.seconds(), 0.1);
@@ -309,6 +320,7 @@ int open_window(const Options& given) {
       Json report = interface.describe();
       report["window"] = window.describe();
       report["frame"] = frame;
+      report["input_waiting"] = has_waiting_input();
       report["frame_ms"] = times.drawing;
       report["layout_ms"] = times.layout;
       report["swap_ms"] = times.swap;

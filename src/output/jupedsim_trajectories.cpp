@@ -17,7 +17,7 @@ Area area_with_walls(const Scenario& scenario) {
   }
   const double width =
       std::min(1e-3, 1e-4 * glm::distance(glm::dvec2(floor.low), glm::dvec2(floor.high)));  // m
-  return slit_along(floor.walkable(), walls, width, {});
+  return slit_along(floor.walkable(), walls, width);
 }
 
 class JupedsimWriter final : public TrajectoryWriter {

@@ -89,7 +89,11 @@ class ExitSurvey {
       std::ranges::for_each(walls_, [&](const Wall& wall) { add_forecourt(wall.line, 0); });
     }
     std::ranges::move(combine({polygon_}, forecourts_), std::back_inserter(exit_.target));
-    return !mouths.empty() || !walls_.empty() || ground_.is_floor(edges_.front().a);
+    const auto has_floor = [&](Segment edge) {
+      return !parts_where(edge, [&](Vec2 point) { return touches_floor(edge, point); }).empty();
+    };
+    return !mouths.empty() || !forecourts_.empty() || std::ranges::any_of(edges_, has_floor) ||
+           std::ranges::any_of(walls_, [&](const Wall& wall) { return inside_.contains(wall.line.a); });
   }
 
  private:
@@ -340,6 +344,10 @@ std::vector<uint32_t> exit_zones(const Settings& settings) {
   std::ranges::sort(zones);
   zones.erase(std::unique(zones.begin(), zones.end()), zones.end());
   return zones;
+}
+
+bool anyone_walks(const Settings& settings) {
+  return std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.walk.enabled; });
 }
 
 ExitGround::ExitGround(const Scenario& scenario, glm::dvec3 origin, const Seams& seams, float reach)

@@ -9,6 +9,8 @@ namespace throng {
 /// The zones in which some crowd leaves without waiting, in order. The tables list their exits after the zones.
 std::vector<uint32_t> exit_zones(const Settings& settings);
 
+bool anyone_walks(const Settings& settings);
+
 /// What the exits of a scene are laid out among. Coordinates are from the world's centre.
 struct ExitGround {
   ExitGround(const Scenario& scenario, glm::dvec3 origin, const Seams& seams, float reach);

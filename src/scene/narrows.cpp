@@ -22,8 +22,10 @@ Hop hop_between(const Passage& passage, Segment one, Segment other, float limit)
   const auto to = [](Segment wall, Vec2 point) { return Segment{point, point - wall.offset_to(point)}; };
   const std::array gaps = {to(other, one.a), to(other, one.b), to(one, other.a), to(one, other.b)};
   const Segment least = std::ranges::min(gaps, {}, length_of);
-  if (length_of(least) < kLeastGap || one.crossed_between(other.a, other.b) ||
-      (length_of(least) < kThickestWall && passage.is_solid(least))) {
+  // Rounding can make two walls in one line seem to cross.
+  const bool meet = std::abs(cross(direction_of(one.b - one.a), direction_of(other.b - other.a))) > 0.01F &&
+                    one.crossed_between(other.a, other.b);
+  if (length_of(least) < kLeastGap || meet || (length_of(least) < kThickestWall && passage.is_solid(least))) {
     return {0};
   }
   Hop best;

@@ -65,7 +65,6 @@ class PlaceBuilder {
                                .tally = add_tally(Tally::Kind::arrivals, name),
                                .drawn = count(places_.zones)});
     }
-    places_.first_exit = count(places_.zones);
   }
 
   /// After the zones and all lines.
@@ -86,6 +85,31 @@ class PlaceBuilder {
       });
     }
     places_.exit_walls = WallTables(chains, ground.low, ground.high, reach_);
+  }
+
+  /// After the exits.
+  void index_exits() {
+    constexpr float kAround = kLeastGap + kWalkOn + kWalkRange;
+    std::vector<IndexTables::Item> boxes;
+    std::vector<uint32_t> zones;
+    const auto add = [&](uint32_t zone, Vec2 low, Vec2 high) {
+      boxes.push_back({{low - kAround, high + kAround}, true});
+      zones.push_back(zone);
+    };
+    for (auto zone = static_cast<uint32_t>(settings_.zones.size()); zone < places_.zones.size(); ++zone) {
+      const Region& drawn = places_.zones[places_.zones[zone].drawn].region;
+      add(zone, drawn.low, drawn.high);
+    }
+    const Vec2 low = local(floor_.low);
+    const Vec2 high = local(floor_.high);
+    for (int axis = 0; axis < 2 && anyone_walks(settings_); ++axis) {
+      if (settings_.world.edge(axis) == Edge::open) {
+        add(kNone, low, axis == 0 ? Vec2(low.x, high.y) : Vec2(high.x, low.y));
+        add(kNone, axis == 0 ? Vec2(high.x, low.y) : Vec2(low.x, high.y), high);
+      }
+    }
+    places_.exit_index = IndexTables(boxes, low, high, kWalkRange);
+    std::ranges::for_each(places_.exit_index.items, [&](uint32_t& item) { item = zones[item]; });
   }
 
   void add_measures(std::vector<std::string>& line_bits) {
@@ -162,6 +186,7 @@ class PlaceBuilder {
         continue;
       }
       zone.has_marks = true;
+      zone.has_flow_limit = zone.has_flow_limit || path.starts_with("doors");
       if (!exit.rim.empty() && zone.region.contains(edges, midpoint_of(line)) &&
           parts_where(line, [&](Vec2 point) {
             return std::min(distance_to(exit.rim, point), distance_to(exit.thresholds, point)) <=
@@ -231,6 +256,7 @@ Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::ve
   builder.add_zones();
   builder.add_measures(line_bits);
   builder.add_exits();
+  builder.index_exits();
   builder.index_marks();
 }
 

@@ -35,7 +35,7 @@ struct Places {
   std::vector<Mark> mark_images;  ///< the lines again, across periodic edges; they follow `marks` in the index
   IndexTables mark_index;
   std::vector<Zone> zones;  ///< the scenario's, and then the exits
-  uint32_t first_exit = 0;
+  IndexTables exit_index;
   std::vector<Segment> thresholds;
   std::vector<Segment> edges;
   std::vector<Turnstile> turnstiles;

@@ -187,7 +187,7 @@ std::vector<Chain> join_lines(const std::vector<Chain>& lines) {
   return g.figures(g.own(GEOSLineMerge_r(g.context, g.from(lines).get()))).lines;
 }
 
-Area slit_along(const Area& area, const std::vector<Chain>& walls, double width, const Area& openings) {
+Area slit_along(const Area& area, const std::vector<Chain>& walls, double width) {
   // Slivers lie between edges that nearly coincide, and between slits that meet at a sharp angle.
   const auto without_slivers = [&](Area parts) {
     std::erase_if(parts, [&](const Polygon& part) { return size_of({part}) < 1000 * width * width; });
@@ -200,7 +200,7 @@ Area slit_along(const Area& area, const std::vector<Chain>& walls, double width,
   const Geos& g = geos();
   const Geos::Geometry widened = g.own(GEOSBufferWithStyle_r(g.context, g.from(walls).get(), width / 2, 1,
                                                              GEOSBUF_CAP_SQUARE, GEOSBUF_JOIN_BEVEL, 1));
-  const Area slits = combine(g.figures(widened).areas, openings);
+  const Area slits = combine(g.figures(widened).areas);
   if (Area cut = combine(floor, slits); cut.size() <= floor.size()) {
     return cut;
   }

@@ -48,9 +48,9 @@ Area enclosed_by(const std::vector<Chain>& edges, double tolerance);
 /// Joins lines that meet end to end.
 std::vector<Chain> join_lines(const std::vector<Chain>& lines);
 
-/// Cuts a slit of that width along each wall, except in `openings`. Where that would split the area, the slits
+/// Cuts a slit of that width along each wall. Where that would split the area, the slits
 /// stop just short of where walls meet, because programs that analyse trajectories take a single polygon.
-Area slit_along(const Area& area, const std::vector<Chain>& walls, double width, const Area& openings);
+Area slit_along(const Area& area, const std::vector<Chain>& walls, double width);
 
 double size_of(const Area& area);
 std::string to_wkt(const Area& area);

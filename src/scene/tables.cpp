@@ -38,6 +38,16 @@ FluidKernel derive_kernel(const FluidParams& fluid, int dims) {
   return kernel;
 }
 
+/// Whether rounding, that far from the centre, could change the slowest speed that is given by a thousandth.
+bool loses_slow_motion(const Tables& tables, float distance) {
+  double slowest = tables.pace.expected_speed;
+  for (const Crowd& crowd : tables.scenario.settings().crowds) {
+    const double launch = glm::length(crowd.spawn.velocity.at);
+    slowest = launch > 0 ? std::min(slowest, launch) : slowest;
+  }
+  return 0x1p-24 * distance / tables.params.substep > 1e-3 * slowest;
+}
+
 std::string part_of(const Json& document, const char* key) {
   return document.contains(key) ? document[key].dump() : "";
 }
@@ -200,6 +210,8 @@ void Tables::compile_world() {
   }
   params.edges_repel = !scenario.floor()->enclosed;
   const Vec3 farthest = glm::max(-edges.low, edges.high);
+  params.dithers =
+      uses(feature::k3D) && loses_slow_motion(*this, std::max({farthest.x, farthest.y, farthest.z}));
   params.census_unit = std::max({farthest.x, farthest.y, farthest.z}) * 0x1p-30F;
 }
 
@@ -252,15 +264,14 @@ void Tables::compile_places(float reach, const Tables* earlier) {
   const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor() &&
                           earlier->heritage.origin == heritage.origin;
   places.renew(same_floor ? &earlier->places : nullptr,
-               fmt::format("{} {}{}{}{}{}", reach, part_of(document, "zones"), part_of(document, "doors"),
+               fmt::format("{} {}{}{}{}{}{}", reach, part_of(document, "zones"), part_of(document, "doors"),
                            part_of(document, "measures"), Json(heritage.line_bits).dump(),
-                           exit_zones(scenario.settings())),
+                           exit_zones(scenario.settings()), anyone_walks(scenario.settings())),
                [&] { return Places(scenario, heritage.origin, reach, heritage.line_bits); });
   heritage.line_bits = places->line_bits;
   std::ranges::copy(places->warnings, std::back_inserter(warnings));
   const bool any = !places->obstacles.all.empty() || !places->turnstiles.empty();
   params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
-  params.marks.first_exit = places->first_exit;
 
   ground = hash_of(hindrances_of(scenario));
   const std::vector<uint64_t>& goals = routes.goal_hashes;

@@ -32,6 +32,7 @@ SimParams DeviceTables::upload(const Tables& tables) {
     indexed_ = tables.places.value;
     wall_index_.assign(places.obstacles.index);
     exit_wall_index_.assign(places.exit_walls.index);
+    exit_index_.assign(places.exit_index);
     mark_index_.assign(places.mark_index);
   }
   params.walls = {walls_.update(places.obstacles.all), wall_index_.view(places.obstacles.index)};
@@ -41,6 +42,7 @@ SimParams DeviceTables::upload(const Tables& tables) {
   marks.insert(marks.end(), places.mark_images.begin(), places.mark_images.end());
   params.marks.all = marks_.update(marks);
   params.marks.index = mark_index_.view(places.mark_index);
+  params.marks.exits = exit_index_.view(places.exit_index);
   params.marks.zones = zones_.update(places.zones);
   params.marks.edges = edges_.update(places.edges);
 

@@ -47,6 +47,7 @@ class DeviceTables {
   Table<Segment> edges_{backend_};
   Index wall_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
   Index exit_wall_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
+  Index exit_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
   Index mark_index_{Array<uint32_t>(backend_), Array<uint32_t>(backend_)};
   Array<Tile> tiles_{backend_};
   PitchedArray<Waymark> fields_{backend_};

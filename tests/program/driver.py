@@ -63,7 +63,10 @@ class Window:
         """Lets the window draw a few frames after each input, as a hand would."""
         self.xdotool(*arguments)
         frame = self.state["frame"]
-        self.wait(lambda state: state["frame"] > frame + 2)
+        state = self.wait(lambda state: state["frame"] > frame + 2 or state["input_waiting"])
+        if state["input_waiting"]:
+            frame = self.wait(lambda state: not state["input_waiting"])["frame"]
+            self.wait(lambda state: state["frame"] > frame + 2)
 
     def settle(self):
         return self.wait(lambda state: state["idle"] and not state["playing"])

@@ -236,7 +236,7 @@ class Studies(ProgramTest):
         self.assertIn(f"The egress time is {result['egress_time']:.1f} s", Page(self.folder / "run.html").text)
         self.throng("verify", "weidmann", "--seeds", 1, "--report", "verify.html")
         page = Page(self.folder / "verify.html")
-        self.assertEqual((page.tags.count("circle"), "Of 9 figures, 0 fail" in page.text), (10, True))
+        self.assertEqual((page.tags.count("circle"), ", 0 failed." in page.text and "Of 9 figures: " in page.text), (10, True))
 
     @needs_shared
     def test_measured_trajectories_give_the_published_figures(self):

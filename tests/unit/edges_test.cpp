@@ -42,9 +42,13 @@ TEST_P(WorldEdges, LinesAndFlowLimitsWorkOnASeam) {
                                        {"crowds.a.walk.goal.direction", {direction, 0}}};
       EXPECT_EQ(finish(*start(kLoop, edits)).line("seam").count, 20) << x;
     }
+    // In a lane where only two walk abreast, since a flow limit lets all those at its line go together.
     const Summary limited =
-        finish(*start(kLoop, {{"doors.d", {{"line", {{x, 0}, {x, 4}}}, {"flow_limit", 0.25}}}}));
-    EXPECT_NEAR(limited.line("behind").count, 5, 1) << x;
+        finish(*start(kLoop, {{"doors.d", {{"line", {{x, 0}, {x, 1}}}, {"flow_limit", 0.2}}},
+                              {"duration", 40},
+                              {"world.max", {10, 1}},
+                              {"crowds.a.spawn.box", {{3, 0}, {9, 1}}}}));
+    EXPECT_NEAR(limited.line("behind").count, 1 + 0.2 * 38, 2) << x;
   }
 }
 
@@ -53,7 +57,7 @@ TEST_P(WorldEdges, ALineOnAnOpenEdgeCountsWhatLandsExactlyOnIt) {
     const Summary summary = finish(*start(
         R"({ "time_step": 0.25, "duration": 10, "world": { "min": [0, 0], "max": [8, 4], "edges": "open" },
       "crowds": [{ "contact": false, "spawn": { "points": [[4, 2]], "velocity": [1, 0] } }] })",
-        {{"measures.l.line", line}}));
+        {{"measures.l", {{"line", line}}}}));
     EXPECT_EQ(summary.line("l").count, 1);
   }
 }

@@ -197,7 +197,7 @@ TEST(ExitZones, ThatMayNotMeanWhatWasDrawnAreRemarkedOn) {
   };
   EXPECT_THAT(warnings({exit_at(7.5, 0, 8.5, 5)}),
               Contains(HasSubstr("zones.out: people leave by the 1 m opening")));
-  EXPECT_THAT(warnings({exit_at(4, 0, 12, 5)}),
+  EXPECT_THAT(warnings({exit_at(4, 0, 9, 5)}),
               AllOf(Contains(HasSubstr("before the 1 m opening")),
                     Contains(HasSubstr("measures.door: lies over 3 m inside"))));
   EXPECT_THAT(

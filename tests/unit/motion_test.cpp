@@ -32,7 +32,8 @@ TEST_P(Mechanics, EdgesHoldWrapOrLetOut) {
     run->advance(edges == std::string("wall") ? 6 : 7);
     return run;
   };
-  EXPECT_NEAR(after_crossing("wall")->particles()[0].position.x, 9.5, 1e-6);
+  // It meets the wall 0.3 m before the end of its move, and comes back a quarter of that.
+  EXPECT_NEAR(after_crossing("wall")->particles()[0].position.x, 9.5 - 0.25 * 0.3, 1e-6);
   EXPECT_NEAR(after_crossing("wall")->particles()[0].velocity.x, -2, 1e-6);
   EXPECT_NEAR(after_crossing("periodic")->particles()[0].position.x, 0.6, 1e-5);
   const Summary left = after_crossing("open")->summary();

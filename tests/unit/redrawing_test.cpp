@@ -70,9 +70,13 @@ class RandomRoom {
     const fs::path plan = scratch("redrawn." + way.format);
     write_file(plan, plan_text(way, {points(way, redrawn(way, outline)),
                                      points(way, redrawn(way, rectangle(pillar_, pillar_ + 0.6)[0]))}));
+    Json source = {{"file", plan.string()}, {"coordinates", "metres"}};
+    if (way.format == "dxf") {
+      source.update({{"walkable", "walkable"}, {"obstacles", "obstacles"}});
+    }
     Scenario scenario(
         Json{{"duration", 200},
-             {"world", {{"plan", {{"file", plan.string()}, {"coordinates", "metres"}}}}},
+             {"world", {{"plan", source}}},
              {"zones", {{out, shape(exits[static_cast<size_t>(way.exit)])}}},
              {"measures", {{way.prefix + "door", {{"line", points(way, {{x, low}, {x, high}})}}}}},
              {"crowds", crowds}});

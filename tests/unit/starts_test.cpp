@@ -25,7 +25,7 @@ double fastest(Simulation& run) {
 
 TEST_P(Starts, AFluidLeavesOutWhatHasNoRoomAndSaysSo) {
   const Json ball = {{"center", {0.5, 0.5}}, {"radius", 0.25}};
-  for (const Edit& solid : {Edit{"world.obstacles.0.circle", ball},
+  for (const Edit& solid : {Edit{"world.obstacles.0", {{"circle", ball}}},
                             Edit{"colliders.ball", {{"position", {0.5, 0.5}}, {"radius", 0.25}}}}) {
     const auto run = start(kPool, {solid});
     // The disc and a radius round it cover 0.229 m².
@@ -103,7 +103,8 @@ TEST_P(Starts, ADistantCrowdChangesNobodysPlaceSizeOrSpeed) {
                      {"spawn", verify::shape({0, 0, 6, 6})},
                      {"walk", {{"goal", {{"direction", {1, 0}}}}}}};
   const auto people = [](const Json& crowds) {
-    const auto run = start(R"({ "world": { "min": [0, 0], "max": [100, 30] } })", {{"crowds", crowds}});
+    const auto run =
+        start(R"({ "substeps": 2, "world": { "min": [0, 0], "max": [100, 30] } })", {{"crowds", crowds}});
     run->advance(10);
     std::vector<Particle> all = run->particles();
     std::erase_if(all, [](const Particle& one) { return one.position.x > 50; });
