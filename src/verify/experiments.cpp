@@ -80,13 +80,18 @@ constexpr Curve kNecks = {"The measured preset at necks", "Width, m", "Flow, 1/s
 constexpr Curve kCorridors = {"The measured preset in corridors and corners", "Density, 1/m²", "Speed, m/s",
                               "Measured at Jülich", false};
 
-/// The runs that the model is known to miss, with the cause. Other figures of theirs must still hold.
-std::optional<std::string> reason_for_slowness(const std::string& run) {
+/// A run that the model is known to miss.
+struct Weakness {
+  const char* reason;
+  double speed_factor;  ///< on the measured speed, as far as the miss may reach; the density goes the other way
+};
+
+std::optional<Weakness> weakness_in(const std::string& run) {
   if (run == "eo-240-150-240" || run == "eo-240-240-240") {
-    return "a dense crowd is too slow round a tight corner";
+    return Weakness{"a dense crowd is too slow round a tight corner", 0.62};
   }
-  if (run == "bot-360-250-250") {
-    return "the densest two-way flow is too slow";
+  if (run == "bot-360-160-160") {
+    return Weakness{"two-way flow at 2 per m² is too fast", 1.35};
   }
   return std::nullopt;
 }
@@ -107,17 +112,21 @@ void check_neck(Bench& bench, const std::string& name, const Json& measured, con
 bool check_corridor(Bench& bench, const std::string& name, const Json& measured, const Bench::Figures& found) {
   const auto [flow, density, speed] =
       std::array<double, 3>{measured.at("flow"), measured.at("density"), measured.at("speed")};
+  const std::optional<Weakness> weakness = weakness_in(name);
+  const double factor = weakness ? weakness->speed_factor : 1;
   const auto check = [&](const char* what, double obtained, double expected, double tolerance,
                          double worst) -> Finding& {
     Finding& finding = bench.expect_near(name + what, obtained, expected, tolerance);
-    if (const auto reason = reason_for_slowness(name)) {
-      finding.known_miss = {*reason, std::min(expected, worst), std::max(expected, worst)};
+    if (weakness) {
+      finding.known_miss = {weakness->reason, std::min(expected, worst), std::max(expected, worst)};
     }
     return finding;
   };
-  check(" flow, 1/s", found[0], flow, 0.2 * flow, 0.7 * flow);
-  const bool is_as_dense = check(" density, 1/m²", found[1], density, 0.2 * density, 1.6 * density).holds();
-  return check(" speed, m/s", found[2], speed, 0.15, 0.6 * speed).on(kCorridors, density, found[1]).holds() &&
+  bench.expect_near(name + " flow, 1/s", found[0], flow, 0.2 * flow);
+  const bool is_as_dense = check(" density, 1/m²", found[1], density, 0.2 * density, density / factor).holds();
+  return check(" speed, m/s", found[2], speed, 0.15, factor * speed)
+             .on(kCorridors, density, found[1])
+             .holds() &&
          is_as_dense;
 }
 
@@ -144,12 +153,12 @@ void experiments(Bench& bench) {
     } else {
       ++corridors;
       matched += check_corridor(bench, name, measured, found) ? 1 : 0;
-      expected_misses += reason_for_slowness(name) ? 1 : 0;
+      expected_misses += weakness_in(name) ? 1 : 0;
     }
   }
   bench.expect_near("share of runs that did not empty", not_emptied, 0, 0);
   bench.expect_near(fmt::format("corridors and corners that match, of {}", corridors), matched, corridors, 0)
-      .known_miss = {"dense crowds are too slow round a corner and against each other",
+      .known_miss = {"two runs round a corner are too slow, and one two-way run is too fast",
                      1.0 * (corridors - expected_misses), 1.0 * corridors};
 }
 

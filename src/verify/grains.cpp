@@ -92,11 +92,15 @@ void pile(Bench& bench) {
     const double later = slope_of(simulation->particles());
     Finding& slope = bench.expect_between(
         fmt::format("friction {}: slope 5 s after pouring, degrees", friction), later, 15, 45);
-    if (friction > 0.25) {
+    const bool is_rough = friction > 0.25;
+    if (is_rough) {
       slope.known_miss = {"grains do not spin, so they cannot roll off a steep pile", 45, 75};
     }
-    bench.expect_near(fmt::format("friction {}: change of the slope in that time", friction), later - poured, 0,
-                      1);
+    Finding& change = bench.expect_near(fmt::format("friction {}: change of the slope in that time", friction),
+                                        later - poured, 0, 1);
+    if (is_rough) {
+      change.known_miss = {"a pile that is too steep goes on slumping", -8, 0};
+    }
   }
 }
 

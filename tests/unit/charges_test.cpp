@@ -40,6 +40,30 @@ void expect_forces_of_a_sum_in_double_precision(uint32_t each, const BackendChoi
   }
 }
 
+/// The counts give part of a tile, and odd and even rings of tiles that take one launch or several.
+TEST_P(Charges, ForcesEqualASumInDoublePrecision) {
+  for (const uint32_t each : {11, 411, 600, 5461, 7000, 7100}) {
+    expect_forces_of_a_sum_in_double_precision(each, backend());
+  }
+}
+
+constexpr const char* kCloud = R"({ "time_step": 0.004,
+  "world": { "min": [-60, -60, -60], "max": [60, 60, 60], "coulomb_constant": 1, "softening": 0.3 },
+  "crowds": [{ "count": 40, "mass": 3, "charge": 1, "contact": false, "spawn": { "box": [[-2, -2, -2], [2, 2, 2]], "velocity": [0.2, 0, 0] } },
+             { "count": 40, "mass": 1, "charge": -1, "contact": false, "spawn": { "box": [[-2, -2, -2], [2, 2, 2]] } }] })";
+
+TEST_P(Charges, EnergyErrorIsOfSecondOrderAndMomentumIsKept) {
+  const auto error_at = [](double step) {
+    const auto run = start(kCloud, {{"time_step", step}, {"substeps", 1}});
+    const double first = run->summary().energy->kinetic + run->summary().energy->potential;
+    run->advance(std::lround(0.8 / step));
+    const Energy last = *run->summary().energy;
+    EXPECT_LT(glm::distance(last.momentum, glm::dvec3(40 * 3 * 0.2, 0, 0)), 1e-4);
+    return std::abs(last.kinetic + last.potential - first);
+  };
+  EXPECT_NEAR(error_at(0.02) / error_at(0.01), 4, 0.5);
+}
+
 TEST_P(Charges, ProtonsInSiUnitsTurnTheirEnergyIntoSpeed) {
   const auto run =
       start(R"({ "time_step": 1e-14, "world": { "min": [-1e-6, -1e-6], "max": [1e-6, 1e-6], "softening": 0 },
