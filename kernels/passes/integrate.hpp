@@ -131,7 +131,8 @@ class Integrator {
     // With no lane for a remainder, the move is dithered. The golden ratio's multiples spread the dither so
     // evenly that the error stays within a few spacings.
     const uint32_t turn = static_cast<uint32_t>(sim_.clock->step) * sim_.substeps + sim_.clock->substep;
-    const float dither = static_cast<float>(static_cast<int>(turn * 0x9E3779B9U) / 512) * 0x1p-46F;
+    const int phase = static_cast<int>(turn * 0x9E3779B9U) / 512;
+    const float dither = static_cast<float>(phase) * 0x1p-46F;
     for (int axis = 0; axis < kDims; ++axis) {
       position_[axis] += way[axis] + dither * float_of(bits_of(position_[axis]) & 0x7F800000U);
     }
@@ -206,10 +207,10 @@ class Integrator {
   }
 
   [[nodiscard]] THRONG_HD Rebound rebound_along(Vector away, float into, float depth) const {
-    // A neighbour's push is far from steady over the move, and taking it for steady would heat a crowd. A plain
-    // mirror image errs as often one way as the other.
+    // A neighbour's push is far from steady over the move. A whole flight from the wall would go farther
+    // against it than it was reckoned for, and heat the crowd; none would cool it.
     if (is_pressed_) {
-      return {sim_.restitution * lesser(depth, into * sim_.substep), sim_.restitution * into};
+      return {0.5F * sim_.restitution * lesser(depth, into * sim_.substep), sim_.restitution * into};
     }
     Rebound rebound = rebound_from({into, -glm::dot(kick_, away), -glm::dot(lead_, away)}, depth, sim_.substep,
                                    sim_.restitution);

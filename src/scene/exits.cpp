@@ -57,8 +57,13 @@ class ExitSurvey {
         ground_(ground),
         exit_(exit) {
     for (const Wall& wall : ground.walls.all) {
-      std::ranges::for_each(parts_at_zone(wall.line),
-                            [&](Segment part) { walls_.push_back({part, {}, false, wall.one_sided}); });
+      for (const Segment& part : parts_at_zone(wall.line)) {
+        // The world's edge round a plan stands in no one's way.
+        for (const Segment& face :
+             parts_where(part, [&](Vec2 point) { return touches_floor(wall.line, point); })) {
+          walls_.push_back({face, {}, false, wall.one_sided});
+        }
+      }
     }
     for (const Segment& door : ground.closed_doors) {
       std::ranges::copy(parts_at_zone(door), std::back_inserter(closed_doors_));

@@ -78,6 +78,7 @@ class Placement {
     }
     if (method != Method::random && results_.size() > 1) {
       std::vector<Occupant> batch;
+      batch.reserve(result.points.size());
       for (uint32_t member = 0; member < result.points.size(); ++member) {
         batch.push_back(Occupant::of(row, result.points[member], radius(order, member)));
       }

@@ -39,6 +39,7 @@ class Relaxation {
   std::vector<uint32_t> run() {
     constexpr uint32_t kPatience = 150;
     double earlier = kFar;
+    uint32_t spare_draws = 12;
     for (round_ = 1;; ++round_) {
       Progress::report("Making room", 0.7 - 0.4 * std::log1p(awake_count_) / std::log1p(balls_.size()));
       const double overlap = relax_once();
@@ -46,11 +47,14 @@ class Relaxation {
         return {};
       }
       if (round_ % kPatience == 0) {
-        if (overlap > 0.9 * earlier) {
-          return overlapping();
+        // The last few may only have been unlucky, as between bodies that cannot move.
+        std::vector<uint32_t> trapped = overlapping();
+        const bool are_few = !trapped.empty() && trapped.size() <= 4;
+        if (overlap > 0.9 * earlier && (!are_few || spare_draws-- == 0)) {
+          return trapped;
         }
         earlier = overlap;
-        redraw_trapped();
+        redraw(trapped);
       }
     }
   }
@@ -256,8 +260,7 @@ class Relaxation {
   }
 
   /// A nook that chance has overfilled empties only if some of its balls start again elsewhere.
-  void redraw_trapped() {
-    const std::vector<uint32_t> trapped = overlapping();
+  void redraw(const std::vector<uint32_t>& trapped) {
     for (size_t k = 0; k < trapped.size() && trapped.size() < balls_.size() / 2; k += 3) {
       const Ball& ball = balls_[trapped[k]];
       std::erase(awake_[strip_of(ball)], trapped[k]);

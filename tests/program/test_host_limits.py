@@ -63,8 +63,8 @@ class HostLimits(ProgramTest):
     def check_one_core(self, launcher):
         self.assertEqual(self.found(launcher, "CPU"), "CPU, 1 thread")
         large = ["run", self.write("field.json", field(20_000)), "--steps", "3"]
-        self.assertEqual(self.most_threads(launcher, *large), 1)
-        self.assertEqual(self.most_threads(launcher, *large, "--threads", "3"), 3)
+        self.assertEqual(self.most_threads(launcher, *large), 2)  # one runs, and one watches for an interrupt
+        self.assertEqual(self.most_threads(launcher, *large, "--threads", "3"), 4)
         self.write("short.json", ROOM | {"duration": 3})
         study = self.write("study.json", {"scenario": "short.json", "seeds": 4})
         self.assertEqual(self.most_threads(launcher, "sweep", study), 2)  # one runs, and one shows the progress

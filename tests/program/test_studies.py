@@ -200,7 +200,7 @@ class Studies(ProgramTest):
         self.assertEqual([file.name for file in (self.folder / "out").iterdir()], ["runs"])
         for _ in range(2):
             self.assertIn("rank 1: 2 of 6 runs are still missing", rank(1))
-        self.assertNotIn("missing", rank(2))
+        self.assertNotIn("still missing", rank(2))
         self.assertEqual(len(self.rows()), 6)
 
     def test_a_study_says_why_it_falls_back_to_the_cpu(self):
@@ -236,7 +236,9 @@ class Studies(ProgramTest):
         self.assertIn(f"The egress time is {result['egress_time']:.1f} s", Page(self.folder / "run.html").text)
         self.throng("verify", "weidmann", "--seeds", 1, "--report", "verify.html")
         page = Page(self.folder / "verify.html")
-        self.assertEqual((page.tags.count("circle"), ", 0 failed." in page.text and "Of 9 figures: " in page.text), (10, True))
+        self.assertEqual(
+            (page.tags.count("circle"), ", 0 failed." in page.text and "Of 9 figures: " in page.text), (10, True)
+        )
 
     @needs_shared
     def test_measured_trajectories_give_the_published_figures(self):

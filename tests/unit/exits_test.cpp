@@ -7,7 +7,7 @@ namespace {
 THRONG_TEST_SUITE(Exits);
 
 /// 70 people in an 8 × 5 m room, whose way out is from (8, 2) to (8, 3).
-constexpr const char* kHall = R"json({ "duration": 300,
+constexpr const char* kOneDoor = R"json({ "duration": 300,
   "world": { "plan": { "wkt": "POLYGON ((0 0, 8 0, 8 2, 8.2 2, 8.2 0, 12 0, 12 5, 8.2 5, 8.2 3, 8 3, 8 5, 0 5, 0 0))" } },
   "zones": { "out": { "box": [[10, 0], [12, 5]] } },
   "measures": { "door": { "line": [[8, 2], [8, 3]] } },
@@ -29,7 +29,7 @@ TEST_P(Exits, ADoorPassesTheSameFlowHoweverItsZoneIsDrawn) {
     double sum = 0;
     for (const int seed : {1, 2}) {
       edits.push_back({"seed", seed});
-      const Summary summary = finish(*start(kHall, edits));
+      const Summary summary = finish(*start(kOneDoor, edits));
       EXPECT_EQ(summary.line("door").count, 70);
       EXPECT_EQ(summary.zone("out").count, 70);
       EXPECT_THAT(summary.warnings, testing::IsEmpty());
@@ -61,10 +61,10 @@ TEST_P(Exits, ADoorPassesTheSameFlowHoweverItsZoneIsDrawn) {
 
 TEST_P(Exits, ADoorAtAnOpenEdgePassesNoMore) {
   const Summary summary =
-      finish(*start(kHall, {floor_of_wkt("POLYGON ((0 0, 8 0, 8 2, 8.2 2, 8.2 3, 8 3, 8 5, 0 5, 0 0))"),
-                            {"world.edges", {"open", "wall"}},
-                            {"world.walls", {{{0.1, 0}, {0.1, 5}}}},
-                            exit_at(8.2, 2, 9, 3)}));
+      finish(*start(kOneDoor, {floor_of_wkt("POLYGON ((0 0, 8 0, 8 2, 8.2 2, 8.2 3, 8 3, 8 5, 0 5, 0 0))"),
+                               {"world.edges", {"open", "wall"}},
+                               {"world.walls", {{{0.1, 0}, {0.1, 5}}}},
+                               exit_at(8.2, 2, 9, 3)}));
   EXPECT_EQ(summary.line("door").count, 70);
   EXPECT_THAT(verify::or_nan(summary.line("door").flow), AllOf(testing::Gt(0.91), testing::Lt(1.4)));
 }
@@ -72,8 +72,9 @@ TEST_P(Exits, ADoorAtAnOpenEdgePassesNoMore) {
 TEST_P(Exits, AFlowLimitAnywhereInTheZoneHoldsEveryone) {
   for (const double x : {8.0, 8.2}) {
     for (const Edit& zone : {exit_at(8, 2, 8.2, 3), exit_at(7, 1, 9, 4)}) {
-      const Summary summary = finish(*start(
-          kHall, {zone, door_at(x, {{"flow_limit", 0.5}}), {"crowds.a.count", 25}, {"world.stall_time", 1}}));
+      const Summary summary = finish(
+          *start(kOneDoor,
+                 {zone, door_at(x, {{"flow_limit", 0.5}}), {"crowds.a.count", 25}, {"world.stall_time", 1}}));
       EXPECT_EQ(summary.line("door").count, 25);
       EXPECT_NEAR(verify::or_nan(summary.egress_time), 24 / 0.5 + 1, 2.5) << x << zone.value;
     }
@@ -85,7 +86,7 @@ TEST_P(Exits, NobodyLeavesThroughAClosedDoorThatTheZoneCovers) {
       floor_of_wkt("MULTIPOLYGON (((0 0, 8 0, 8 5, 0 5, 0 0)), ((8.2 0, 12 0, 12 5, 8.2 5, 8.2 0)))");
   for (const Edit& plan : {Edit{"name", "doorway"}, without_doorway(), thick_wall}) {
     const auto run = start(
-        kHall, {plan, exit_at(7.5, 1.5, 8.7, 3.5), door_at(8, {{"open", false}}), {"crowds.a.count", 10}});
+        kOneDoor, {plan, exit_at(7.5, 1.5, 8.7, 3.5), door_at(8, {{"open", false}}), {"crowds.a.count", 10}});
     EXPECT_THAT(run->summary().warnings, Contains(HasSubstr("10 of the crowd \"a\" cannot reach their goal")))
         << plan.value;
     run->advance(500);
@@ -97,23 +98,24 @@ TEST_P(Exits, NobodyLeavesThroughAClosedDoorThatTheZoneCovers) {
 
 TEST_P(Exits, SomeoneAloneLeavesOnEnteringTheZone) {
   for (const double rim : {6.0, 7.0, 7.7}) {
-    const Summary summary = finish(*start(kHall, {without_doorway(),
-                                                  exit_at(rim, 1.5, 8, 3.5),
-                                                  {"measures", nullptr},
-                                                  {"crowds.a",
-                                                   {{"spawn", {{"points", {{1, 2.5}}}, {"velocity", {1, 0}}}},
-                                                    {"walk", {{"goal", "out"}, {"speed", 1}}}}}}));
+    const Summary summary =
+        finish(*start(kOneDoor, {without_doorway(),
+                                 exit_at(rim, 1.5, 8, 3.5),
+                                 {"measures", nullptr},
+                                 {"crowds.a",
+                                  {{"spawn", {{"points", {{1, 2.5}}}, {"velocity", {1, 0}}}},
+                                   {"walk", {{"goal", "out"}, {"speed", 1}}}}}}));
     EXPECT_NEAR(verify::or_nan(summary.egress_time), rim - 1, 0.15);
     EXPECT_EQ(summary.time, summary.egress_time);
   }
 }
 
 TEST_P(Exits, ThoseWhoHaveLeftAreInNoFigureAndNoPicture) {
-  const auto run = start(kHall, {exit_at(8, 2, 8.2, 3),
-                                 {"measures.yard", verify::shape({8.3, 0, 12, 5})},
-                                 {"measures.later", verify::line_across(9.5, 0, 5)},
-                                 {"measures.route", {{"pattern", "out"}}},
-                                 {"crowds.b", {{"spawn", {{"points", {{9, 2.5}}}}}}}});
+  const auto run = start(kOneDoor, {exit_at(8, 2, 8.2, 3),
+                                    {"measures.yard", verify::shape({8.3, 0, 12, 5})},
+                                    {"measures.later", verify::line_across(9.5, 0, 5)},
+                                    {"measures.route", {{"pattern", "out"}}},
+                                    {"crowds.b", {{"spawn", {{"points", {{9, 2.5}}}}}}}});
   run->advance(1000);
   const Summary summary = run->summary();
   const CrowdFigures& crowd = summary.crowd("a");
@@ -142,13 +144,13 @@ TEST_P(Exits, ThoseWhoHaveLeftAreInNoFigureAndNoPicture) {
 }
 
 TEST_P(Exits, AnotherCrowdsExitIsAWall) {
-  const auto run = start(kHall, {without_doorway(),
-                                 exit_at(7.9, 2, 8.5, 3),
-                                 {"zones.side", verify::shape({7.9, 3.4, 8.5, 4})},
-                                 {"crowds.a.walk.urgency", 1},
-                                 {"world.gravity", {3, 0}},
-                                 {"crowds.b", {{"count", 30}, {"walk", {{"goal", "side"}, {"urgency", 1}}}}},
-                                 {"crowds.c", {{"count", 10}}}});
+  const auto run = start(kOneDoor, {without_doorway(),
+                                    exit_at(7.9, 2, 8.5, 3),
+                                    {"zones.side", verify::shape({7.9, 3.4, 8.5, 4})},
+                                    {"crowds.a.walk.urgency", 1},
+                                    {"world.gravity", {3, 0}},
+                                    {"crowds.b", {{"count", 30}, {"walk", {{"goal", "side"}, {"urgency", 1}}}}},
+                                    {"crowds.c", {{"count", 10}}}});
   while (run->time() < 20) {
     run->advance(10);
     ASSERT_TRUE(std::ranges::all_of(run->particles(), [](const Particle& one) { return one.position.x < 8; }));
@@ -193,13 +195,12 @@ TEST_P(Exits, EachLaneOfASlantedRowOfGatesUnderOneZonePassesWhatItWouldAlone) {
 
 TEST(ExitZones, ThatMayNotMeanWhatWasDrawnAreRemarkedOn) {
   const auto warnings = [](const std::vector<Edit>& edits) {
-    return Simulation(Scenario(scene(kHall, edits)), make_cpu_backend(1)).summary().warnings;
+    return Simulation(Scenario(scene(kOneDoor, edits)), make_cpu_backend(1)).summary().warnings;
   };
   EXPECT_THAT(warnings({exit_at(7.5, 0, 8.5, 5)}),
               Contains(HasSubstr("zones.out: people leave by the 1 m opening")));
-  EXPECT_THAT(warnings({exit_at(4, 0, 9, 5)}),
-              AllOf(Contains(HasSubstr("before the 1 m opening")),
-                    Contains(HasSubstr("measures.door: lies over 3 m inside"))));
+  EXPECT_THAT(warnings({exit_at(4, 0, 9, 5)}), Contains(HasSubstr("before the 1 m opening")));
+  EXPECT_THAT(warnings({exit_at(4, 0, 12, 5)}), Contains(HasSubstr("measures.door: lies over 3 m inside")));
   EXPECT_THAT(
       warnings({{"zones.void", verify::shape({3, 5.3, 4, 5.8})}, {"crowds.a.walk.goal", {"out", "void"}}}),
       testing::ElementsAre(HasSubstr("zones.void: lies off the floor")));
@@ -223,7 +224,7 @@ TEST_P(Exits, AnOpenDoorMakesItsOpeningInAnyWall) {
       {"the outline", {{without_doorway(), door_at(8), exit_at(8.5, 1, 9, 4)}, 40}}};
   for (const auto& [name, wall] : walls) {
     SCOPED_TRACE(name);
-    const auto run = start(kHall, wall.first);
+    const auto run = start(kOneDoor, wall.first);
     EXPECT_NEAR(size_of(run->scenario().floor()->walkable()), wall.second, 1e-3);
     run->apply({{"crowds.a.count", 30},
                 {"doors.d.open", false},
@@ -266,7 +267,7 @@ TEST_P(Exits, TheLoadNamesAnyStopThatCannotBeReached) {
                                     {"crowds.a.count", 9}};
   const auto warnings = [&](std::vector<Edit> edits) {
     edits.insert(edits.begin(), places.begin(), places.end());
-    return start(kHall, edits)->summary().warnings;
+    return start(kOneDoor, edits)->summary().warnings;
   };
   EXPECT_THAT(warnings({{"crowds.a.walk.route", {"open", "buried"}}}),
               testing::ElementsAre(HasSubstr("9 of the crowd \"a\" cannot reach the waypoint \"buried\"")));

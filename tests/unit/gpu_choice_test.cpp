@@ -19,12 +19,14 @@ FourGpus* pretended_gpus = nullptr;
 }  // namespace
 
 // The names are those of the linker's --wrap. A build without CUDA has no real ones, and calls none.
+// NOLINTBEGIN(misc-use-internal-linkage): the linker must see them
 [[gnu::weak]] int real_count(int* count) asm("__real_cudaGetDeviceCount");
 [[gnu::weak]] int real_choose(int device) asm("__real_cudaSetDevice");
 [[gnu::weak]] int real_probe(void* attributes, const void* kernel) asm("__real_cudaFuncGetAttributes");
 int wrapped_count(int* count) asm("__wrap_cudaGetDeviceCount");
 int wrapped_choose(int device) asm("__wrap_cudaSetDevice");
 int wrapped_probe(void* attributes, const void* kernel) asm("__wrap_cudaFuncGetAttributes");
+// NOLINTEND(misc-use-internal-linkage)
 
 int wrapped_count(int* count) {
   if (pretended_gpus == nullptr) {

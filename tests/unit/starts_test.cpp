@@ -1,4 +1,5 @@
 // Where crowds start among solids and each other.
+#include <numbers>
 #include <regex>
 
 #include "dice.hpp"
@@ -32,7 +33,7 @@ TEST_P(Starts, AFluidLeavesOutWhatHasNoRoomAndSaysSo) {
     EXPECT_NEAR(run->count(), 625 * (1 - 0.229), 8);
     EXPECT_THAT(run->summary().warnings,
                 testing::ElementsAre(HasSubstr(fmt::format("{} of 625 are left out", 625 - run->count()))));
-    EXPECT_LT(fastest(*run), 1.5);
+    EXPECT_LT(fastest(*run), std::sqrt(2 * 9.81 * 0.5)) << "no faster than by a fall past the disc";
     const uint32_t count = run->count();
     run->apply({{"world.drag", 1}});
     EXPECT_EQ(Simulation(run->snapshot(), backend().make()).count(), count) << "they are not added later";
@@ -69,7 +70,7 @@ TEST_P(Starts, NothingStartsInAClosedMeshUnlessItIsTheTank) {
   const char* scene = R"({ "world": { "min": [-1.5, -1.5, -1.5], "max": [1.5, 1.5, 1.5] },
     "meshes": [{ "name": "gem", "file": "gem.obj", "pins": ["all"] }], "crowds": [{ "name": "a", "count": 1000, "radius": 0.05 }] })";
   const auto is_inside = [](const Particle& one) {
-    return glm::dot(glm::abs(one.position), glm::dvec3(1.0)) < 1 + 0.05 * std::sqrt(3);
+    return glm::dot(glm::abs(one.position), glm::dvec3(1.0)) < 1 + 0.05 * std::numbers::sqrt3;
   };
   for (const Json& spawn :
        {Json::object(), Json{{"formation", "grid"}, {"jitter", 0.1}}, Json{{"rate", 1e5}}}) {
@@ -140,6 +141,15 @@ TEST_P(Starts, TheCountThatIsSaidToFitDoesLoad) {
     const int count = std::stoi(found[1]);
     EXPECT_GT(count, 4 * 2.8 * (width - 0.1) - 5) << "people fit at over 4 per m²";
     EXPECT_NO_THROW(static_cast<void>(start(document.dump(), {{"crowds.people.count", count}})));
+  }
+}
+
+TEST_P(Starts, ACrowdCanJoinOneThatLeavesTwoThirdsOfTheGroundFree) {
+  const Json crowd = {{"count", 200}, {"spawn", verify::shape({2, 8, 12, 22})}};
+  for (int seed = 1; seed <= 20; ++seed) {
+    const auto run =
+        start(R"({ "world": { "min": [0, 0], "max": [60, 30] } })", {{"seed", seed}, {"crowds.a", crowd}});
+    EXPECT_NO_THROW(run->apply({{"crowds.b", crowd}})) << seed;
   }
 }
 
