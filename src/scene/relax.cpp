@@ -39,7 +39,7 @@ class Relaxation {
   std::vector<uint32_t> run() {
     constexpr uint32_t kPatience = 150;
     double earlier = kFar;
-    uint32_t spare_draws = 12;
+    uint32_t spare_draws = 20;
     for (round_ = 1;; ++round_) {
       Progress::report("Making room", 0.7 - 0.4 * std::log1p(awake_count_) / std::log1p(balls_.size()));
       const double overlap = relax_once();
@@ -49,7 +49,7 @@ class Relaxation {
       if (round_ % kPatience == 0) {
         // The last few may only have been unlucky, as between bodies that cannot move.
         std::vector<uint32_t> trapped = overlapping();
-        const bool are_few = !trapped.empty() && trapped.size() <= 4;
+        const bool are_few = !trapped.empty() && trapped.size() <= std::min<size_t>(balls_.size() / 10, 32);
         if (overlap > 0.9 * earlier && (!are_few || spare_draws-- == 0)) {
           return trapped;
         }
