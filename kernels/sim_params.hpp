@@ -162,6 +162,13 @@ struct Map {
   }
 };
 
+/// The particles of `now` that are near an exit, as the sort has found them. It is null if nobody walks.
+struct NearExit {
+  uint8_t* flags = nullptr;     ///< one for each particle
+  uint32_t* indices = nullptr;  ///< in no order
+  uint32_t* count = nullptr;
+};
+
 struct SimParams {
   Features features = 0;
   uint32_t seed = 0;
@@ -183,7 +190,6 @@ struct SimParams {
   /// Whether one GPU block runs its substeps. The scenario alone decides, since two kernels may round
   /// differently.
   bool is_small = false;
-  bool dithers = false;     ///< whether moves in 3D are dithered, so that rounding loses none
   bool may_empty = true;    ///< false while events to come may add particles
   bool may_stall = true;    ///< false while any event is to come
   bool edges_repel = true;  ///< false where a plan's outline takes the edges' place
@@ -213,6 +219,7 @@ struct SimParams {
   Span<Queue> queues;
 
   // Scratch: nothing here outlives the passes that fill it.
+  NearExit near_exit;
   FluidSample* fluid = nullptr;
   Burden* burdens = nullptr;
   int64_t* blows = nullptr;
@@ -222,7 +229,10 @@ struct SimParams {
   Tactics* tactics = nullptr;
 
   /// The particles that a pass should work on.
-  [[nodiscard]] THRONG_HD uint32_t active() const { return clock->halt == Halt::none ? clock->count : 0; }
+  [[nodiscard]] THRONG_HD uint32_t active() const {
+    const uint32_t count = clock->count;
+    return clock->halt == Halt::none ? count : 0;
+  }
 };
 
 }  // namespace throng

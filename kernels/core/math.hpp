@@ -11,10 +11,8 @@
 
 #ifdef __CUDACC__
 #define THRONG_HD __host__ __device__ __forceinline__
-#define THRONG_SELDOM __host__ __device__ __noinline__
 #else
 #define THRONG_HD inline
-#define THRONG_SELDOM [[gnu::noinline]]
 #endif
 
 #ifdef __CUDA_ARCH__

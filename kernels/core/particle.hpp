@@ -98,6 +98,7 @@ inline constexpr Features kOther = 1U << 10U;  ///< any behaviour without a bit 
 inline constexpr Features kPatterns = 1U << 11U;
 /// No scene's feature: the code for whatever is near an exit, which the rest need not run.
 inline constexpr Features kExits = 1U << 12U;
+inline constexpr Features kDither = 1U << 13U;  ///< slow moves in 3D, which rounding would lose
 /// Those that have passes of their own, and that the others need not be compiled for.
 inline constexpr Features kApart = kPatterns;
 inline constexpr Features kAll2D = ~k3D;

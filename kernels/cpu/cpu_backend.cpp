@@ -27,6 +27,15 @@ template <class Pass>
   }
 }
 
+/// A pass's lead jobs, as a pass of their own.
+template <class Pass>
+struct Lead {
+  static constexpr uint32_t kGrain = grain_of<Pass>();
+  Pass pass;
+
+  void operator()(const SimParams& sim, uint32_t job) const { pass.lead(sim, job); }
+};
+
 class CpuBackend final : public Backend {
  public:
   explicit CpuBackend(int threads) : threads_(threads > 0 ? threads : usable_cores()) {}
@@ -82,7 +91,10 @@ class CpuBackend final : public Backend {
 
  private:
   template <class Pass>
-  void run_all(const Pass& pass, uint32_t count) const {
+  void run_all(const Pass& pass, uint32_t count) {
+    if constexpr (HasLead<Pass>) {
+      run_all(Lead<Pass>{pass}, Pass::lead_jobs(params_));
+    }
     constexpr uint32_t kGrain = grain_of<Pass>();
     // Small scenes do not pay for threads.
     const int threads = static_cast<int>(std::min<uint32_t>(threads_, count / (2 * kGrain)));
@@ -92,7 +104,9 @@ class CpuBackend final : public Backend {
     }
     // A few pieces a thread even out the load, and are long enough to keep neighbours in one cache.
     const uint64_t pieces = std::min<uint64_t>(count / kGrain, uint64_t{8} * threads);
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    // The team never shrinks, since OpenMP would end the spare threads and start new ones for the next pass.
+    team_ = std::max(team_, threads);
+#pragma omp parallel for num_threads(team_) schedule(dynamic)
     for (uint64_t piece = 0; piece < pieces; ++piece) {
       run_range(pass, params_, static_cast<uint32_t>(count * piece / pieces),
                 static_cast<uint32_t>(count * (piece + 1) / pieces));
@@ -112,6 +126,7 @@ class CpuBackend final : public Backend {
   }
 
   int threads_;
+  int team_ = 1;
   SimParams params_;
   PassTimes* times_ = nullptr;
 };

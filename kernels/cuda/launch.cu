@@ -42,11 +42,23 @@ __device__ bool runs_backwards(const Flex<false>& pass) { return pass.turn % 2 =
 template <class Pass>
 __global__ void __launch_bounds__(kBlockSize,
                                   kWantedBlocks<Pass> < kMostBlocks ? kWantedBlocks<Pass> : kMostBlocks)
-    for_each_index(int slot, uint32_t count, Pass pass) {
-  const uint32_t block = runs_backwards(pass) ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+    for_each_index(int slot, uint32_t count, Pass pass, uint32_t lead_blocks) {
+  const auto& sim = reinterpret_cast<const SimParams&>(slots[slot]);
+  uint32_t block = runs_backwards(pass) ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  if constexpr (HasLead<Pass>) {
+    if (block < lead_blocks) {
+      const uint32_t jobs = pass.lead_jobs(sim);
+      THRONG_NO_UNROLL
+      for (uint32_t job = block * kBlockSize + threadIdx.x; job < jobs; job += lead_blocks * kBlockSize) {
+        pass.lead(sim, job);
+      }
+      return;
+    }
+    block -= lead_blocks;
+  }
   const uint32_t index = block * kBlockSize + threadIdx.x;
   if (index < count) {
-    pass(reinterpret_cast<const SimParams&>(slots[slot]), index);
+    pass(sim, index);
   }
 }
 
@@ -60,7 +72,11 @@ cudaError_t upload_params(int slot, const SimParams& params, cudaStream_t stream
 cudaError_t launch(int slot, const AnyPass& pass, uint32_t count, cudaStream_t stream) {
   const uint32_t blocks = (count + kBlockSize - 1) / kBlockSize;
   std::visit(
-      [&](const auto& listed) { for_each_index<<<blocks, kBlockSize, 0, stream>>>(slot, count, listed); },
+      [&]<class Pass>(const Pass& listed) {
+        // Only the device knows how many lead jobs there are. Blocks that find none end at once.
+        const uint32_t lead = HasLead<Pass> ? std::min(blocks, 128 + blocks / 64) : 0;
+        for_each_index<<<lead + blocks, kBlockSize, 0, stream>>>(slot, count, listed, lead);
+      },
       pass);
   return cudaGetLastError();
 }

@@ -38,6 +38,13 @@ struct Repertoire {
     }
     Pass pass;
     memcpy(&pass, &item.pass, sizeof pass);
+    if constexpr (HasLead<Pass>) {
+      // From the other end of the block, where a small crowd leaves warps idle.
+      THRONG_NO_UNROLL
+      for (uint32_t job = kBlockSize - 1 - threadIdx.x; job < pass.lead_jobs(sim); job += kBlockSize) {
+        pass.lead(sim, job);
+      }
+    }
     THRONG_NO_UNROLL
     for (uint32_t index = threadIdx.x; index < item.count; index += kBlockSize) {
       pass(sim, index);

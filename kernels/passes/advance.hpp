@@ -79,16 +79,13 @@ THRONG_HD void advance_particle(const Body<Set>& self) {
   }
 }
 
-/// The few near an exit take code of their own, so that the many pay nothing for it.
-template <Features Set>
-THRONG_SELDOM void advance_at_exit(const SimParams& sim, uint32_t index) {
-  advance_particle(Body<Set>(sim, index));
-}
-
+/// The few near an exit take code of their own, so that the many pay nothing for it. They are its lead jobs,
+/// since they take longest.
 template <Features Set>
 struct Advance {
   static constexpr const char* kLabel = "forces and motion";
   static constexpr uint32_t kGrain = 128;
+  static constexpr bool kHasLead = (Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const uint32_t count = sim.active();
@@ -99,13 +96,19 @@ struct Advance {
       return;
     }
     const Body<Set> self(sim, index);
-    if constexpr ((Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0) {
-      if (self.tag.has(Tag::kAtExit | Tag::kDead) || !sim.marks.exits.near(self.position).empty()) {
-        advance_at_exit<Set | feature::kExits | feature::kPlaces | feature::kLines>(sim, index);
-        return;
-      }
+    // One test of both, so that the two loads overlap. The flag alone would say the same.
+    if (!kHasLead || (sim.near_exit.flags[index] | (self.tag.bits & Tag::kAtExit)) == 0) {
+      advance_particle(self);
     }
-    advance_particle(self);
+  }
+
+  [[nodiscard]] THRONG_HD static uint32_t lead_jobs(const SimParams& sim) {
+    return sim.active() > 0 ? *sim.near_exit.count : 0;
+  }
+
+  THRONG_HD void lead(const SimParams& sim, uint32_t job) const {
+    constexpr Features kAtExit = Set | feature::kExits | feature::kPlaces | feature::kLines;
+    advance_particle(Body<kAtExit>(sim, sim.near_exit.indices[job]));
   }
 };
 

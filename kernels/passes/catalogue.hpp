@@ -1,7 +1,8 @@
 // Every pass that a back end can run.
 //
 // A pass is a struct with `operator()(sim, index)` and a `kLabel` that names its timer. It may set
-// `kGrain`, the number of indices that are worth a CPU thread's while.
+// `kGrain`, the number of indices that are worth a CPU thread's while. With `kHasLead`, it also has
+// `lead_jobs(sim)` slow jobs, each done by `lead(sim, job)`, which a GPU starts before the rest.
 #pragma once
 
 #include <stdexcept>
@@ -48,6 +49,9 @@ using AnyPass = std::variant<
     MapCoverage, FollowRoutes, Flex<false>, Flex<true>, Slide, Repin, FindTouches<feature::kAll2D>,
     FindTouches<feature::kAll3D>, ListTouches<feature::kAll2D>, ListTouches<feature::kAll3D>, Press, EndTouches,
     WeighSprings, PublishVertices, Pick, Portray<feature::kAll2D>, Portray<feature::kAll3D>>;
+
+template <class Pass>
+concept HasLead = Pass::kHasLead;
 
 namespace detail {
 

@@ -124,7 +124,7 @@ class Integrator {
       remainder_ = way - (position_ - self_.position);
       return;
     }
-    if (!sim_.dithers) {
+    if (!self_.uses(feature::kDither)) {
       position_ += way;
       return;
     }
@@ -156,6 +156,14 @@ class Integrator {
   /// Returns whether a wall edge has changed the move.
   THRONG_HD bool hold_at_edges() {
     const Edges& edges = sim_.edges;
+    bool is_clear = true;
+    for (int axis = 0; axis < kDims; ++axis) {
+      is_clear &= position_[axis] >= edges.low[axis] + self_.radius;
+      is_clear &= position_[axis] <= edges.high[axis] - self_.radius;
+    }
+    if (is_clear) {
+      return false;
+    }
     bool held = false;
     for (int axis = 0; axis < kDims; ++axis) {
       const float margin = lesser(self_.radius, 0.5F * (edges.high[axis] - edges.low[axis]));

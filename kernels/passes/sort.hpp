@@ -113,6 +113,9 @@ struct Enlist {
     if (index == 0 && ends_substep) {
       tick(sim);
     }
+    if (index == 0 && sim.near_exit.count != nullptr) {
+      *sim.near_exit.count = 0;
+    }
     if (index >= sim.clock->written) {
       return;
     }
@@ -146,6 +149,10 @@ struct Place {
       }
       return;
     }
+    const NearExit& near_exit = sim.near_exit;
+    const bool is_near_exit =
+        near_exit.flags != nullptr &&
+        (position.tag.has(Tag::kAtExit | Tag::kDead) || !sim.marks.exits.near(vector_of<2>(position)).empty());
     const uint32_t begin = sim.grid.starts[cell];
     const uint32_t end = sim.grid.starts[cell + 1];
     uint32_t place = begin;
@@ -156,6 +163,12 @@ struct Place {
     sim.now.position[place] = position;
     sim.now.velocity[place] = velocity;
     sim.grid.keys[place] = level_of(sim, position.tag).key_at(vector_of<3>(position));
+    if (near_exit.flags != nullptr) {
+      near_exit.flags[place] = is_near_exit ? 1 : 0;
+    }
+    if (is_near_exit) {
+      near_exit.indices[atomic_add(*near_exit.count, 1)] = place;
+    }
   }
 };
 

@@ -210,8 +210,10 @@ void Tables::compile_world() {
   }
   params.edges_repel = !scenario.floor()->enclosed;
   const Vec3 farthest = glm::max(-edges.low, edges.high);
-  params.dithers =
-      uses(feature::k3D) && loses_slow_motion(*this, std::max({farthest.x, farthest.y, farthest.z}));
+  if (uses(feature::k3D) && !uses(feature::kFields) &&
+      loses_slow_motion(*this, std::max({farthest.x, farthest.y, farthest.z}))) {
+    params.features |= feature::kDither;
+  }
   params.census_unit = std::max({farthest.x, farthest.y, farthest.z}) * 0x1p-30F;
 }
 

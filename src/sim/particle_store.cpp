@@ -71,6 +71,8 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
   grid.keys = fit(keys_, size_t{capacity_} + kGroup);
   grid.counts = fit(counts_, grid.cell_count + size_t{1});
   grid.starts = fit(starts_, grid.cell_count + size_t{1});
+  params.near_exit = {fit(exit_flags_, size_if(feature::kWalk)), fit(exit_indices_, size_if(feature::kWalk)),
+                      fit(exit_count_, std::min<size_t>(size_if(feature::kWalk), 1))};
   params.fluid = fit(fluid_, size_if(feature::kFluid));
   params.burdens = fit(burdens_, grid.borne_jobs);
   params.blows = fit(blows_, size_if(feature::kCombat));
@@ -129,7 +131,7 @@ size_t ParticleStore::bytes_per_particle(const SimParams& params) {
   });
   for (const auto& [feature, size] : {std::pair{feature::kFluid, sizeof(FluidSample)},
                                       {feature::kCombat, sizeof(int64_t)},
-                                      {feature::kWalk, sizeof(float)}}) {
+                                      {feature::kWalk, sizeof(float) + sizeof(uint32_t) + sizeof(uint8_t)}}) {
     bytes += (features & feature) != 0 ? size : 0;
   }
   for (const PairSum& sum : {params.fields.coulomb, params.fields.newton}) {

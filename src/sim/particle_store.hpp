@@ -67,6 +67,9 @@ class ParticleStore {
   Array<uint32_t> keys_{memory_};
   Array<uint32_t> counts_{memory_};
   Array<uint32_t> starts_{memory_};
+  Array<uint8_t> exit_flags_{memory_};
+  Array<uint32_t> exit_indices_{memory_};
+  Array<uint32_t> exit_count_{memory_};
   Array<FluidSample> fluid_{memory_};
   Array<Burden> burdens_{memory_};
   Array<int64_t> blows_{memory_};
