@@ -11,9 +11,10 @@ option(THRONG_SANITIZE "Build with ASan and UBSan, and link the fuzzer; needs Cl
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Systems.cmake)
 
 add_subdirectory(kernels)
-foreach(module params scene sim output render verify study ui app)
+foreach(module base params geometry import scenario compile runtime sim api output render verify study ui app)
   add_subdirectory(src/${module})
 endforeach()
 include(cmake/Install.cmake)

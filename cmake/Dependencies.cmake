@@ -1,3 +1,4 @@
+find_path(THRONG_BOOST_MATH boost/math/distributions/students_t.hpp REQUIRED) # headers only
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glfw3 3.3 REQUIRED)

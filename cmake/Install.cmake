@@ -1,6 +1,14 @@
 # The program holds its shaders, font and scenes. The copies under share/ are for reading and editing.
 include(GNUInstallDirs)
 install(TARGETS throng)
+
+install(TARGETS throng_library EXPORT Throng)
+install(DIRECTORY include/throng TYPE INCLUDE)
+install(EXPORT Throng NAMESPACE Throng:: FILE ThrongConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Throng)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(ThrongConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/ThrongConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Throng)
+
 install(DIRECTORY configs docs shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 install(FILES assets/throng.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)

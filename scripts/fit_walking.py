@@ -4,7 +4,7 @@
     scripts/fit_walking.py measured --data DIR    to the laboratory runs
     scripts/fit_walking.py design                 to Weidmann's curve and IMO's door limit
 
-A miss costs the square of its size in tolerances. Copy the result to src/scene/presets.cpp.
+A miss costs the square of its size in tolerances. Copy the result to kernels/systems/walking/settings.hpp.
 """
 
 import argparse

@@ -19,7 +19,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build pkgconf python3-glad fonts-inter ffmpeg gdal-bin \
-    libcli11-dev libegl-dev libexif-dev libfmt-dev libgeos-dev libgl-dev libglfw3-dev libglm-dev libimgui-dev libopengl-dev \
+    libboost-dev libcli11-dev libegl-dev libexif-dev libfmt-dev libgeos-dev libgl-dev libglfw3-dev libglm-dev libimgui-dev libopengl-dev \
     libproj-dev libspng-dev libsqlite3-dev libstb-dev libzstd-dev nlohmann-json3-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0
   # Slim system images leave out /usr/share/doc, where Debian 12 keeps Dear ImGui's back ends.
   if command -v apt-get >/dev/null && [[ ! -d build/imgui-package ]] &&

@@ -1,6 +1,7 @@
 // The two float4 records that every particle has, and what a law is told about a neighbour.
 #pragma once
 
+#include "kernels/core/features.hpp"
 #include "kernels/core/math.hpp"
 
 namespace throng {
@@ -66,46 +67,5 @@ struct Neighbour {
   Vec<Dims> velocity;  ///< m/s, relative to the particle that looks at it
   Vec2 heading;        ///< of a walker
 };
-
-/// What the laws ask of a particle in one substep.
-template <int Dims>
-struct Motion {
-  Vec<Dims> force{0.0F};  ///< N
-  Vec<Dims> drive{0.0F};  ///< m/s; the velocity that it tries to take on
-  float drive_rate = 0;   ///< 1/s; how fast it does so
-  float load = 0;         ///< N; spring force summed over all contacts
-  float speed_cap = 0;    ///< m/s
-  Vec2 heading{0.0F};     ///< of a walker
-  uint32_t exit = kNone;  ///< the zone by which a walker leaves in this substep
-  bool at_exit = false;   ///< Tag::kAtExit, for the next substep
-  bool leaves = false;    ///< it is removed at once
-};
-
-/// What a scene uses. Passes are compiled for a few sets of these, so that the rest costs nothing.
-using Features = uint32_t;
-namespace feature {
-inline constexpr Features k3D = 1U << 0U;
-inline constexpr Features kWrap = 1U << 1U;    ///< periodic edges, or a folded grid
-inline constexpr Features kPlaces = 1U << 2U;  ///< walls, or doors with a flow limit
-inline constexpr Features kFriction = 1U << 3U;
-inline constexpr Features kGrip = 1U << 4U;
-inline constexpr Features kFluid = 1U << 5U;
-inline constexpr Features kCombat = 1U << 6U;
-inline constexpr Features kWalk = 1U << 7U;
-inline constexpr Features kLines = 1U << 8U;
-inline constexpr Features kFields = 1U << 9U;  ///< charges, mutual gravity or a trap
-inline constexpr Features kOther = 1U << 10U;  ///< any behaviour without a bit of its own
-inline constexpr Features kPatterns = 1U << 11U;
-/// No scene's feature: the code for whatever is near an exit, which the rest need not run.
-inline constexpr Features kExits = 1U << 12U;
-inline constexpr Features kDither = 1U << 13U;  ///< slow moves in 3D, which rounding would lose
-/// Those that have passes of their own, and that the others need not be compiled for.
-inline constexpr Features kApart = kPatterns;
-inline constexpr Features kAll2D = ~k3D;
-inline constexpr Features kAll3D = ~(kWalk | kExits);
-}  // namespace feature
-
-template <Features Set>
-inline constexpr int kDimsOf = (Set & feature::k3D) != 0 ? 3 : 2;
 
 }  // namespace throng

@@ -5,7 +5,7 @@
 #include "app/commands.hpp"
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
-#include "scene/shipped.hpp"
+#include "scenario/shipped.hpp"
 
 namespace throng {
 namespace {
@@ -46,7 +46,7 @@ Json time_workload(const Workload& workload, const Options& options) {
       options.backend.make());
   simulation.backend()->finish();
   Json result = {{"name", workload.name},
-                 {"particles", simulation.count() + simulation.tables()->weave->homes.size()},
+                 {"particles", simulation.count() + simulation.scene()->soft_bodies()->vertex_count()},
                  {"ms_per_step", 0},
                  {"load_seconds", loading.seconds()}};
   std::optional<Studio> studio;
@@ -63,17 +63,16 @@ Json time_workload(const Workload& workload, const Options& options) {
   };
   advance(workload.warm_up);
   // Where there are springs, each of their substeps counts as a step.
-  const uint32_t turns =
-      std::max(simulation.tables()->params.substeps * simulation.tables()->params.springs.turns, 1U);
+  const uint32_t turns = std::max(simulation.scene()->substeps() * simulation.scene()->spring_substeps(), 1U);
   const Stopwatch clock;
   advance(workload.timed);
   result["ms_per_step"] = 1000 * clock.seconds() / static_cast<double>(workload.timed * turns);
-  if (simulation.tables()->uses(feature::kFields)) {
+  if (simulation.scene()->uses(feature::kFields)) {
     result["interactions_per_second"] =
         1000 * std::pow(simulation.count(), 2) / result["ms_per_step"].get<double>();
   }
-  result["substeps"] = simulation.tables()->params.substeps;
-  result["bytes_per_particle"] = Simulation::bytes_needed(*simulation.tables()) /
+  result["substeps"] = simulation.scene()->substeps();
+  result["bytes_per_particle"] = Simulation::bytes_needed(*simulation.scene()) /
                                  std::max<uint64_t>(result["particles"].get<uint64_t>(), 1);
   result["crowds"] = to_json(simulation.summary())["crowds"];
   if (options.profile) {

@@ -4,10 +4,10 @@
 #include "app/commands.hpp"
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
-#include "kernels/backends.hpp"
-#include "kernels/cpu/host_limits.hpp"
-#include "params/process.hpp"
-#include "params/version.hpp"
+#include "base/process.hpp"
+#include "base/version.hpp"
+#include "kernels/backend/backends.hpp"
+#include "kernels/backend/cpu/host_limits.hpp"
 
 namespace throng {
 namespace {

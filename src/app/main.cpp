@@ -4,8 +4,8 @@
 
 #include "app/commands.hpp"
 #include "app/signals.hpp"
-#include "params/problems.hpp"
-#include "params/version.hpp"
+#include "base/problems.hpp"
+#include "base/version.hpp"
 
 namespace throng {
 namespace {

@@ -3,9 +3,9 @@
 #include <regex>
 
 #include "app/commands.hpp"
+#include "base/problems.hpp"
 #include "output/point_cache.hpp"
 #include "params/edit.hpp"
-#include "params/problems.hpp"
 
 namespace throng {
 

@@ -7,12 +7,12 @@
 #include "app/step_watch.hpp"
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
+#include "base/problems.hpp"
 #include "output/csv.hpp"
 #include "output/point_cache.hpp"
 #include "output/recorder.hpp"
 #include "output/trajectories.hpp"
-#include "params/problems.hpp"
-#include "scene/shipped.hpp"
+#include "scenario/shipped.hpp"
 #include "study/results.hpp"
 
 namespace throng {
@@ -83,7 +83,7 @@ class Run {
       samples_.emplace(RunLeg::of(simulation, 1 / options.fps), trajectories_->kept());
     }
     if (!options.report.empty()) {
-      chronicle_.emplace(simulation);
+      run_recorder_.emplace(simulation);
     }
     if (!options.points.empty()) {
       points_.emplace(options.point_plan(simulation.scenario()), simulation, seconds);
@@ -120,7 +120,7 @@ class Run {
     write_frames();
     while (simulation_.step() < last_step() && !simulation_.halted() && !is_interrupted() && !failure_) {
       const uint64_t until =
-          std::min({last_step(), chronicle_ ? chronicle_->next_step() : UINT64_MAX,
+          std::min({last_step(), run_recorder_ ? run_recorder_->next_step() : UINT64_MAX,
                     samples_ ? samples_->step() : UINT64_MAX, points_ ? points_->next_step() : UINT64_MAX,
                     recorder_ ? recorder_->schedule().step() : UINT64_MAX});
       watch.advance(simulation_, until - simulation_.step());
@@ -175,7 +175,7 @@ class Run {
         trajectories_->add(samples_->next().number, simulation_, samples_->lag());
       }
     });
-    attend(chronicle_, [&] { chronicle_->note(simulation_); });
+    attend(run_recorder_, [&] { run_recorder_->note(simulation_); });
     attend(points_, [&] { points_->add(simulation_); });
     attend(recorder_, [&] { write_pictures(); });
   }
@@ -227,7 +227,7 @@ class Run {
                       "gives a hundred",
                       100 / (static_cast<double>(steps) * end.scenario().settings().time_step)));
     }
-    attend(chronicle_, [&] { write_report(end, result); });
+    attend(run_recorder_, [&] { write_report(end, result); });
     if (failure_) {
       std::rethrow_exception(failure_);
     }
@@ -241,10 +241,9 @@ class Run {
   void write_report(const Simulation& end, const Json& result) {
     // A run that nobody is to leave is judged by nothing but its getting to the end.
     study::Study single = study::Study::of(start_, options_.edits());
-    single.design.compare.figure =
-        end.tables()->routes.goals.empty() && end.exited() == 0 ? "time" : "egress_time";
+    single.design.compare.figure = !end.scene()->has_goals() && end.exited() == 0 ? "time" : "egress_time";
     std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure, true}};
-    study::Record record = chronicle_->finish(end);
+    study::Record record = run_recorder_->finish(end);
     record.figures["status"] = result["status"];
     record.figures["warnings"] = result["warnings"];
     record.figures["device"] = device_;
@@ -269,7 +268,7 @@ class Run {
   bool on_gpu_;
   std::string device_;
   Scenario start_ = simulation_.scenario();
-  std::optional<study::Chronicle> chronicle_;
+  std::optional<study::RunRecorder> run_recorder_;
   double stepping_seconds_ = 0;
   std::unique_ptr<TrajectoryWriter> trajectories_;
   std::optional<FrameSchedule> samples_;
@@ -299,7 +298,7 @@ int check_scenario(const Options& options) {
     const double seconds =
         options.steps ? static_cast<double>(*options.steps) * settings.time_step : settings.duration;
     announce_points(options,
-                    options.point_plan(simulation->scenario()).estimate(*simulation->tables(), seconds));
+                    options.point_plan(simulation->scenario()).estimate(*simulation->scene(), seconds));
   }
   if (!options.state.empty()) {
     write_state(options.state, *simulation);

@@ -2,7 +2,7 @@
 
 #include "app/commands.hpp"
 #include "params/publish.hpp"
-#include "scene/settings.hpp"
+#include "scenario/settings.hpp"
 #include "study/study.hpp"
 
 namespace throng {

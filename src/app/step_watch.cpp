@@ -30,9 +30,8 @@ bool StepWatch::needs_checkpoint(const Simulation& simulation, bool has_event) c
   // Nothing is known of the first step. Among very many particles, a plain one is quicker than a snapshot.
   constexpr uint32_t kVeryMany = 10'000'000;
   constexpr uint32_t kFewSubsteps = 16;
-  const Tables& tables = *simulation.tables();
-  return simulation.count() < kVeryMany || tables.params.substeps > kFewSubsteps ||
-         tables.uses(feature::kFields);
+  const SceneView& scene = *simulation.scene();
+  return simulation.count() < kVeryMany || scene.substeps() > kFewSubsteps || scene.uses(feature::kFields);
 }
 
 void StepWatch::advance(Simulation& simulation, uint64_t most) {

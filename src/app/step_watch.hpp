@@ -4,8 +4,8 @@
 #include <condition_variable>
 #include <thread>
 
+#include "base/stopwatch.hpp"
 #include "sim/simulation.hpp"
-#include "sim/stopwatch.hpp"
 
 namespace throng {
 

@@ -4,7 +4,7 @@
 #include "render/camera_path.hpp"
 #include "render/headless.hpp"
 #include "render/renderer.hpp"
-#include "ui/overlay.hpp"
+#include "ui/shell/overlay.hpp"
 
 namespace throng {
 
@@ -17,7 +17,7 @@ class Studio {
     const View& view = simulation.scenario().settings().view;
     frame_.capture(simulation, view, !renderer_.uses_interop(), static_cast<float>(lag));
     renderer_.upload(frame_, view.trails);
-    const Look look{camera_at(view, *frame_.tables, frame_.time), view.color_max, {}};
+    const Look look{camera_at(view, *frame_.scene, frame_.time), view.color_max, {}};
     renderer_.draw(look, size_, picture_);
     if (view.overlays) {
       overlay_.draw(renderer_, look, size_);

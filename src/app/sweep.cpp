@@ -3,7 +3,7 @@
 
 #include "app/commands.hpp"
 #include "app/terminal.hpp"
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 #include "study/results.hpp"
 #include "study/runner.hpp"
 
@@ -17,7 +17,7 @@ void check_figure(const study::Study& study, const BackendChoice& backend) {
     return;
   }
   const Simulation simulation(study.cases.front().scenario, backend.make());
-  const Json known = study::flat_figures(study::Chronicle(simulation).finish(simulation).figures);
+  const Json known = study::flat_figures(study::RunRecorder(simulation).finish(simulation).figures);
   if (!known.contains(figure)) {
     std::vector<std::string> names;
     std::ranges::for_each(known.get_ref<const Json::object_t&>(),

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 #include "sim/simulation.hpp"
 
 namespace throng {
@@ -62,8 +62,8 @@ void ProgressBar::show(double share, const std::string& detail) {
 }
 
 Json describe_run(const Simulation& simulation, double ms_per_step, Effort effort) {
-  const Tables& tables = *simulation.tables();
-  const int dims = tables.scenario.settings().dims();
+  const SceneView& scene = *simulation.scene();
+  const int dims = scene.scenario.settings().dims();
   const auto list = [dims](auto vector) { return std::vector(&vector.x, &vector.x + dims); };
   Json result = {{"status", nullptr},
                  {"backend", simulation.backend()->on_gpu() ? "cuda" : "cpu"},
@@ -74,21 +74,21 @@ Json describe_run(const Simulation& simulation, double ms_per_step, Effort effor
                  {"hash", fmt::format("{:016x}", simulation.hash())}};
   result.update(to_json(simulation.summary(effort)));
 
-  result["substeps"] = tables.params.substeps;
-  result["spring_substeps"] = tables.params.substeps * tables.params.springs.turns;
-  result["world"] = {{"min", list(tables.scenario.floor()->low)},
-                     {"max", list(tables.scenario.floor()->high)},
-                     {"walls", tables.places->walls.size()},
-                     {"max_speed", json_number(tables.params.speed_cap)}};
+  result["substeps"] = scene.substeps();
+  result["spring_substeps"] = scene.substeps() * scene.spring_substeps();
+  result["world"] = {{"min", list(scene.scenario.floor()->low)},
+                     {"max", list(scene.scenario.floor()->high)},
+                     {"walls", scene.ground()->walls.size()},
+                     {"max_speed", json_number(scene.speed_cap())}};
   if (dims == 2) {
-    result["world"]["walkable_area"] = size_of(tables.scenario.floor()->walkable());
+    result["world"]["walkable_area"] = size_of(scene.scenario.floor()->walkable());
   }
-  const Lattice& grid = tables.params.grid.levels[0];
-  result["grid"] = tables.params.grid.sorts() ? Json{{"size", list(grid.size)},
-                                                     {"cell_size", json_number(1 / grid.inverse_cell.x)},
-                                                     {"origin", list(tables.scenario.floor()->low)}}
-                                              : Json();
-  result["memory_bytes"] = Simulation::bytes_needed(tables);
+  const Lattice& grid = scene.grid().levels[0];
+  result["grid"] = scene.grid().sorts() ? Json{{"size", list(grid.size)},
+                                               {"cell_size", json_number(1 / grid.inverse_cell.x)},
+                                               {"origin", list(scene.scenario.floor()->low)}}
+                                        : Json();
+  result["memory_bytes"] = Simulation::bytes_needed(scene);
   return result;
 }
 

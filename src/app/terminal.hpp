@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "params/json.hpp"
-#include "sim/stopwatch.hpp"
+#include "base/json.hpp"
+#include "base/stopwatch.hpp"
 
 namespace throng {
 

@@ -3,7 +3,7 @@
 
 #include "app/commands.hpp"
 #include "app/terminal.hpp"
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 #include "study/results.hpp"
 #include "verify/cases.hpp"
 

@@ -7,10 +7,10 @@
 #include "app/commands.hpp"
 #include "app/resume.hpp"
 #include "app/signals.hpp"
-#include "scene/shipped.hpp"
+#include "scenario/shipped.hpp"
 #include "sim/fit_scene.hpp"
-#include "ui/interface.hpp"
-#include "ui/plan_scene.hpp"
+#include "ui/shell/interface.hpp"
+#include "ui/shell/plan_scene.hpp"
 
 namespace throng {
 namespace {

@@ -24,7 +24,7 @@ std::vector<std::string> crowd_cells(const Settings& settings) {
 void write_state(const fs::path& file, const Simulation& simulation) {
   std::vector<std::string> crowds = crowd_cells(simulation.scenario().settings());
   std::vector<Particle> rows = simulation.particles();
-  const std::vector<Piece>& pieces = simulation.tables()->weave->pieces;
+  const std::vector<Piece>& pieces = simulation.scene()->soft_bodies()->pieces;
   for (const Particle& vertex : simulation.vertices()) {
     if (pieces[vertex.crowd].kind != Piece::Kind::collider) {
       rows.emplace_back(vertex).crowd += static_cast<uint32_t>(crowds.size());

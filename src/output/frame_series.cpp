@@ -5,7 +5,7 @@
 #include <charconv>
 #include <fstream>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 
 namespace throng {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
+#include "base/problems.hpp"
 #include "output/markup.hpp"
-#include "params/problems.hpp"
 
 namespace throng {
 namespace {
@@ -20,20 +20,20 @@ struct CachedPoint {
   int state;      ///< an Activity
 };
 
-std::vector<bool> wanted_of(const PointCachePlan& plan, const Tables& tables) {
+std::vector<bool> wanted_of(const PointCachePlan& plan, const SceneView& scene) {
   std::vector<bool> wanted;
-  for (const std::string& name : cached_names(tables)) {
+  for (const std::string& name : cached_names(scene)) {
     wanted.push_back(plan.crowds.empty() || std::ranges::count(plan.crowds, name) > 0);
   }
-  wanted.resize(tables.rows.size() + tables.weave->pieces.size());
+  wanted.resize(scene.scenario.settings().crowds.size() + scene.soft_bodies()->pieces.size());
   return wanted;
 }
 
 std::vector<CachedPoint> gather(const PointCachePlan& plan, const Simulation& simulation, float lag) {
-  const std::vector<bool> wanted = wanted_of(plan, *simulation.tables());
+  const std::vector<bool> wanted = wanted_of(plan, *simulation.scene());
   const auto turned = [&](Vec3 v) { return plan.y_up ? Vec3(v.x, v.z, -v.y) : v; };
   std::vector<CachedPoint> points;
-  const Tables& tables = *simulation.tables();
+  const SceneView& scene = *simulation.scene();
   Array<Sprite> published(*simulation.backend());
   simulation.publish(published, Shade::state, lag);
   std::vector<Sprite> sprites = published.read(simulation.count());
@@ -43,14 +43,14 @@ std::vector<CachedPoint> gather(const PointCachePlan& plan, const Simulation& si
   for (const Sprite& sprite : sprites) {
     const Vec3 velocity = sprite.tag.has(Tag::kDead) ? Vec3(0.0F) : next++->velocity;
     if (wanted[sprite.tag.crowd()]) {
-      points.push_back({turned(glm::dvec3(sprite.position) + tables.heritage.origin), turned(velocity),
+      points.push_back({turned(glm::dvec3(sprite.position) + scene.invariants.origin), turned(velocity),
                         sprite.radius, static_cast<int>(sprite.id), static_cast<int>(sprite.tag.crowd()),
                         std::atan2(sprite.facing.get().y, sprite.facing.get().x),
                         static_cast<int>(sprite.value)});
     }
   }
   for (const Particle& vertex : simulation.vertices(lag)) {
-    if (const size_t crowd = tables.rows.size() + vertex.crowd; wanted[crowd]) {
+    if (const size_t crowd = scene.scenario.settings().crowds.size() + vertex.crowd; wanted[crowd]) {
       points.push_back({turned(vertex.position), turned(vertex.velocity), vertex.radius,
                         static_cast<int>(vertex.id), static_cast<int>(crowd), 0, 0});
     }
@@ -117,9 +117,9 @@ RunLeg leg_of(const PointCachePlan& plan, const Simulation& simulation) {
 
 }  // namespace
 
-std::vector<std::string> cached_names(const Tables& tables) {
-  std::vector<std::string> names = tables.scenario.settings().crowd_names();
-  for (const Piece& piece : tables.weave->pieces) {
+std::vector<std::string> cached_names(const SceneView& scene) {
+  std::vector<std::string> names = scene.scenario.settings().crowd_names();
+  for (const Piece& piece : scene.soft_bodies()->pieces) {
     if (piece.kind != Piece::Kind::collider) {
       names.push_back(piece.name);
     }
@@ -127,11 +127,11 @@ std::vector<std::string> cached_names(const Tables& tables) {
   return names;
 }
 
-PointCachePlan::Estimate PointCachePlan::estimate(const Tables& tables, double seconds) const {
+PointCachePlan::Estimate PointCachePlan::estimate(const SceneView& scene, double seconds) const {
   if (!is_ply(*this) && extension_of(file) != ".pvd") {
     throw InputError(file.string(), "", "a point cache's name must end in .ply or .pvd");
   }
-  const std::vector<std::string> names = cached_names(tables);
+  const std::vector<std::string> names = cached_names(scene);
   for (const std::string& name : crowds) {
     if (std::ranges::count(names, name) == 0) {
       throw InputError(file.string(), "",
@@ -144,13 +144,14 @@ PointCachePlan::Estimate PointCachePlan::estimate(const Tables& tables, double s
         file.string(), "",
         fmt::format("the range starts at frame {}, but ends at {}", first, std::min(last, final_frame)));
   }
-  const std::vector<bool> wanted = wanted_of(*this, tables);
+  const std::vector<bool> wanted = wanted_of(*this, scene);
   uint64_t points = 0;
+  const SharedList<CrowdBasics> all = scene.scenario.settings().crowd_basics();
   for (size_t index = 0; index < wanted.size(); ++index) {
-    const size_t rows = tables.rows.size();
-    points += !wanted[index] ? 0
-                             : (index < rows ? tables.scenario.settings().crowds[index].size()
-                                             : tables.weave->pieces[index - rows].vertices);
+    if (wanted[index]) {
+      points +=
+          index < all.size() ? all[index].size() : scene.soft_bodies()->pieces[index - all.size()].vertices;
+    }
   }
   constexpr uint64_t kHeader = 1400;
   const uint64_t frames = std::min(last, final_frame) - first + 1;
@@ -164,7 +165,7 @@ PointCache::PointCache(PointCachePlan plan, const Simulation& simulation, double
   // The range counts frames from the start of the cache, which may lie in an earlier leg.
   const auto [next, time] = schedule_.next();
   const double before = static_cast<double>(next) * plan_.speed / plan_.fps - (time - simulation.time());
-  const auto [frames, bytes] = plan_.estimate(*simulation.tables(), std::max(before + seconds, 0.0));
+  const auto [frames, bytes] = plan_.estimate(*simulation.scene(), std::max(before + seconds, 0.0));
   const uint64_t first = std::max(plan_.first, next);
   estimate_.frames = frames - std::min(frames, first - plan_.first);
   estimate_.bytes = bytes / frames * estimate_.frames;

@@ -19,11 +19,11 @@ struct PointCachePlan {
     uint64_t bytes;  ///< at most, unless events add particles
   };
   /// For a run of that many seconds. Throws InputError for a bad name or range.
-  [[nodiscard]] Estimate estimate(const Tables& tables, double seconds) const;
+  [[nodiscard]] Estimate estimate(const SceneView& scene, double seconds) const;
 };
 
 /// The crowds, then the strands and the meshes: what a point's `crowd` counts.
-std::vector<std::string> cached_names(const Tables& tables);
+std::vector<std::string> cached_names(const SceneView& scene);
 
 class PointCache {
  public:

@@ -1,6 +1,6 @@
 #include "output/recorder.hpp"
 
-#include "kernels/cpu/host_limits.hpp"
+#include "kernels/backend/cpu/host_limits.hpp"
 
 namespace throng {
 

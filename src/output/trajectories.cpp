@@ -5,8 +5,8 @@
 #include <charconv>
 #include <fstream>
 
+#include "base/problems.hpp"
 #include "output/csv.hpp"
-#include "params/problems.hpp"
 
 namespace throng {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <regex>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 
 namespace throng {
 namespace {

@@ -4,9 +4,9 @@
 #include <future>
 #include <glm/vec2.hpp>
 
+#include "base/process.hpp"
 #include "output/frame_schedule.hpp"
 #include "output/png.hpp"
-#include "params/process.hpp"
 
 namespace throng {
 

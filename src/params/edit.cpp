@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 
 namespace throng {
 namespace {
@@ -27,20 +27,35 @@ std::vector<std::string> item_keys(const Json& node) {
   return keys;
 }
 
-Step first_step(const Json& node, const std::string& path) {
-  Step step{.key = path.substr(0, path.find('.')), .rest = "", .index = node.size()};
+Step first_step(const std::vector<std::string>& keys, bool is_list, const std::string& path) {
+  Step step{.key = path.substr(0, path.find('.')), .rest = "", .index = keys.size()};
+  const bool may_be_index = is_list && step.key.find_first_not_of("0123456789") == std::string::npos;
   // Names may hold dots, so the longest that fits wins.
-  const std::vector<std::string> keys = node.is_structured() ? item_keys(node) : std::vector<std::string>();
   for (size_t index = 0; index < keys.size(); ++index) {
     const std::string& key = keys[index];
-    const bool by_index = node.is_array() && !step.exists && step.key == std::to_string(index);
-    if (by_index || ((path == key || path.starts_with(key + ".")) && key.size() >= step.key.size())) {
+    const bool by_index = may_be_index && !step.exists && step.key == std::to_string(index);
+    const bool by_name = path.starts_with(key) && (path.size() == key.size() || path[key.size()] == '.');
+    if (by_index || (by_name && key.size() >= step.key.size())) {
       step = {.key = by_index ? step.key : key, .rest = "", .index = index, .exists = true};
     }
   }
   step.last = step.key.size() == path.size();
   step.rest = step.last ? "" : path.substr(step.key.size() + 1);
   return step;
+}
+
+Step first_step(const Json& node, const std::string& path) {
+  return first_step(node.is_structured() ? item_keys(node) : std::vector<std::string>(), node.is_array(), path);
+}
+
+Step first_step(const Document& node, const std::string& path) {
+  return first_step(node.keys(), node.shell().is_array(), path);
+}
+
+/// Whether its parts are those that `spec` names, with no shorthand in between.
+bool is_spelt_out(const Spec& spec, const Document& node) {
+  return node.is_split() && (node.shell().is_object() ? spec.kind == Kind::section || spec.kind == Kind::map
+                                                      : spec.kind == Kind::list);
 }
 
 /// What lies below `spec` at `key`. Parts of points and distributions have no Spec of their own.
@@ -91,7 +106,11 @@ std::string apply_below(const Spec& spec, Json& node, const std::string& path, c
     }
   }
   if (step.last && value.is_null()) {
-    node.is_array() ? node.erase(step.index) : static_cast<void>(node.erase(step.key));
+    if (node.is_array()) {
+      node.erase(step.index);
+    } else {
+      node.erase(step.key);
+    }
     return "";
   }
   Json& target = node.is_array() ? node[step.index] : node[step.key];
@@ -138,16 +157,80 @@ const Spec* spec_at(const Spec& spec, const Json& document, const std::string& p
                  step.rest);
 }
 
+std::string apply_edit(const Spec& spec, Document& document, const Edit& edit) {
+  const Step step = first_step(document, edit.path);
+  const Spec* child = is_spelt_out(spec, document) ? below(spec, step.key) : nullptr;
+  if (child != nullptr && step.exists && !step.last) {
+    Document part = document.part(step.index);
+    const std::string cause = apply_edit(*child, part, {step.rest, edit.value});
+    document = document.with_part(step.index, std::move(part));
+    return cause;
+  }
+  if (child != nullptr && document.shell().is_object()) {
+    // The other members have no say, unless the path leads nowhere and they are wanted for a suggestion.
+    Json member = step.exists ? Json::object({{step.key, nullptr}}) : Json::object();
+    if (apply_below(spec, member, edit.path, edit.value).empty()) {
+      document = member.empty() ? document.without_member(step.key)
+                                : document.with_member(step.key, std::move(member.front()));
+      return "";
+    }
+  }
+  Json whole = document.json();
+  const std::string cause = apply_below(spec, whole, edit.path, edit.value);
+  document = Document(std::move(whole), document.levels());
+  return cause;
+}
+
+Json value_at(const Spec& spec, const Document& document, const std::string& path) {
+  if (!is_spelt_out(spec, document)) {
+    return document.is_split() ? value_at(spec, document.json(), path) : value_at(spec, document.shell(), path);
+  }
+  const Step step = first_step(document, path);
+  const Spec* child = below(spec, step.key);
+  if (!step.exists || child == nullptr) {
+    return {};
+  }
+  return step.last ? document.part(step.index).json() : value_at(*child, document.part(step.index), step.rest);
+}
+
+const Spec* spec_at(const Spec& spec, const Document& document, const std::string& path) {
+  if (!document.is_split()) {
+    return spec_at(spec, document.shell(), path);
+  }
+  const Step step = first_step(document, path);
+  const Spec* child = below(spec, step.key);
+  if (child == nullptr || step.last) {
+    return child;
+  }
+  return spec_at(*child, step.exists ? document.part(step.index) : Document(), step.rest);
+}
+
+Excerpt excerpt_for(const Document& document, const std::string& path) {
+  const Step top = first_step(document, path);
+  if (!top.exists) {
+    return {Json::object(), path};
+  }
+  const Document& section = document.part(top.index);
+  if (const Step item = first_step(section, top.rest);
+      section.shell().is_array() && item.exists && !item.last && section.part(item.index).shell().is_object()) {
+    return {Json::object({{top.key, Json::array({section.part(item.index).without_member("name").json()})}}),
+            top.key + ".0." + item.rest};
+  }
+  return {Json::object({{top.key, section.json()}}), path};
+}
+
 Edit parse_assignment(const std::string& assignment) {
   const size_t sign = assignment.find('=');
   if (sign == std::string::npos) {
     throw InputError("--set", assignment, "expected PATH=VALUE, such as crowds.red.mass=90");
   }
-  const std::string text = assignment.substr(sign + 1);
+  const std::string path = assignment.substr(0, sign);
+  return {path, parse_value(assignment.substr(sign + 1), "--set " + path)};
+}
+
+Json parse_value(const std::string& text, const std::string& place) {
   const bool structured = text.starts_with('{') || text.starts_with('[');
-  return {assignment.substr(0, sign), structured || Json::accept(text)
-                                          ? parse_json(text, "--set " + assignment.substr(0, sign))
-                                          : Json(text)};
+  return structured || Json::accept(text) ? parse_json(text, place) : Json(text);
 }
 
 }  // namespace throng

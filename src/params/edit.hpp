@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "params/document.hpp"
 #include "params/spec.hpp"
 
 namespace throng {
@@ -18,14 +19,28 @@ struct Edit {
 /// Changes `document`, which follows `spec`. Returns why the path leads nowhere, or an empty string.
 /// The value itself is not checked.
 std::string apply_edit(const Spec& spec, Json& document, const Edit& edit);
+std::string apply_edit(const Spec& spec, Document& document, const Edit& edit);
 
 /// What `document` holds at `path`, or null.
 Json value_at(const Spec& spec, const Json& document, const std::string& path);
+Json value_at(const Spec& spec, const Document& document, const std::string& path);
 
 /// The declaration of what `path` addresses in `document`, or null.
 const Spec* spec_at(const Spec& spec, const Json& document, const std::string& path);
+const Spec* spec_at(const Spec& spec, const Document& document, const std::string& path);
 
-/// Reads "path=value". The value is JSON, or else text.
+/// A document with only the section, or the item of a list, in which a path lies.
+struct Excerpt {
+  Json document;
+  std::string path;  ///< within it
+};
+
+Excerpt excerpt_for(const Document& document, const std::string& path);
+
+/// JSON, or else text. Throws InputError, which names `place`.
+Json parse_value(const std::string& text, const std::string& place);
+
+/// Reads "path=value".
 Edit parse_assignment(const std::string& assignment);
 
 }  // namespace throng

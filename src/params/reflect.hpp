@@ -16,6 +16,9 @@ inline constexpr bool kIsA = false;
 template <template <class...> class Template, class... Arguments>
 inline constexpr bool kIsA<Template<Arguments...>, Template> = true;
 
+template <class T>
+inline constexpr bool kIsList = kIsA<T, std::vector> || kIsA<T, SharedList>;
+
 template <class T, class Visitor>
 void for_each_member(T& section, Visitor visitor) {
   section.declare(visitor);
@@ -51,7 +54,7 @@ Json dump(const T& value) {
     json = value.min == value.max ? dump(value.min) : json;
   } else if constexpr (kIsA<T, std::optional>) {
     json = value ? dump(*value) : Json();
-  } else if constexpr (kIsA<T, std::vector>) {
+  } else if constexpr (kIsList<T>) {
     json = Json::array();
     for (const auto& item : value) {
       json.push_back(dump(item));
@@ -93,15 +96,18 @@ void load(const Json& json, T& value) {
              json["deviation"].get<float>()};
   } else if constexpr (kIsA<T, std::optional>) {
     load(json, value.emplace());
-  } else if constexpr (kIsA<T, std::vector>) {
-    value.clear();
+  } else if constexpr (kIsList<T>) {
+    std::vector<typename T::value_type> items;
     for (const Json& item : json) {
-      load(item, value.emplace_back());
+      load(item, items.emplace_back());
     }
+    value = T(std::move(items));
   } else if constexpr (kIsA<T, Named>) {
+    std::vector<typename T::value_type> items;
     for (const auto& [name, item] : json.items()) {
-      load(item, value.emplace_back(name, typename T::Item()).second);
+      load(item, items.emplace_back(name, typename T::Item()).second);
     }
+    value = T(std::move(items));
   } else {
     if constexpr (requires { value.enabled; }) {
       value.enabled = true;  // to mention a behaviour is to turn it on
@@ -146,7 +152,7 @@ Spec describe(T value, const Param& param = {}) {
   if constexpr (kIsA<T, std::optional>) {
     spec = describe(typename T::value_type(), param);
     spec.fallback = nullptr;
-  } else if constexpr (kIsA<T, std::vector>) {
+  } else if constexpr (kIsList<T>) {
     spec.kind = Spec::Kind::list;
     spec.children.push_back(describe(typename T::value_type(), param));
     spec.fallback = value.empty() ? Json() : dump(value);

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 
 namespace throng {
 namespace {

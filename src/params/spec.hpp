@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/json.hpp"
 #include "kernels/core/param.hpp"
-#include "params/json.hpp"
 
 namespace throng {
 

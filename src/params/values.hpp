@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <glm/vec3.hpp>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "kernels/core/param.hpp"
+#include "params/shared_list.hpp"
 
 namespace throng {
 
@@ -17,6 +19,7 @@ struct Point {
   int dims = 0;  ///< 0 if it was not given
 
   explicit operator bool() const { return dims > 0; }
+  bool operator==(const Point&) const = default;
 };
 
 /// sRGB, from 0 to 1.
@@ -31,7 +34,8 @@ struct FileName {
 
 /// A JSON object whose keys are names that the user chooses, in the file's order.
 template <class T>
-struct Named : std::vector<std::pair<std::string, T>> {
+struct Named : SharedList<std::pair<std::string, T>> {
+  using SharedList<std::pair<std::string, T>>::SharedList;
   using Item = T;
 
   /// The index of `name`, or `size()`.
@@ -43,7 +47,13 @@ struct Named : std::vector<std::pair<std::string, T>> {
     return index;
   }
   [[nodiscard]] bool has(const std::string& name) const { return index_of(name) < this->size(); }
-  [[nodiscard]] const T& operator()(const std::string& name) const { return this->at(index_of(name)).second; }
+  [[nodiscard]] const T& operator()(const std::string& name) const {
+    const size_t index = index_of(name);
+    if (index == this->size()) {
+      throw std::out_of_range("nothing is named " + name);
+    }
+    return (*this)[index].second;
+  }
 
   [[nodiscard]] std::vector<std::string> names() const {
     std::vector<std::string> all;

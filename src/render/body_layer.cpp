@@ -4,13 +4,13 @@
 namespace throng {
 
 void BodyLayer::upload(const Frame& frame) {
-  count_ = knots_.upload(frame.knots);
-  if (count_ > 0 && std::exchange(shown_, frame.tables->weave.value) != frame.tables->weave.value) {
+  count_ = render_vertices_.upload(frame.render_vertices);
+  if (count_ > 0 && std::exchange(shown_, frame.scene->soft_bodies()) != frame.scene->soft_bodies()) {
     gl::fill_buffer(elements_, shown_->elements);
   }
 }
 
-void BodyLayer::draw(const Lens& lens, const Tables& tables, float scale_top, const gl::Texture& ramp) const {
+void BodyLayer::draw(const Lens& lens, const SceneView& scene, float scale_top, const gl::Texture& ramp) const {
   if (count_ == 0) {
     return;
   }
@@ -18,12 +18,12 @@ void BodyLayer::draw(const Lens& lens, const Tables& tables, float scale_top, co
   for (const gl::Program* program : {&surfaces_, &capsules_}) {
     lens.apply(*program);
     program->set("u_ramp", ramp, 2);
-    program->set("u_knots", knot_texture_, GL_RGBA32UI, knots_.id(), 3);
+    program->set("u_knots", vertex_texture_, GL_RGBA32UI, render_vertices_.id(), 3);
     program->set("u_elements", element_texture_, GL_R32UI, elements_.id(), 4);
     program->set("u_scale_top", scale_top);
-    program->set("u_flat_world", tables.uses(feature::k3D) ? 0.0F : 1.0F);
+    program->set("u_flat_world", scene.uses(feature::k3D) ? 0.0F : 1.0F);
   }
-  auto mesh = tables.scenario.settings().meshes.begin();
+  auto mesh = scene.scenario.settings().meshes.begin();
   for (const Piece& piece : shown_->pieces) {
     const gl::Program& program = piece.kind == Piece::Kind::mesh ? surfaces_ : capsules_;
     program.use();

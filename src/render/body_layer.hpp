@@ -9,23 +9,23 @@ namespace throng {
 
 class BodyLayer {
  public:
-  explicit BodyLayer(bool share_buffer) : knots_(share_buffer) {}
+  explicit BodyLayer(bool share_buffer) : render_vertices_(share_buffer) {}
 
   void upload(const Frame& frame);
   /// `scale_top` is 0 for the bodies' own colours.
-  void draw(const Lens& lens, const Tables& tables, float scale_top, const gl::Texture& ramp) const;
+  void draw(const Lens& lens, const SceneView& scene, float scale_top, const gl::Texture& ramp) const;
 
-  [[nodiscard]] const SharedBuffer& buffer() const { return knots_; }
+  [[nodiscard]] const SharedBuffer& buffer() const { return render_vertices_; }
 
  private:
   gl::Program surfaces_{"bodies"};
   gl::Program capsules_{"bodies", "#define CAPSULES"};
   gl::VertexArray no_vertices_;
-  SharedBuffer knots_;
+  SharedBuffer render_vertices_;
   gl::Buffer elements_;
-  gl::Texture knot_texture_;
+  gl::Texture vertex_texture_;
   gl::Texture element_texture_;
-  std::shared_ptr<const Weave> shown_;
+  std::shared_ptr<const Pieces> shown_;
   uint32_t count_ = 0;
 };
 

@@ -2,8 +2,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "compile/scene_view.hpp"
 #include "render/gl.hpp"
-#include "scene/tables.hpp"
 
 namespace throng {
 namespace {
@@ -42,30 +42,30 @@ std::optional<Vec3> Lens::point_at(Vec2 at, float height) const {
   return along > 0 && std::isfinite(along) ? std::optional(Vec3(eye + along * ray)) : std::nullopt;
 }
 
-Vec3 recordings_shift(const Tables& tables) {
-  const Settings& settings = tables.scenario.settings();
-  const Vec3 extent = 1.04F * (tables.params.edges.high - tables.params.edges.low);
+Vec3 recordings_shift(const SceneView& scene) {
+  const Settings& settings = scene.scenario.settings();
+  const Vec3 extent = 1.04F * (scene.edges().high - scene.edges().low);
   if (settings.recordings.empty() || !settings.view.side_by_side) {
     return Vec3(0.0F);
   }
   return extent.x < 1.5F * extent.y ? Vec3(extent.x, 0, 0) : Vec3(0, -extent.y, 0);
 }
 
-Camera Camera::of(const Shot& shot, const Tables& tables) {
-  const bool flat = !tables.uses(feature::k3D);
-  const Edges& edges = tables.params.edges;
-  return {shot.target ? tables.local(shot.target) : (edges.low + edges.high + recordings_shift(tables)) / 2.0F,
+Camera Camera::of(const Shot& shot, const SceneView& scene) {
+  const bool flat = !scene.uses(feature::k3D);
+  const Edges& edges = scene.edges();
+  return {shot.target ? scene.local(shot.target) : (edges.low + edges.high + recordings_shift(scene)) / 2.0F,
           shot.zoom, shot.yaw.value_or(flat ? 0 : 25), shot.pitch.value_or(flat ? 90 : 24)};
 }
 
-Lens Camera::lens(const Tables& tables, glm::ivec2 size) const {
+Lens Camera::lens(const SceneView& scene, glm::ivec2 size) const {
   const glm::dvec3 half =
-      glm::dvec3(tables.params.edges.high - tables.params.edges.low + glm::abs(recordings_shift(tables))) / 2.0;
+      glm::dvec3(scene.edges().high - scene.edges().low + glm::abs(recordings_shift(scene))) / 2.0;
   const auto unit = static_cast<float>(1 / glm::length(half));
   const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
 
   // The distance at which the world fits as the scenario shows it, so that orbiting does not zoom.
-  const Camera home = of(tables.scenario.settings().view, tables);
+  const Camera home = of(scene.scenario.settings().view, scene);
   float fit = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const Vec3 signs(corner % 2 * 2 - 1, corner / 2 % 2 * 2 - 1, corner / 4 * 2 - 1);

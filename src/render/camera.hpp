@@ -6,7 +6,7 @@
 
 namespace throng {
 
-struct Tables;
+class SceneView;
 struct Shot;
 struct View;
 
@@ -39,7 +39,7 @@ struct Lens {
 };
 
 /// From the ground to the copy of it on which recordings play; zero if there is none.
-glm::vec3 recordings_shift(const Tables& tables);
+glm::vec3 recordings_shift(const SceneView& scene);
 
 struct Camera {
   glm::vec3 target{0.0F};
@@ -49,9 +49,9 @@ struct Camera {
 
   bool operator==(const Camera&) const = default;
 
-  static Camera of(const Shot& shot, const Tables& tables);
+  static Camera of(const Shot& shot, const SceneView& scene);
 
-  [[nodiscard]] Lens lens(const Tables& tables, glm::ivec2 size) const;
+  [[nodiscard]] Lens lens(const SceneView& scene, glm::ivec2 size) const;
 
   /// Moves the scene with the pointer: along the ground in a flat world, else across the view.
   void pan(glm::vec2 pixels, const Lens& lens, bool flat);

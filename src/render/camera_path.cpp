@@ -1,6 +1,6 @@
 #include "render/camera_path.hpp"
 
-#include "scene/tables.hpp"
+#include "compile/scene_view.hpp"
 
 namespace throng {
 namespace {
@@ -22,19 +22,19 @@ double eased(const std::vector<double>& times, const std::vector<double>& values
 
 }  // namespace
 
-Camera camera_at(const View& view, const Tables& tables, double time) {
+Camera camera_at(const View& view, const SceneView& scene, double time) {
   std::vector<CameraKey> keys = view.keys;
   std::ranges::stable_sort(keys, {}, &CameraKey::at);
   const size_t end = std::ranges::upper_bound(keys, time, {}, &CameraKey::at) - keys.begin();
   if (end == 0 || end == keys.size()) {
-    return Camera::of(keys.empty() ? static_cast<const Shot&>(view) : keys[end == 0 ? 0 : end - 1], tables);
+    return Camera::of(keys.empty() ? static_cast<const Shot&>(view) : keys[end == 0 ? 0 : end - 1], scene);
   }
   std::vector<double> times;
   std::ranges::transform(keys, std::back_inserter(times), &CameraKey::at);
   const auto follow = [&](const auto& part) {
     std::vector<double> values;
     std::ranges::transform(keys, std::back_inserter(values),
-                           [&](const CameraKey& key) { return part(Camera::of(key, tables)); });
+                           [&](const CameraKey& key) { return part(Camera::of(key, scene)); });
     return static_cast<float>(eased(times, values, end, time));
   };
   Camera camera;

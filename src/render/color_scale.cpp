@@ -43,38 +43,39 @@ float round_down_nicely(float value) {
   return power * (value >= 5 * power ? 5.0F : (value >= 2 * power ? 2.0F : 1.0F));
 }
 
-ColorScale scale_for(Shade shade, const Tables& tables, std::optional<float> top) {
-  const bool solid = tables.uses(feature::k3D);
+ColorScale scale_for(Shade shade, const SceneView& scene, std::optional<float> top) {
+  const bool solid = scene.uses(feature::k3D);
   float density = 0;
   float force = 0;
-  for (const CrowdRow& row : tables.rows) {
+  for (const CrowdView& row : scene.crowds()) {
     const float packed = solid ? 0.2F / cube(row.radius.mean) : 0.32F / square(row.radius.mean);
-    density =
-        std::max(density, row.walk.enabled ? 8 : (row.fluid.enabled ? 2 * row.fluid.rest_density : packed));
-    force = std::max(force, row.walk.enabled ? 2000 : 0.3F * row.contact.spring * row.radius.mean);
+    density = std::max(density, row.walks ? 8 : (row.rest_density > 0 ? 2 * row.rest_density : packed));
+    force = std::max(force, row.walks ? 2000 : 0.3F * row.spring * row.radius.mean);
   }
   const auto or_else = [&](float usual) { return top.value_or(usual > 0 ? usual : 1); };
   switch (shade) {
     case Shade::state:
       return {"State", "", choices(Activity{}).size() - 0.5F, ColorScale::Ramp::states, -0.5F};
     case Shade::speed:
-      return {"Speed", "m/s", or_else(tables.pace.expected_speed)};
+      return {"Speed", "m/s", or_else(scene.expected_speed())};
     case Shade::density:
       return {"Density", solid ? "1/m³" : "1/m²", or_else(density)};
     case Shade::force:
-      return {tables.weave->pieces.empty() ? "Body force" : "Body force and tension", "N", or_else(force)};
+      return {scene.soft_bodies()->pieces.empty() ? "Body force" : "Body force and tension", "N",
+              or_else(force)};
     default:
       return {};
   }
 }
 
-ColorScale scale_for(MapLayer layer, const Tables& tables) {
+ColorScale scale_for(MapLayer layer, const SceneView& scene) {
   constexpr auto kHot = ColorScale::Ramp::hot;
   if (layer == MapLayer::coverage) {
+    constexpr float kWithoutCrowds = 65;  // dB
     // From the lowest threshold up, so that ground where nobody is reached stays dark.
-    float threshold = tables.rows.empty() ? SignalParams().threshold : kFar;
-    std::ranges::for_each(tables.rows,
-                          [&](const CrowdRow& row) { threshold = std::min(threshold, row.signal.threshold); });
+    float threshold = scene.scenario.settings().crowds.empty() ? kWithoutCrowds : kFar;
+    std::ranges::for_each(scene.crowds(),
+                          [&](const CrowdView& row) { threshold = std::min(threshold, row.threshold); });
     return {"Level", "dB", threshold + 40, kHot, threshold};
   }
   constexpr std::array<ColorScale, 5> kScales = {{{},

@@ -1,7 +1,7 @@
 // The colour scales of particles and maps.
 #pragma once
 
-#include "scene/tables.hpp"
+#include "compile/scene_view.hpp"
 
 namespace throng {
 
@@ -14,8 +14,8 @@ struct ColorScale {
   float low = 0;
 };
 
-ColorScale scale_for(Shade shade, const Tables& tables, std::optional<float> top);
-ColorScale scale_for(MapLayer layer, const Tables& tables);
+ColorScale scale_for(Shade shade, const SceneView& scene, std::optional<float> top);
+ColorScale scale_for(MapLayer layer, const SceneView& scene);
 
 /// sRGB, for a share from 0 to 1. Lightness rises evenly along `cool` and `hot`; `states` has a band for each
 /// Activity.

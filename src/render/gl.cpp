@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "params/resources.hpp"
+#include "base/resources.hpp"
 
 namespace throng::gl {
 

@@ -17,26 +17,27 @@ void ParticleLayer::draw_points() const {
   glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count_));
 }
 
-void ParticleLayer::set_paint(const gl::Program& program, const Tables& tables, const Paint& paint) const {
+void ParticleLayer::set_paint(const gl::Program& program, const SceneView& scene, const Paint& paint) const {
   program.set("u_palette", palette_, 1);
   program.set("u_ramp", paint.ramp, 2);
   program.set("u_scale_top", paint.scale.top);
   program.set("u_scale_low", paint.scale.low);
-  program.set("u_flat_world", tables.uses(feature::k3D) ? 0.0F : 1.0F);
+  program.set("u_flat_world", scene.uses(feature::k3D) ? 0.0F : 1.0F);
 }
 
-void ParticleLayer::draw(const Lens& lens, const Tables& tables, const Paint& paint) const {
-  float largest = tables.rows.empty() ? kFar : 0;
-  std::ranges::for_each(tables.rows, [&](const CrowdRow& row) { largest = std::max(largest, row.radius.max); });
+void ParticleLayer::draw(const Lens& lens, const SceneView& scene, const Paint& paint) const {
+  float largest = scene.scenario.settings().crowds.empty() ? kFar : 0;
+  std::ranges::for_each(scene.crowds(),
+                        [&](const CrowdView& row) { largest = std::max(largest, row.radius.max); });
   // Points are several times cheaper, but flat, and they vanish whole at the picture's border.
   constexpr float kLargestPoint = 3;  // pixels in radius
   const bool as_points = largest < kLargestPoint * lens.metres_per_pixel();
   const gl::Program& program = as_points ? points_ : quads_;
   lens.apply(program);
-  set_paint(program, tables, paint);
+  set_paint(program, scene, paint);
   if (as_points) {
     // Soft dots on the ground blend; were they to hide each other by depth, they would flicker.
-    glDepthMask(tables.uses(feature::k3D) ? GL_TRUE : GL_FALSE);
+    glDepthMask(scene.uses(feature::k3D) ? GL_TRUE : GL_FALSE);
     glEnable(GL_PROGRAM_POINT_SIZE);
     draw_points();
     glDepthMask(GL_TRUE);

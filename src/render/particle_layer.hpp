@@ -26,11 +26,11 @@ class ParticleLayer {
   void set_palette(const std::vector<glm::vec4>& colors) const {
     palette_.fill(GL_RGBA8, {colors.size(), 1}, GL_RGBA, GL_FLOAT, colors.data(), GL_NEAREST);
   }
-  void draw(const Lens& lens, const Tables& tables, const Paint& paint) const;
+  void draw(const Lens& lens, const SceneView& scene, const Paint& paint) const;
   /// One point for each, with the program in use.
   void draw_points() const;
   /// Sets the uniforms of paint.glsl.
-  void set_paint(const gl::Program& program, const Tables& tables, const Paint& paint) const;
+  void set_paint(const gl::Program& program, const SceneView& scene, const Paint& paint) const;
 
   [[nodiscard]] uint32_t count() const { return count_; }
   [[nodiscard]] const SharedBuffer& buffer() const { return sprites_; }

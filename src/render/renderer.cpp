@@ -16,11 +16,11 @@ Renderer::Renderer(bool share_buffer) : particles_(share_buffer), bodies_(share_
 
 void Renderer::upload(const Frame& frame, double trails) {
   time_ = frame.time;
-  if (tables_ != frame.tables || layer_ != frame.layer || frame.layer != MapLayer::none ||
-      frame.knots.count() > 0 || !frame.recorded.empty() || trails > 0 || trails_.any()) {
+  if (scene_ != frame.scene || layer_ != frame.layer || frame.layer != MapLayer::none ||
+      frame.render_vertices.count() > 0 || !frame.recorded.empty() || trails > 0 || trails_.any()) {
     backdrop_.reset();
   }
-  tables_ = frame.tables;
+  scene_ = frame.scene;
   shade_ = frame.shade;
   layer_ = frame.layer;
   particles_.upload(frame.sprites);
@@ -38,38 +38,38 @@ void Renderer::draw_scene(const Lens& lens, const Paint& paint, bool with_partic
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   scenery_.draw(lens, map_scale(), ramps_[static_cast<size_t>(map_scale().ramp)]);
   if (with_particles) {
-    particles_.draw(lens, *tables_, paint);
+    particles_.draw(lens, *scene_, paint);
   }
   draw_recordings(lens, paint);
-  bodies_.draw(lens, *tables_, paint.scale.top, paint.ramp);
-  trails_.draw(lens, *tables_, particles_);
+  bodies_.draw(lens, *scene_, paint.scale.top, paint.ramp);
+  trails_.draw(lens, *scene_, particles_);
   glDisable(GL_DEPTH_TEST);
   glDisable(GL_BLEND);
 }
 
 void Renderer::draw_recordings(Lens lens, const Paint& paint) {
   std::vector<glm::vec4> colors;
-  for (const auto& [name, recording] : tables_->scenario.settings().recordings) {
+  for (const auto& [name, recording] : scene_->scenario.settings().recordings) {
     colors.emplace_back(recording.color.rgb, 1);
   }
   if (colors.empty()) {
     return;
   }
-  if (const Vec3 shift = recordings_shift(*tables_); shift != Vec3(0.0F)) {
+  if (const Vec3 shift = recordings_shift(*scene_); shift != Vec3(0.0F)) {
     lens.view = glm::translate(lens.view, shift);
     scenery_.draw(lens, {}, paint.ramp);
   }
   recorded_.set_palette(colors);
-  recorded_.draw(lens, *tables_, {shade_ == Shade::speed ? paint.scale : ColorScale(), paint.ramp});
+  recorded_.draw(lens, *scene_, {shade_ == Shade::speed ? paint.scale : ColorScale(), paint.ramp});
 }
 
 void Renderer::draw(const Look& look, glm::ivec2 size, gl::Target& target) {
   const ColorScale scale = particle_scale(look);
   const Paint paint{scale, ramps_[static_cast<size_t>(scale.ramp)]};
-  const Lens lens = look.camera.lens(*tables_, size);
-  const bool splats = SplatLayer::suits(lens, *tables_, particles_.count());
+  const Lens lens = look.camera.lens(*scene_, size);
+  const bool splats = SplatLayer::suits(lens, *scene_, particles_.count());
   std::vector<glm::vec4> colors;
-  for (const Crowd& crowd : tables_->scenario.settings().crowds) {
+  for (const CrowdBasics& crowd : scene_->scenario.settings().crowd_basics()) {
     colors.emplace_back(crowd.color.value_or(Color()).rgb,
                         colors.size() < look.hidden.size() && look.hidden[colors.size()] != 0 ? 0 : 1);
   }
@@ -81,23 +81,23 @@ void Renderer::draw(const Look& look, glm::ivec2 size, gl::Target& target) {
   }
   constexpr int kLargestDoubled = 4096;
   const glm::ivec2 large = size * (look.fine && std::max(size.x, size.y) <= kLargestDoubled ? 2 : 1);
-  const Lens large_lens = look.camera.lens(*tables_, large);
+  const Lens large_lens = look.camera.lens(*scene_, large);
   if (!splats || backdrop_ != look || supersampled_.size() != large) {
     supersampled_.bind(large);
     draw_scene(large_lens, paint, !splats);
   }
   backdrop_ = splats ? std::optional(look) : std::nullopt;
   if (splats) {
-    splats_.draw(lens, *tables_, particles_, paint, supersampled_.depth);
+    splats_.draw(lens, *scene_, particles_, paint, supersampled_.depth);
   }
   target.bind(size);
   finish(large_lens, splats, target);
 }
 
 void Renderer::finish(const Lens& lens, bool splats, gl::Target& target) {
-  float radius = tables_->rows.empty() ? 0.005F / lens.unit : kFar;
-  std::ranges::for_each(tables_->rows,
-                        [&](const CrowdRow& row) { radius = std::min(radius, row.radius.mean); });
+  float radius = scene_->scenario.settings().crowds.empty() ? 0.005F / lens.unit : kFar;
+  std::ranges::for_each(scene_->crowds(),
+                        [&](const CrowdView& row) { radius = std::min(radius, row.radius.mean); });
   lens.apply(finish_);
   finish_.set("u_color", supersampled_.color, 1);
   finish_.set("u_depth", supersampled_.depth, 2);

@@ -39,12 +39,12 @@ class Renderer {
   [[nodiscard]] const std::string& interop_failure() const {
     return (particles_.buffer().failure().empty() ? bodies_.buffer() : particles_.buffer()).failure();
   }
-  [[nodiscard]] const Tables& tables() const { return *tables_; }
+  [[nodiscard]] const SceneView& scene() const { return *scene_; }
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] ColorScale particle_scale(const Look& look) const {
-    return scale_for(shade_, *tables_, look.color_top);
+    return scale_for(shade_, *scene_, look.color_top);
   }
-  [[nodiscard]] ColorScale map_scale() const { return scale_for(layer_, *tables_); }
+  [[nodiscard]] ColorScale map_scale() const { return scale_for(layer_, *scene_); }
 
  private:
   void draw_scene(const Lens& lens, const Paint& paint, bool with_particles);
@@ -62,7 +62,7 @@ class Renderer {
   gl::Target supersampled_;
   std::optional<Look> backdrop_;  ///< how that shows the scenery, if it shows nothing else and is up to date
   std::array<gl::Texture, 3> ramps_;
-  std::shared_ptr<const Tables> tables_;
+  std::shared_ptr<const SceneView> scene_;
   double time_ = 0;
   Shade shade_ = Shade::crowd;
   MapLayer layer_ = MapLayer::none;

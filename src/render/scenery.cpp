@@ -24,14 +24,14 @@ bool is_upright(const Chain& ring) {
 }  // namespace
 
 void Scenery::upload(const Frame& frame) {
-  const Tables& tables = *frame.tables;
-  if (shown_ != tables.places.value) {
-    shown_ = tables.places.value;
-    ground_height_ = tables.params.edges.low.z;
-    build_patches(tables);
+  const SceneView& scene = *frame.scene;
+  if (shown_ != scene.ground()) {
+    shown_ = scene.ground();
+    ground_height_ = scene.edges().low.z;
+    build_patches(scene);
   }
-  if (std::exchange(barred_, frame.tables) != frame.tables) {
-    build_bars(tables);
+  if (std::exchange(barred_, frame.scene) != frame.scene) {
+    build_bars(scene);
   }
   if (const Map& map = frame.map_layout; !frame.map.empty()) {
     map_.fill(GL_R32F, map.size, GL_RED, GL_FLOAT, frame.map.data());
@@ -39,16 +39,16 @@ void Scenery::upload(const Frame& frame) {
   }
 }
 
-void Scenery::build_patches(const Tables& tables) {
-  const Floor& floor = *tables.scenario.floor();
+void Scenery::build_patches(const SceneView& scene) {
+  const Floor& floor = *scene.scenario.floor();
   std::vector<Vec2> vertices;
   patches_.clear();
   const auto add = [&](const Area& area, glm::vec4 color) {
     const auto first = static_cast<int>(vertices.size());
     for (const Polygon& polygon : area) {
       for (const Chain& ring : polygon) {
-        for (const Segment& edge : segments_of({{ring}}, tables.heritage.origin)) {
-          vertices.insert(vertices.end(), {ring.front() - glm::dvec2(tables.heritage.origin), edge.a, edge.b});
+        for (const Segment& edge : segments_of({{ring}}, scene.invariants.origin)) {
+          vertices.insert(vertices.end(), {ring.front() - glm::dvec2(scene.invariants.origin), edge.a, edge.b});
         }
       }
     }
@@ -58,7 +58,7 @@ void Scenery::build_patches(const Tables& tables) {
   };
   add({rectangle(floor.low, floor.high)}, kSolid);
   add(floor.walkable(), kFloor);
-  for (const auto& [name, zone] : tables.scenario.settings().zones) {
+  for (const auto& [name, zone] : scene.scenario.settings().zones) {
     add(floor.footprint(zone), zone.stairs || zone.speed_factor != 1 ? kSlowZone : kZone);
   }
   glBindVertexArray(ground_layout_.id());
@@ -66,40 +66,39 @@ void Scenery::build_patches(const Tables& tables) {
   gl::attribute(0, 2, GL_FLOAT, sizeof(Vec2), 0, false);
 }
 
-void Scenery::build_bars(const Tables& tables) {
-  const Edges& edges = tables.params.edges;
+void Scenery::build_bars(const SceneView& scene) {
+  const Edges& edges = scene.edges();
   const Vec3 extent = edges.high - edges.low;
-  const float height =
-      tables.uses(feature::k3D) ? 0.6F * extent.z : std::min(0.7F, 0.04F * glm::length(extent));
+  const float height = scene.uses(feature::k3D) ? 0.6F * extent.z : std::min(0.7F, 0.04F * glm::length(extent));
   std::vector<Bar> bars;
   const auto add = [&](Segment line, float tall, Vec3 color) {
     bars.push_back({Vec3(line.a, ground_height_), tall > 0 && extent.z == 0 ? 0.1F * height : 0,
                     Vec3(line.b, ground_height_), tall, color});
   };
-  for (const Wall& wall : tables.places->walls) {
+  for (const Wall& wall : scene.ground()->walls) {
     add(wall.line, height, kWall);
   }
-  for (size_t index = 0; const auto& [name, door] : tables.scenario.settings().doors) {
-    const Chain& line = tables.scenario.doorways().all[index++].line;
-    const glm::dvec2 origin = tables.heritage.origin;
+  for (size_t index = 0; const auto& [name, door] : scene.scenario.settings().doors) {
+    const Chain& line = scene.scenario.doorways().all[index++].line;
+    const glm::dvec2 origin = scene.invariants.origin;
     add({line[0] - origin, line[1] - origin}, door.open ? 0 : 1.05F * height,
         door.open ? kOpenDoor : kClosedDoor);
     bars.back().thickness = 0.16F * height;
   }
-  for (const Segment& threshold : tables.places->thresholds) {
+  for (const Segment& threshold : scene.ground()->thresholds) {
     add(threshold, 0, kThreshold);
   }
-  for (const Mark& mark : tables.places->marks) {
+  for (const Mark& mark : scene.ground()->marks) {
     if (mark.kind == Mark::Kind::line) {
       add(mark.line, 0, kMeasure);
     }
     for (uint32_t edge = 0; mark.kind == Mark::Kind::area && edge < mark.region.edge_count; ++edge) {
-      add(tables.places->edges[mark.region.first_edge + edge], 0, kMeasure);
+      add(scene.ground()->edges[mark.region.first_edge + edge], 0, kMeasure);
     }
   }
-  for (const auto& [name, beacon] : tables.scenario.settings().beacons) {
+  for (const auto& [name, beacon] : scene.scenario.settings().beacons) {
     // A mast, and a horn that widens towards its bearing.
-    const Vec3 at = tables.scenario.floor()->locate(beacon.position) - tables.heritage.origin;
+    const Vec3 at = scene.scenario.floor()->locate(beacon.position) - scene.invariants.origin;
     const float size = 0.012F * glm::length(extent);
     const Vec3 top(at.x, at.y, extent.z > 0 ? at.z : std::max(at.z, size));
     const Vec3 color = beacon.on ? kMeasure : kWall;
@@ -112,8 +111,8 @@ void Scenery::build_bars(const Tables& tables) {
       bars.push_back({from, width, from + 0.1F * size * front, width, color});
     }
   }
-  const int dims = tables.scenario.settings().dims();
-  for (int corner = 0; corner < 1 << dims && !tables.scenario.floor()->enclosed; ++corner) {
+  const int dims = scene.scenario.settings().dims();
+  for (int corner = 0; corner < 1 << dims && !scene.scenario.floor()->enclosed; ++corner) {
     const Vec3 from = edges.low + Vec3(corner % 2, corner / 2 % 2, corner / 4) * extent;
     for (int axis = 0; axis < dims; ++axis) {
       if (Vec3 to = from; (corner >> axis & 1) == 0) {

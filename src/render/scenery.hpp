@@ -29,8 +29,8 @@ class Scenery {
     Vec3 color;
   };
 
-  void build_patches(const Tables& tables);
-  void build_bars(const Tables& tables);
+  void build_patches(const SceneView& scene);
+  void build_bars(const SceneView& scene);
   void fill(const Patch& patch) const;
 
   gl::Program ground_program_{"ground"};
@@ -42,7 +42,7 @@ class Scenery {
   gl::Texture map_;
   glm::vec4 map_area_{0.0F};
   std::shared_ptr<const Places> shown_;
-  std::shared_ptr<const Tables> barred_;
+  std::shared_ptr<const SceneView> barred_;
   std::vector<Patch> patches_;  ///< the world's box, the floor, then the zones
   int bar_count_ = 0;
   float ground_height_ = 0;

@@ -1,9 +1,9 @@
 // An OpenGL buffer that a back end fills: by CUDA-GL interop where that works, else from the host.
 #pragma once
 
-#include "kernels/gl_bridge.hpp"
+#include "kernels/backend/gl_bridge.hpp"
 #include "render/gl.hpp"
-#include "sim/parcel.hpp"
+#include "sim/render_buffer.hpp"
 
 namespace throng {
 
@@ -14,8 +14,8 @@ class SharedBuffer {
 
   /// Returns the number of records that have arrived: none if they were on the GPU alone and interop failed.
   template <class Record>
-  uint32_t upload(const Parcel<Record>& parcel) {
-    return fill(parcel.on_host(), parcel.on_device(), parcel.count() * sizeof(Record)) ? parcel.count() : 0;
+  uint32_t upload(const RenderBuffer<Record>& buffer) {
+    return fill(buffer.on_host(), buffer.on_device(), buffer.count() * sizeof(Record)) ? buffer.count() : 0;
   }
 
   template <class Record>

@@ -2,18 +2,18 @@
 
 namespace throng {
 
-bool SplatLayer::suits(const Lens& lens, const Tables& tables, uint32_t count) {
+bool SplatLayer::suits(const Lens& lens, const SceneView& scene, uint32_t count) {
   constexpr uint32_t kMultitude = 20'000;
-  return count >= kMultitude && std::ranges::all_of(tables.rows, [&](const CrowdRow& row) {
+  return count >= kMultitude && std::ranges::all_of(scene.crowds(), [&](const CrowdView& row) {
            return row.radius.max < 0.9F * lens.metres_per_pixel();
          });
 }
 
-void SplatLayer::draw(const Lens& lens, const Tables& tables, const ParticleLayer& particles,
+void SplatLayer::draw(const Lens& lens, const SceneView& scene, const ParticleLayer& particles,
                       const Paint& paint, const gl::Texture& behind) {
   const auto pixels = static_cast<size_t>(lens.size.x) * static_cast<size_t>(lens.size.y);
   const bool resized = std::exchange(pixels_, pixels) != pixels;
-  const bool solid = tables.uses(feature::k3D);
+  const bool solid = scene.uses(feature::k3D);
   const auto prepare = [&](const gl::Buffer& buffer, GLuint binding, size_t bytes, GLuint start) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer.id());
     if (resized) {
@@ -29,7 +29,7 @@ void SplatLayer::draw(const Lens& lens, const Tables& tables, const ParticleLaye
       continue;
     }
     lens.apply(*program);
-    particles.set_paint(*program, tables, paint);
+    particles.set_paint(*program, scene, paint);
     program->set("u_behind", behind, 3);
     program->set("u_size", glm::vec4(lens.size, 0, 0));
     // In batches that every driver can bind and dispatch.

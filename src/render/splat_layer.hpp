@@ -8,10 +8,10 @@ namespace throng {
 
 class SplatLayer {
  public:
-  [[nodiscard]] static bool suits(const Lens& lens, const Tables& tables, uint32_t count);
+  [[nodiscard]] static bool suits(const Lens& lens, const SceneView& scene, uint32_t count);
 
   /// `behind` holds the depths of everything else, at any size. Leaves the sums bound for finish.comp.
-  void draw(const Lens& lens, const Tables& tables, const ParticleLayer& particles, const Paint& paint,
+  void draw(const Lens& lens, const SceneView& scene, const ParticleLayer& particles, const Paint& paint,
             const gl::Texture& behind);
 
  private:

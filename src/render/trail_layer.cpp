@@ -3,7 +3,7 @@
 namespace throng {
 
 void TrailLayer::record(const Frame& frame, const ParticleLayer& particles, double seconds) {
-  const auto stride = static_cast<int>(frame.tables->planned / kColumns + 1);
+  const auto stride = static_cast<int>(frame.scene->planned / kColumns + 1);
   if (seconds == 0 || frame.time < time_ || frame.time > time_ + seconds || stride != stride_) {
     rows_ = 0;
   }
@@ -30,11 +30,11 @@ void TrailLayer::record(const Frame& frame, const ParticleLayer& particles, doub
   particles.draw_points();
 }
 
-void TrailLayer::draw(const Lens& lens, const Tables& tables, const ParticleLayer& particles) const {
+void TrailLayer::draw(const Lens& lens, const SceneView& scene, const ParticleLayer& particles) const {
   if (rows_ < 2) {
     return;
   }
-  const Edges& edges = tables.params.edges;
+  const Edges& edges = scene.edges();
   const int links = std::min(rows_, kRows) - 1;
   lens.apply(lines_);
   lines_.set("u_palette", particles.palette(), 1);
@@ -42,10 +42,10 @@ void TrailLayer::draw(const Lens& lens, const Tables& tables, const ParticleLaye
   lines_.set("u_newest", rows_ - 1);
   lines_.set("u_links", links);
   lines_.set("u_period", glm::vec4(edges.period, 0));
-  lines_.set("u_lift", tables.uses(feature::k3D) ? 0 : lens.metres_per_pixel());
+  lines_.set("u_lift", scene.uses(feature::k3D) ? 0 : lens.metres_per_pixel());
   glBindVertexArray(no_vertices_.id());
   glDepthMask(GL_FALSE);
-  glDrawArrays(GL_TRIANGLES, 0, 6 * links * static_cast<int>(std::min<uint64_t>(kColumns, 4 * tables.planned)));
+  glDrawArrays(GL_TRIANGLES, 0, 6 * links * static_cast<int>(std::min<uint64_t>(kColumns, 4 * scene.planned)));
   glDepthMask(GL_TRUE);
 }
 

@@ -12,7 +12,7 @@ class TrailLayer {
   /// Notes where the particles are. Trails start again after a step back in time.
   void record(const Frame& frame, const ParticleLayer& particles, double seconds);
   /// After the particles, whose palette it uses.
-  void draw(const Lens& lens, const Tables& tables, const ParticleLayer& particles) const;
+  void draw(const Lens& lens, const SceneView& scene, const ParticleLayer& particles) const;
 
   [[nodiscard]] bool any() const { return rows_ > 0; }
 

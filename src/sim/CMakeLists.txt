@@ -1,2 +1,2 @@
 throng_module(sim)
-target_link_libraries(throng_sim PUBLIC throng_scene PRIVATE PkgConfig::zstd)
+target_link_libraries(throng_sim PUBLIC throng_runtime PRIVATE PkgConfig::zstd)

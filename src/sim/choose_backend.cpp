@@ -2,8 +2,8 @@
 
 #include <omp.h>
 
-#include "kernels/backends.hpp"
-#include "kernels/cpu/host_limits.hpp"
+#include "kernels/backend/backends.hpp"
+#include "kernels/backend/cpu/host_limits.hpp"
 
 namespace throng {
 

@@ -1,7 +1,7 @@
 #include "sim/fit_scene.hpp"
 
+#include "base/stopwatch.hpp"
 #include "sim/simulation.hpp"
-#include "sim/stopwatch.hpp"
 
 namespace throng {
 namespace {

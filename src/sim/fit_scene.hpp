@@ -1,7 +1,7 @@
 // Sizes the default scene to the back end at hand.
 #pragma once
 
-#include "scene/scenario.hpp"
+#include "scenario/scenario.hpp"
 #include "sim/choose_backend.hpp"
 
 namespace throng {

@@ -1,7 +1,7 @@
 // The published copy of the state, which is all that drawing sees.
 #pragma once
 
-#include "sim/parcel.hpp"
+#include "sim/render_buffer.hpp"
 #include "sim/simulation.hpp"
 
 namespace throng {
@@ -10,9 +10,9 @@ struct Frame {
   /// With `via_host`, sprites on a GPU are also copied to the host.
   void capture(const Simulation& simulation, const View& view, bool via_host, float lag = 0);
 
-  std::shared_ptr<const Tables> tables;
-  Parcel<Sprite> sprites;
-  Parcel<Knot> knots;
+  std::shared_ptr<const SceneView> scene;
+  RenderBuffer<Sprite> sprites;
+  RenderBuffer<RenderVertex> render_vertices;
   std::vector<Sprite> recorded;  ///< the people of the recordings, each of which stands for a crowd
   double time = 0;
   Shade shade = Shade::crowd;

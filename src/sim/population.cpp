@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 
 namespace throng {
 namespace {
@@ -25,16 +25,16 @@ std::vector<uint32_t> match_crowds(const Settings& earlier, const Settings& late
 }
 
 /// Moves the particles to their new rows, and takes the youngest from crowds that have too many.
-void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const Tables& tables,
+void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const CompiledScene& scene,
           std::vector<Ledger>& ledgers) {
-  const Settings& settings = tables.scenario.settings();
+  const Settings& settings = scene.scenario.settings();
   std::vector<uint32_t> new_crowds;
   std::vector<std::pair<uint32_t, uint32_t>> candidates;  // id and index
   for (uint32_t index = 0; index < particles.count; ++index) {
     const Tag tag = particles.positions()[index].tag;
     // Those who have left walk on only while anyone walks.
     const uint32_t crowd =
-        new_crowds.emplace_back(tag.has_left() && !tables.uses(feature::kWalk) ? kNone : matches[tag.crowd()]);
+        new_crowds.emplace_back(tag.has_left() && !scene.uses(feature::kWalk) ? kNone : matches[tag.crowd()]);
     if (crowd != kNone && !tag.has_left() && ledgers[crowd].spawned > settings.crowds[crowd].size()) {
       candidates.emplace_back(particles.velocities()[index].id, index);
     }
@@ -52,27 +52,27 @@ void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const 
 
 }  // namespace
 
-Heritage inherited_by(const Settings& edited, const Tables& earlier) {
-  Heritage heritage = earlier.heritage;
-  heritage.key_shifts.assign(edited.crowds.size(), 0);
+RunInvariants invariants_for(const Settings& edited, const CompiledScene& earlier) {
+  RunInvariants invariants = earlier.invariants;
+  invariants.key_shifts.assign(edited.crowds.size(), 0);
   const std::vector<uint32_t> matches = match_crowds(earlier.scenario.settings(), edited);
   for (size_t old = 0; old < matches.size(); ++old) {
     if (matches[old] != kNone) {
-      heritage.key_shifts[matches[old]] = earlier.rows[old].key_shift;
+      invariants.key_shifts[matches[old]] = earlier.rows[old].key_shift;
     }
   }
-  return heritage;
+  return invariants;
 }
 
-PopulationChange plan_population(const Tables* earlier, const Tables& tables,
+PopulationChange plan_population(const CompiledScene* earlier, const CompiledScene& scene,
                                  const std::vector<Ledger>& ledgers, uint32_t next_id,
                                  const std::function<HostParticles()>& present,
                                  const std::function<std::vector<VertexPosition>()>& vertices) {
-  const Settings& settings = tables.scenario.settings();
+  const Settings& settings = scene.scenario.settings();
   PopulationChange change{std::vector<Ledger>(settings.crowds.size()), {}, {}, next_id, {}};
   const std::vector<uint32_t>& matches = change.matches =
       earlier != nullptr ? match_crowds(earlier->scenario.settings(), settings) : std::vector<uint32_t>();
-  bool any_move = earlier != nullptr && earlier->uses(feature::kWalk) && !tables.uses(feature::kWalk);
+  bool any_move = earlier != nullptr && earlier->uses(feature::kWalk) && !scene.uses(feature::kWalk);
   for (uint32_t index = 0; index < matches.size(); ++index) {
     any_move |= matches[index] != index;
     if (matches[index] != kNone) {
@@ -85,7 +85,7 @@ PopulationChange plan_population(const Tables* earlier, const Tables& tables,
     }
   }
   if (any_move) {
-    thin(change.kept.emplace(present()), matches, tables, change.ledgers);
+    thin(change.kept.emplace(present()), matches, scene, change.ledgers);
   }
 
   std::vector<SpawnOrder> orders;
@@ -95,7 +95,7 @@ PopulationChange plan_population(const Tables* earlier, const Tables& tables,
     if (!crowd.spawn.over_time() && before < crowd.size()) {
       const uint32_t count = crowd.size() - before;
       if (change.next_id > INT32_MAX - count) {
-        throw InputError(tables.scenario.file().string(), "crowds." + crowd.name + ".count",
+        throw InputError(scene.scenario.file().string(), "crowds." + crowd.name + ".count",
                          "a run can have 2,147,483,647 particles in all");
       }
       orders.push_back({index, count, change.next_id, before});
@@ -104,7 +104,7 @@ PopulationChange plan_population(const Tables* earlier, const Tables& tables,
   }
   if (!orders.empty()) {
     const HostParticles unchanged = earlier != nullptr && !change.kept ? present() : HostParticles();
-    change.added = spawn(tables, orders, (change.kept ? *change.kept : unchanged).positions(), vertices());
+    change.added = spawn(scene, orders, (change.kept ? *change.kept : unchanged).positions(), vertices());
   }
   for (size_t order = 0; order < orders.size(); ++order) {
     Ledger& ledger = change.ledgers[orders[order].crowd];

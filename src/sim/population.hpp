@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "scene/spawn.hpp"
-#include "sim/particle_store.hpp"
+#include "compile/spawn/spawn.hpp"
+#include "runtime/host_particles.hpp"
 
 namespace throng {
 
@@ -21,12 +21,12 @@ inline uint32_t left_out_of(const Crowd& crowd, const Ledger& ledger) {
   return crowd.spawn.over_time() ? 0 : ledger.next_site;
 }
 
-/// The heritage of `earlier`, for its crowds in their places among the edited ones.
-Heritage inherited_by(const Settings& edited, const Tables& earlier);
+/// The invariants of `earlier`, for its crowds in their places among the edited ones.
+RunInvariants invariants_for(const Settings& edited, const CompiledScene& earlier);
 
 /// `earlier` is null at the start of a run. `present` and `vertices` are called only if they are needed; no
 /// vertices stand for bodies at their start. Throws InputError if the new ones do not fit.
-PopulationChange plan_population(const Tables* earlier, const Tables& tables,
+PopulationChange plan_population(const CompiledScene* earlier, const CompiledScene& scene,
                                  const std::vector<Ledger>& ledgers, uint32_t next_id,
                                  const std::function<HostParticles()>& present,
                                  const std::function<std::vector<VertexPosition>()>& vertices);

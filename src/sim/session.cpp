@@ -69,7 +69,7 @@ void Session::queue(Job job) {
   if (!jobs_.empty() && !job.key.empty() && jobs_.back().key == job.key) {
     jobs_.pop_back();
   }
-  job.scene = received_scene_;
+  job.scene_number = received_scene_;
   jobs_.push_back(std::move(job));
   changed_.notify_one();
 }
@@ -159,7 +159,9 @@ void Session::restart() {
     Timeline::Branch before = timeline.branch();
     const bool drops = timeline.has_edits_ahead();
     timeline.restart();
-    drops ? notify({kLaterEditsDropped, false}) : void();
+    if (drops) {
+      notify({kLaterEditsDropped, false});
+    }
     sought_.reset();
     film_clock_.reset();
     if (!before.log.empty() || before.origin) {
@@ -192,7 +194,7 @@ bool Session::receive(const std::function<void(const Frame&, Report)>& take) {
   if (!fresh_) {
     return false;
   }
-  received_scene_ = report_.scene;
+  received_scene_ = report_.scene_number;
   lock.unlock();
   take(frame_, std::move(report_));
   lock.lock();
@@ -265,7 +267,7 @@ void Session::work() {
 
 void Session::adopt(Timeline timeline) {
   timeline_ = std::move(timeline);
-  ++scene_;
+  ++scene_number_;
   revision_ = 0;
   undo_.clear();
   redo_.clear();
@@ -277,7 +279,7 @@ void Session::adopt(Timeline timeline) {
 
 void Session::do_jobs(std::deque<Job>& jobs) {
   for (const Job& job : jobs) {
-    if (timeline_ && job.scene == scene_) {
+    if (timeline_ && job.scene_number == scene_number_) {
       attempt([&] { job.task(*timeline_); });
     }
     changes_done_ = std::max(changes_done_, job.change);
@@ -292,11 +294,13 @@ double Session::play(const Controls& controls) {
   if (controls.film_interval == 0) {
     film_clock_.reset();
   }
-  if (sought_ && *sought_ > simulation.step() && !simulation.halted()) {
+  if (sought_ && (*sought_ <= simulation.step() || simulation.halted())) {
+    sought_.reset();
+  }
+  if (sought_) {
     take_steps(*sought_ - simulation.step(), controls);
     rest = 0;
-  } else if (sought_.reset();
-             controls.playing && (simulation.halted() || simulation.step() >= timeline_->last_step())) {
+  } else if (controls.playing && (simulation.halted() || simulation.step() >= timeline_->last_step())) {
     control([](Controls& later) {
       later.playing = false;
       later.film_interval = 0;
@@ -368,32 +372,33 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
   }
   const Simulation& simulation = timeline_->simulation();
   // A scene just opened is shown as its own `view` says, before the window has taken that over.
-  frame_.capture(simulation, published_scene_ == scene_ ? controls.view : simulation.scenario().settings().view,
+  frame_.capture(simulation,
+                 published_scene_ == scene_number_ ? controls.view : simulation.scenario().settings().view,
                  controls.via_host, static_cast<float>(lag));
-  published_scene_ = scene_;
-  report_ = {simulation.tables(),
-             timeline_->start(),
-             simulation.summary(Effort::quick),
-             frame_.time,
-             scene_,
-             revision_,
-             timeline_->first_step(),
-             timeline_->horizon(),
-             {},
-             simulation.count(),
-             simulation.backend()->on_gpu(),
-             for_film,
-             step_seconds_ == 1 ? 0 : 1000 * step_seconds_,
-             timeline_->checkpoint_bytes(),
-             passes_,
-             simulation.backend()->device(),
-             {},
-             controls.watched ? simulation.portray(*controls.watched) : std::nullopt,
-             sought_ > simulation.step() ? sought_ : std::nullopt,
-             timeline_->last_step(),
-             changes_done_,
-             !undo_.empty(),
-             !redo_.empty()};
+  published_scene_ = scene_number_;
+  report_ = {.scene = simulation.scene(),
+             .start = timeline_->start(),
+             .summary = simulation.summary(Effort::quick),
+             .time = frame_.time,
+             .scene_number = scene_number_,
+             .revision = revision_,
+             .first_step = timeline_->first_step(),
+             .horizon = timeline_->horizon(),
+             .edit_steps = {},
+             .count = simulation.count(),
+             .on_gpu = simulation.backend()->on_gpu(),
+             .for_film = for_film,
+             .ms_per_step = step_seconds_ == 1 ? 0 : 1000 * step_seconds_,
+             .checkpoint_bytes = timeline_->checkpoint_bytes(),
+             .passes = passes_,
+             .device = simulation.backend()->device(),
+             .hash = {},
+             .watched = controls.watched ? simulation.inspect(*controls.watched) : std::nullopt,
+             .sought = sought_ > simulation.step() ? sought_ : std::nullopt,
+             .last_step = timeline_->last_step(),
+             .changes_done = changes_done_,
+             .can_undo = !undo_.empty(),
+             .can_redo = !redo_.empty()};
   if (report_.watched) {
     report_.watched->position -= static_cast<float>(lag) * report_.watched->velocity;
   }

@@ -6,21 +6,21 @@
 #include <future>
 #include <thread>
 
-#include "params/progress.hpp"
+#include "base/progress.hpp"
+#include "base/stopwatch.hpp"
 #include "sim/frame.hpp"
-#include "sim/stopwatch.hpp"
 #include "sim/timeline.hpp"
 
 namespace throng {
 
 /// How the run stood when a frame was published.
 struct Report {
-  std::shared_ptr<const Tables> tables;  ///< null until a scene has been opened
+  std::shared_ptr<const SceneView> scene;  ///< null until a scene has been opened
   std::optional<Scenario> start;
   Summary summary;
-  double time = 0;        ///< s, of the frame, which may lie a little before the step
-  uint64_t scene = 0;     ///< counts the scenes opened
-  uint64_t revision = 0;  ///< counts the edits made to this one
+  double time = 0;            ///< s, of the frame, which may lie a little before the step
+  uint64_t scene_number = 0;  ///< counts the scenes opened
+  uint64_t revision = 0;      ///< counts the edits made to this one
   uint64_t first_step = 0;
   uint64_t horizon = 0;
   std::vector<uint64_t> edit_steps;
@@ -32,7 +32,7 @@ struct Report {
   PassTimes passes;  ///< ms a step, while profiling
   std::string device;
   std::optional<uint64_t> hash;  ///< once the run has ended
-  std::optional<Portrait> watched;
+  std::optional<ParticleDetails> watched;
   std::optional<uint64_t> sought;  ///< the step that the run is on its way to
   uint64_t last_step = 0;
   uint64_t changes_done = 0;  ///< see Session::changes_asked
@@ -121,7 +121,7 @@ class Session {
     std::string key;  ///< a later job with the same key, if it has one, makes this one pointless
     Task task;
     uint64_t change = 0;  ///< its number, if it is one
-    uint64_t scene = 0;
+    uint64_t scene_number = 0;
   };
   using History = std::deque<Timeline::Branch>;
 
@@ -163,7 +163,7 @@ class Session {
   std::optional<Timeline> timeline_;
   std::optional<uint64_t> sought_;
   std::optional<FrameClock> film_clock_;
-  uint64_t scene_ = 0;
+  uint64_t scene_number_ = 0;
   uint64_t published_scene_ = 0;
   uint64_t revision_ = 0;
   uint64_t changes_done_ = 0;

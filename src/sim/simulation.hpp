@@ -1,11 +1,10 @@
 // One run of a scenario on one back end. It is used from one thread at a time.
 #pragma once
 
-#include "kernels/passes/step.hpp"
-#include "sim/device_tables.hpp"
-#include "sim/population.hpp"
+#include "kernels/core/ray.hpp"
+#include "kernels/step/schedule.hpp"
+#include "runtime/summary.hpp"
 #include "sim/snapshot.hpp"
-#include "sim/summary.hpp"
 
 namespace throng {
 
@@ -18,14 +17,36 @@ struct Particle {
   float radius;
 };
 
-/// A quick summary leaves out the energy where it is a sum over a great many pairs.
-enum class Effort : uint8_t { full, quick };
+/// What the inspector shows of one particle. The optional values are those of the behaviours that it has.
+struct ParticleDetails {
+  uint32_t crowd = 0;
+  Activity activity = Activity::moving;
+  Vec3 position{0.0F};              ///< m from the world's centre
+  Vec3 velocity{0.0F};              ///< m/s
+  float radius = 0;                 ///< m
+  float mass = 0;                   ///< kg
+  std::optional<float> body_force;  ///< N
+  std::optional<float> health;      ///< the share that is left
+  std::optional<float> free_speed;  ///< m/s
+  std::optional<float> level;       ///< dB
+  std::string bound_for;            ///< in words; empty if it makes for no zone
+};
 
+struct CompiledScene;
+
+class EventQueue;
+class ParticleStore;
+class Runtimes;
+
+/// A run: it starts, steps, takes edits and can be looked at. The systems' runtimes do the work.
 class Simulation {
  public:
   /// Spawns the crowds. Throws InputError if they do not fit the place or the memory.
   Simulation(const Scenario& scenario, std::shared_ptr<Backend> backend);
   Simulation(const Snapshot& snapshot, std::shared_ptr<Backend> backend);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
 
   /// These keep the tables and fields that still hold.
   void restart(const Scenario& scenario);
@@ -39,7 +60,9 @@ class Simulation {
   void apply(const std::vector<Edit>& edits);
 
   [[nodiscard]] uint64_t step() const { return clock_.step; }
-  [[nodiscard]] double time() const { return static_cast<double>(clock_.step) * params_.time_step; }
+  [[nodiscard]] double time() const {
+    return static_cast<double>(clock_.step) * scenario().settings().time_step;
+  }
   [[nodiscard]] bool halted() const { return clock_.halt != Halt::none; }
   /// Those in the scene, the dead included.
   [[nodiscard]] uint32_t count() const;
@@ -49,8 +72,10 @@ class Simulation {
   }
   [[nodiscard]] uint64_t after_next_event() const;
   [[nodiscard]] uint64_t exited() const;
-  [[nodiscard]] const Scenario& scenario() const { return tables_->scenario; }
-  [[nodiscard]] const std::shared_ptr<const Tables>& tables() const { return tables_; }
+  [[nodiscard]] const Scenario& scenario() const { return scene_->scenario; }
+  [[nodiscard]] const std::shared_ptr<const SceneView>& scene() const { return scene_; }
+  /// The same, for the engine and its tests.
+  [[nodiscard]] const CompiledScene& compiled() const;
   [[nodiscard]] const std::shared_ptr<Backend>& backend() const { return backend_; }
 
   // None of these changes the run.
@@ -60,56 +85,51 @@ class Simulation {
   [[nodiscard]] uint64_t hash() const;
   /// By id, where they were `lag` seconds ago.
   [[nodiscard]] std::vector<Particle> particles(float lag = 0) const;
-  /// In the Weave's order.
+  /// In the SoftBodyTopology's order.
   [[nodiscard]] std::vector<Particle> vertices(float lag = 0) const;
   /// The id of the particle that the ray points at. `hidden` has an entry for each crowd.
   [[nodiscard]] std::optional<uint32_t> pick(const Ray& ray, const std::vector<uint8_t>& hidden) const;
-  [[nodiscard]] std::optional<Portrait> portray(uint32_t id) const;
+  [[nodiscard]] std::optional<ParticleDetails> inspect(uint32_t id) const;
   /// The beacons' level on the ground, in dB.
   [[nodiscard]] std::vector<float> coverage(const Map& layout) const;
-  [[nodiscard]] std::vector<MapCell> map() const { return map_.read(); }
+  [[nodiscard]] std::vector<MapCell> map() const;
   /// Fills the first `count()` sprites, as they were `lag` seconds ago.
   void publish(Array<Sprite>& sprites, Shade shade, float lag) const;
-  void publish(Array<Knot>& knots, Shade shade, float lag) const { bodies_.publish(knots, shade, lag); }
+  void publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const;
 
-  /// What a run of these tables takes on its back end.
-  [[nodiscard]] static size_t bytes_needed(const Tables& tables);
+  /// What a run of this scene takes on its back end.
+  [[nodiscard]] static size_t bytes_needed(const SceneView& scene);
 
  private:
-  void change_to(std::shared_ptr<const Tables> tables, bool afresh);
-  void apply_now(const std::vector<Edit>& edits);
-  void check_memory(const Tables& tables) const;
+  explicit Simulation(std::shared_ptr<Backend> backend);
+
+  void change_to(std::shared_ptr<const CompiledScene> scene, bool afresh);
+  void change_to(const Scenario& edited);
+  void check_memory(const CompiledScene& scene) const;
   void install(uint32_t capacity);
   void bind(uint32_t capacity);
   void apply_due_events();
+  size_t apply_together(std::span<const Event> events);
   void take_steps(uint64_t steps);
-  void restart_waits(const Tables& earlier, const std::vector<uint32_t>& matches);
-  void report_lost();
   void warn(const std::string& warning);
-  [[nodiscard]] std::vector<Census> take_census() const;
-  [[nodiscard]] std::vector<Jam> find_jams() const;
-  void describe_bodies(Summary& summary) const;
+  void describe_crowds(Summary& summary) const;
   [[nodiscard]] std::string describe_fault(const Summary& summary) const;
-  [[nodiscard]] Stepper stepper() const { return {*backend_, params_, store_.capacity()}; }
+  [[nodiscard]] StepContext context() const;
 
   std::shared_ptr<Backend> backend_;
-  std::shared_ptr<const Tables> tables_;
-  SimParams params_;
-  Cadence cadence_;
-  Clock clock_;  ///< the device's, as of the last batch
-  uint64_t events_done_ = 0;
+  std::shared_ptr<const SceneView> scene_;
+  std::unique_ptr<SimParams> params_;
+  Schedule schedule_;
+  Clock clock_;               ///< the device's, as of the last batch
+  uint64_t events_done_ = 0;  ///< the events of all earlier steps have been applied
+  std::unique_ptr<EventQueue> events_;
   std::vector<std::string> warnings_;
-  Kept<std::vector<RecordingFigures>> recordings_;
-  DeviceTables device_tables_{*backend_};
-  ParticleStore store_{*backend_};
-  BodyStore bodies_{*backend_};
-  TallyLog tallies_{*backend_};
+
+  std::unique_ptr<ParticleStore> store_;
+  std::unique_ptr<Runtimes> runtimes_;
   Array<Clock> device_clock_{*backend_, 1};
   Array<Ledger> ledgers_{*backend_};
-  Array<Turnstile> turnstiles_{*backend_};
-  Array<Queue> queues_{*backend_};
-  Array<MapCell> map_{*backend_};
-  Array<Portrait> portrait_{*backend_, 1};
+  mutable Array<std::byte> readout_{*backend_};
 };
 
 }  // namespace throng

@@ -7,47 +7,45 @@
 
 #include <fstream>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
+#include "kernels/step/sim_params.hpp"
+#include "sim/snapshot_migrations.hpp"
 
 namespace throng {
 namespace {
 
 constexpr std::string_view kMagic = "THRONGSN";
-constexpr int kVersion = 2;
 
-Json bytes_to_json(std::span<const std::byte> bytes) {
-  const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
-  return Json::binary(std::vector<uint8_t>(first, first + bytes.size()));
-}
-
-template <class Record>
-Json array_to_json(const std::vector<Record>& records) {
-  return {{"record", sizeof(Record)}, {"bytes", bytes_to_json(std::as_bytes(std::span(records)))}};
-}
-
-template <class Record>
-std::vector<Record> array_from_json(const Json& json, size_t record = sizeof(Record)) {
-  const auto& bytes = json.at("bytes").get_binary();
-  if (json.at("record") != record || bytes.size() % record != 0) {
-    throw std::invalid_argument("an array has records of the wrong size");
+SnapshotParts::Part part_from_json(const Json& json) {
+  const auto bytes = std::as_bytes(std::span(json.at("bytes").get_binary()));
+  if (!json.at("record").is_number_unsigned()) {
+    throw std::invalid_argument("an array has records of no size");
   }
-  std::vector<Record> records(bytes.size() / sizeof(Record));
-  std::ranges::copy(std::as_bytes(std::span(bytes)), std::as_writable_bytes(std::span(records)).begin());
-  return records;
+  return {json["record"].get<size_t>(), {bytes.begin(), bytes.end()}};
+}
+
+/// Whether a scene can be compiled with it. The systems check the rest once there is one.
+bool is_plausible(const Snapshot& snapshot) {
+  const RunInvariants& invariants = snapshot.invariants;
+  const Vec3 origin(invariants.origin);
+  return !glm::any(glm::isnan(origin)) && !glm::any(glm::isinf(origin)) &&
+         std::isfinite(invariants.top_speed) && invariants.line_bits.size() <= Crossings::kMostLines &&
+         invariants.pattern_slots.size() <= PatternProgress::kMostPatterns &&
+         snapshot.clock.halt <= Halt::failed && snapshot.clock.step < uint64_t{1} << 56U;
 }
 
 /// The plain values, each named once for both directions.
 template <class SomeSnapshot, class Visit>
 void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
-  visit("origin_x", snapshot.heritage.origin.x);
-  visit("origin_y", snapshot.heritage.origin.y);
-  visit("origin_z", snapshot.heritage.origin.z);
-  visit("top_speed", snapshot.heritage.top_speed);
-  visit("had_combat", snapshot.heritage.had_combat);
-  visit("line_bits", snapshot.heritage.line_bits);
-  visit("pattern_slots", snapshot.heritage.pattern_slots);
-  visit("map_cells", snapshot.heritage.map_cells);
-  visit("key_shifts", snapshot.heritage.key_shifts);
+  visit("origin_x", snapshot.invariants.origin.x);
+  visit("origin_y", snapshot.invariants.origin.y);
+  visit("origin_z", snapshot.invariants.origin.z);
+  visit("top_speed", snapshot.invariants.top_speed);
+  visit("had_combat", snapshot.invariants.had_combat);
+  visit("line_bits", snapshot.invariants.line_bits);
+  visit("pattern_slots", snapshot.invariants.pattern_slots);
+  visit("map_cells", snapshot.invariants.map_cells);
+  visit("key_shifts", snapshot.invariants.key_shifts);
   visit("step", snapshot.clock.step);
   visit("next_id", snapshot.clock.next_id);
   visit("any_left", snapshot.clock.any_left);
@@ -57,25 +55,6 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("warnings", snapshot.warnings);
   visit("overrides", snapshot.overrides);
   visit("count", snapshot.particles.count);
-  visit("tally_stride", snapshot.tallies.stride);
-  visit("tally_steps", snapshot.tallies.steps);
-  visit("tally_totals", snapshot.tallies.totals);
-  visit("tally_latest", snapshot.tallies.latest);
-}
-
-template <class SomeSnapshot, class Visit>
-void for_each_array(SomeSnapshot& snapshot, Visit&& visit) {
-  visit("ledgers", snapshot.ledgers);
-  visit("turnstiles", snapshot.turnstiles);
-  visit("queues", snapshot.queues);
-  visit("map", snapshot.map);
-  visit("vertex_positions", snapshot.bodies.positions);
-  visit("vertex_velocities", snapshot.bodies.velocities);
-  visit("torn_links", snapshot.bodies.torn);
-  visit("pins", snapshot.bodies.pins);
-  visit("rings", snapshot.bodies.rings);
-  visit("strains", snapshot.bodies.strains);
-  visit("first_vertex_ids", snapshot.bodies.first_ids);
 }
 
 std::string compress(const std::vector<uint8_t>& bytes) {
@@ -112,21 +91,13 @@ bool has_fractions(const Json& json) {
   return json.is_structured() ? std::any_of(json.begin(), json.end(), has_fractions) : json.is_number_float();
 }
 
-/// Brings a snapshot of an earlier version up to this one.
-void migrate(Json& json) {
-  if (json.at("version") == 1) {
-    json["version"] = 2;
-    json["key_shifts"] = Json::array();  // traits were drawn by id
-  }
-}
-
 Snapshot from_json(Json json, const fs::path& file) {
-  migrate(json);
-  if (json.at("version") != kVersion) {
+  migrate_snapshot(json);
+  if (json.at("version") != kSnapshotVersion) {
     throw InputError(
         file.string(), "",
         fmt::format("is a snapshot of version {}, which needs a newer Throng; this one reads up to version {}",
-                    json["version"].dump(), kVersion));
+                    json["version"].dump(), kSnapshotVersion));
   }
   Assets::Contents files;
   for (const auto& [name, bytes] : json.at("files").items()) {
@@ -140,20 +111,20 @@ Snapshot from_json(Json json, const fs::path& file) {
     }
     json.at(key).get_to(value);
   });
-  for_each_array(snapshot, [&]<class Record>(const char* key, std::vector<Record>& records) {
-    records = array_from_json<Record>(json.at(key));
-  });
-  for_each_column([&]<class Record>(const char* name, Features, Record* State::*) {
+  for (const auto& [name, part] : json.at("parts").items()) {
+    snapshot.parts.all[name] = part_from_json(part);
+  }
+  for_each_column([&]<class Record, class Owner>(const char* name, Features, Record* Owner::*) {
     if (json.at("particles").contains(name)) {
-      const auto& bytes = snapshot.particles.columns[name] =
-          array_from_json<std::byte>(json["particles"][name], sizeof(Record));
-      if (bytes.size() != snapshot.particles.count * sizeof(Record)) {
+      SnapshotParts::Part column = part_from_json(json["particles"][name]);
+      if (column.record != sizeof(Record) || column.bytes.size() != snapshot.particles.count * sizeof(Record)) {
         throw std::invalid_argument(fmt::format("the array \"{}\" has the wrong length", name));
       }
+      snapshot.particles.columns[name] = std::move(column.bytes);
     }
   });
   snapshot.clock.count = snapshot.particles.count;
-  if (!snapshot.is_plausible()) {
+  if (!is_plausible(snapshot)) {
     throw std::invalid_argument("it holds values that no run has");
   }
   return snapshot;
@@ -162,8 +133,10 @@ Snapshot from_json(Json json, const fs::path& file) {
 }  // namespace
 
 size_t Snapshot::bytes() const {
-  size_t total = tallies.steps.size() * (tallies.totals.size() + 1) * sizeof(int64_t);
-  for_each_array(*this, [&](const char*, const auto& records) { total += std::span(records).size_bytes(); });
+  size_t total = 0;
+  for (const auto& [name, part] : parts.all) {
+    total += part.bytes.size();
+  }
   for (const auto& [name, column] : particles.columns) {
     total += column.size();
   }
@@ -171,18 +144,20 @@ size_t Snapshot::bytes() const {
 }
 
 void Snapshot::save(const fs::path& file) const {
-  Json json = {{"version", kVersion},
+  Json json = {{"version", kSnapshotVersion},
                {"scenario", scenario.document()},
                {"scenario_file", fs::absolute(scenario.file()).string()},
                {"files", Json::object()}};
   for (const auto& [name, bytes] : scenario.assets().contents()) {
-    json["files"][name] = bytes_to_json(std::as_bytes(std::span(bytes)));
+    json["files"][name] = Json::binary(std::vector<uint8_t>(bytes.begin(), bytes.end()));
   }
   for_each_value(*this, [&](const char* key, const auto& value) { json[key] = value; });
-  for_each_array(*this, [&](const char* key, const auto& records) { json[key] = array_to_json(records); });
-  for_each_column([&]<class Record>(const char* name, Features, Record* State::*) {
+  for (const auto& [name, part] : parts.all) {
+    json["parts"][name] = array_to_json(part.record, part.bytes.data(), part.bytes.size());
+  }
+  for_each_column([&]<class Record, class Owner>(const char* name, Features, Record* Owner::*) {
     if (const auto found = particles.columns.find(name); found != particles.columns.end()) {
-      json["particles"][name] = {{"record", sizeof(Record)}, {"bytes", bytes_to_json(found->second)}};
+      json["particles"][name] = array_to_json(sizeof(Record), found->second.data(), found->second.size());
     }
   });
   AtomicFile output(file);

@@ -1,31 +1,22 @@
 // All that affects a run's future, on the host and in a file.
 #pragma once
 
-#include "scene/tables.hpp"
-#include "sim/body_store.hpp"
-#include "sim/particle_store.hpp"
-#include "sim/tally_log.hpp"
+#include "compile/scene_view.hpp"
+#include "kernels/core/clock.hpp"
+#include "runtime/host_particles.hpp"
+#include "runtime/snapshot_parts.hpp"
 
 namespace throng {
 
 struct Snapshot {
   Scenario scenario;  ///< as edits and events have left it
-  Heritage heritage{};
+  RunInvariants invariants{};
   Clock clock{};
   uint64_t events_done = 0;  ///< the events of all earlier steps have been applied
   HostParticles particles{};
-  HostBodies bodies{};
-  std::vector<Ledger> ledgers{};
-  std::vector<Turnstile> turnstiles{};
-  std::vector<Queue> queues{};
-  std::vector<MapCell> map{};
-  TallyHistory tallies{};
+  SnapshotParts parts{};
   std::vector<std::string> warnings{};
   std::vector<std::string> overrides{};  ///< those of the command line, which a resumed run need not repeat
-
-  /// Whether tables can be made with it, and whether a run of those can take its state.
-  [[nodiscard]] bool is_plausible() const;
-  [[nodiscard]] bool fits(const Tables& tables) const;
 
   /// About what it takes in memory.
   [[nodiscard]] size_t bytes() const;

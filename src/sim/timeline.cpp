@@ -4,10 +4,10 @@
 
 #include <numeric>
 
-#include "kernels/cpu/host_limits.hpp"
-#include "scene/events.hpp"
-#include "scene/renaming.hpp"
-#include "sim/stopwatch.hpp"
+#include "base/stopwatch.hpp"
+#include "kernels/backend/cpu/host_limits.hpp"
+#include "scenario/events.hpp"
+#include "scenario/renaming.hpp"
 
 namespace throng {
 namespace {

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <regex>
 
-#include "params/problems.hpp"
+#include "base/problems.hpp"
 
 namespace throng::study {
 

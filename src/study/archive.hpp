@@ -1,7 +1,7 @@
 // A study's folder: one file for each run that has ended, named for its inputs.
 #pragma once
 
-#include "study/chronicle.hpp"
+#include "study/run_recorder.hpp"
 #include "study/study.hpp"
 
 namespace throng::study {

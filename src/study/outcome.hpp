@@ -1,7 +1,7 @@
 // What the runs of each case come to, and which rival is better.
 #pragma once
 
-#include "study/chronicle.hpp"
+#include "study/run_recorder.hpp"
 #include "study/statistics.hpp"
 #include "study/study.hpp"
 

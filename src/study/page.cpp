@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/resources.hpp"
 #include "output/markup.hpp"
-#include "params/resources.hpp"
 
 namespace throng::study {
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "output/markup.hpp"
 #include "output/png.hpp"
 #include "render/color_scale.hpp"
@@ -39,7 +41,7 @@ class Drawing {
   }
 
   void add_places() {
-    for (const Crowd& crowd : settings_.crowds) {
+    for (const CrowdBasics& crowd : settings_.crowd_basics()) {
       if (crowd.spawn.kinds() > 0) {
         fill(floor_.footprint(crowd.spawn), R"(fill="#0072b2" fill-opacity=".13")");
       }
@@ -85,7 +87,8 @@ class Drawing {
   void add_names() {
     constexpr size_t kMostNames = 24;
     for (const auto& [name, zone] :
-         std::span(settings_.zones).first(settings_.zones.size() <= kMostNames ? settings_.zones.size() : 0)) {
+         settings_.zones |
+             std::views::take(settings_.zones.size() <= kMostNames ? settings_.zones.size() : 0)) {
       glm::dvec2 middle(0.0);
       const Area area = floor_.footprint(zone);
       const std::span<const glm::dvec2> ring =

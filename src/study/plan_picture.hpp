@@ -1,9 +1,9 @@
 // A scenario's ground from above, as SVG.
 #pragma once
 
-#include "scene/scenario.hpp"
-#include "study/chronicle.hpp"
+#include "scenario/scenario.hpp"
 #include "study/page.hpp"
+#include "study/run_recorder.hpp"
 
 namespace throng::study {
 

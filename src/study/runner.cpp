@@ -3,8 +3,8 @@
 #include <atomic>
 #include <future>
 
-#include "kernels/cpu/host_limits.hpp"
-#include "params/problems.hpp"
+#include "base/problems.hpp"
+#include "kernels/backend/cpu/host_limits.hpp"
 
 namespace throng::study {
 namespace {
@@ -23,9 +23,9 @@ size_t worker_count(const std::vector<Job>& jobs, const BackendChoice& choice) {
   const size_t room = std::min(backend->room(), usable_memory());
   for (size_t job = 0; job < jobs.size(); ++job) {
     if (const Scenario& scenario = jobs[job].one->scenario; job == 0 || jobs[job].one != jobs[job - 1].one) {
-      const Tables tables(scenario, Heritage::of(scenario));
-      workers = std::min<size_t>({workers, room / 4 / Simulation::bytes_needed(tables),
-                                  backend->on_gpu() ? kFillsAGpu / (tables.planned + 1) + 1 : workers});
+      const std::shared_ptr<const SceneView> scene = compile_scene(scenario);
+      workers = std::min<size_t>({workers, room / 4 / Simulation::bytes_needed(*scene),
+                                  backend->on_gpu() ? kFillsAGpu / (scene->planned + 1) + 1 : workers});
     }
   }
   return std::clamp<size_t>(workers, 1, jobs.size());
@@ -45,7 +45,11 @@ class Pool {
         Record record;
         try {
           const Scenario seeded = one->scenario.edited({{"seed", seed}});
-          simulation ? simulation->restart(seeded) : static_cast<void>(simulation.emplace(seeded, backend));
+          if (simulation) {
+            simulation->restart(seeded);
+          } else {
+            simulation.emplace(seeded, backend);
+          }
           record = run(*simulation, share);
         } catch (const MemoryRefusal&) {
           throw;  // it says nothing of the run, which the next start tries again
@@ -68,19 +72,19 @@ class Pool {
 
  private:
   Record run(Simulation& simulation, std::atomic<double>& share) const {
-    const auto planned = static_cast<double>(std::max<uint64_t>(simulation.tables()->planned, 1));
-    Chronicle chronicle(simulation);
+    const auto planned = static_cast<double>(std::max<uint64_t>(simulation.scene()->planned, 1));
+    RunRecorder recorder(simulation);
     while (simulation.step() < simulation.last_step() && !simulation.halted() && !failed_) {
       simulation.advance(
-          std::min({chronicle.next_step(), simulation.last_step(), simulation.after_next_event()}) -
+          std::min({recorder.next_step(), simulation.last_step(), simulation.after_next_event()}) -
           simulation.step());
-      chronicle.note(simulation);
+      recorder.note(simulation);
       share = std::clamp(1 - simulation.count() / planned,
                          static_cast<double>(simulation.step()) /
                              static_cast<double>(std::max(simulation.last_step(), simulation.step())),
                          1.0);
     }
-    return chronicle.finish(simulation);
+    return recorder.finish(simulation);
   }
 
   const std::vector<Job>& jobs_;

@@ -2,18 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <numeric>
 
 namespace throng::study {
 namespace {
 
-/// The 97.5 % point. Past the table, Abramowitz and Stegun's series 26.7.5 is right to 1e-3.
+/// The 97.5 % point.
 double student_t(size_t freedom) {
-  constexpr std::array kFirst = {12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469};
-  const double x = 1 / static_cast<double>(freedom);
-  return freedom <= kFirst.size() ? kFirst[freedom - 1]
-                                  : 1.959964 + x * (2.372272 + x * (2.822499 + x * (2.555850 + x * 1.589534)));
+  return boost::math::quantile(boost::math::students_t(static_cast<double>(freedom)), 0.975);
 }
 
 }  // namespace

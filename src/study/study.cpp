@@ -6,12 +6,12 @@
 #include <numeric>
 #include <set>
 
+#include "base/problems.hpp"
+#include "base/resources.hpp"
+#include "base/version.hpp"
 #include "kernels/core/random.hpp"
-#include "params/problems.hpp"
 #include "params/reflect.hpp"
-#include "params/resources.hpp"
-#include "params/version.hpp"
-#include "scene/shipped.hpp"
+#include "scenario/shipped.hpp"
 
 namespace throng::study {
 namespace {

@@ -1,7 +1,7 @@
 // A study: a base scenario, variants of it, conditions and grids of values to try each under, and seeds.
 #pragma once
 
-#include "scene/scenario.hpp"
+#include "scenario/scenario.hpp"
 
 namespace throng::study {
 

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <ranges>
 #include <set>
 
+#include "base/version.hpp"
+#include "compile/scene_view.hpp"
 #include "params/reflect.hpp"
-#include "params/version.hpp"
 #include "render/color_scale.hpp"
-#include "scene/tables.hpp"
 #include "study/chart.hpp"
 #include "study/plan_picture.hpp"
 #include "study/results.hpp"
@@ -19,22 +20,25 @@ using Style = Chart::Style;
 
 constexpr size_t kMostPictured = 12;  // cases
 
-std::string range_text(const Distribution& values, const char* unit) {
-  return values.min == values.max ? fmt::format("{:.3g} {}", values.min, unit)
-                                  : fmt::format("{:.3g} to {:.3g} {}", values.min, values.max, unit);
+/// `values` is a number, or a distribution with its limits.
+std::string range_text(const Json& values, const char* unit) {
+  return values.is_number() ? fmt::format("{:.3g} {}", values.get<double>(), unit)
+                            : fmt::format("{:.3g} to {:.3g} {}", values["min"].get<double>(),
+                                          values["max"].get<double>(), unit);
 }
 
-std::string describe_crowd(const Crowd& crowd) {
-  std::string text = fmt::format("“{}”: {} of radius {} and mass {}", crowd.name, crowd.size(),
-                                 range_text(crowd.radius, "m"), range_text(crowd.mass, "kg"));
-  if (const Walk& walk = crowd.walk; walk.enabled) {
+/// `crowd` has all its defaults filled in.
+std::string describe_crowd(const Json& crowd) {
+  std::string text = fmt::format("“{}”: {} of radius {} and mass {}", crowd["name"].get<std::string>(),
+                                 crowd["count"].get<uint32_t>(), range_text(crowd["radius"], "m"),
+                                 range_text(crowd["mass"], "kg"));
+  if (const Json& walk = crowd["walk"]; walk["enabled"] == true) {
     text += fmt::format("; the {} walking preset, free speed {}, reaction delay {}, urgency {:g}",
-                        choices(walk.preset)[static_cast<size_t>(walk.preset)], range_text(walk.speed, "m/s"),
-                        range_text(walk.delay, "s"), walk.urgency);
-    if (walk.goal && walk.goal->zones.size() > 1) {
-      text += fmt::format("; they take the {} of {} exits",
-                          choices(walk.goal->choose)[static_cast<size_t>(walk.goal->choose)],
-                          walk.goal->zones.size());
+                        walk["preset"].get<std::string>(), range_text(walk["speed"], "m/s"),
+                        range_text(walk["delay"], "s"), walk["urgency"].get<double>());
+    if (const Json& goal = walk["goal"]; !goal.is_null() && goal["zones"].size() > 1) {
+      text += fmt::format("; they take the {} of {} exits", goal["choose"].get<std::string>(),
+                          goal["zones"].size());
     }
   }
   return text + ".";
@@ -45,12 +49,14 @@ std::vector<std::string> describe_events(const std::vector<Case>& cases, size_t 
   std::vector<std::string> sentences;
   std::map<std::string, std::set<std::string>> having;
   for (const Case& one : cases) {
-    const std::vector<Event>& events = one.scenario.settings().events;
-    for (const Event& event : std::span(events).first(std::min(events.size(), most))) {
+    const SharedList<Event>& events = one.scenario.settings().events;
+    for (const Event& event : events | std::views::take(most)) {
       const std::string sentence = fmt::format(
           "At {:g} s, {} {} {}", event.at.value_or(0), event.set,
           event.over > 0 ? fmt::format("goes in {:g} s to", event.over) : "becomes", excerpt(event.to));
-      having.contains(sentence) ? void() : sentences.push_back(sentence);
+      if (!having.contains(sentence)) {
+        sentences.push_back(sentence);
+      }
       having[sentence].insert(one.label());
     }
   }
@@ -134,8 +140,7 @@ class StudyReport {
     add_maps("Time above 4 people per m²", &Outcome::crowded_time, "s", 10);
     add_assumptions();
     page_.heading("Limits of the model");
-    page_.list(model_limits(
-        std::ranges::any_of(base().crowds, [](const Crowd& crowd) { return crowd.walk.enabled; })));
+    page_.list(model_limits(base().anyone_walks()));
     return page_.finish();
   }
 
@@ -374,8 +379,9 @@ class StudyReport {
       items.push_back(
           fmt::format("In place of what the scenario's file says, {} = {}.", edit.path, excerpt(edit.value)));
     }
-    std::ranges::transform(std::span(base().crowds).first(std::min(base().crowds.size(), kMostListed)),
-                           std::back_inserter(items), describe_crowd);
+    for (size_t crowd = 0; crowd < std::min(base().crowds.size(), kMostListed); ++crowd) {
+      items.push_back(describe_crowd(dump_crowd(base(), crowd)));
+    }
     std::ranges::copy(describe_events(study_.cases, kMostListed), std::back_inserter(items));
     items.push_back(fmt::format("Steps of {:g} s, for at most {:g} s.", base().time_step, base().duration));
     page_.heading("Assumptions");

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "params/version.hpp"
+#include "base/version.hpp"
 #include "study/chart.hpp"
 #include "study/results.hpp"
 

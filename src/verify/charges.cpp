@@ -94,7 +94,7 @@ void drift(Bench& bench) {
                                             {{"time_step", kTurn / 1000}}));
   simulation->advance(10'000);
   for (const Particle& particle : simulation->particles()) {
-    const std::string& name = simulation->scenario().settings().crowds[particle.crowd].name;
+    const std::string name = simulation->scenario().settings().crowd_basics()[particle.crowd].name;
     bench.expect_near(name + ", mean velocity along x", particle.position.x / simulation->time(), 0.1, 0.0005);
     bench.expect_near(name + ", mean velocity along y", particle.position.y / simulation->time(), 0, 0.0005);
   }

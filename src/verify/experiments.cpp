@@ -1,8 +1,8 @@
 // The `measured` preset against laboratory runs. docs/verification.md describes the data folder.
 #include <fmt/format.h>
 
-#include "params/problems.hpp"
-#include "scene/table_file.hpp"
+#include "base/problems.hpp"
+#include "import/table_file.hpp"
 #include "verify/cases.hpp"
 
 namespace throng::verify {

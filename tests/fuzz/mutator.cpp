@@ -1,7 +1,7 @@
 // Most changes to the bytes of JSON or CBOR only break the syntax. These change one value in the tree instead.
 #include <random>
 
-#include "params/json.hpp"
+#include "base/json.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);

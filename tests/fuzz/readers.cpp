@@ -4,8 +4,9 @@
 
 #include <cstdlib>
 
-#include "params/problems.hpp"
-#include "scene/dxf_file.hpp"
+#include "base/problems.hpp"
+#include "compile/compiled_scene.hpp"
+#include "import/dxf_file.hpp"
 #include "sim/choose_backend.hpp"
 #include "sim/simulation.hpp"
 
@@ -13,23 +14,25 @@ namespace throng {
 namespace {
 
 /// Larger scenes find nothing more, and take seconds.
-bool is_small(const Tables& tables) {
-  return Simulation::bytes_needed(tables) < 20'000'000 && (tables.planned + tables.weave->homes.size() + 10) *
-                                                                  tables.params.substeps *
-                                                                  std::max(tables.params.springs.turns, 1U) <
-                                                              20'000;
+bool is_small(const CompiledScene& scene) {
+  return Simulation::bytes_needed(scene) < 20'000'000 && (scene.planned + scene.topology->homes.size() + 10) *
+                                                                 scene.params.substeps *
+                                                                 std::max(scene.params.springs.substeps, 1U) <
+                                                             20'000;
 }
 
 template <class Start>
-void run_briefly(const Start& start, const Tables& tables) {
-  if (is_small(tables)) {
+void run_briefly(const Start& start, const CompiledScene& scene) {
+  if (is_small(scene)) {
     Simulation simulation(start, BackendChoice{"cpu", 1}.make());
     simulation.advance(3);
     static_cast<void>(to_json(simulation.summary()));
   }
 }
 
-void run_briefly(const Scenario& scenario) { run_briefly(scenario, Tables(scenario, Heritage::of(scenario))); }
+void run_briefly(const Scenario& scenario) {
+  run_briefly(scenario, CompiledScene(scenario, RunInvariants::of(scenario)));
+}
 
 /// A small scene with these keys, which name the file.
 void run_with_file(const char* keys, const char* name, const std::string& bytes) {
@@ -45,7 +48,7 @@ void try_snapshot(const std::string& bytes) {
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
   packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
   const Snapshot snapshot = Snapshot::parse("THRONGSN" + packed, "fuzz.snapshot");
-  run_briefly(snapshot, Tables(snapshot.scenario, snapshot.heritage));
+  run_briefly(snapshot, CompiledScene(snapshot.scenario, snapshot.invariants));
 }
 
 void try_csv(const std::string& bytes) {

@@ -1,7 +1,7 @@
 #include <numbers>
 
-#include "scene/file_notes.hpp"
-#include "scene/text_lines.hpp"
+#include "import/text_lines.hpp"
+#include "scenario/file_notes.hpp"
 #include "support.hpp"
 
 namespace throng::test {
@@ -91,7 +91,7 @@ constexpr const char* kSiren = R"({ "world": { "min": [-100, -100, -100], "max":
 
 TEST_P(Beacons, LevelsFollowDistanceBearingTiltAndPattern) {
   const auto run = start(kSiren, {}, {{"a.az", "0\n0 1\n90 0.1\n180 1\n"}});
-  const auto level = [&](uint32_t id) { return run->portray(id)->level; };
+  const auto level = [&](uint32_t id) { return run->inspect(id)->level.value(); };
   EXPECT_NEAR(level(0), 70, 0.01);
   EXPECT_NEAR(level(4), 90 - 20 * std::log10(50), 0.01);
   run->apply({{"beacons.b.pattern", "dipole"}});
@@ -106,6 +106,17 @@ TEST_P(Beacons, LevelsFollowDistanceBearingTiltAndPattern) {
   EXPECT_NEAR(level(1), 50, 0.01);
   run->apply({{"beacons.c", {{"position", {0, 20, 0}}, {"level", 90}}}});
   EXPECT_NEAR(level(0), 73.01, 0.01);
+}
+
+TEST_P(Beacons, AConeOfAnyWidthIsThreeDecibelsDownAtItsRimAndTakesNoTable) {
+  const auto run = start(kSiren, {{"beacons.b.pattern", "cone"}});
+  for (const double width : {1.0, 2.5, 33.3, 170.0}) {
+    for (const auto& [off_axis, loss] : {std::pair(0.5, 3), {-0.5, 3}, {1.0, 12}}) {
+      run->apply({{"beacons.b.beam_width", width}, {"beacons.b.bearing", off_axis * width}});
+      EXPECT_NEAR(run->inspect(0)->level.value(), 70 - loss, 0.01) << width;
+    }
+    EXPECT_LT(Simulation::bytes_needed(*run->scene()), kGainRows * kGainColumns);
+  }
 }
 
 TEST_P(Beacons, AttractAndRepelInProportionToTheLevel) {

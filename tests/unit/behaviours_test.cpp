@@ -6,7 +6,7 @@ namespace throng::test {
 namespace {
 
 TEST(ASetOfBehaviours, TakesTheKeysOfEachAndNeedsWhatThoseInUseNeed) {
-  BehaviourSet<FluidBehaviour, AlignBehaviour> behaviours;
+  BehaviourSet<FluidBehaviour, AlignSystem::Behaviour> behaviours;
   EXPECT_THAT(describe(behaviours).keys(), testing::ElementsAre("fluid", "align"));
   EXPECT_EQ(behaviours.needs().features, 0);
   EXPECT_EQ(behaviours.needs().range, 0);
@@ -15,6 +15,21 @@ TEST(ASetOfBehaviours, TakesTheKeysOfEachAndNeedsWhatThoseInUseNeed) {
   EXPECT_EQ(behaviours.needs().features, feature::kFluid | feature::kOther);
   EXPECT_EQ(behaviours.needs().range, 7);
   EXPECT_EQ(behaviours.needs().rate, 8);
+}
+
+TEST(Intents, TheHighestPriorityWinsInWhateverOrderTheyAreOffered) {
+  std::array priorities = {Priority::hold_ground, Priority::walk, Priority::fight, Priority::flee};
+  for (size_t offered = 1; offered <= priorities.size(); ++offered) {
+    const Priority highest = priorities[offered - 1];
+    do {
+      Motion<2> motion;
+      for (const Priority priority : std::span(priorities).first(offered)) {
+        motion.offer({.priority = priority, .velocity = Vec2(static_cast<float>(priority)), .rate = 1});
+      }
+      EXPECT_EQ(motion.intent.priority, highest);
+      EXPECT_EQ(motion.intent.velocity.x, static_cast<float>(highest));
+    } while (std::next_permutation(priorities.begin(), priorities.begin() + offered));
+  }
 }
 
 }  // namespace

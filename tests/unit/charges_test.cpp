@@ -1,4 +1,4 @@
-#include "scene/shipped.hpp"
+#include "scenario/shipped.hpp"
 #include "support.hpp"
 
 namespace throng::test {
@@ -88,9 +88,9 @@ TEST_P(Charges, ADropHangsStillWhereFieldAndGravityCancel) {
 TEST_P(Charges, OneAloneNeedsNoSubstepsForAnEncounter) {
   const auto run = start(R"({ "world": { "min": [0, 0], "max": [9, 9], "magnetic_field": [0, 0, 1] },
     "crowds": [{ "mass": 1, "charge": 1, "contact": false, "spawn": { "points": [[4, 4]] } }] })");
-  EXPECT_EQ(run->tables()->pace.substeps, 1);
+  EXPECT_EQ(run->compiled().step_plan.substeps, 1);
   run->apply({{"crowds.0.spawn.points", Json::parse("[[4, 4], [5, 5]]")}});
-  EXPECT_GT(run->tables()->pace.substeps, 1);
+  EXPECT_GT(run->compiled().step_plan.substeps, 1);
 }
 
 TEST_P(Charges, ThoseAtOnePointPartAtBoundedSpeed) {

@@ -1,6 +1,6 @@
 // By NVIDIA's guide "CUDA Compatibility". Driver 470 is for CUDA 11.4, 535 for 12.2, 550 for 12.4 and 580
 // for 13.0.
-#include "kernels/cuda/compatibility.hpp"
+#include "kernels/backend/cuda/compatibility.hpp"
 #include "support.hpp"
 
 namespace throng::test {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "params/json.hpp"
+#include "base/json.hpp"
 
 namespace throng::test {
 

@@ -1,6 +1,6 @@
-#include "params/progress.hpp"
-#include "scene/events.hpp"
-#include "scene/shipped.hpp"
+#include "base/progress.hpp"
+#include "scenario/events.hpp"
+#include "scenario/shipped.hpp"
 #include "sim/fit_scene.hpp"
 #include "sim/timeline.hpp"
 #include "support.hpp"
@@ -46,8 +46,8 @@ TEST_P(Directing, TheRayPicksTheNearestParticleThatIsShown) {
   EXPECT_EQ(run->pick(ray, {}), 1);
   EXPECT_EQ(run->pick(ray, {1, 0}), 3);
   EXPECT_EQ(run->pick({{-8, 0, 0}, {0, 1, 0}, 0.1F}, {}), std::nullopt);
-  EXPECT_EQ(run->portray(2)->position, Vec3(1, 0.5, 0));
-  EXPECT_EQ(run->portray(4), std::nullopt);
+  EXPECT_EQ(run->inspect(2)->position, Vec3(1, 0.5, 0));
+  EXPECT_EQ(run->inspect(4), std::nullopt);
 }
 
 TEST_P(Directing, APerformanceIsUndoneAndRedone) {
@@ -104,13 +104,13 @@ TEST_P(Directing, ALongerDurationLetsLaterEventsHappen) {
   timeline.edit({"crowds.late.mass", 7});
   timeline.restart();
   timeline.advance(251);
-  EXPECT_EQ(timeline.simulation().scenario().settings().crowds.at(1).mass.mean, 7);
+  EXPECT_EQ(timeline.simulation().scenario().settings().crowds[1].mass.mean, 7);
 }
 
 TEST_P(Directing, EventsFollowTheirCrowdOrGoWithIt) {
   Timeline timeline(Scenario(scene(kLatecomers, {{"duration", 9}})), backend());
   timeline.edit({"crowds.a.name", "St. John"});
-  EXPECT_EQ(timeline.start().settings().events.at(1).set, "crowds.St. John.mass");
+  EXPECT_EQ(timeline.start().settings().events[1].set, "crowds.St. John.mass");
   timeline.advance(5);
   timeline.edit({"crowds.St. John", nullptr});
   const Scenario saved = Scenario::parse(without_spoilt_events(timeline.script()).text_for("a.json"), "a.json");
@@ -191,8 +191,8 @@ TEST_P(Directing, WhatAnEventAddsCanBeRenamed) {
   timeline.edit({"crowds.late.mass", 7});
   timeline.edit({"crowds.late.name", "tardy"});
   timeline.advance(200);
-  EXPECT_EQ(timeline.simulation().scenario().settings().crowds.at(1).name, "tardy");
-  EXPECT_EQ(timeline.simulation().scenario().settings().crowds.at(1).mass.mean, 7);
+  EXPECT_EQ(timeline.simulation().scenario().settings().crowds[1].name, "tardy");
+  EXPECT_EQ(timeline.simulation().scenario().settings().crowds[1].mass.mean, 7);
   timeline.edit({"zones.new", {{"box", {{0, 0}, {1, 1}}}}});
   EXPECT_THAT(refusal([&] { timeline.edit({"zones.out.name", "new"}); }), HasSubstr("is taken"));
 }
@@ -226,7 +226,7 @@ TEST(PairOverrides, FollowTheirCrowds) {
     "pairs": [{ "between": ["a", "b"], "spring": 1 }, { "between": ["b", "b"], "spring": 2 }] })"));
   EXPECT_THAT(scenario.edited({{"crowds.a.name", "c"}}).settings().pairs[0].between,
               testing::ElementsAre("c", "b"));
-  EXPECT_EQ(scenario.edited({{"crowds.a", nullptr}}).settings().pairs.at(0).spring, 2);
+  EXPECT_EQ(scenario.edited({{"crowds.a", nullptr}}).settings().pairs[0].spring, 2);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <bit>
 #include <numbers>
 
+#include "import/text_lines.hpp"
 #include "plan_support.hpp"
-#include "scene/text_lines.hpp"
 
 namespace throng::test {
 namespace {

@@ -157,7 +157,7 @@ TEST_P(Flight, TheWarningOfTooManySubstepsNamesTheirCause) {
               testing::ElementsAre(AllOf(HasSubstr("world.softening"), testing::Not(HasSubstr("stiffest")))));
   const auto mended = start(kPlanets, {{"world.softening", 0}});
   EXPECT_THAT(mended->summary().warnings, testing::IsEmpty());
-  EXPECT_EQ(mended->tables()->params.substeps, 1);
+  EXPECT_EQ(mended->compiled().params.substeps, 1);
   EXPECT_THAT(start(kDrop, {{"crowds.ball.contact", {{"spring", 1e9}}}})->summary().warnings,
               Contains(HasSubstr("stiffest crowd, \"ball\"")));
   EXPECT_THAT(

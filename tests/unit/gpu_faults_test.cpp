@@ -1,4 +1,4 @@
-#include "kernels/gl_bridge.hpp"
+#include "kernels/backend/gl_bridge.hpp"
 #include "sim/session.hpp"
 #include "sticky_error.hpp"
 #include "support.hpp"

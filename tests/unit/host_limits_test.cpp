@@ -1,5 +1,5 @@
 // The files' formats are those of the kernel's manuals: cgroup-v2.rst, cgroup-v1/memory.rst and sched-bwc.rst.
-#include "kernels/cpu/host_limits.hpp"
+#include "kernels/backend/cpu/host_limits.hpp"
 
 #include <fstream>
 

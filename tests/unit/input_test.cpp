@@ -1,6 +1,6 @@
+#include "import/table_file.hpp"
 #include "output/csv.hpp"
-#include "scene/shipped.hpp"
-#include "scene/table_file.hpp"
+#include "scenario/shipped.hpp"
 #include "support.hpp"
 
 namespace throng::test {

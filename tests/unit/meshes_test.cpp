@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "scene/weave.hpp"
+#include "kernels/systems/soft_bodies/compile/topology.hpp"
 #include "support.hpp"
 
 namespace throng::test {
@@ -164,8 +164,8 @@ TEST(MeshFiles, ABackFaceHidesNoBorder) {
     const Scenario scenario(
         scene(R"({ "world": { "min": [0, 0], "max": [2, 2] }, "meshes": [{ "file": "a.obj" }] })"), "test.json",
         {{"a.obj", cloth + more_faces}});
-    const Weave weave(scenario, glm::dvec3(0.0));
-    return weave.border(weave.pieces[0]);
+    const SoftBodyTopology topology(scenario, glm::dvec3(0.0));
+    return topology.border(topology.pieces[0]);
   };
   const auto all_but_the_centre = testing::ElementsAre(0, 1, 3, 4, 5, 6, 7, 8);
   EXPECT_THAT(border_of(0.5, "f 1 4 5 2"), all_but_the_centre);

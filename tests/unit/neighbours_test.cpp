@@ -90,7 +90,7 @@ TEST_P(Neighbours, AVastSparseWorldTakesLittleMemory) {
   const auto run = start(
       R"({ "world": { "min": [0, 0, 0], "max": [1e4, 1e4, 1e4] }, "crowds": [{ "count": 1000, "radius": 0.01 }] })");
   run->advance(2);
-  EXPECT_LT(Simulation::bytes_needed(*run->tables()), 1U << 20U);
+  EXPECT_LT(Simulation::bytes_needed(*run->scene()), 1U << 20U);
   EXPECT_EQ(run->summary().crowds[0].alive, 1000);
 }
 
@@ -127,8 +127,8 @@ TEST_P(Neighbours, AFewLargeBodiesAmongSmallOnesFeelEveryContact) {
         }
       }
       Simulation run(Scenario(document), backend().make());
-      EXPECT_EQ(run.tables()->params.grid.level_count, 2);
-      EXPECT_EQ(run.tables()->params.grid.borne_rows > 0, radius > 1);
+      EXPECT_EQ(run.compiled().params.grid.level_count, 2);
+      EXPECT_EQ(run.compiled().params.grid.contact_rows > 0, radius > 1);
       const std::vector<Particle> before = run.particles();
       run.advance(1);
       for (const Particle& own : run.particles()) {

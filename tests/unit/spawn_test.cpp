@@ -1,4 +1,4 @@
-#include "sim/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 #include "support.hpp"
 
 namespace throng::test {

@@ -8,10 +8,10 @@ THRONG_TEST_SUITE(SoftBodies);
 glm::dvec3 momentum_of(const Simulation& run) {
   glm::dvec3 sum(0.0);
   for (const Particle& particle : run.particles()) {
-    sum += glm::dvec3(particle.velocity * run.tables()->rows[particle.crowd].mass.mean);
+    sum += glm::dvec3(particle.velocity * run.compiled().rows[particle.crowd].mass.mean);
   }
   for (const Particle& vertex : run.vertices()) {
-    sum += glm::dvec3(vertex.velocity / run.tables()->springs.parts[vertex.crowd].inverse_mass);
+    sum += glm::dvec3(vertex.velocity / run.compiled().springs.parts[vertex.crowd].inverse_mass);
   }
   return sum;
 }

@@ -6,8 +6,9 @@
 
 #include <glm/glm.hpp>
 
-#include "kernels/backends.hpp"
-#include "params/problems.hpp"
+#include "base/problems.hpp"
+#include "compile/compiled_scene.hpp"
+#include "kernels/backend/backends.hpp"
 #include "verify/bench.hpp"
 
 namespace throng::test {

@@ -175,7 +175,7 @@ TEST_P(Walking, TheMapShowsTheDensity) {
   const auto run = start(R"({ "world": { "min": [0, 0], "max": [40, 20] }, "crowds": [
     { "count": 2000, "fixed": true, "spawn": { "box": [[0, 0], [20, 20]], "formation": "grid" }, "walk": true }] })");
   run->advance(150);
-  const Map& layout = run->tables()->params.map;
+  const Map& layout = run->compiled().params.map;
   const std::vector<MapCell> map = run->map();
   const size_t middle_row = static_cast<size_t>(layout.size.y / 2) * layout.size.x;
   EXPECT_NEAR(map[middle_row + layout.size.x / 4].peak_density, 5, 0.2);
@@ -210,7 +210,7 @@ TEST_P(Walking, ATenKilometreWorldKeepsSlowMotionAndTakesLittleMemory) {
                                   {"walk", {{"goal", std::to_string(goal)}}}});
   }
   const auto run = start(document.dump());
-  EXPECT_LT(Simulation::bytes_needed(*run->tables()), 200U << 20U);
+  EXPECT_LT(Simulation::bytes_needed(*run->scene()), 200U << 20U);
   run->advance(4000);
   ASSERT_EQ(run->count(), 1);
   EXPECT_NEAR(run->particles()[0].position.x, 9900.624, 0.005);

@@ -1,0 +1,44 @@
+// What differs between the GPU and the CPU: memory, how a pass is launched, the scan and the sum over all
+// pairs.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "kernels/backend/memory.hpp"
+#include "kernels/backend/pass_handle.hpp"
+
+namespace throng {
+
+struct PairSum;
+
+/// Milliseconds by the passes' labels.
+using PassTimes = std::map<std::string, double>;
+
+/// A processor that runs passes, and its memory.
+class Backend : public Memory {
+ public:
+  /// The processor's name.
+  [[nodiscard]] virtual std::string device() const = 0;
+
+  /// What all later passes see.
+  virtual void set_params(const SimParams& params) = 0;
+
+  /// Calls the pass for each index below `count`. A Launcher does this by the type of the pass.
+  virtual void run(const PassHandle& handle, const void* pass, uint32_t count) = 0;
+
+  /// The exclusive prefix sum.
+  virtual void scan(const uint32_t* values, uint32_t* sums, uint32_t count) = 0;
+
+  /// Fills `sum.sums`.
+  virtual void sum_pairs(const PairSum& sum) = 0;
+  /// Does `work` that many times. It may be recorded once and replayed until the params change, so
+  /// it must be the same work in every call.
+  virtual void repeat(uint64_t times, const std::function<void()>& work) = 0;
+
+  /// While `times` is set, each pass is waited for and its time added there.
+  virtual void time_passes(PassTimes* times) = 0;
+};
+
+}  // namespace throng

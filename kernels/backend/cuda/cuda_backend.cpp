@@ -1,0 +1,294 @@
+#include <bitset>
+#include <mutex>
+#include <set>
+
+#include "kernels/backend/backend.hpp"
+#include "kernels/backend/backends.hpp"
+#include "kernels/backend/cuda/all_pairs.hpp"
+#include "kernels/backend/cuda/errors.hpp"
+#include "kernels/backend/cuda/kernel.hpp"
+#include "kernels/backend/cuda/one_block.hpp"
+#include "kernels/backend/cuda/scan.hpp"
+
+namespace throng {
+namespace {
+
+using cuda::check;
+
+template <auto Destroy>
+struct Destroyer {
+  void operator()(auto* handle) const { Destroy(handle); }
+};
+
+/// Owns a CUDA handle, which is a pointer to an opaque struct.
+template <class Handle, auto Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
+
+/// One simulation's place in the constant-memory array of SimParams.
+class ParamsSlot {
+ public:
+  ParamsSlot() {
+    const std::scoped_lock lock(mutex);
+    while (index_ < CudaKernel::kSlots && taken[index_]) {
+      ++index_;
+    }
+    if (index_ == CudaKernel::kSlots) {
+      throw DeviceError("more than " + std::to_string(CudaKernel::kSlots) + " simulations on the GPU at once");
+    }
+    taken[index_] = true;
+  }
+  ParamsSlot(const ParamsSlot&) = delete;
+  ParamsSlot& operator=(const ParamsSlot&) = delete;
+  ~ParamsSlot() {
+    const std::scoped_lock lock(mutex);
+    taken[index_] = false;
+  }
+  [[nodiscard]] int index() const { return index_; }
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::bitset<CudaKernel::kSlots> taken;
+  int index_ = 0;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int device) : device_(device) {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    stream_.reset(stream);
+  }
+  CudaBackend(const CudaBackend&) = delete;
+  CudaBackend& operator=(const CudaBackend&) = delete;
+  ~CudaBackend() override { cudaStreamSynchronize(stream()); }
+
+  std::byte* allocate(size_t row_bytes, size_t rows, size_t& pitch) override {
+    void* block = nullptr;
+    pitch = row_bytes;
+    check(rows == 1 ? cudaMalloc(&block, row_bytes) : cudaMallocPitch(&block, &pitch, row_bytes, rows),
+          "allocate memory");
+    clear(block, pitch * rows);
+    return static_cast<std::byte*>(block);
+  }
+  void release(std::byte* block) noexcept override {
+    cudaStreamSynchronize(stream());
+    cudaFree(block);
+  }
+  void upload(void* to, const void* from, size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copy to the GPU");
+  }
+  void upload_rows(void* to, size_t pitch, const void* from, size_t row_bytes, size_t rows) override {
+    check(cudaMemcpy2DAsync(to, pitch, from, row_bytes, row_bytes, rows, cudaMemcpyHostToDevice, stream()),
+          "copy to the GPU");
+  }
+  void download(void* to, const void* from, size_t bytes) override {
+    finish();  // else the copy does the waiting, and holds up the other threads
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
+    finish();
+  }
+  void copy(void* to, const void* from, size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copy on the GPU");
+  }
+  void clear(void* block, size_t bytes) override {
+    check(cudaMemsetAsync(block, 0, bytes, stream()), "clear memory");
+  }
+  void finish() override { check(cudaStreamSynchronize(stream()), "finish the GPU's work"); }
+
+  [[nodiscard]] size_t room() const override {
+    size_t free = 0;
+    size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "ask for the free memory");
+    return free;
+  }
+  [[nodiscard]] bool on_gpu() const override { return true; }
+  [[nodiscard]] std::string device() const override {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, device_), "ask for the GPU's name");
+    return properties.name;
+  }
+
+  void set_params(const SimParams& params) override {
+    graphs_.clear();
+    launches_in_work_ = 0;
+    params_ = params;
+    sequence_.reset();
+    modules_with_params_.clear();
+  }
+
+  void run(const PassHandle& handle, const void* pass, uint32_t count) override {
+    if (noting_ != nullptr) {
+      noting_->add(handle, pass, count);
+    } else if (count > 0) {
+      if (modules_with_params_.insert(handle.cuda->upload_params).second) {
+        check(handle.cuda->upload_params(slot_.index(), params_, stream()), "upload the parameters");
+      }
+      timed(handle.label,
+            [&] { check(handle.cuda->launch(slot_.index(), pass, count, stream()), "launch a kernel"); });
+    }
+  }
+
+  void scan(const uint32_t* values, uint32_t* sums, uint32_t count) override {
+    if (noting_ != nullptr) {
+      noting_->add({kNone, count, 0, values, sums});
+      return;
+    }
+    size_t bytes = 0;
+    check(cuda::scan(nullptr, bytes, values, sums, count, stream()), "plan a scan");
+    scratch_.resize(std::max(bytes, scratch_.size()));
+    timed("sort", [&] { check(cuda::scan(scratch_.data(), bytes, values, sums, count, stream()), "scan"); });
+  }
+
+  void sum_pairs(const PairSum& sum) override {
+    if (noting_ != nullptr) {
+      noting_->fits = false;
+      return;
+    }
+    // About 15 ms a launch on any GPU, where a desktop's watchdog allows seconds.
+    constexpr uint64_t kInteractionsPerProcessor = uint64_t{1} << 28U;
+    int processors = 0;
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device_),
+          "ask for the GPU's size");
+    timed(PairSum::kLabel, [&] {
+      check(cuda::sum_pairs(sum, processors * kInteractionsPerProcessor, stream()), "launch a kernel");
+    });
+  }
+
+  void repeat(uint64_t times, const std::function<void()>& work) override {
+    if (params_.is_small && !sequence_) {
+      noting_ = &sequence_.emplace();
+      work();
+      noting_ = nullptr;
+    }
+    if (sequence_ && sequence_->fits) {
+      repeat_in_one_block(times, *sequence_);
+    } else {
+      repeat_as_graphs(times, work);
+    }
+  }
+
+  void time_passes(PassTimes* times) override { times_ = times; }
+
+ private:
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  void repeat_in_one_block(uint64_t times, const cuda::PassSequence& sequence) {
+    constexpr uint64_t kLongestLaunch = 256;
+    for (uint64_t done = 0; done < times; done += kLongestLaunch) {
+      const auto length = static_cast<uint32_t>(std::min(times - done, kLongestLaunch));
+      timed("substeps in one block",
+            [&] { check(sequence.run(params_, length, stream()), "launch a kernel"); });
+    }
+  }
+
+  void repeat_as_graphs(uint64_t times, const std::function<void()>& work) {
+    constexpr uint64_t kLongestGraph = 32;
+    constexpr uint64_t kMostLaunches = 1024;
+    while (times > 0) {
+      uint64_t length = 1;
+      if (launches_in_work_ == 0 || times_ != nullptr) {
+        // The first go after a change is plain, since it may allocate and upload.
+        const uint64_t before = launches_;
+        work();
+        launches_in_work_ = launches_ - before + 1;
+      } else {
+        length = std::min({times, kLongestGraph, kMostLaunches / launches_in_work_ + 1});
+        check(cudaGraphLaunch(graph(length, work), stream()), "launch a graph");
+      }
+      times -= length;
+    }
+  }
+
+  cudaGraphExec_t graph(uint64_t length, const std::function<void()>& work) {
+    auto& ready = graphs_[length];
+    if (!ready) {
+      check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal), "record a graph");
+      for (uint64_t done = 0; done < length; ++done) {
+        work();
+      }
+      cudaGraph_t recorded = nullptr;
+      check(cudaStreamEndCapture(stream(), &recorded), "record a graph");
+      const Owned<cudaGraph_t, cudaGraphDestroy> owner(recorded);
+      cudaGraphExec_t executable = nullptr;
+      check(cudaGraphInstantiateWithFlags(&executable, recorded, 0), "build a graph");
+      ready.reset(executable);
+    }
+    return ready.get();
+  }
+
+  Owned<cudaEvent_t, cudaEventDestroy> record_event() {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "create an event");
+    Owned<cudaEvent_t, cudaEventDestroy> owner(event);
+    check(cudaEventRecord(event, stream()), "record an event");
+    return owner;
+  }
+
+  template <class Work>
+  void timed(const char* label, Work&& work) {
+    ++launches_;
+    if (times_ == nullptr) {
+      work();
+      return;
+    }
+    const auto start = record_event();
+    work();
+    const auto stop = record_event();
+    finish();
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
+    (*times_)[label] += milliseconds;
+  }
+
+  int device_;
+  ParamsSlot slot_;
+  Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs_;
+  Array<std::byte> scratch_{*this};
+  PassTimes* times_ = nullptr;
+  SimParams params_;
+  std::set<CudaKernel::UploadParams> modules_with_params_;  ///< each gets them before its first launch
+  std::optional<cuda::PassSequence> sequence_;
+  cuda::PassSequence* noting_ = nullptr;  ///< while set, work is noted there and not done
+
+  uint64_t launches_ = 0;
+  uint64_t launches_in_work_ = 0;  ///< 0 until `repeat` has seen it
+};
+
+}  // namespace
+
+std::string cuda_driver() {
+  const cuda::Versions versions = cuda::installed_versions();
+  if (!versions.are_compatible()) {
+    throw DeviceError(cuda::explain(cudaErrorInsufficientDriver));
+  }
+  return versions.describe();
+}
+
+std::optional<std::string> cuda_obstacle(int device) {
+  // Streams share 8 hardware queues unless the driver is told otherwise, before its first call.
+  static const int more_queues = setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  static_cast<void>(more_queues);
+  int devices = 0;
+  cudaError_t error = cudaGetDeviceCount(&devices);
+  if (error == cudaSuccess) {
+    error = cudaSetDevice(device % devices);  // or the probe would open the first, which may be another rank's
+  }
+  if (error == cudaSuccess) {
+    error = cuda::probe_kernels();
+  }
+  cudaGetLastError();
+  return error == cudaSuccess ? std::nullopt : std::optional(cuda::explain_at_start(error));
+}
+
+std::shared_ptr<Backend> make_cuda_backend(int device) {
+  if (const auto obstacle = cuda_obstacle(device)) {
+    throw DeviceError("CUDA cannot be used: " + *obstacle);
+  }
+  int devices = 1;
+  check(cudaGetDeviceCount(&devices), "count the GPUs");
+  // A study waits on more threads than there may be cores.
+  check(cudaSetDeviceFlags(cudaDeviceScheduleYield), "set up the GPU");
+  return std::make_shared<CudaBackend>(device % devices);
+}
+
+}  // namespace throng

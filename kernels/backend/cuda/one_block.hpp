@@ -1,0 +1,31 @@
+// Many substeps of a small crowd in one launch of one block. Launches are what such a run costs, and a GPU
+// starts only so many a second, however many runs share it.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "kernels/backend/pass_handle.hpp"
+
+namespace throng::cuda {
+
+/// The passes and scans of one substep, in their order.
+struct PassSequence {
+  struct Item {
+    uint32_t kind;  ///< the pass's index among those compiled for one block, or kNone for a scan
+    uint32_t count;
+    uint32_t pass;  ///< its bytes
+    const uint32_t* values;
+    uint32_t* sums;
+  };
+
+  void add(const PassHandle& handle, const void* pass, uint32_t count);
+  void add(Item item);
+  [[nodiscard]] cudaError_t run(const SimParams& params, uint32_t times, cudaStream_t stream) const;
+
+  static constexpr uint32_t kMostItems = 8;
+  Item items[kMostItems] = {};  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+  uint32_t size = 0;
+  bool fits = true;  ///< whether one block can do all that was added
+};
+
+}  // namespace throng::cuda

@@ -1,0 +1,110 @@
+// Launches passes by their type. The file that launches a pass compiles its code for the CPU.
+#pragma once
+
+#include <stdexcept>
+
+#include "kernels/backend/backend.hpp"
+#include "kernels/core/features.hpp"
+#include "kernels/core/pass.hpp"
+
+namespace throng {
+
+namespace detail {
+
+template <class Pass>
+[[gnu::flatten, gnu::noinline]] void run_range(const void* pass, const SimParams& sim, uint32_t begin,
+                                               uint32_t end) {
+  for (uint32_t index = begin; index < end; ++index) {
+    (*static_cast<const Pass*>(pass))(sim, index);
+  }
+}
+
+template <class Pass>
+[[gnu::flatten, gnu::noinline]] void run_lead(const void* pass, const SimParams& sim, uint32_t begin,
+                                              uint32_t end) {
+  for (uint32_t job = begin; job < end; ++job) {
+    static_cast<const Pass*>(pass)->lead(sim, job);
+  }
+}
+
+template <class Pass>
+PassHandle make_handle(const CudaKernel* cuda) {
+  PassHandle handle{Pass::kLabel, typeid(Pass), sizeof(Pass), 4096, run_range<Pass>, nullptr, nullptr, cuda};
+  if constexpr (requires { Pass::kGrain; }) {
+    handle.grain = Pass::kGrain;
+  }
+  if constexpr (HasLead<Pass>) {
+    handle.lead_jobs = Pass::lead_jobs;
+    handle.run_lead = run_lead<Pass>;
+  }
+  return handle;
+}
+
+/// Whether `Listed` is `Pass` compiled for all the features in `used`, and for as many dimensions.
+template <template <Features> class Pass, class Listed>
+struct CompiledFor {
+  static constexpr bool kIsPass = false;
+};
+
+template <template <Features> class Pass, Features Set>
+struct CompiledFor<Pass, Pass<Set>> {
+  static constexpr bool kIsPass = true;
+  static bool covers(Features used) {
+    return (used & ~Set & ~feature::kApart) == 0 && ((used ^ Set) & feature::k3D) == 0;
+  }
+};
+
+}  // namespace detail
+
+template <class List>
+class Launcher;
+
+/// Runs the passes of one list on a back end.
+template <class... Passes>
+class Launcher<PassList<Passes...>> {
+ public:
+  explicit Launcher(Backend& backend) : backend_(backend) {}
+
+  /// Calls the pass for each index below `count`.
+  template <class Pass>
+  void run(const Pass& pass, uint32_t count) const {
+    static_assert((std::is_same_v<Pass, Passes> || ...), "the pass is missing from its PassList");
+    static const PassHandle handle = detail::make_handle<Pass>(cuda_kernel<Pass>());
+    backend_.run(handle, &pass, count);
+  }
+
+  /// The same, for the first `Pass` in the list that was compiled for the features in `used`.
+  template <template <Features> class Pass, class... Arguments>
+  void run_for(Features used, uint32_t count, const Arguments&... arguments) const {
+    if (!(run_if_it_covers<Pass, Passes>(used, count, arguments...) || ...)) {
+      throw std::logic_error("no pass was compiled for these features");
+    }
+  }
+
+ private:
+  template <class Pass>
+  static const CudaKernel* cuda_kernel() {
+#ifdef THRONG_WITH_CUDA
+    uint32_t index = 0;
+    static_cast<void>(((std::is_same_v<Pass, Passes> || (++index, false)) || ...));
+    return CudaModule<PassList<Passes...>>::kernel(index);
+#else
+    return nullptr;
+#endif
+  }
+
+  template <template <Features> class Pass, class Listed, class... Arguments>
+  [[nodiscard]] bool run_if_it_covers(Features used, uint32_t count, const Arguments&... arguments) const {
+    if constexpr (detail::CompiledFor<Pass, Listed>::kIsPass) {
+      if (detail::CompiledFor<Pass, Listed>::covers(used)) {
+        run(Listed{arguments...}, count);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Backend& backend_;
+};
+
+}  // namespace throng

@@ -1,0 +1,38 @@
+// A run's progress and each crowd's totals, as the device keeps them.
+#pragma once
+
+#include "kernels/core/math.hpp"
+
+namespace throng {
+
+/// Why a run has stopped before its time.
+enum class Halt : uint8_t { none, emptied, stalled, failed };
+
+/// The run's progress. It lives on the device, so that many steps need no word from the host.
+struct Clock {
+  /// In `fault`, it ranks a particle above the neighbours that it has spoilt.
+  static constexpr uint32_t kFaultBeganHere = 1U << 31U;
+  uint64_t step = 0;
+  uint32_t substep = 0;
+  uint32_t count = 0;    ///< particles in `now`
+  uint32_t written = 0;  ///< particles in `next`
+  uint32_t next_id = 0;
+  uint32_t to_come = 0;  ///< particles that sources have yet to release
+  uint32_t fault = 0;    ///< 1 + the id of a particle that went non-finite, or 0
+  uint32_t gone = 0;     ///< particles in `next` that have left, and that no line will count any more
+  bool any_left = false;
+  Halt halt = Halt::none;  ///< once set, passes leave the state alone
+};
+
+/// A crowd's running totals.
+struct Ledger {
+  uint32_t spawned = 0;
+  uint32_t exited = 0;
+  uint32_t last_exit_step = 0;
+  uint32_t peak_load = 0;  ///< N
+  uint32_t next_site = 0;  ///< of a source; of any other crowd, how many were left out for want of room
+  uint32_t reached = 0;    ///< by a beacon
+  double owed = 0;         ///< particles due from its source and not yet released
+};
+
+}  // namespace throng

@@ -1,0 +1,45 @@
+// The features that a scene may use, as bits.
+#pragma once
+
+#include "kernels/core/math.hpp"
+
+namespace throng {
+
+/// What a scene uses. Passes are compiled for a few sets of these, so that the rest costs nothing.
+using Features = uint32_t;
+namespace feature {
+inline constexpr Features k3D = 1U << 0U;
+inline constexpr Features kWrap = 1U << 1U;    ///< periodic edges, or a folded grid
+inline constexpr Features kPlaces = 1U << 2U;  ///< walls, or doors with a flow limit
+inline constexpr Features kFriction = 1U << 3U;
+inline constexpr Features kGrip = 1U << 4U;
+inline constexpr Features kFluid = 1U << 5U;
+inline constexpr Features kCombat = 1U << 6U;
+inline constexpr Features kWalk = 1U << 7U;
+inline constexpr Features kLines = 1U << 8U;
+inline constexpr Features kFields = 1U << 9U;  ///< charges, mutual gravity or a trap
+inline constexpr Features kOther = 1U << 10U;  ///< any behaviour without a bit of its own
+inline constexpr Features kPatterns = 1U << 11U;
+/// No scene's feature: the code for whatever is near an exit, which the rest need not run.
+inline constexpr Features kExits = 1U << 12U;
+inline constexpr Features kDither = 1U << 13U;  ///< slow moves in 3D, which rounding would lose
+/// Those that have passes of their own, and that the others need not be compiled for.
+inline constexpr Features kApart = kPatterns;
+inline constexpr Features kAll2D = ~k3D;
+inline constexpr Features kAll3D = ~(kWalk | kExits);
+/// Each system whose behaviour needs kOther also gets a bit of its own, from this one up.
+inline constexpr uint32_t kFirstSystemBit = 14;
+
+// The common kinds of scene get passes of their own, with fewer registers and branches.
+inline constexpr Features kSpheres = k3D;
+inline constexpr Features kLiquid = k3D | kFluid;
+inline constexpr Features kPeopleInTheOpen = kWalk | kFriction;
+inline constexpr Features kPeople = kWalk | kFriction | kPlaces | kLines;
+inline constexpr Features kIons = k3D | kFields;
+inline constexpr Features kArmies = kFluid | kCombat;
+}  // namespace feature
+
+template <Features Set>
+inline constexpr int kDimsOf = (Set & feature::k3D) != 0 ? 3 : 2;
+
+}  // namespace throng

@@ -1,0 +1,149 @@
+// The neighbour visit, which hides the grid from the laws.
+#pragma once
+
+#include <array>
+
+#include "kernels/neighbours/key_filter.hpp"
+#include "kernels/step/sim_params.hpp"
+
+namespace throng {
+
+#ifndef THRONG_BLOCK_SIZE
+#define THRONG_BLOCK_SIZE 128
+#endif
+/// Threads in a block, for the kernels of the file that includes this one.
+constexpr uint32_t kBlockSize = THRONG_BLOCK_SIZE;
+
+/// Those of up to 32 particles in a row that may be near.
+struct alignas(8) Candidates {
+  uint32_t first;
+  uint32_t bits;
+};
+
+/// What has passed the sieve and waits for the costlier work. Sifting first and working afterwards keeps a
+/// warp's lanes together, and spares a CPU its mispredicted branches.
+template <uint32_t Size>
+class Shortlist {
+ public:
+#ifdef __CUDA_ARCH__
+  static constexpr uint32_t kStride = kBlockSize;
+  THRONG_HD Candidates* begin() {
+    __shared__ Candidates lists[Size * kStride];
+    return lists + threadIdx.x;
+  }
+#else
+  static constexpr uint32_t kStride = 1;
+  Candidates* begin() { return list_.data(); }
+
+ private:
+  std::array<Candidates, Size> list_;
+#endif
+};
+
+template <Features Set, class Visit>
+THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec<kDimsOf<Set>> point,
+                                 float range, uint32_t skipped, Visit&& visit) {
+  constexpr int kDims = kDimsOf<Set>;
+  constexpr bool kWraps = (Set & feature::kWrap) != 0;
+  const Position* const positions = sim.now.position;
+  const bool periodic = kWraps && (sim.features & feature::kWrap) != 0;
+  const auto offset_to = [&](const Position& other) {
+    const Vec<kDims> offset = vector_of<kDims>(other) - point;
+    return periodic ? sim.edges.nearest_image(offset) : offset;
+  };
+  const uint32_t key = level.key_at(point);
+  const float key_range = range * level.keys_per_metre + level.key_slack;
+  const auto by_keys =
+      [&, keys = sim.grid.keys, squared = static_cast<int>(square(lesser(key_range, kWidestKeyRange)))](
+          uint32_t first, uint32_t count) { return filter_keys(keys + first, count, key, squared); };
+  const auto by_positions = [&](uint32_t first, uint32_t count) {
+    uint32_t bits = 0;
+    THRONG_NO_UNROLL
+    for (uint32_t group = 0; group < count; group += 4) {
+      for (uint32_t k = 0; k < 4; ++k) {
+        bits |= (length_squared(offset_to((positions + first + group)[k])) < range * range ? 1U << k : 0U)
+                << group;
+      }
+    }
+    return bits;
+  };
+
+  GridRuns<kDims, kWraps> runs(level, sim.grid.starts, point, range);
+  // Room for the usual runs and no more: on the GPU, what the list takes is lost to the first-level cache.
+  constexpr uint32_t kListed = kDims == 2 ? 4 : ((Set & feature::kFluid) != 0 ? 11 : 9);
+  constexpr uint32_t kStride = Shortlist<kListed>::kStride;
+  Shortlist<kListed> shortlist;
+  uint32_t next = 0;
+  uint32_t end = 0;
+  do {
+    Candidates* const first = shortlist.begin();
+    Candidates* last = first;
+    const auto fill = [&](const auto& filter) {
+      THRONG_NO_UNROLL
+      do {
+        if (next == end) {
+          runs.next(next, end);
+        }
+        const uint32_t count = glm::min(end - next, 32U);
+        const uint32_t bits = filter(next, count) & bits_below(count) & ~bit_or_none(skipped - next);
+        *last = {next, bits};
+        last += bits != 0 ? kStride : 0;
+        next += count;
+      } while ((next != end || runs.any_left()) && last != first + kListed * kStride);
+    };
+    if (key_range < kWidestKeyRange) {
+      fill(by_keys);
+    } else {
+      fill(by_positions);
+    }
+
+    Candidates left{};
+    THRONG_NO_UNROLL
+    for (const Candidates* waiting = first; left.bits != 0 || waiting != last; left.bits &= left.bits - 1) {
+      if (left.bits == 0) {
+        left = *waiting;
+        waiting += kStride;
+      }
+      const uint32_t index = left.first + lowest_bit(left.bits);
+      const Position other = positions[index];
+      visit(index, other.tag, offset_to(other), range);
+    }
+  } while (next != end || runs.any_left());
+}
+
+/// Calls `visit(index, tag, offset, range)` for each particle within range of `point`, but for `skipped`, and
+/// for a few just beyond. `ranges` are those on the fine and the coarse level. The order is fixed by the order
+/// of storage.
+template <Features Set, class Visit>
+THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Vec2 ranges, uint32_t skipped,
+                               Visit&& visit) {
+  THRONG_NO_UNROLL
+  for (uint32_t level = 0; level < sim.grid.level_count; ++level) {
+    if (const float range = level == 0 ? ranges.x : ranges.y; range > 0) {
+      for_each_on_level<Set>(sim, sim.grid.levels[level], point, range, skipped, visit);
+    }
+  }
+}
+
+/// Whether the other lives and has not left, and no wall lies between.
+template <Features Set>
+THRONG_HD bool is_seen(Tag tag, Vec<kDimsOf<Set>> offset, const NearWalls& walls) {
+  return !((Set & feature::kCombat) != 0 && tag.has(Tag::kDead)) &&
+         !((Set & feature::kPlaces) != 0 && walls.hide(Vec2(offset)));
+}
+
+/// Calls `visit(index, tag, offset, distance²)` for those within `range` that are seen. With `ToTouch`, the
+/// range is one that allows for SimParams::largest_radius, and grows for the large bodies on the coarse level.
+template <Features Set, bool ToTouch = false, class Visit>
+THRONG_HD void for_each_near(const SimParams& sim, Vec<kDimsOf<Set>> point, float range, uint32_t skipped,
+                             const NearWalls& walls, Visit&& visit) {
+  for_each_listed<Set>(sim, point, {range, range + (ToTouch ? sim.grid.extra_radius : 0)}, skipped,
+                       [&](uint32_t index, Tag tag, Vec<kDimsOf<Set>> offset, float within) {
+                         if (const float squared = length_squared(offset);
+                             squared < within * within && is_seen<Set>(tag, offset, walls)) {
+                           visit(index, tag, offset, squared);
+                         }
+                       });
+}
+
+}  // namespace throng

@@ -1,0 +1,178 @@
+// The pass at the heart of a substep: the laws decide and meet the neighbours, and then the particle moves.
+#pragma once
+
+#include "kernels/law_list.hpp"
+#include "kernels/neighbours/sort.hpp"
+#include "kernels/step/integrate.hpp"
+#include "kernels/systems/walking/departure.hpp"
+
+namespace throng {
+
+// Each part of a law is optional.
+template <class Law>
+concept Decides = requires(Law& law) { law.decide(); };
+template <class Law>
+concept MeetsNeighbours = requires(Law& law) { law.range(); };
+template <class Law, int Dims>
+concept Finishes = requires(Law& law, Motion<Dims>& motion) { law.finish(motion); };
+
+template <class Law>
+THRONG_HD void let_decide(Law& law) {
+  if constexpr (Decides<Law>) {
+    law.decide();
+  }
+}
+
+/// A law's range is one for both levels of the grid, or one for each.
+template <class Law>
+THRONG_HD void extend_ranges(const Law& law, Vec2& ranges) {
+  if constexpr (MeetsNeighbours<Law>) {
+    const Vec2 own(law.range());
+    ranges = {greater(ranges.x, own.x), greater(ranges.y, own.y)};
+  }
+}
+
+template <class Law, int Dims>
+THRONG_HD void let_meet(Law& law, const Neighbour<Dims>& other) {
+  if constexpr (MeetsNeighbours<Law>) {
+    law.meet(other);
+  }
+}
+
+template <class Law, int Dims>
+THRONG_HD void let_finish(Law& law, Motion<Dims>& motion) {
+  if constexpr (Finishes<Law, Dims>) {
+    law.finish(motion);
+  }
+}
+
+/// One neighbour visit serves all laws.
+template <class Self, class... Laws>
+THRONG_HD Motion<Self::kDims> apply_laws(const Self& self, Laws... laws) {
+  (let_decide(laws), ...);
+  Vec2 ranges(0.0F);
+  (extend_ranges(laws, ranges), ...);
+  self.for_each_neighbour(ranges, [&](const Neighbour<Self::kDims>& other) { (let_meet(laws, other), ...); });
+  Motion<Self::kDims> motion;
+  motion.speed_cap = self.sim.speed_cap;
+  (let_finish(laws, motion), ...);
+  if (Self::may(feature::kWalk) && Self::may(feature::kCombat)) {  // only a walker's cap is ever lower
+    motion.speed_cap = greater(motion.speed_cap, lesser(motion.intent.top_speed, self.sim.speed_cap));
+  }
+  return motion;
+}
+
+template <class Self, class... Each>
+THRONG_HD Motion<Self::kDims> behave(const Self& self, SystemList<Each...> /*systems*/) {
+  return apply_laws(self, typename Each::template Law<Self>(self)...);
+}
+
+/// Carries the columns of the systems without a feature of their own from `now` to `next`.
+THRONG_HD void carry_other_columns(const SimParams& sim, uint32_t index) {
+  for_each_column([&](const char*, Features feature, auto column) {
+    if (feature >> feature::kFirstSystemBit != 0 && sim.now.*column != nullptr) {
+      copy_record((sim.now.*column)[index], (sim.next.*column)[index]);
+    }
+  });
+}
+
+/// Reads a particle from `now`, writes it to `next` and claims its slot for the sort.
+template <Features Set>
+THRONG_HD void advance_particle(const ParticleView<Set>& self) {
+  using Self = ParticleView<Set>;
+  const SimParams& sim = self.sim;
+  const uint32_t index = self.index;
+  if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead) && !self.has_left()) {
+    copy_particle(sim.now, index, sim.next, index);
+    claim_cell_slot<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
+    return;
+  }
+  if (Self::may(feature::kOther)) {
+    carry_other_columns(sim, index);
+  }
+  auto motion = behave(self, Systems());
+
+  Integrator<Set> integrator(self);
+  Crossings crossings = self.uses(feature::kLines) ? sim.now.crossings[index] : Crossings{};
+  auto reached = self.position;  // before it is wrapped
+  bool is_inside = true;
+  if (!self.crowd.fixed) {
+    if (integrator.accelerate(motion)) {
+      integrator.travel(crossings);
+      reached = integrator.position();
+      is_inside = integrator.wrap();
+    } else {
+      const bool began_here = std::isnan(length_squared(self.velocity) + length_squared(self.position));
+      atomic_max(sim.clock->fault, (self.id + 1) | (began_here ? Clock::kFaultBeganHere : 0));
+    }
+  }
+  Tag tag = self.tag;
+  bool stays = is_inside && !motion.leaves;
+  if constexpr (Self::may(feature::kExits)) {
+    stays = settle_departure(self, reached, is_inside, motion, tag);
+  }
+  integrator.store(tag, motion.heading);
+  if (self.uses(feature::kLines)) {
+    sim.next.crossings[index] = crossings;
+  }
+  if (stays) {
+    claim_cell_slot<Self::may(feature::kWrap)>(sim, index, tag, integrator.position());
+  } else {
+    sim.grid.cell_slots[index] = {kNone, 0};
+  }
+}
+
+/// Measured on an H100.
+template <Features Set>
+inline constexpr int kAdvanceBlocks = 6;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kPeople> = 7;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen> = 8;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kSpheres> = 9;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kLiquid> = 7;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kArmies> = 10;
+
+/// Advances each particle by a substep. The few near an exit take code of their own, so that the many pay
+/// nothing for it. They are its lead jobs, since they take longest.
+template <Features Set>
+struct Advance {
+  static constexpr const char* kLabel = "forces and motion";
+  static constexpr uint32_t kGrain = 128;
+  static constexpr int kBlocks = kAdvanceBlocks<Set>;
+  static constexpr bool kHasLead = (Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const uint32_t count = sim.active();
+    if (index == 0) {
+      sim.clock->written = count;
+    }
+    if (index >= count) {
+      return;
+    }
+    const ParticleView<Set> self(sim, index);
+    // One test of both, so that the two loads overlap. The flag alone would say the same.
+    if (!kHasLead || (sim.near_exit.flags[index] | (self.tag.bits & Tag::kAtExit)) == 0) {
+      advance_particle(self);
+    }
+  }
+
+  [[nodiscard]] THRONG_HD static uint32_t lead_jobs(const SimParams& sim) {
+    return sim.active() > 0 ? *sim.near_exit.count : 0;
+  }
+
+  THRONG_HD void lead(const SimParams& sim, uint32_t job) const {
+    constexpr Features kAtExit = Set | feature::kExits | feature::kPlaces | feature::kLines;
+    advance_particle(ParticleView<kAtExit>(sim, sim.near_exit.indices[job]));
+  }
+};
+
+using AdvancePasses =
+    PassList<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kPeopleInTheOpen>,
+             Advance<feature::kPeople>, Advance<feature::kArmies>, Advance<feature::kIons>,
+             Advance<feature::kAll2D>, Advance<feature::kAll3D>>;
+
+}  // namespace throng

@@ -1,0 +1,31 @@
+// How hard a particle is pressed, and how densely others stand round a point.
+#pragma once
+
+#include "kernels/step/particle_view.hpp"
+
+namespace throng {
+
+/// N; the spring force of all of a particle's contacts with others.
+template <Features Set>
+THRONG_HD float body_force(const ParticleView<Set>& self) {
+  const SimParams& sim = self.sim;
+  float load = 0;
+  if (self.crowd.contact.enabled && !self.tag.has(Tag::kDead)) {
+    self.template for_each_near<true>(
+        self.radius + sim.largest_radius, [&](uint32_t, Tag tag, auto, float squared) {
+          const float overlap = self.radius + radius_of(sim.crowds[tag.crowd()], tag) - std::sqrt(squared);
+          load += sim.pairs[self.tag.crowd()][tag.crowd()].spring * positive(overlap);
+        });
+  }
+  return load;
+}
+
+/// What a particle at `distance² = squared` adds to a density smoothed over `radius`.
+template <int Dims>
+THRONG_HD float density_weight(float squared, float radius) {
+  constexpr float kPi = std::numbers::pi_v<float>;
+  const float peak = Dims == 3 ? 15 / (8 * kPi * cube(radius)) : 2 / (kPi * square(radius));
+  return peak * (1 - squared / square(radius));
+}
+
+}  // namespace throng

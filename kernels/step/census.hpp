@@ -1,0 +1,153 @@
+// Counts and centroids of each crowd, summed as integers so that they repeat.
+//
+// Along a periodic axis a crowd may stand across the seam. There a first pass takes positions as angles, whose
+// mean shows where the crowd is, and the census sums each particle's image that is nearest to that.
+#pragma once
+
+#include <numbers>
+
+#include "kernels/neighbours/key_filter.hpp"
+#include "kernels/step/chunks.hpp"
+#include "kernels/step/sim_params.hpp"
+#include "kernels/systems/walking/goals.hpp"
+
+namespace throng {
+
+inline constexpr float kFullTurn = 2 * std::numbers::pi_v<float>;
+inline constexpr float kPhaseUnits = 0x1p20F;
+
+/// The centre of `count` particles, in the world.
+template <class Real>
+THRONG_HD glm::vec<3, Real> centre_of(const SimParams& sim, const Centroid& centroid, uint32_t count) {
+  using Vector = glm::vec<3, Real>;
+  const Vector mean = Vector(centroid.sum) * (static_cast<Real>(sim.census_unit) / static_cast<Real>(count));
+  return mean - Vector(sim.edges.period) *
+                    glm::floor((mean - Vector(sim.edges.low)) * Vector(sim.edges.inverse_period));
+}
+
+/// Calls `visit(crowd, first, members)` for each crowd in a chunk, with one bit for each particle from `first`.
+template <class Visit>
+THRONG_HD void for_each_crowd_in(const SimParams& sim, uint32_t chunk, Visit&& visit) {
+  const uint32_t first = chunk * kChunk;
+  const uint32_t size = first < sim.clock->count ? glm::min(kChunk, sim.clock->count - first) : 0;
+  uint32_t counted = 0;
+  for (uint32_t leader = 0; leader < size; ++leader) {
+    if ((counted >> leader & 1U) != 0) {
+      continue;
+    }
+    const uint32_t crowd = sim.now.position[first + leader].tag.crowd();
+    uint32_t members = 0;
+    for (uint32_t k = leader; k < size; ++k) {
+      members |= sim.now.position[first + k].tag.crowd() == crowd ? 1U << k : 0;
+    }
+    counted |= members;
+    visit(crowd, first, members);
+  }
+}
+
+THRONG_HD Vec3 point_of(const SimParams& sim, const Position& position) {
+  return {position.x, position.y, (sim.features & feature::k3D) != 0 ? position.z : 0.0F};
+}
+
+THRONG_HD void add_together(glm::vec<3, int64_t>& total, glm::vec<3, int64_t> part) {
+  for (int axis = 0; axis < 3; ++axis) {
+    atomic_add_together(total[axis], part[axis]);
+  }
+}
+
+/// Runs over chunks before the census of a periodic world, after the table has been cleared.
+struct SumPhases {
+  static constexpr const char* kLabel = "census";
+  static constexpr uint32_t kGrain = 128;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t chunk) const {
+    for_each_crowd_in(sim, chunk, [&](uint32_t crowd, uint32_t first, uint32_t members) {
+      add(sim, first, members, Tag::kDead, sim.census[crowd].of_alive);
+      add(sim, first, members, Tag::kDead | Tag::kFleeing, sim.census[crowd].of_unbroken);
+    });
+  }
+
+ private:
+  THRONG_HD static void add(const SimParams& sim, uint32_t first, uint32_t members, uint32_t excluded,
+                            Centroid& total) {
+    Centroid part{};
+    for (; members != 0; members &= members - 1) {
+      const Position position = sim.now.position[first + lowest_bit(members)];
+      const Vec3 angle = kFullTurn * point_of(sim, position) * sim.edges.inverse_period;
+      for (int axis = 0; axis < 3 && !position.tag.has(excluded); ++axis) {
+        part.cosines[axis] += static_cast<int64_t>(kPhaseUnits * std::cos(angle[axis]));
+        part.sines[axis] += static_cast<int64_t>(kPhaseUnits * std::sin(angle[axis]));
+      }
+    }
+    add_together(total.cosines, part.cosines);
+    add_together(total.sines, part.sines);
+  }
+};
+
+/// Runs over chunks, after the table has been cleared.
+struct TakeCensus {
+  static constexpr const char* kLabel = "census";
+  static constexpr uint32_t kGrain = 128;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t chunk) const {
+    for_each_crowd_in(sim, chunk, [&](uint32_t crowd, uint32_t first, uint32_t members) {
+      Census sum{};
+      for (; members != 0; members &= members - 1) {
+        count(sim, first + lowest_bit(members), sum);
+      }
+      add(sum, sim.census[crowd]);
+    });
+  }
+
+ private:
+  /// Of the point's image nearest to the others. A crowd that is spread all round has no side, and none is
+  /// chosen.
+  THRONG_HD static glm::vec<3, int64_t> units_of(const SimParams& sim, Vec3 point, const Centroid& others,
+                                                 uint32_t crowd) {
+    for (int axis = 0; axis < 3 && sim.edges.is_periodic(); ++axis) {
+      const Vec2 phase = Vec2(others.cosines[axis], others.sines[axis]) / kPhaseUnits;
+      const Ledger& ledger = sim.ledgers[crowd];
+      if (length_squared(phase) > square(0.02F * static_cast<float>(ledger.spawned - ledger.exited))) {
+        const float turns =
+            point[axis] * sim.edges.inverse_period[axis] - std::atan2(phase.y, phase.x) / kFullTurn;
+        point[axis] -= sim.edges.period[axis] * std::floor(turns + 0.5F);
+      }
+    }
+    return glm::vec<3, int64_t>(point / sim.census_unit);
+  }
+
+  THRONG_HD static void count(const SimParams& sim, uint32_t index, Census& sum) {
+    const Position position = sim.now.position[index];
+    if (position.tag.has(Tag::kDead)) {
+      sum.dead += position.tag.has_left() ? 0 : 1;
+      return;
+    }
+    const uint32_t crowd = position.tag.crowd();
+    const Vec3 point = point_of(sim, position);
+    ++sum.alive;
+    sum.of_alive.sum += units_of(sim, point, sim.census[crowd].of_alive, crowd);
+    if (position.tag.has(Tag::kFleeing)) {
+      ++sum.fleeing;
+    } else {
+      sum.of_unbroken.sum += units_of(sim, point, sim.census[crowd].of_unbroken, crowd);
+    }
+    if (sim.crowds[crowd].leg_count > 0) {
+      const Walker walker = sim.now.walker[index];
+      const bool stuck = is_stuck(sim, sim.crowds[crowd], walker, Vec2(point));
+      sum.stuck += walker.best == kLost || stuck ? 1 : 0;
+      sum.busy += stuck ? 0 : 1;
+    }
+  }
+
+  THRONG_HD static void add(const Census& part, Census& total) {
+    atomic_add_together(total.alive, part.alive);
+    atomic_add_together(total.dead, part.dead);
+    atomic_add_together(total.fleeing, part.fleeing);
+    atomic_add_together(total.stuck, part.stuck);
+    atomic_add_together(total.busy, part.busy);
+    add_together(total.of_alive.sum, part.of_alive.sum);
+    add_together(total.of_unbroken.sum, part.of_unbroken.sum);
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,62 @@
+// A row of the crowd table, and what follows from it.
+#pragma once
+
+#include "kernels/core/pair_row.hpp"
+#include "kernels/core/random.hpp"
+#include "kernels/system_list.hpp"
+
+namespace throng {
+
+using Behaviours = Systems::Behaviours;
+
+/// One crowd's values, as passes read them.
+struct alignas(16) CrowdRow : Behaviours {
+  alignas(16) Distribution radius;
+  Distribution mass;
+  float charge = 0;  ///< C
+  bool fixed = false;
+  uint8_t level = 0;       ///< of the grid
+  float release_rate = 0;  ///< 1/s, if it has a source
+  uint32_t team = 0;
+  uint32_t first_leg = 0;
+  uint32_t leg_count = 0;
+  uint32_t key_shift = 0;  ///< from a member's id to the key of its random traits
+  FluidKernel fluid_kernel;
+
+  /// One member's value of a trait. It does not depend on how many ids other crowds have taken.
+  [[nodiscard]] THRONG_HD float draw(const Distribution& trait, uint32_t seed, uint32_t id, Purpose purpose,
+                                     uint64_t counter = 0) const {
+    return trait.draw(seed, id + key_shift, purpose, counter);
+  }
+};
+
+THRONG_HD float radius_of(const CrowdRow& crowd, Tag tag) {
+  return crowd.radius.min + tag.size() * (crowd.radius.max - crowd.radius.min);
+}
+
+THRONG_HD bool touches_bodies(const CrowdRow& crowd) { return crowd.contact.enabled || crowd.fluid.enabled; }
+
+/// Harmonic means, which give two particles of one crowd exactly that crowd's values.
+THRONG_HD PairRow mix_crowds(const CrowdRow& a, const CrowdRow& b) {
+  PairRow pair{};
+  if (a.contact.enabled && b.contact.enabled) {
+    pair.spring = harmonic_mean(a.contact.spring, b.contact.spring);
+    pair.damping = harmonic_mean(a.contact.damping, b.contact.damping);
+    pair.shear = harmonic_mean(a.contact.shear, b.contact.shear);
+    pair.attraction = harmonic_mean(a.contact.attraction, b.contact.attraction);
+    pair.friction = harmonic_mean(a.contact.friction, b.contact.friction);
+    pair.grip = pair.spring * harmonic_mean(a.contact.grip, b.contact.grip);
+  }
+  pair.viscosity = harmonic_mean(a.fluid.viscosity, b.fluid.viscosity);
+  pair.fluid_stiffness = harmonic_mean(a.fluid.stiffness, b.fluid.stiffness);
+  return pair;
+}
+
+/// A pair of crowds whose values the scenario gives.
+struct PairOverride {
+  uint32_t a;
+  uint32_t b;
+  PairRow row;
+};
+
+}  // namespace throng

@@ -1,0 +1,55 @@
+// Passes that follow an edit: they derive the crowd-by-crowd table and each particle's traits.
+#pragma once
+
+#include "kernels/step/sim_params.hpp"
+
+namespace throng {
+
+struct MixPairs {
+  static constexpr const char* kLabel = "tables";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t entry) const {
+    const uint32_t a = entry / sim.crowds.size;
+    const uint32_t b = entry % sim.crowds.size;
+    // The lower index first, so that both sides round alike and forces cancel exactly.
+    sim.pairs[a][b] = mix_crowds(sim.crowds[glm::min(a, b)], sim.crowds[glm::max(a, b)]);
+  }
+};
+
+struct OverridePairs {
+  static constexpr const char* kLabel = "tables";
+  const PairOverride* overrides;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const PairOverride& entry = overrides[index];
+    sim.pairs[entry.a][entry.b] = entry.row;
+    sim.pairs[entry.b][entry.a] = entry.row;
+  }
+};
+
+/// Sets the values that are drawn once and stored, because neighbours or every step need them.
+THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t index) {
+  Tag& tag = state.position[index].tag;
+  const uint32_t id = state.velocity[index].id;
+  const CrowdRow& crowd = sim.crowds[tag.crowd()];
+  const float spread = crowd.radius.max - crowd.radius.min;
+  tag.set_size(
+      spread > 0
+          ? saturate((crowd.draw(crowd.radius, sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
+          : 0);
+  if (state.walker != nullptr) {
+    state.walker[index].set_speed(crowd.draw(crowd.walk.speed, sim.seed, id, Purpose::speed));
+  }
+}
+
+struct RedrawTraits {
+  static constexpr const char* kLabel = "tables";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.clock->count) {
+      draw_traits(sim, sim.now, index);
+    }
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,110 @@
+// The copy of the state that is drawn.
+#pragma once
+
+#include "kernels/core/sprite.hpp"
+#include "kernels/ground/interpolation.hpp"
+#include "kernels/step/body_force.hpp"
+#include "kernels/step/census.hpp"
+#include "kernels/step/particle_view.hpp"
+#include "kernels/systems/fluid/law.hpp"
+
+namespace throng {
+
+template <Features Set>
+THRONG_HD Activity activity_of(const ParticleView<Set>& self) {
+  if (self.tag.has(Tag::kDead | Tag::kFleeing)) {
+    return self.tag.has(Tag::kDead) ? Activity::dead : Activity::fleeing;
+  }
+  if (is_asleep(self)) {
+    return Activity::unaware;
+  }
+  if (self.uses(feature::kCombat) && self.crowd.combat.enabled && self.sim.now.fighter[self.index].wounds > 0) {
+    return Activity::wounded;
+  }
+  if (self.uses(feature::kWalk) && self.crowd.walk.enabled) {
+    const Walker walker = self.sim.now.walker[self.index];
+    if (walker.best == kLost || is_stuck(self.sim, self.crowd, walker, Vec2(self.position))) {
+      return Activity::stuck;
+    }
+    if (walker.waiting()) {
+      return Activity::waiting;
+    }
+    return glm::length(self.velocity) < 0.4F * walker.speed() ? Activity::queueing : Activity::moving;
+  }
+  return self.crowd.fixed ? Activity::waiting : Activity::moving;
+}
+
+/// Writes 1 for each particle that has not left, for a scan that gives their places among the sprites.
+struct MarkPresent {
+  static constexpr const char* kLabel = "publish";
+  uint32_t* marks;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    marks[index] = sim.now.position[index].tag.has_left() ? 0 : 1;
+  }
+};
+
+template <Features Set>
+struct Publish {
+  static constexpr const char* kLabel = "publish";
+  static constexpr uint32_t kGrain = 512;
+  Sprite* sprites;
+  const uint32_t* places;  ///< null if nobody has left
+  Shade shade;
+  float lag;  ///< s by which the picture is to lie before the state
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.clock->count || sim.now.position[index].tag.has_left()) {
+      return;
+    }
+    const ParticleView<Set> self(sim, index);
+    Vec2 facing = direction_of(Vec2(self.velocity));
+    if (self.crowd.walk.enabled && self.uses(feature::kWalk)) {
+      facing = direction_of(Vec2(self.velocity) + 0.3F * unpack_pair(self.stored_velocity.z));
+    } else if (self.crowd.combat.enabled) {
+      facing = direction_of(Vec2(self.velocity) + 5.0F * Vec2(sim.now.fighter[index].urge));
+    }
+    facing = length_squared(facing) > 0 ? facing : Vec2(1, 0);
+    const bool person = self.crowd.walk.enabled || self.crowd.combat.enabled;
+    sprites[places != nullptr ? places[index] : index] = {
+        position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag),
+        self.radius,
+        value(self),
+        PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),
+        self.tag,
+        self.id};
+  }
+
+ private:
+  [[nodiscard]] THRONG_HD float value(const ParticleView<Set>& self) const {
+    switch (shade) {
+      case Shade::state:
+        return static_cast<float>(activity_of(self));
+      case Shade::speed:
+        return glm::length(self.velocity);
+      case Shade::density:
+        return density(self);
+      case Shade::force:
+        return body_force(self);
+      default:
+        return 0;
+    }
+  }
+
+  THRONG_HD static float density(const ParticleView<Set>& self) {
+    if (!self.sim.grid.sorts()) {
+      return 0;
+    }
+    if (self.crowd.fluid.enabled) {
+      return sample_fluid(self).density;
+    }
+    const float radius = 5 * self.crowd.radius.mean;
+    float sum = density_weight<kDimsOf<Set>>(0, radius);
+    self.for_each_near(radius, [&](uint32_t, Tag, auto, float squared) {
+      sum += density_weight<kDimsOf<Set>>(squared, radius);
+    });
+    return sum;
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,118 @@
+// One particle as the laws see it: its own values, its crowd's row and its surroundings.
+#pragma once
+
+#include "kernels/neighbours/visit.hpp"
+
+namespace throng {
+
+/// `Set` holds the features that the pass is compiled for.
+template <Features Set>
+struct ParticleView {
+  static constexpr int kDims = kDimsOf<Set>;
+  using Vector = Vec<kDims>;
+  using Pair = PairRow;
+
+  const SimParams& sim;
+  uint32_t index;
+  Position stored_position;
+  Velocity stored_velocity;
+  Tag tag = stored_position.tag;
+  uint32_t id = stored_velocity.id;
+  const CrowdRow& crowd = sim.crowds[tag.crowd()];
+  Vector position = vector_of<kDims>(stored_position);
+  Vector velocity = vector_of<kDims>(stored_velocity);
+  float radius = radius_of(crowd, tag);
+
+  NearWalls walls =
+      sees_walls() ? NearWalls(is_at_exit() ? sim.exit_walls : sim.walls, Vec2(position)) : NearWalls();
+
+  THRONG_HD ParticleView(const SimParams& params, uint32_t at)
+      : sim(params),
+        index(at),
+        stored_position(params.now.position[at]),
+        stored_velocity(params.now.velocity[at]) {}
+
+  [[nodiscard]] THRONG_HD float draw(const Distribution& trait, Purpose purpose, uint64_t counter = 0) const {
+    return crowd.draw(trait, sim.seed, id, purpose, counter);
+  }
+  [[nodiscard]] THRONG_HD float mass() const { return draw(crowd.mass, Purpose::mass); }
+
+  THRONG_HD static constexpr bool may(Features feature) { return (Set & feature) != 0; }
+  [[nodiscard]] THRONG_HD bool uses(Features feature) const {
+    return may(feature) && (sim.features & feature) != 0;
+  }
+
+  [[nodiscard]] THRONG_HD bool is_at_exit() const { return may(feature::kExits) && tag.has(Tag::kAtExit); }
+  [[nodiscard]] THRONG_HD bool has_left() const { return may(feature::kExits) && tag.has_left(); }
+  /// Then the world's edges are among its walls, or nothing to it.
+  [[nodiscard]] THRONG_HD bool is_at_exit_or_beyond() const { return is_at_exit() || has_left(); }
+  [[nodiscard]] THRONG_HD bool sees_walls() const {
+    return is_at_exit() || (uses(feature::kPlaces) && !has_left());
+  }
+
+  /// Calls `visit(index, tag, offset, distance²)`.
+  template <bool ToTouch = false, class Visit>
+  THRONG_HD void for_each_near(float range, Visit&& visit) const {
+    throng::for_each_near<Set, ToTouch>(sim, position, range, index, walls, visit);
+  }
+
+  /// Calls `visit(Neighbour)`. Each law must pass over those beyond its own range.
+  template <class Visit>
+  THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit) const {
+    for_each_listed<Set>(
+        sim, position, ranges, index,
+        [&](uint32_t other, Tag other_tag, Vector offset, float) { meet(other, other_tag, offset, visit); });
+  }
+
+  template <class Visit>
+  THRONG_HD void meet(uint32_t other, Tag other_tag, Vector offset, Visit&& visit) const {
+    const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
+    const bool is_absent = may(feature::kCombat | feature::kExits) && other_tag.has(Tag::kDead);
+    if (((is_absent || has_left()) && !goes_along_with(other_tag, theirs)) ||
+        (may(feature::kPlaces) && walls.hide(Vec2(offset)))) {
+      return;
+    }
+    const float squared = length_squared(offset);
+    const float inverse = inverse_sqrt(greater(squared, 1e-36F));
+    visit(Neighbour<kDims>{
+        other, theirs.id, other_tag, squared * inverse,
+        squared > 1e-36F ? offset * inverse : parting_direction<kDims>(sim.seed, id, theirs.id),
+        vector_of<kDims>(theirs) - velocity, unpack_pair(theirs.z)});
+  }
+
+  /// Calls `visit(distance, away)` for each wall edge of the world within `range`.
+  template <class Visit>
+  THRONG_HD void for_each_edge(float range, Visit&& visit) const {
+    for (int axis = 0; axis < kDims && !is_at_exit_or_beyond(); ++axis) {
+      if (!sim.edges.is_wall[axis] || (axis < 2 && !sim.edges_repel)) {
+        continue;
+      }
+      Vector up(0.0F);
+      up[axis] = 1;
+      if (const float below = position[axis] - sim.edges.low[axis]; below < range) {
+        visit(below, up);
+      }
+      if (const float above = sim.edges.high[axis] - position[axis]; above < range) {
+        visit(above, -up);
+      }
+    }
+  }
+
+  /// The same, for walls and wall edges alike, in a 2D world.
+  template <class Visit>
+  THRONG_HD void for_each_wall(float range, Visit&& visit) const {
+    for_each_edge(range, visit);
+    if (may(feature::kPlaces)) {
+      walls.for_each_face(range, visit);
+    }
+  }
+
+ private:
+  /// Someone who has left meets only those who walk the same way.
+  [[nodiscard]] THRONG_HD bool goes_along_with(Tag other_tag, const Velocity& theirs) const {
+    return may(feature::kExits) && (other_tag.has_left() || !other_tag.has(Tag::kDead)) &&
+           glm::dot(unpack_pair(sim.now.velocity[index].z), unpack_pair(theirs.z)) > 0;
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,92 @@
+// Everything that a pass can see: the global values, and pointers to the tables and the state.
+// On the GPU this struct lives in constant memory and its pointers are device pointers.
+#pragma once
+
+#include "kernels/core/clock.hpp"
+#include "kernels/ground/edges.hpp"
+#include "kernels/ground/marks.hpp"
+#include "kernels/ground/walls.hpp"
+#include "kernels/neighbours/grid.hpp"
+#include "kernels/step/crowd_row.hpp"
+
+namespace throng {
+
+/// The per-particle arrays, or columns, that move with each sort. Those of a feature not in use are null.
+struct State : Systems::Columns {
+  Position* position = nullptr;
+  Velocity* velocity = nullptr;
+};
+
+/// Calls `visit(name, feature, member)` for each column. The two that every scene has have no feature.
+template <class Visit>
+THRONG_HD void for_each_column(Visit&& visit) {
+  visit("position", Features{0}, &State::position);
+  visit("velocity", Features{0}, &State::velocity);
+  Systems::for_each_column(visit);
+}
+
+/// Sums over some particles, from which their centre follows.
+struct Centroid {
+  glm::vec<3, int64_t> sum;  ///< of positions, in SimParams::census_unit
+  // Of the positions taken as angles round each periodic axis.
+  glm::vec<3, int64_t> cosines;
+  glm::vec<3, int64_t> sines;
+};
+
+/// A count of one crowd's particles.
+struct Census {
+  uint32_t alive;
+  uint32_t dead;
+  uint32_t fleeing;
+  uint32_t stuck;
+  uint32_t busy;  ///< walkers who wait on purpose or are getting somewhere
+  Centroid of_alive;
+  Centroid of_unbroken;
+};
+
+/// What stays the same from one edit to the next: the constants of the step, and the engine's own tables.
+struct Model {
+  Features features = 0;
+  uint32_t seed = 0;
+  double time_step = 0;  ///< s
+  uint32_t substeps = 1;
+  float substep = 0;  ///< s
+  Vec3 gravity{0.0F};
+  float drag_loss = 0;  ///< the share of its velocity that drag takes from a particle in a substep
+  float drag_kick = 0;  ///< s; what a steady acceleration adds meanwhile, per m/s²
+  float drag_lag = 0;   ///< the share of that substep's change of velocity that its mean lacks
+  float restitution = 0;
+  float speed_cap = 0;       ///< m/s
+  float largest_radius = 0;  ///< m, among crowds with contact on the grid's fine level
+  float census_unit = 0;     ///< m
+  /// Whether one GPU block runs its substeps. The scenario alone decides, since two kernels may round
+  /// differently.
+  bool is_small = false;
+  bool may_empty = true;    ///< false while events to come may add particles
+  bool may_stall = true;    ///< false while any event is to come
+  bool edges_repel = true;  ///< false where a plan's outline takes the edges' place
+
+  Edges edges;
+  Grid grid;
+  Walls walls;
+  Marks marks;
+  Span<const CrowdRow> crowds;
+  Pitched<PairRow> pairs;
+};
+
+/// The model, each system's arrays, and the state that the passes change.
+struct SimParams : Model, Systems::Arrays {
+  State now;   ///< sorted by cell; what passes read
+  State next;  ///< what a substep writes, before the sort brings it back
+  Clock* clock = nullptr;
+  Ledger* ledgers = nullptr;  ///< for each crowd
+  Census* census = nullptr;   ///< scratch, for each crowd
+
+  /// The particles that a pass should work on.
+  [[nodiscard]] THRONG_HD uint32_t active() const {
+    const uint32_t count = clock->count;
+    return clock->halt == Halt::none ? count : 0;
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,38 @@
+// The step, and the engine's own passes. Everything here only queues work on the back end.
+#pragma once
+
+#include "kernels/core/ray.hpp"
+#include "kernels/core/sprite.hpp"
+#include "kernels/step/schedule.hpp"
+
+namespace throng {
+
+struct PairOverride;
+struct ParticleReadout;
+
+/// Takes the run from `context.step` to the step `to`.
+void advance_steps(const Schedule& schedule, StepContext context, uint64_t to);
+
+/// Applies the laws to each particle, and moves it.
+void move_particles(const StepContext& context);
+/// Brings `next` back to `now` in cell order, and ticks the clock.
+void end_substep(const StepContext& context);
+/// Restores cell order after the host has changed the particles or the grid.
+void sort_again(const StepContext& context);
+/// Fills SimParams::census.
+void take_census(const StepContext& context);
+/// Fills SimParams::pairs.
+void mix_pairs(const StepContext& context, Span<const PairOverride> overrides);
+/// Gives the particles the sizes and speeds that their crowds' rows now say.
+void redraw_traits(const StepContext& context);
+
+/// Writes a sprite for each of the `count` particles. With `any_left`, it leaves out those who have left.
+void publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites, Shade shade,
+                     float lag);
+/// Leaves the id of the particle that the ray points at in the low half of `best`, which starts at 0.
+void pick_particle(const StepContext& context, uint32_t count, const Ray& ray, const uint8_t* hidden,
+                   uint64_t* best);
+/// Fills `readout` if one of the `count` particles has this id.
+void inspect_particle(const StepContext& context, uint32_t count, uint32_t id, ParticleReadout* readout);
+
+}  // namespace throng

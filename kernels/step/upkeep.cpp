@@ -1,0 +1,47 @@
+#include "kernels/step/upkeep.hpp"
+
+#include "kernels/backend/launcher.hpp"
+#include "kernels/step/stepper.hpp"
+
+namespace throng {
+
+namespace {
+
+using Upkeep = Launcher<UpkeepPasses>;
+
+void sort(const StepContext& context, bool ends_substep) {
+  const Grid& grid = context.params.grid;
+  context.backend.scan(grid.counts, grid.starts, grid.cell_count + 1);
+  Upkeep(context.backend).run(FillCells{ends_substep}, context.capacity);
+  Upkeep(context.backend).run(Reorder{}, context.capacity);
+}
+
+}  // namespace
+
+void end_substep(const StepContext& context) { sort(context, true); }
+
+void sort_again(const StepContext& context) {
+  Upkeep(context.backend).run(Rebin{}, context.capacity);
+  sort(context, false);
+}
+
+void take_census(const StepContext& context) {
+  const SimParams& params = context.params;
+  if (!params.crowds.empty()) {
+    context.backend.clear(params.census, params.crowds.size * sizeof(Census));
+    Upkeep(context.backend).run(SumPhases{}, params.edges.is_periodic() ? chunks_for(context.capacity) : 0);
+    Upkeep(context.backend).run(TakeCensus{}, chunks_for(context.capacity));
+  }
+}
+
+void mix_pairs(const StepContext& context, Span<const PairOverride> overrides) {
+  const Pitched<PairRow>& pairs = context.params.pairs;
+  Upkeep(context.backend).run(MixPairs{}, pairs.rows * pairs.columns);
+  Upkeep(context.backend).run(OverridePairs{overrides.data}, overrides.size);
+}
+
+void redraw_traits(const StepContext& context) {
+  Upkeep(context.backend).run(RedrawTraits{}, context.capacity);
+}
+
+}  // namespace throng

@@ -1,0 +1,10 @@
+# The systems, one folder each. Their laws finish in this order, each seeing what went before.
+throng_system(contact)
+throng_system(fluid)
+throng_system(walking)
+throng_system(combat)
+throng_system(beacons)
+throng_system(long_range)
+throng_system(soft_bodies)
+throng_system(sources)
+throng_system(measures)

@@ -1,0 +1,107 @@
+// The combat system. In each round every fighter picks a direction and may strike the nearest enemy. Between
+// rounds it keeps to that direction. attack.hpp and law.hpp have the rules.
+#pragma once
+
+#include "kernels/core/random.hpp"
+#include "kernels/core/system.hpp"
+
+namespace throng {
+
+inline constexpr double kRoundSeconds = 0.1;
+inline constexpr float kFighterDriveRate = 2;  ///< 1/s
+
+struct CombatParams {
+  static constexpr const char* kShorthand = "enabled";
+  bool enabled = false;
+  float aggression = 0.5F;
+  float fight_radius = 1;
+  float sight = 3;
+  float speed = 3;
+  float strike_rate = 0.8F;
+  float damage = 20;
+  Distribution health = Distribution::constant(100);
+  Distribution morale = Distribution::uniform(0.3F, 0.7F);
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(enabled, {"enabled", "Combat", "", {}, "Whether these particles fight other teams."});
+    v(aggression, {"aggression",
+                   "Aggression",
+                   "",
+                   {0, 1},
+                   "The share of its speed at which a fighter advances. At 0 it holds its ground."});
+    v(fight_radius,
+      {"fight_radius", "Fight radius", "m", {0, 1000, 0.2, 10}, "How far a blow reaches, centre to centre."});
+    v(sight,
+      {"sight",
+       "Sight",
+       "m",
+       {0, 1000, 0.5, 20},
+       "A fighter heads for the nearest enemy within this distance or its reach, else for the centroid of the "
+       "nearest enemy crowd."});
+    v(speed, {"speed", "Speed", "m/s", {0, 100, 0, 12}, "Top speed, in attack and in flight."});
+    v(strike_rate, {"strike_rate",
+                    "Strike rate",
+                    "1/s",
+                    {0, 1000, 0, 5},
+                    "Mean blows a second while an enemy is in reach."});
+    v(damage, {"damage", "Damage", "", {0, 1e9, 0, 200}, "Health that one blow takes."});
+    v(health, {"health", "Health", "", {1e-3, 1e9, 1, 1000}, "Damage that kills."});
+    v(morale, {"morale",
+               "Morale",
+               "",
+               {0, 1000, 0, 2},
+               "The strain at which a fighter breaks and flees. Strain is the team's share of losses "
+               "times the root of the odds against it, plus a quarter of the fighter's share of wounds."});
+  }
+};
+
+struct alignas(16) Fighter {
+  Vec3 urge;     ///< where to go, as a share of the speed; zero leaves a walker to its goal
+  float wounds;  ///< share of health lost
+};
+
+/// What a crowd knows of the battle in this round.
+struct Tactics {
+  Vec3 enemy;  ///< centroid of the nearest enemy crowd's unbroken fighters
+  bool has_enemy;
+  float strain;
+};
+
+struct CombatBehaviour {
+  CombatParams combat;
+
+  /// Fighters look around only now and then, and then search more cells.
+  [[nodiscard]] Needs needs() const {
+    return combat.enabled ? Needs{feature::kCombat, std::max(combat.sight, combat.fight_radius) / 2,
+                                  combat.speed, kFighterDriveRate}
+                          : Needs{};
+  }
+};
+
+template <class Self>
+class CombatLaw;
+
+/// Wounds and urges are state. Blows and tactics last one round.
+struct CombatSystem : SystemParts<CombatSystem> {
+  using Behaviour = CombatBehaviour;
+  template <class Self>
+  using Law = CombatLaw<Self>;
+
+  struct Columns {
+    Fighter* fighter = nullptr;
+
+    template <class Visit>
+    THRONG_HD static void declare(Visit&& visit) {
+      visit("fighter", feature::kCombat, &Columns::fighter);
+    }
+  };
+
+  struct Arrays {
+    float round_seconds = 0;
+    int64_t* blows = nullptr;    ///< that each particle has taken in this round
+    Tactics* tactics = nullptr;  ///< for each crowd
+  };
+};
+
+}  // namespace throng

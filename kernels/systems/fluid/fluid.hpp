@@ -1,0 +1,84 @@
+// The fluid system: pressure and viscosity by smoothed-particle hydrodynamics. law.hpp has the equations.
+#pragma once
+
+#include <numbers>
+
+#include "kernels/core/system.hpp"
+
+namespace throng {
+
+struct FluidParams {
+  static constexpr const char* kShorthand = "enabled";
+  bool enabled = false;
+  float rest_density = 2;
+  float stiffness = 10;
+  float viscosity = 0.5F;
+  float smoothing = 2.1F;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(enabled, {"enabled", "Fluid", "", {}, "Whether these particles press and flow as a fluid."});
+    v(rest_density, {"rest_density",
+                     "Rest density",
+                     "1/m² or 1/m³",
+                     {1e-3, 1e15, 0.1, 100},
+                     "Particles per area or volume above which pressure rises."});
+    v(stiffness, {"stiffness",
+                  "Stiffness",
+                  "m²/s²",
+                  {0, 1e8, 0.1, 1e4},
+                  "k in p = k(ρ − ρ₀): the speed of sound, squared. For a liquid, take 100 times the "
+                  "square of its top speed."});
+    v(viscosity, {"viscosity", "Viscosity", "m²/s", {0, 1e4, 1e-4, 10}, "Kinematic viscosity."});
+    v(smoothing, {"smoothing",
+                  "Smoothing",
+                  "spacings",
+                  {1.8, 4},
+                  "How far a particle feels others, in rest spacings. More is smoother and slower."});
+  }
+};
+
+/// What follows from a crowd's FluidParams.
+struct FluidKernel {
+  float support = 0;     ///< m
+  float spacing = 0;     ///< m, at rest
+  float peak = 0;        ///< W(0), scaled so that a lattice at rest spacing sums to the rest density
+  float wall_share = 0;  ///< of the rest density, which a wall stands in for at no distance
+};
+
+/// The density pass's result for one particle. `mass` is 0 for particles that are no fluid.
+struct alignas(16) FluidSample {
+  float density;
+  float push;  ///< N; m p/ρ² times the kernel's slope, less the factor `kernel_slope(q)`
+  float mass;
+  float inverse_support;
+};
+
+struct FluidBehaviour {
+  FluidParams fluid;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(fluid, {"fluid", "Fluid", "", {}, "Pressure and viscosity."});
+  }
+
+  /// As with contact, the other crowds have a say in its range and stiffness.
+  [[nodiscard]] Needs needs() const { return {fluid.enabled ? feature::kFluid : 0}; }
+};
+
+template <class Self>
+class FluidLaw;
+
+/// It keeps no state: each substep samples the densities anew.
+struct FluidSystem : SystemParts<FluidSystem> {
+  using Behaviour = FluidBehaviour;
+  template <class Self>
+  using Law = FluidLaw<Self>;
+
+  struct Arrays {
+    float largest_support = 0;     ///< m
+    FluidSample* fluid = nullptr;  ///< scratch, for each particle
+  };
+};
+
+}  // namespace throng

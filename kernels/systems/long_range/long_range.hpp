@@ -1,0 +1,73 @@
+// The long-range system: charges, mutual gravity, uniform fields and a trap. law.hpp has the equations.
+#pragma once
+
+#include "kernels/core/particle.hpp"
+#include "kernels/core/system.hpp"
+
+namespace throng {
+
+/// A charge or a mass. Lengths are in world sizes and the strongest is 1, so floats serve at any scale.
+struct alignas(16) PointSource {
+  float x, y, z;
+  float strength;
+};
+
+/// One sum over all pairs. It is made in parts, so that a few thousand sources still fill a GPU. The parts
+/// follow from the count and never from the capacity, so that sums repeat.
+struct PairSum {
+  static constexpr const char* kLabel = "all pairs";
+  static constexpr uint32_t kTile = 512;  ///< sources that the GPU takes together
+
+  PointSource* sources = nullptr;  ///< null if this law is not in use
+  PointSource* sums = nullptr;     ///< a row of `stride` pulls for each part
+  const uint32_t* count = nullptr;
+  uint32_t stride = 0;
+  uint32_t rows = 2;            ///< even
+  float softening_squared = 0;  ///< never 0, so that a particle's pull on itself is
+  float inverse_strongest = 0;
+  float scale = 0;  ///< from the sum to V/m or m/s²; 0 if this law is not in use
+
+  [[nodiscard]] THRONG_HD Vec3 field_at(uint32_t index) const {
+    Vec3 sum(0.0F);
+    for (uint32_t row = 0; sources != nullptr && row < rows; ++row) {
+      sum += vector_of<3>(sums[size_t{row} * stride + index]);
+    }
+    return scale * sum;
+  }
+};
+
+struct Fields {
+  PairSum coulomb;
+  PairSum newton;
+  float inverse_size = 0;  ///< 1/m; a power of two, so that scaling rounds nothing
+  float dither = 0;        ///< world sizes by which sources are shaken, which parts those at one point
+  Vec3 electric{0.0F};     ///< V/m
+  Vec3 magnetic{0.0F};     ///< T
+  Vec3 trap_centre{0.0F};
+  Vec3 trap_stiffness{0.0F};  ///< N/m
+};
+
+/// What rounding has dropped from a particle's position and velocity. Orbits take many small steps.
+struct alignas(16) Residue {
+  Vec3 position;
+  Vec3 velocity;
+  glm::uvec2 unused;  ///< zero; it takes the place of padding, which could hold anything
+};
+
+/// It has no behaviour: a crowd's charge and mass are all that it needs.
+struct LongRangeSystem : SystemParts<LongRangeSystem> {
+  struct Columns {
+    Residue* residue = nullptr;
+
+    template <class Visit>
+    THRONG_HD static void declare(Visit&& visit) {
+      visit("residue", feature::kFields, &Columns::residue);
+    }
+  };
+
+  struct Arrays {
+    Fields fields;
+  };
+};
+
+}  // namespace throng

@@ -1,0 +1,245 @@
+// Strands, meshes and colliders in a run: their vertices on the back end, and their spring substeps.
+#include "kernels/backend/launcher.hpp"
+#include "kernels/systems/soft_bodies/passes.hpp"
+#include "runtime/interfaces.hpp"
+#include "runtime/system_runtime.hpp"
+
+namespace throng {
+
+namespace {
+
+using SoftBodiesLauncher = Launcher<SoftBodiesPasses>;
+
+/// The compiled pins, with the state of those among `held` that were made by the same recipe on the same piece.
+template <class Inherit>
+std::vector<Pin> with_state(const SoftBodyTopology& topology, std::vector<Pin> pins,
+                            const std::vector<Pin>& held, Inherit&& inherit) {
+  const auto key_of = [&](const Pin& pin) {
+    return std::pair(topology.piece_of(pin.vertex).first_vertex, pin.recipe);
+  };
+  std::map<std::pair<uint32_t, uint64_t>, const Pin*> by_key;
+  std::ranges::for_each(held, [&](const Pin& pin) { by_key[key_of(pin)] = &pin; });
+  for (Pin& pin : pins) {
+    const Pin* old = by_key[key_of(pin)];
+    pin.released = old != nullptr ? old->released : 0;
+    inherit(pin, old);
+  }
+  return pins;
+}
+
+/// All the spring substeps of one of the particles' substeps.
+void step_springs(const StepContext& context) {
+  const SoftBodiesLauncher passes(context.backend);
+  const SimParams& params = context.params;
+  const Springs& springs = params.springs;
+  if (springs.touching) {
+    passes.run_for<FindTouches>(params.features, springs.elements.size);
+    passes.run_for<ListTouches>(params.features, springs.elements.size + context.capacity);
+  }
+  const bool is_full = springs.touching || !springs.rings.empty() || !params.walls.all.empty();
+  const uint32_t threads = std::max(springs.homes.size, springs.lanes);
+  for (uint32_t substep = 0; substep < springs.substeps; ++substep) {
+    passes.run(SolveContacts{substep}, springs.lanes);
+    if (is_full) {
+      passes.run(StepSprings<true>{substep}, threads);
+    } else {
+      passes.run(StepSprings<false>{substep}, threads);
+    }
+    passes.run(SlideThroughRings{substep}, springs.rings.empty() ? 0 : 1);
+  }
+  passes.run(EndTouches{}, springs.lanes);
+}
+
+class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
+ public:
+  using SystemRuntime::SystemRuntime;
+
+  static size_t bytes_needed(const CompiledScene& scene) {
+    const SoftBodyTopology& topology = *scene.topology;
+    const size_t scratch = topology.homes.size() * sizeof(TouchedVertex) +
+                           scene.planned * (sizeof(Toucher) + sizeof(Touch)) +
+                           topology.elements.size() * (sizeof(Touch) + sizeof(uint32_t));
+    return topology.homes.size() *
+               (2 * sizeof(VertexPosition) + 2 * sizeof(VertexVelocity) + sizeof(Home) + 2 * sizeof(uint32_t)) +
+           std::span(topology.links).size_bytes() + std::span(topology.elements).size_bytes() +
+           std::span(topology.fans).size_bytes() + (scene.params.springs.touching ? scratch : 0);
+  }
+
+  static bool fits(const CompiledScene& scene, const HostParticles& /*particles*/, const SnapshotParts& parts) {
+    return HostBodies::from(parts).fits(scene);
+  }
+
+  void carry_over(const SceneChange& change, uint32_t& next_id) override {
+    const CompiledScene* earlier = change.earlier;
+    const CompiledScene& scene = change.scene;
+    if (earlier == nullptr || topology_ != scene.topology.value) {
+      install(scene, rearranged(earlier != nullptr ? read() : HostBodies(),
+                                earlier != nullptr ? topology_.get() : nullptr, scene, next_id));
+    }
+    take_values(scene);
+    pins_.assign(with_state(*topology_, scene.springs.pins, pins_.read(), [](Pin&, const Pin*) {}));
+    rings_.assign(with_state(*topology_, scene.springs.rings, rings_.read(), [&](Pin& ring, const Pin* old) {
+      if (old != nullptr) {
+        ring.vertex = old->vertex;
+        ring.target = ring.speed > 0 ? ring.target : old->target;
+      } else if (ring.speed == 0) {
+        backend_.download(&ring.target, &positions_.data()[ring.vertex].at, sizeof ring.target);
+      }
+    }));
+  }
+
+  void reserve(uint32_t capacity, SimParams& params) override {
+    Springs& springs = params.springs;
+    const auto scratch = [&](auto& array, size_t size) {
+      array.resize(springs.touching ? size : 0);
+      return array.data();
+    };
+    springs.even = {positions_.data(), velocities_.data()};
+    springs.odd = {odd_positions_.data(), odd_velocities_.data()};
+    springs.homes = {homes_.data(), homes_.span().size};
+    springs.link_starts = link_starts_.data();
+    springs.links = links_.data();
+    springs.elements = {elements_.data(), elements_.span().size};
+    springs.parts = parts_.data();
+    springs.pins = pins_.span();
+    springs.rings = rings_.span();
+    springs.strains = strains_.data();
+    springs.nearest_particles = scratch(nearest_particles_, elements_.size());
+    springs.touchers = scratch(touchers_, capacity);
+    springs.touched = scratch(touched_, homes_.size());
+    springs.touches = scratch(touches_, capacity + elements_.size());
+    springs.touch_count = touch_count_.data();
+    springs.lanes = backend_.on_gpu() ? std::min(touches_.span().size, 32768U)
+                                      : std::min((touches_.span().size + 63) / 64, 1024U);
+  }
+
+  void schedule(const CompiledScene& scene, Schedule& schedule) override {
+    if (!scene.topology->homes.empty()) {
+      schedule.each_substep(Stage::constrain, step_springs);
+    }
+  }
+
+  void derive(const CompiledScene& /*scene*/, const StepContext& /*context*/) override {
+    SoftBodiesLauncher(backend_).run(RefreshPins{}, homes_.span().size);
+  }
+
+  void save(SnapshotParts& parts) const override { read().save(parts); }
+  void restore(const CompiledScene& scene, const SnapshotParts& parts) override {
+    install(scene, HostBodies::from(parts));
+  }
+  [[nodiscard]] uint64_t hash() const override { return read().hash(); }
+
+  void summarise(const RunState& /*run*/, Effort /*effort*/, Summary& summary) const override {
+    const SoftBodyTopology& topology = *topology_;
+    const std::vector<Strain> strains = measure_strains();
+    std::vector<uint32_t> released(topology.pieces.size());
+    for (const std::vector<Pin>& pins : {pins_.read(), rings_.read()}) {
+      std::ranges::for_each(pins, [&](const Pin& pin) {
+        released[&topology.piece_of(pin.vertex) - topology.pieces.data()] += pin.released;
+      });
+    }
+    for (size_t index = 0; index < strains.size() && topology.pieces[index].kind != Piece::Kind::collider;
+         ++index) {
+      const Piece& piece = topology.pieces[index];
+      const Strain& strain = strains[index];
+      (piece.kind == Piece::Kind::mesh ? summary.meshes : summary.strands)
+          .push_back({piece.name, piece.vertices, piece.springs, piece.elements, strain.broken_ends / 2,
+                      released[index], float_of(strain.tension),
+                      float_of(std::max(strain.tension, strain.peak_tension))});
+    }
+  }
+
+  [[nodiscard]] HostBodies read() const override {
+    HostBodies bodies{positions_.read(), velocities_.read(), {},        pins_.read(),
+                      rings_.read(),     strains_.read(),    first_ids_};
+    if (std::ranges::any_of(bodies.velocities, [](const VertexVelocity& velocity) {
+          return velocity.has(VertexVelocity::kTorn);
+        })) {
+      const std::vector<Link> links = links_.read();
+      for (uint32_t link = 0; link < links.size(); ++link) {
+        if (links[link].other != topology_->links[link].other) {
+          bodies.torn.push_back(link);
+        }
+      }
+    }
+    return bodies;
+  }
+
+  void publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const override {
+    SoftBodiesLauncher(backend_).run(
+        PublishVertices{render_vertices.fit(homes_.size()), fan_starts_.data(), fans_.data(), shade, lag},
+        homes_.span().size);
+  }
+
+ private:
+  void install(const CompiledScene& scene, const HostBodies& bodies) {
+    const SoftBodyTopology& topology = *scene.topology;
+    if (std::exchange(topology_, scene.topology.value) != scene.topology.value) {
+      homes_.assign(topology.homes);
+      link_starts_.assign(topology.link_starts);
+      elements_.assign(topology.elements);
+      fan_starts_.assign(topology.fan_starts);
+      fans_.assign(topology.fans);
+      odd_positions_.resize(topology.homes.size());
+      odd_velocities_.resize(topology.homes.size());
+    }
+    std::vector<Link> links = topology.links;
+    for (const uint32_t link : bodies.torn) {
+      links[link] = {static_cast<uint32_t>(std::ranges::upper_bound(topology.link_starts, link) -
+                                           topology.link_starts.begin() - 1),
+                     0};
+    }
+    links_.assign(links);
+    positions_.assign(bodies.positions);
+    velocities_.assign(bodies.velocities);
+    pins_.assign(bodies.pins);
+    rings_.assign(bodies.rings);
+    strains_.assign(bodies.strains);
+    first_ids_ = bodies.first_ids;
+    take_values(scene);
+  }
+
+  void take_values(const CompiledScene& scene) {
+    std::vector<Part> parts = scene.springs.parts;
+    for (Part& part : parts) {
+      part.id_offset = first_ids_[part.body] - topology_->pieces[part.body].first_vertex;
+    }
+    parts_.assign(parts);
+  }
+
+  /// By piece.
+  [[nodiscard]] std::vector<Strain> measure_strains() const {
+    measured_.assign(strains_.read());
+    SoftBodiesLauncher(backend_).run(MeasureTension{measured_.data()}, homes_.span().size);
+    return measured_.read();
+  }
+
+  std::shared_ptr<const SoftBodyTopology> topology_;
+  std::vector<uint32_t> first_ids_;
+  Array<VertexPosition> positions_{backend_};
+  Array<VertexVelocity> velocities_{backend_};
+  Array<VertexPosition> odd_positions_{backend_};
+  Array<VertexVelocity> odd_velocities_{backend_};
+  Array<Home> homes_{backend_};
+  Array<uint32_t> link_starts_{backend_};
+  Array<Link> links_{backend_};
+  Array<Element> elements_{backend_};
+  Array<uint32_t> fan_starts_{backend_};
+  Array<uint32_t> fans_{backend_};
+  Array<Part> parts_{backend_};
+  Array<Pin> pins_{backend_};
+  Array<Pin> rings_{backend_};
+  Array<Strain> strains_{backend_};
+  Array<uint32_t> nearest_particles_{backend_};
+  Array<Toucher> touchers_{backend_};
+  Array<TouchedVertex> touched_{backend_};
+  Array<Touch> touches_{backend_};
+  Array<uint32_t> touch_count_{backend_, 1};
+  mutable Array<Strain> measured_{backend_};
+};
+
+}  // namespace
+
+extern const RuntimeKind kSoftBodiesRuntime = kind_of<SoftBodiesRuntime>();
+
+}  // namespace throng

@@ -1,0 +1,281 @@
+// Contact between particles and the elements of strands, meshes and colliders.
+//
+// Once a substep, each particle is paired with its nearest element and each element with its nearest particle.
+// In each spring substep of the springs a touch then takes the impulse that would end the spring substep
+// without overlap, so it is as stiff as the spring substep allows whatever the masses. Touches that share a
+// particle or a vertex split its mass (Tonge, Benevolenski and Voroshilov 2012). Impulses are summed as
+// integers, so order does not matter. In a 2D world, elements act through their shadows on the ground.
+#pragma once
+
+#include "kernels/step/particle_view.hpp"
+
+namespace throng {
+
+/// An element as it stands.
+template <int Dims>
+struct Facet {
+  Element corners;
+  Vec3 a, b, c;
+
+  THRONG_HD Facet(const Springs& springs, uint32_t element)
+      : corners(springs.elements[element]),
+        a(corner(springs, corners.x)),
+        b(corner(springs, corners.y)),
+        c(corner(springs, corners.z)) {}
+
+  [[nodiscard]] THRONG_HD Vec3 at(Vec3 weights) const { return a + weights.y * (b - a) + weights.z * (c - a); }
+
+  /// The barycentric weights of its point nearest to `point`.
+  [[nodiscard]] THRONG_HD Vec3 nearest(Vec3 point) const {
+    const Vec3 normal = glm::cross(direction_of(b - a), direction_of(c - a));
+    if (Dims == 3 && length_squared(normal) > 1e-8F) {
+      const auto area = [&](Vec3 p, Vec3 q) { return glm::dot(normal, glm::cross(p - point, q - point)); };
+      const Vec3 areas(area(b, c), area(c, a), area(a, b));
+      if (areas.x >= 0 && areas.y >= 0 && areas.z >= 0 && areas.x + areas.y + areas.z > 0) {
+        return areas / (areas.x + areas.y + areas.z);
+      }
+    }
+    const auto along = [&](Vec3 p, Vec3 q) {
+      return saturate(glm::dot(point - p, q - p) / greater(length_squared(q - p), 1e-36F));
+    };
+    const auto nearer = [&](Vec3 one, Vec3 other) {
+      return length_squared(at(other) - point) < length_squared(at(one) - point) ? other : one;
+    };
+    const Vec3 shares(along(a, b), along(b, c), along(c, a));
+    return nearer(nearer({1 - shares.x, shares.x, 0}, {0, 1 - shares.y, shares.y}),
+                  {shares.z, 0, 1 - shares.z});
+  }
+
+ private:
+  THRONG_HD static Vec3 corner(const Springs& springs, uint32_t vertex) {
+    return widen(Vec<Dims>(springs.even.position[vertex].at));
+  }
+};
+
+/// Whether a broken spring has taken the element away.
+THRONG_HD bool is_torn(const Vertices& state, Element corners) {
+  const auto torn = [&](uint32_t vertex) { return state.velocity[vertex].has(VertexVelocity::kTorn) ? 1 : 0; };
+  return torn(corners.x) + torn(corners.y) + (corners.z != corners.y ? torn(corners.z) : 0) >= 2;
+}
+
+/// Runs over elements.
+template <Features Set>
+struct FindTouches {
+  static constexpr const char* kLabel = "touches";
+  static constexpr uint32_t kGrain = 128;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t element) const {
+    constexpr int kDims = kDimsOf<Set>;
+    const Springs& springs = sim.springs;
+    if (element == 0) {
+      *springs.touch_count = 0;
+    }
+    uint32_t& nearest = springs.nearest_particles[element] = kNone;
+    const Facet<kDims> facet(springs, element);
+    const Part& part = springs.parts[springs.even.velocity[facet.corners.x].part()];
+    if (sim.active() == 0 || !part.touches || is_torn(springs.even, facet.corners)) {
+      return;
+    }
+    const Vec3 centre = facet.at(Vec3(1.0F / 3));
+    const float size = greater(glm::distance(centre, facet.a),
+                               greater(glm::distance(centre, facet.b), glm::distance(centre, facet.c)));
+    float speed = 0;
+    for (int corner = 0; corner < 3; ++corner) {
+      speed = greater(speed, glm::length(springs.even.velocity[facet.corners[corner]].value));
+    }
+    // Those that may come to touch within the substep are paired already.
+    const float widest = springs.largest_radius + part.radius;
+    const float sweep = lesser(speed * sim.substep, size + 4 * widest);
+    const float range =
+        size + widest + sweep + 0.5F * springs.largest_radius + lesser(sim.speed_cap * sim.substep, 4 * widest);
+
+    float least = kFar;
+    for_each_listed<Set>(
+        sim, Vec<kDims>(centre), Vec2(range), kNone,
+        [&](uint32_t index, Tag tag, Vec<kDims> offset, float within) {
+          const CrowdRow& crowd = sim.crowds[tag.crowd()];
+          const Vec3 point = centre + widen(offset);
+          const Vec3 way = facet.at(facet.nearest(point)) - point;
+          const float radius = radius_of(crowd, tag);
+          const float gap = glm::length(way) - radius - part.radius;
+          const float margin =
+              0.5F * radius + sweep + glm::length(vector_of<kDims>(sim.now.velocity[index])) * sim.substep;
+          if (gap >= margin || length_squared(offset) >= square(within) || !touches_bodies(crowd) ||
+              tag.has(Tag::kDead) || NearWalls(sim.walls, Vec2(point)).hide(Vec2(way))) {
+            return;
+          }
+          atomic_max(springs.touchers[index].nearest,
+                     uint64_t{~bits_of(positive(gap + widest_reach(springs)))} << 32U | element);
+          nearest = gap < least ? index : nearest;
+          least = lesser(least, gap);
+        });
+  }
+
+ private:
+  /// Added to a gap, it gives a positive number whichever body the element belongs to.
+  THRONG_HD static float widest_reach(const Springs& springs) {
+    return springs.largest_radius + springs.largest_thickness;
+  }
+};
+
+/// Runs over elements, then particles.
+template <Features Set>
+struct ListTouches {
+  static constexpr const char* kLabel = "touches";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const Springs& springs = sim.springs;
+    if (index < springs.elements.size) {
+      const uint32_t particle = springs.nearest_particles[index];
+      if (particle != kNone && static_cast<uint32_t>(springs.touchers[particle].nearest) != index) {
+        add(sim, particle, index, false);
+      }
+    } else if (const uint32_t particle = index - springs.elements.size;
+               particle < sim.active() && springs.touchers[particle].nearest != 0) {
+      add(sim, particle, static_cast<uint32_t>(springs.touchers[particle].nearest), true);
+    }
+  }
+
+ private:
+  THRONG_HD static void add(const SimParams& sim, uint32_t particle, uint32_t element, bool leads) {
+    constexpr int kDims = kDimsOf<Set>;
+    const Springs& springs = sim.springs;
+    const Facet<kDims> facet(springs, element);
+    const Position position = sim.now.position[particle];
+    const Vec3 point = facet.a + sim.edges.nearest_image(widen(vector_of<kDims>(position)) - facet.a);
+    const Vec3 weights = facet.nearest(point);
+    const Vec3 offset = point - facet.at(weights);
+    const float reach = radius_of(sim.crowds[position.tag.crowd()], position.tag) +
+                        springs.parts[springs.even.velocity[facet.corners.x].part()].radius;
+    const Vec3 normal = length_squared(offset) > 1e-30F
+                            ? direction_of(offset)
+                            : widen(parting_direction<kDims>(sim.seed, sim.now.velocity[particle].id, kNone));
+    springs.touches[atomic_add(*springs.touch_count, 1)] = {
+        normal, particle, point, glm::length(offset) - reach, weights, reach, facet.corners, leads ? 1U : 0U};
+    atomic_add(springs.touchers[particle].touches, 1);
+    for (int corner = 0; corner < 3; ++corner) {
+      atomic_add(springs.touched[facet.corners[corner]].weight,
+                 static_cast<uint32_t>(std::ceil(weights[corner] * TouchedVertex::kWeightUnits)));
+    }
+  }
+};
+
+template <class Visit>
+THRONG_HD void for_each_touch(const Springs& springs, uint32_t lane, Visit&& visit) {
+  const uint32_t count = *springs.touch_count;
+  for (uint32_t touch = lane; touch < count; touch += springs.lanes) {
+    visit(Touch(springs.touches[touch]));
+  }
+}
+
+THRONG_HD float inverse_mass_of(const SimParams& sim, uint32_t particle) {
+  const CrowdRow& crowd = sim.crowds[sim.now.position[particle].tag.crowd()];
+  return crowd.fixed ? 0 : 1 / crowd.draw(crowd.mass, sim.seed, sim.now.velocity[particle].id, Purpose::mass);
+}
+
+/// Runs over lanes, before StepSprings.
+struct SolveContacts {
+  static constexpr const char* kLabel = "touches";
+  static constexpr uint32_t kGrain = 64;
+  uint32_t spring_substep;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t lane) const {
+    for_each_touch(sim.springs, lane, [&](const Touch& touch) { press(sim, touch); });
+  }
+
+ private:
+  /// The share of its full impulse that a touch takes in one spring substep. More would be unstable beside the
+  /// springs.
+  static constexpr float kRelaxation = 0.5F;
+  /// The share of an overlap that is undone in one substep.
+  static constexpr float kRecovery = 0.4F;
+
+  THRONG_HD void press(const SimParams& sim, const Touch& touch) const {
+    const Springs& springs = sim.springs;
+    const Vertices& state = spring_substep % 2 == 0 ? springs.even : springs.odd;
+    const Vec3 axes(1, 1, (sim.features & feature::k3D) != 0 ? 1 : 0);
+    Toucher& toucher = springs.touchers[touch.particle];
+    const float inverse_mass = inverse_mass_of(sim, touch.particle);
+    const Velocity stored = sim.now.velocity[touch.particle];
+    const Vec3 own = Vec3(stored.x, stored.y, axes.z > 0 ? stored.z : 0) + toucher.gain +
+                     (inverse_mass > 0 ? sim.substep : 0) * sim.gravity;
+
+    Vec3 offset(0.0F);
+    Vec3 velocity(0.0F);
+    float give = 0;  // 1/kg, of the element at this point
+    for (int corner = 0; corner < 3; ++corner) {
+      const uint32_t vertex = touch.corners[corner];
+      const VertexVelocity theirs = state.velocity[vertex];
+      offset += touch.weights[corner] * (touch.start - state.position[vertex].at);
+      velocity += touch.weights[corner] * theirs.value;
+      if (!theirs.has(VertexVelocity::kPinned)) {
+        give += touch.weights[corner] * springs.parts[theirs.part()].inverse_mass *
+                static_cast<float>(springs.touched[vertex].weight) / TouchedVertex::kWeightUnits;
+      }
+    }
+    // The particle will move by its last velocity for the whole substep.
+    const float elapsed = static_cast<float>(spring_substep + 1) * springs.substep;
+    const float gap = glm::dot(touch.normal, offset + elapsed * own - springs.substep * velocity) - touch.reach;
+    const float overlap = positive(-touch.gap);
+    const float allowed = overlap - kRecovery * lesser(overlap, springs.largest_radius) * elapsed / sim.substep;
+    const float particle_give = static_cast<float>(toucher.touches) * inverse_mass;
+    if (gap + allowed >= 0 || particle_give + give == 0) {
+      return;
+    }
+    const float push = -kRelaxation * (gap + allowed) / (particle_give * elapsed + give * springs.substep);
+    const Vec3 slip = axes * (own - velocity) - glm::dot(own - velocity, touch.normal) * touch.normal;
+    const float friction = springs.parts[state.velocity[touch.corners.x].part()].friction;
+    const Vec3 impulse =
+        push * touch.normal - limit_length(kRelaxation * slip / (particle_give + give), friction * push);
+
+    for (int corner = 0; corner < 3; ++corner) {
+      for (int axis = 0; axis < 3 && touch.weights[corner] > 0; ++axis) {
+        const auto units = static_cast<int64_t>(
+            bounded(touch.weights[corner] * impulse[axis] / springs.impulse_unit, -0x1p52F, 0x1p52F));
+        atomic_add(toucher.impulse[axis], units);
+        atomic_add(springs.touched[touch.corners[corner]].impulse[axis], -units);
+      }
+    }
+  }
+};
+
+/// Lets the next spring substep see what this one has done to the particles.
+THRONG_HD void settle_touches(const SimParams& sim, uint32_t lane) {
+  for_each_touch(sim.springs, lane, [&](const Touch& touch) {
+    if (touch.leads != 0) {
+      Toucher& toucher = sim.springs.touchers[touch.particle];
+      toucher.gain = Vec3(toucher.impulse) * (sim.springs.impulse_unit * inverse_mass_of(sim, touch.particle));
+    }
+  });
+}
+
+/// In N·s.
+THRONG_HD Vec3 take_impulse(const Springs& springs, uint32_t vertex, bool is_last) {
+  TouchedVertex& touched = springs.touched[vertex];
+  if (touched.weight == 0) {
+    return Vec3(0.0F);
+  }
+  const Vec3 impulse = Vec3(touched.impulse) * springs.impulse_unit;
+  touched = {Impulse(0), is_last ? 0 : touched.weight};
+  return impulse;
+}
+
+/// Runs over lanes after the last spring substep, and gives the particles their impulses.
+struct EndTouches {
+  static constexpr const char* kLabel = "touches";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t lane) const {
+    for_each_touch(sim.springs, lane, [&](const Touch& touch) {
+      if (touch.leads != 0) {
+        Toucher& toucher = sim.springs.touchers[touch.particle];
+        Velocity& velocity = sim.now.velocity[touch.particle];
+        velocity.x += toucher.gain.x;
+        velocity.y += toucher.gain.y;
+        velocity.z = (sim.features & feature::k3D) != 0 ? velocity.z + toucher.gain.z : velocity.z;
+        toucher = {0, Impulse(0), Vec3(0.0F), 0};
+      }
+    });
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,122 @@
+// The passes that release new particles.
+#pragma once
+
+#include "kernels/neighbours/sort.hpp"
+#include "kernels/step/crowd_tables.hpp"
+#include "kernels/step/particle_view.hpp"
+
+namespace throng {
+
+/// Finds the sites where a new particle would overlap nobody.
+template <Features Set>
+struct FindFreeSites {
+  static constexpr const char* kLabel = "sources";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const Site& site = sim.sites[index];
+    const CrowdRow& crowd = sim.crowds[site.crowd];
+    if (sim.ledgers[site.crowd].owed + 1.001F * crowd.release_rate * sim.substep < 1 ||
+        sim.clock->halt != Halt::none) {
+      return;
+    }
+    const float room = crowd.fluid.enabled ? 0.9F * crowd.fluid_kernel.spacing : 0.0F;
+    bool free = true;
+    if (crowd.contact.enabled || crowd.fluid.enabled) {
+      const float range = greater(room, crowd.radius.max + sim.largest_radius);
+      for_each_near<Set, true>(
+          sim, Vec<kDimsOf<Set>>(site.position), range, kNone, NearWalls(),
+          [&](uint32_t, Tag tag, auto, float squared) {
+            const float touching =
+                crowd.contact.enabled ? crowd.radius.max + radius_of(sim.crowds[tag.crowd()], tag) : 0.0F;
+            free = free && squared >= square(0.999F * greater(room, touching));
+          });
+    }
+    sim.site_is_free[index] = free ? 1 : 0;
+  }
+};
+
+/// A blocked source catches up at a bounded rate, which bounds the memory that it needs.
+THRONG_HD uint32_t most_per_substep(const Source& source, float substep) {
+  return static_cast<uint32_t>(glm::min(2 * source.rate * substep + 1,
+                                        source.needs_room ? static_cast<double>(source.site_count) : 1e9));
+}
+
+/// Appends the particles that are due. One thread does it, so that ids and order repeat.
+struct ReleaseParticles {
+  static constexpr const char* kLabel = "sources";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t /*thread*/) const {
+    Clock& clock = *sim.clock;
+    if (clock.halt != Halt::none || clock.fault != 0) {
+      return;
+    }
+    const double substep = sim.time_step / sim.substeps;
+    const double time = static_cast<double>(clock.step) * sim.time_step + (clock.substep + 1) * substep;
+    clock.to_come = 0;
+    for (const Source& source : sim.sources) {
+      Ledger& ledger = sim.ledgers[source.crowd];
+      if (source.site_count == 0) {
+        continue;
+      }
+      if (source.rate > 0) {
+        // The margin keeps a sum such as 50 × 0.02 from falling short of 1.
+        const bool flowing = time > source.start && ledger.spawned < source.count;
+        ledger.owed = flowing ? ledger.owed + source.rate * substep * (1 + 1e-9) : 0;
+        release_on_free_sites(sim, source, ledger, clock.count);
+      } else {
+        while (ledger.spawned < source.count &&
+               source.start + sim.sites[source.first_site + ledger.spawned].time <= time) {
+          release(sim, source, source.first_site + ledger.spawned);
+        }
+      }
+      clock.to_come += source.count - glm::min(source.count, ledger.spawned);
+    }
+  }
+
+ private:
+  /// Those from `first_new` on were released in this substep, where FindFreeSites has not seen them.
+  THRONG_HD static void release_on_free_sites(const SimParams& sim, const Source& source, Ledger& ledger,
+                                              uint32_t first_new) {
+    const uint32_t first_own = sim.clock->written;
+    const auto is_free = [&](uint32_t site) {
+      bool free = sim.site_is_free[site] != 0;
+      for (uint32_t other = first_new; free && other < first_own; ++other) {
+        const Position position = sim.next.position[other];
+        free = glm::distance(vector_of<3>(position), sim.sites[site].position) >=
+               sim.crowds[source.crowd].radius.max + sim.crowds[position.tag.crowd()].radius.max;
+      }
+      return free;
+    };
+    uint32_t allowed = most_per_substep(source, sim.substep);
+    for (uint32_t tried = 0; (tried < source.site_count || !source.needs_room) && ledger.owed >= 1 &&
+                             allowed > 0 && ledger.spawned < source.count;
+         ++tried) {
+      ledger.next_site = (ledger.next_site + 1) % source.site_count;
+      if (!source.needs_room || is_free(source.first_site + ledger.next_site)) {
+        release(sim, source, source.first_site + ledger.next_site);
+        ledger.owed -= 1;
+        --allowed;
+      }
+    }
+  }
+
+  THRONG_HD static void release(const SimParams& sim, const Source& source, uint32_t site) {
+    const uint32_t index = sim.clock->written++;
+    for_each_column([&](const char*, Features, auto column) {
+      if (sim.next.*column != nullptr) {
+        (sim.next.*column)[index] = {};
+      }
+    });
+    const Vec3 at = sim.sites[site].position;
+    sim.next.position[index] = {at.x, at.y, at.z, Tag{source.crowd}};
+    sim.next.velocity[index] = {source.velocity.x, source.velocity.y, source.velocity.z, sim.clock->next_id++};
+    draw_traits(sim, sim.next, index);
+    claim_cell_slot(sim, index);
+    ++sim.ledgers[source.crowd].spawned;
+  }
+};
+
+using SourcesPasses =
+    PassList<FindFreeSites<feature::kAll2D>, FindFreeSites<feature::kAll3D>, ReleaseParticles>;
+
+}  // namespace throng

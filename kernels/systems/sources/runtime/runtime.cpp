@@ -1,0 +1,68 @@
+// Sources in a run: their sites, and the room that their particles will need.
+#include "kernels/backend/launcher.hpp"
+#include "kernels/systems/sources/passes.hpp"
+#include "runtime/device_walls.hpp"
+#include "runtime/system_runtime.hpp"
+
+namespace throng {
+
+namespace {
+
+using SourcesLauncher = Launcher<SourcesPasses>;
+
+class SourcesRuntime final : public SystemRuntime {
+ public:
+  using SystemRuntime::SystemRuntime;
+
+  void upload(const CompiledScene& scene, uint64_t /*step*/, SimParams& params) override {
+    if (uploaded_ != scene.sites.value) {
+      sites_view_ = upload_table(sites_, scene.sites->all);
+      uploaded_ = scene.sites.value;
+    }
+    params.sources = sources_.update(scene.sources);
+    params.sites = sites_view_;
+    params.site_is_free = site_is_free_.fit(sites_view_.size);
+  }
+
+  void schedule(const CompiledScene& scene, Schedule& schedule) override {
+    if (!scene.sources.empty()) {
+      schedule.each_substep(Stage::release, [](const StepContext& context) {
+        const SourcesLauncher passes(context.backend);
+        passes.run_for<FindFreeSites>(context.params.features, context.params.sites.size);
+        passes.run(ReleaseParticles{}, 1);
+      });
+    }
+  }
+
+  [[nodiscard]] double most_added(const RunState& run, uint64_t steps) const override {
+    if (run.scene.sources.empty()) {
+      return 0;
+    }
+    const SimParams& params = run.context.params;
+    std::vector<Ledger> ledgers(params.crowds.size);
+    backend_.download(ledgers.data(), params.ledgers, std::span(ledgers).size_bytes());
+    double most = 0;
+    for (const Source& source : run.scene.sources) {
+      const Ledger& ledger = ledgers[source.crowd];
+      const double due =
+          std::min(ledger.owed + 1.001 * source.rate * static_cast<double>(steps + 1) * params.time_step + 2,
+                   static_cast<double>(steps) * params.substeps * most_per_substep(source, params.substep));
+      most += std::min<double>(source.count - std::min(source.count, ledger.spawned),
+                               source.rate > 0 ? due : source.count);
+    }
+    return most;
+  }
+
+ private:
+  std::shared_ptr<const SourceSites> uploaded_;
+  Span<const Site> sites_view_;
+  Table<Source> sources_{backend_};
+  Array<Site> sites_{backend_};
+  Array<uint8_t> site_is_free_{backend_};
+};
+
+}  // namespace
+
+extern const RuntimeKind kSourcesRuntime = kind_of<SourcesRuntime>();
+
+}  // namespace throng

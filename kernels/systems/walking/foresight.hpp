@@ -1,0 +1,81 @@
+// Shortest ways all meet at a corner, and a crowd that kept to them would use a fraction of a wide
+// passage. So each walker looks a few metres ahead on the density map, and swerves where that is quicker.
+#pragma once
+
+#include "kernels/systems/walking/goals.hpp"
+
+namespace throng {
+
+struct LookAhead {
+  static constexpr const char* kLabel = "foresight";
+  static constexpr uint32_t kGrain = 256;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.active()) {
+      return;
+    }
+    const Position position = sim.now.position[index];
+    const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
+    Walker& walker = sim.now.walker[index];
+    if (crowd.leg_count == 0 || walker.waiting()) {
+      return;
+    }
+    if (const Leg& leg = sim.legs[crowd.first_leg + walker.leg()]; leg.choice_count > 0) {
+      const float best =
+          best_swerve(sim, field_of(sim, leg, walker.choice), vector_of<2>(position), crowd.walk.foresight);
+      // Half way, or a whole crowd would swing from side to side.
+      walker.set_swerve(0.5F * (walker.swerve() + best));
+    }
+  }
+
+ private:
+  static constexpr float kStride = 0.99F * kWalkRange;  // m; the wall index reaches that far
+  static constexpr int kStrides = 6;
+
+  struct Probe {
+    int strides = 0;  ///< before a wall or the world's edge ends it
+    float cost = 0;   ///< m of free walking that would take as long, all the way to the goal
+  };
+
+  THRONG_HD static Probe probe(const SimParams& sim, uint32_t field, Vec2 point, Vec2 direction, int most,
+                               float foresight) {
+    Probe found;
+    for (; found.strides < most && !NearWalls(sim.walls, point).hide(kStride * direction); ++found.strides) {
+      const Vec2 next = point + kStride * direction;
+      if (next != glm::clamp(next, Vec2(sim.edges.low), Vec2(sim.edges.high))) {
+        break;
+      }
+      point = next;
+      const glm::ivec2 cell = glm::min(glm::ivec2((point - sim.map.origin) / sim.map.cell), sim.map.size - 1);
+      // Within a fifth of the pace on Weidmann's curve, up to 3 per m².
+      found.cost +=
+          kStride * (1 + foresight * 0.3F *
+                             square(lesser(sim.map.cells[cell.y * sim.map.size.x + cell.x].density, 3.5F)));
+    }
+    found.cost += sim.navigation.way(field, point).remaining;
+    return found;
+  }
+
+  /// As the tangent of the angle to the left of the shortest way.
+  THRONG_HD static float best_swerve(const SimParams& sim, uint32_t field, Vec2 point, float foresight) {
+    const Way way = sim.navigation.way(field, point);
+    const Probe straight = probe(sim, field, point, way.direction,
+                                 static_cast<int>(lesser(way.remaining / kStride, kStrides)), foresight);
+    float best = 0;
+    float least = straight.cost;
+    for (int k = 0; k < 6 && straight.strides >= 3 && straight.cost > way.remaining + kStride; ++k) {
+      const float swerve = (k < 2 ? 0.45F : (k < 4 ? 1.2F : 3.0F)) * (k % 2 == 0 ? -1.0F : 1.0F);
+      const Probe aside =
+          probe(sim, field, point, direction_of(way.direction + swerve * left_of(way.direction)),
+                straight.strides, foresight);
+      // Chance gaps in an even crowd are not worth a turn.
+      if (const float cost = aside.cost + kStride; aside.strides == straight.strides && cost < least) {
+        least = cost;
+        best = swerve;
+      }
+    }
+    return best;
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,168 @@
+// Where a walker is going: a first wait, then legs, each to a goal or along a direction.
+#pragma once
+
+#include "kernels/systems/walking/goals.hpp"
+#include "kernels/systems/walking/leaving.hpp"
+
+namespace throng {
+
+/// Where the journey leads in this substep, before other people and walls have their say.
+struct Course {
+  Vec2 direction{0.0F};
+  float pace = 1;          ///< share of the free speed
+  bool near_goal = false;  ///< then a wall ahead does not put it off
+  bool blind = false;      ///< it follows a direction, which may lead nowhere
+  bool at_exit = false;
+  bool leaves = false;    ///< at once, without walking on
+  uint32_t exit = kNone;  ///< the zone by which it leaves now
+};
+
+/// Lets a waiting walker's time pass, and starts its next leg when that is up.
+template <class Self>
+THRONG_HD Course wait(const Self& self, Walker& walker) {
+  const auto& sim = self.sim;
+  const Leg* legs = &sim.legs[self.crowd.first_leg];
+  const uint32_t next = walker.leg();
+  if (next == 0 && is_asleep(self)) {
+    return {};
+  }
+  const Distribution& duration = next == 0 ? self.crowd.walk.delay : legs[next - 1].wait;
+  if (static_cast<float>(walker.waited) * static_cast<float>(sim.time_step) >=
+      self.draw(duration, Purpose::wait, next)) {
+    if (next == self.crowd.leg_count) {
+      return {.leaves = true};
+    }
+    ++walker.stage;
+    walker.waited = 0;
+    walker.best = 0;
+    walker.set_swerve(0);
+    walker.choice = nearest_choice(sim, legs[next], self.position);
+    return {};
+  }
+  walker.waited += sim.clock->substep + 1 == sim.substeps ? 1 : 0;
+  if (next == 0) {
+    return {};
+  }
+  // Stroll further in, to leave room for those who follow.
+  const uint32_t field = field_of(sim, legs[next - 1], walker.choice);
+  const uint32_t zone = sim.navigation.sight(field, self.position, 1, sim.marks, self.walls).zone;
+  if (zone == kNone) {
+    return {};
+  }
+  const Vec2 inward = sim.marks.zones[zone].centre - self.position;
+  return {.direction = direction_of(inward), .pace = 0.4F * saturate(glm::length(inward) - 0.5F)};
+}
+
+/// Aims at a zone of the goal that is within `range`. Returns the one that the walker has reached, or kNone.
+template <class Self>
+THRONG_HD uint32_t close_in(const Self& self, uint32_t field, float range, Course& course) {
+  const GoalSighting goal = self.sim.navigation.sight(field, self.position, range, self.sim.marks, self.walls);
+  if (goal.zone == kNone) {
+    return kNone;
+  }
+  // No centre gets into a thin zone along a wall, so there it is enough to touch both.
+  const float touch = self.radius + 0.05F;
+  bool wall_ahead = false;
+  self.for_each_wall(touch,
+                     [&](float, Vec2 away) { wall_ahead |= glm::dot(away, direction_of(goal.way)) < -0.7F; });
+  if (length_squared(goal.way) <= (wall_ahead ? square(touch) : 0.0F)) {
+    return goal.zone;
+  }
+  course.direction = direction_of(goal.way);
+  course.near_goal = true;
+  return kNone;
+}
+
+/// The last few metres to an exit. Advance sees to those who cross a threshold.
+template <class Self>
+THRONG_HD void approach_exit(const Self& self, Walker& walker, uint32_t field, Way way, float range,
+                             Course& course) {
+  const bool at_threshold = face_threshold(self, field, course.direction);
+  // Someone who walks freely into the zone has no queue to wait for, and has left then.
+  if (way.remaining < 0.8F * kExitRange && glm::dot(self.velocity, course.direction) > 0.8F * walker.speed()) {
+    course.exit = exit_drawn_at(self.sim, field, self.position);
+  }
+  if (at_threshold) {
+    // The field ends here, so only speed shows progress: 0.25 m in the two seconds that would make one wedged.
+    walker.idle = way.remaining < 0.5F && glm::dot(self.velocity, course.direction) > 0.125F ? 0 : walker.idle;
+    return;
+  }
+  if (way.remaining > 2 * range) {
+    return;
+  }
+  if (const uint32_t zone = close_in(self, field, range, course); zone != kNone) {
+    course.exit = zone;
+    course.direction = unpack_pair(self.stored_velocity.z);
+    course.leaves = length_squared(course.direction) == 0;
+    walker.pass_exit();
+  }
+}
+
+/// One substep of someone who is past the exit.
+template <class Self>
+THRONG_HD Course walk_on(const Self& self, Walker& walker) {
+  const auto& sim = self.sim;
+  const Vec2 heading = unpack_pair(self.stored_velocity.z);
+  walker.best += glm::dot(self.velocity, heading) * sim.substep;
+  ++walker.waited;
+  // Nobody stands in the way for long, unless a flow limit may be the cause.
+  const float most_seconds =
+      !sim.marks.turnstiles.empty() && sim.marks.apply_to_leavers(self.position) ? 600 : 20;
+  return {.direction = heading,
+          .blind = true,
+          .at_exit = self.is_at_exit() && !faces_wall(self, heading),
+          .leaves = walker.best > kWalkOn || static_cast<float>(walker.waited) * sim.substep > most_seconds};
+}
+
+/// Moves the journey on by one substep and says where the walker wants to go.
+template <class Self>
+THRONG_HD Course travel(const Self& self, Walker& walker) {
+  const auto& sim = self.sim;
+  if (self.has_left() && walker.is_past_exit()) {
+    return walk_on(self, walker);
+  }
+  if (self.crowd.leg_count == 0) {
+    return {};
+  }
+  if (walker.waiting()) {
+    const Course course = wait(self, walker);
+    if (walker.waiting()) {
+      return course;
+    }
+  }
+  const Leg& leg = sim.legs[self.crowd.first_leg + walker.leg()];
+  if (leg.choice_count == 0) {
+    return {.direction = leg.direction, .blind = true};
+  }
+  const Navigation& navigation = sim.navigation;
+  const uint32_t field = field_of(sim, leg, walker.choice);
+  const Way way = navigation.way(field, self.position);
+  const float range =
+      greater(1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position))), kGoalSight);
+  Course course{.direction = way.direction};
+  if (way.remaining > 2 * range) {
+    course.direction = direction_of(way.direction + walker.swerve() * left_of(way.direction));
+  }
+  const auto is_last = [&] { return walker.leg() + 1 == self.crowd.leg_count && leg.wait.max == 0; };
+  if (Self::may(feature::kExits) && is_last()) {
+    // The field stops just short of the world's edge, where a threshold may lie.
+    const bool is_off_field = self.is_at_exit() && way.remaining >= kFar;
+    course.at_exit = is_off_field ? face_threshold(self, field, course.direction)
+                                  : way.remaining <= greater(2 * range, kExitRange);
+    if (self.is_at_exit() && course.at_exit && !is_off_field) {
+      approach_exit(self, walker, field, way, range, course);
+    }
+    return course;
+  }
+  if (way.remaining > 2 * range) {
+    return course;
+  }
+  if (const uint32_t zone = close_in(self, field, range, course); zone != kNone && !is_last()) {
+    atomic_add(sim.marks.tallies[sim.marks.zones[zone].tally], 1);
+    ++walker.stage;
+    walker.idle = 0;
+  }
+  return course;
+}
+
+}  // namespace throng

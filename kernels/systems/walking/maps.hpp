@@ -1,0 +1,54 @@
+// The maps of density and body force.
+#pragma once
+
+#include "kernels/step/body_force.hpp"
+
+namespace throng {
+
+inline constexpr float kCrowdedDensity = 4;  ///< 1/m²; IMO's mark of congestion
+inline constexpr float kDensityRadius = 1;   ///< m, over which maps count people
+
+/// Finds each particle's body force, and its crowd's peak.
+struct MeasureBodyForces {
+  static constexpr const char* kLabel = "maps";
+  static constexpr uint32_t kGrain = 256;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.active()) {
+      const ParticleView<feature::kAll2D> self(sim, index);
+      sim.loads[index] = body_force(self);
+      atomic_max(sim.ledgers[self.tag.crowd()].peak_load,
+                 static_cast<uint32_t>(lesser(sim.loads[index], 4e9F)));
+    }
+  }
+};
+
+/// Runs over map cells.
+struct UpdateMap {
+  static constexpr const char* kLabel = "maps";
+  static constexpr uint32_t kGrain = 1024;
+  float seconds;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (sim.clock->halt != Halt::none) {
+      return;
+    }
+    const Map& map = sim.map;
+    const Vec2 centre = map.centre_of(index);
+    const float radius = greater(kDensityRadius, 0.75F * map.cell);
+    MapCell cell = map.cells[index];
+    cell.density = 0;
+    for_each_near<feature::kAll2D>(sim, centre, radius, kNone, NearWalls(sim.walls, centre),
+                                   [&](uint32_t other, Tag, Vec2, float squared) {
+                                     cell.density += density_weight<2>(squared, radius);
+                                     if (squared < square(greater(0.3F, 0.75F * map.cell))) {
+                                       cell.peak_load = greater(cell.peak_load, sim.loads[other]);
+                                     }
+                                   });
+    cell.peak_density = greater(cell.peak_density, cell.density);
+    cell.crowded_time += cell.density > kCrowdedDensity ? seconds : 0;
+    map.cells[index] = cell;
+  }
+};
+
+}  // namespace throng

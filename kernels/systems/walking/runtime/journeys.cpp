@@ -1,0 +1,105 @@
+#include "kernels/systems/walking/runtime/journeys.hpp"
+
+#include <fmt/ranges.h>
+
+namespace throng {
+
+namespace {
+
+/// Where one leg of a walk leads, in words.
+std::string destination_of(const Walk& walk, size_t leg) {
+  return leg < walk.route.size()
+             ? fmt::format("the waypoint \"{}\"", fmt::join(walk.route[leg].zones, "\" or \""))
+             : "their goal";
+}
+
+}  // namespace
+
+bool walkers_fit(const HostParticles& particles, const CompiledScene& scene) {
+  const std::span<const Walker> walkers = particles.column<Walker>("walker");
+  for (size_t index = 0; index < walkers.size(); ++index) {
+    const Walker walker = walkers[index];
+    const CrowdRow& row = scene.rows[particles.positions()[index].tag.crowd()];
+    if (walker.stage > 0 && row.walk.enabled && row.leg_count > 0 &&
+        (walker.stage > 2 * row.leg_count ||
+         walker.choice >=
+             std::max(scene.routes.legs[row.first_leg + (walker.stage - 1) / 2].choice_count, 1U))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::vector<Distribution> waits_of(const CompiledScene& scene, uint32_t crowd) {
+  const CrowdRow& row = scene.rows[crowd];
+  std::vector<Distribution> waits = {row.walk.delay};
+  std::ranges::transform(std::span(scene.routes.legs).subspan(row.first_leg, row.leg_count),
+                         std::back_inserter(waits), &Leg::wait);
+  return waits;
+}
+
+std::vector<uint32_t> crowds_to_reroute(const CompiledScene& earlier, const CompiledScene& scene,
+                                        const std::vector<uint32_t>& matches) {
+  if (earlier.scenario.floor() != scene.scenario.floor() || earlier.ways.hindrances != scene.ways.hindrances) {
+    return {kNone};
+  }
+  std::vector<uint32_t> crowds;
+  for (size_t old = 0; old < matches.size(); ++old) {
+    if (matches[old] != kNone &&
+        earlier.routes.hash_for(earlier.rows[old]) != scene.routes.hash_for(scene.rows[matches[old]])) {
+      crowds.push_back(matches[old]);
+    }
+  }
+  return crowds;
+}
+
+std::vector<std::string> describe_lost(const CompiledScene& scene, const std::vector<uint32_t>& lost_people,
+                                       const std::vector<uint32_t>& lost_spots, double time) {
+  std::vector<std::string> warnings;
+  const std::string when = time > 0 ? fmt::format(" from {:g} s on", time) : "";
+  for (uint32_t index = 0; index < scene.rows.size(); ++index) {
+    const Crowd& crowd = scene.scenario.settings().crowds[index];
+    const CrowdRow& row = scene.rows[index];
+    for (uint32_t leg = 0; leg < row.leg_count; ++leg) {
+      if (const uint32_t lost = lost_people[row.first_leg + leg]; lost > 0) {
+        warnings.push_back(
+            fmt::format("{} of the crowd \"{}\" cannot reach {}{}: it is unreachable from where they stand",
+                        lost, crowd.name, destination_of(crowd.walk, leg), when));
+      }
+      if (const uint32_t lost = lost_spots[row.first_leg + leg]; lost > 0) {
+        warnings.push_back(fmt::format(
+            "{} of the crowd \"{}\" is unreachable{} from {} of the {} spots where it appears",
+            leg < crowd.walk.route.size() ? destination_of(crowd.walk, leg) : "the goal", crowd.name, when,
+            lost, std::ranges::find(scene.sources, index, &Source::crowd)->site_count));
+      }
+    }
+  }
+  return warnings;
+}
+
+std::vector<Jam> find_jams(const CompiledScene& scene, const HostParticles& all) {
+  constexpr float kSpot = 5;  // m
+  constexpr size_t kMostJams = 5;
+
+  std::map<std::pair<int, int>, Jam> spots;
+  for (uint32_t index = 0; index < all.count; ++index) {
+    const Position& position = all.positions()[index];
+    if (scene.rows[position.tag.crowd()].leg_count > 0 && !position.tag.has(Tag::kDead)) {
+      const glm::ivec2 spot(glm::floor(vector_of<2>(position) / kSpot));
+      Jam& jam = spots[{spot.x, spot.y}];
+      jam.at += glm::dvec2(vector_of<2>(position));
+      ++jam.people;
+    }
+  }
+  std::vector<Jam> jams;
+  jams.reserve(spots.size());
+  for (const auto& [spot, jam] : spots) {
+    jams.push_back(
+        {jam.at / static_cast<double>(jam.people) + glm::dvec2(scene.invariants.origin), jam.people});
+  }
+  std::ranges::stable_sort(jams, std::greater(), &Jam::people);
+  jams.resize(std::min(jams.size(), kMostJams));
+  return jams;
+}
+
+}  // namespace throng

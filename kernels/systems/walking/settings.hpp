@@ -1,0 +1,96 @@
+// Walking as a scenario gives it: goals, routes and presets. Only the host reads this.
+#pragma once
+
+#include "base/json.hpp"
+#include "kernels/systems/walking/walking.hpp"
+#include "params/values.hpp"
+#include "scenario/given.hpp"
+
+namespace throng {
+
+enum class GoalChoice : uint8_t { nearest, quickest };
+constexpr std::array<const char*, 2> choices(GoalChoice /*choice*/) { return {"nearest", "quickest"}; }
+
+/// A goal, or a waypoint on the way to it.
+struct Destination {
+  static constexpr const char* kShorthand = "zones";
+  std::vector<std::string> zones;
+  GoalChoice choose = GoalChoice::nearest;
+  Point direction;
+  Distribution wait = Distribution::constant(0);
+
+  bool operator==(const Destination&) const = default;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(zones, {"zones", "Zones", "", {}, "The zone to reach, or several to choose from."});
+    v(choose, {"choose", "Choice", "", {}, "The shortest way, or the least time with queues counted."});
+    v(direction, {"direction", "Direction", "", {}, "In place of zones: walk this way for ever."});
+    v(wait, {"wait", "Wait", "s", {0, 1e5, 0, 120}, "Time spent there."});
+  }
+};
+
+enum class WalkPreset : uint8_t { design, measured };
+constexpr std::array<const char*, 2> choices(WalkPreset /*preset*/) { return {"design", "measured"}; }
+
+/// The law's parameters, and where the crowd is going.
+struct Walk : WalkParams {
+  WalkPreset preset = WalkPreset::design;
+  std::optional<Destination> goal;
+  std::vector<Destination> route;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(preset, {"preset",
+               "Preset",
+               "",
+               {},
+               "`design` follows Weidmann's curve and IMO's door limit; `measured` is fitted to laboratory "
+               "crowds. Each brings its own defaults for walking, radius and contact."});
+    v(goal, {"goal", "Goal", "", {}, "Where people leave the scene. Without one they stand."});
+    v(route, {"route", "Route", "", {}, "Waypoints to visit, in order, before the goal."});
+    WalkParams::declare(v);
+  }
+};
+
+template <>
+struct Given<WalkBehaviour> {
+  Walk walk;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(walk, {"walk", "Walk", "", {}, "Walking, in 2D worlds."});
+  }
+  [[nodiscard]] WalkBehaviour compiled() const { return {static_cast<const WalkParams&>(walk)}; }
+};
+
+/// Gives a crowd the defaults of the preset that its `json` names. docs/walking.md says what each was fitted
+/// to.
+template <class Crowd>
+void take_walking_preset(const Json& json, Crowd& crowd) {
+  if (!json.contains("walk") || !json["walk"].value("enabled", true)) {
+    return;
+  }
+  crowd.radius = Distribution::uniform(0.17F, 0.21F);
+  crowd.contact.shear = 200;
+  crowd.contact.friction = 0.3F;
+  crowd.contact.grip = 0;
+  if (json["walk"].value("preset", "") == "measured") {
+    crowd.walk.speed = {1.12F, 1.92F, 1.52F, 0.2F};
+    crowd.walk.caution = 1.4F;
+    crowd.walk.jam_density = 6.5F;
+    crowd.walk.confinement = 0.62F;
+    crowd.walk.creep = 0.21F;
+    crowd.walk.spacing = 2.45F;
+    crowd.walk.wall_spacing = 1.6F;
+    crowd.walk.avoidance = 2.8F;
+    crowd.walk.oncoming = 0.7F;
+    crowd.walk.sidestep = 1.6F;
+    crowd.walk.lanes = 2.2F;
+    crowd.walk.foresight = 3.5F;
+    crowd.walk.relaxation = 0.32F;
+    crowd.walk.patience = 400;
+  }
+}
+
+}  // namespace throng

@@ -1,0 +1,63 @@
+// What the walking passes keep: each person's journey, the legs of the routes and the load on each exit.
+#pragma once
+
+#include "kernels/core/random.hpp"
+
+namespace throng {
+
+/// One part of a route: the way to a goal, and the wait there.
+struct Leg {
+  static constexpr uint32_t kMost = 127;
+  static constexpr uint32_t kMostChoices = 255;
+  uint32_t first_choice;  ///< in SimParams::choices, which holds field indices
+  uint32_t choice_count;  ///< 0 for a leg along `direction`
+  Vec2 direction;
+  Distribution wait;  ///< s, on arrival
+};
+
+/// One person's journey. It is all zero for someone who has just appeared.
+struct alignas(16) Walker {
+  static constexpr float kUnits = 4096;
+  uint16_t speed_units;
+  std::int16_t swerve_units;
+  uint8_t stage;  ///< 2k: waiting before leg k; 2k + 1: on leg k
+  uint8_t choice;
+  uint16_t idle;    ///< route updates since it last got anywhere
+  uint32_t waited;  ///< steps
+  float best;       ///< m; the least remaining way so far, or 0 if not yet known
+
+  /// m/s, with nobody ahead.
+  [[nodiscard]] THRONG_HD float speed() const { return static_cast<float>(speed_units) / kUnits; }
+  /// The tangent of the angle by which it keeps left of the shortest way.
+  [[nodiscard]] THRONG_HD float swerve() const { return static_cast<float>(swerve_units) / kUnits; }
+  THRONG_HD void set_speed(float value) { speed_units = static_cast<uint16_t>(std::lround(value * kUnits)); }
+  THRONG_HD void set_swerve(float value) { swerve_units = static_cast<std::int16_t>(value * kUnits); }
+  [[nodiscard]] THRONG_HD bool waiting() const { return stage % 2 == 0; }
+  [[nodiscard]] THRONG_HD uint32_t leg() const { return stage / 2U; }
+
+  /// Someone who has left and is past the exit is at stage 0, with the metres walked since in `best`.
+  THRONG_HD void pass_exit() { *this = {speed_units, 0, 0, 0, 0, 0, 0}; }
+  [[nodiscard]] THRONG_HD bool is_past_exit() const { return stage == 0; }
+};
+
+/// Walker::best of someone with no way to the goal.
+inline constexpr float kLost = kFar;
+
+/// What those who weigh queues know of one field's goal.
+struct ExitLoad {
+  static constexpr uint32_t kBins = 96;
+  uint32_t within[kBins];         // NOLINT(modernize-avoid-c-arrays): people by their remaining way
+  uint32_t heading_there[kBins];  // NOLINT(modernize-avoid-c-arrays): the same, being counted
+  int64_t arrivals;
+  float recent_flow;  ///< 1/s
+  float best_flow;    ///< 1/s
+};
+
+/// The particles of `now` that are near an exit, as the sort has found them. It is null if nobody walks.
+struct NearExit {
+  uint8_t* flags = nullptr;     ///< one for each particle
+  uint32_t* indices = nullptr;  ///< in no order
+  uint32_t* count = nullptr;
+};
+
+}  // namespace throng

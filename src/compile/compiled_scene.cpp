@@ -1,0 +1,313 @@
+#include "compile/compiled_scene.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/problems.hpp"
+#include "compile/crowd_keys.hpp"
+#include "compile/grid_layout.hpp"
+#include "compile/grid_needs.hpp"
+#include "kernels/systems/fluid/smoothing_kernel.hpp"
+#include "kernels/systems/long_range/compile/fields.hpp"
+#include "kernels/systems/sources/compile/source_sites.hpp"
+#include "kernels/systems/walking/compile/exits.hpp"
+#include "params/reflect.hpp"
+#include "scenario/file_notes.hpp"
+
+namespace throng {
+namespace {
+
+/// Whether rounding, that far from the centre, could change the slowest speed that is given by a thousandth.
+bool loses_slow_motion(const CompiledScene& scene, float distance) {
+  double slowest = scene.step_plan.expected_speed;
+  for (const Crowd& crowd : scene.scenario.settings().crowds) {
+    const double launch = glm::length(crowd.spawn.velocity.at);
+    slowest = launch > 0 ? std::min(slowest, launch) : slowest;
+  }
+  return 0x1p-24 * distance / scene.params.substep > 1e-3 * slowest;
+}
+
+/// A hash of what all ways depend on beside the floor.
+uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& zone_hashes) {
+  uint64_t hash = 0;
+  const auto add = [&](uint64_t value) { hash = scramble(hash + value + 1); };
+  for (const auto& [name, door] : settings.doors) {
+    for (const Point& end : door.line) {
+      add(std::bit_cast<uint64_t>(end.at.x));
+      add(std::bit_cast<uint64_t>(end.at.y));
+    }
+    add(door.open ? 1 : 0);
+  }
+  for (size_t index = 0; index < settings.zones.size(); ++index) {
+    if (const NamedZone& zone = settings.zones[index].second; zone.stairs || zone.speed_factor != 1) {
+      add(zone_hashes[index]);
+    }
+  }
+  return hash;
+}
+
+}  // namespace
+
+RunInvariants RunInvariants::of(const Scenario& scenario) {
+  RunInvariants invariants;
+  invariants.origin = (scenario.floor()->low + scenario.floor()->high) / 2.0;
+  invariants.key_shifts = key_shifts_of(scenario);
+  return invariants;
+}
+
+CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const CompiledScene* earlier)
+    : SceneView(std::move(from), std::move(inherited)), warnings(notes_on_files(scenario)) {
+  compile_crowds();
+  compile_pairs();
+  compile_routes(earlier);
+  compile_world();
+  compile_places(compile_grid(), earlier);
+  compile_bodies(earlier);
+  compile_sources(earlier);
+  compile_others(earlier);
+}
+
+uint64_t CompiledScene::sample_steps() const {
+  return uses(feature::kWalk) || !places->tallies.empty() ? steps_in(kSampleSeconds) : 0;
+}
+
+void CompiledScene::compile_routes(const CompiledScene* earlier) {
+  const Settings& settings = scenario.settings();
+  zone_hashes.renew(earlier != nullptr ? &earlier->zone_hashes : nullptr, scenario.parts()["zones"], [&] {
+    std::vector<uint64_t> hashes;
+    for (const auto& [name, zone] : settings.zones) {
+      hashes.push_back(hash_of(dump(zone).dump()));
+    }
+    return hashes;
+  });
+  routes = Routes(settings, *zone_hashes, rows);
+  ways = {hash_hindrances(settings, *zone_hashes), routes.goal_hashes};
+}
+
+void CompiledScene::compile_others(const CompiledScene* earlier) {
+  constexpr uint64_t kMostInOneBlock = 1000;
+  params.is_small = planned <= kMostInOneBlock;
+  if (uses(feature::kFields)) {
+    params.fields = compile_fields(scenario, invariants.origin, rows, planned);
+  }
+  beacons = BeaconTables(scenario, invariants.origin, earlier != nullptr ? &earlier->beacons : nullptr);
+  patterns = PatternTables(scenario, *places, invariants.pattern_slots);
+  params.patterns.slots = static_cast<uint32_t>(invariants.pattern_slots.size());
+  params.features |= patterns.rows.empty() ? 0 : feature::kPatterns;
+}
+
+void CompiledScene::compile_bodies(const CompiledScene* earlier) {
+  const bool same_files = earlier != nullptr && &earlier->scenario.assets() == &scenario.assets() &&
+                          earlier->invariants.origin == invariants.origin;
+  topology.renew(same_files ? &earlier->topology : nullptr, SoftBodyTopology::inputs(scenario.settings()),
+                 [&] { return SoftBodyTopology(scenario, invariants.origin); });
+  springs = SpringTables(*this);
+}
+
+void CompiledScene::compile_crowds() {
+  const Settings& settings = scenario.settings();
+  invariants.had_combat |=
+      std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled; });
+  params.features = (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
+                    (has_fields(settings) ? feature::kFields : 0);
+  std::map<std::string, uint32_t> teams;
+  for (const Crowd& crowd : settings.crowds) {
+    CrowdRow& row = rows.emplace_back();
+    static_cast<Behaviours&>(row) = compile_behaviours(crowd);
+    params.features |= Systems::features_of(row);
+    row.radius = crowd.radius;
+    row.mass = crowd.mass;
+    row.charge = crowd.charge;
+    row.fixed = crowd.fixed;
+    row.key_shift = rows.size() <= invariants.key_shifts.size() ? invariants.key_shifts[rows.size() - 1] : 0;
+    row.release_rate = static_cast<float>(crowd.spawn.rate.value_or(0));
+    row.team =
+        teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
+    if (crowd.fluid.enabled) {
+      row.fluid_kernel = derive_kernel(crowd.fluid, settings.dims());
+      params.largest_support = std::max(params.largest_support, row.fluid_kernel.support);
+    }
+    const glm::dvec3 extent = scenario.floor()->high - scenario.floor()->low;
+    if (2 * crowd.radius.min > std::max({extent.x, extent.y, extent.z})) {
+      warnings.push_back(
+          fmt::format("crowds.{}.radius: {} m is too large for the world, whose edges hold it at the centre",
+                      crowd.name, crowd.radius.min));
+    }
+    // What a source releases may leave again, so its count can be far more than is ever there.
+    constexpr double kStay = 600;  // s
+    planned += crowd.spawn.rate
+                   ? static_cast<uint64_t>(std::min<double>(crowd.size(), *crowd.spawn.rate * kStay))
+                   : crowd.size();
+  }
+}
+
+void CompiledScene::compile_pairs() {
+  const Settings& settings = scenario.settings();
+  std::map<std::pair<uint32_t, uint32_t>, PairRow> pairs;
+  for (const Pair& pair : settings.pairs) {
+    const auto [a, b] =
+        std::minmax({settings.crowd_index(pair.between[0]), settings.crowd_index(pair.between[1])});
+    PairRow& row = pairs.try_emplace({a, b}, mix_crowds(rows[a], rows[b])).first->second;
+    row.viscosity = pair.viscosity.value_or(row.viscosity);
+    if (rows[a].contact.enabled && rows[b].contact.enabled) {
+      row.spring = pair.spring.value_or(row.spring);
+      row.damping = pair.damping.value_or(row.damping);
+      row.shear = pair.shear.value_or(row.shear);
+      row.attraction = pair.attraction.value_or(row.attraction);
+      row.friction = pair.friction.value_or(row.friction);
+      row.grip = row.spring * harmonic_mean(rows[a].contact.grip, rows[b].contact.grip);
+      params.features |= row.friction > 0 ? feature::kFriction | (row.grip > 0 ? feature::kGrip : 0) : 0;
+    }
+  }
+  for (const auto& [crowds, row] : pairs) {
+    overrides.push_back({crowds.first, crowds.second, row});
+  }
+}
+
+void CompiledScene::compile_world() {
+  const Settings& settings = scenario.settings();
+  const World& world = settings.world;
+  step_plan = plan_step(scenario, rows, overrides, invariants.top_speed);
+  if (!settings.substeps && step_plan.substeps_needed > kMostSubsteps) {
+    warnings.push_back(
+        fmt::format("a stable step needs {:.3g} substeps, but takes {}: shorten time_step, or {}",
+                    step_plan.substeps_needed, kMostSubsteps, fmt::join(step_plan.remedies, ", and ")));
+  }
+  const double substep = settings.time_step / step_plan.substeps;
+  params.seed = settings.seed;
+  params.time_step = settings.time_step;
+  params.substeps = step_plan.substeps;
+  params.substep = static_cast<float>(substep);
+  params.gravity = world.gravity.at;
+  const double decay = world.drag * substep;
+  params.drag_loss = static_cast<float>(-std::expm1(-decay));
+  params.drag_kick = static_cast<float>(decay > 0 ? -std::expm1(-decay) / world.drag : substep);
+  params.drag_lag = static_cast<float>(decay > 1e-6 ? 1 / decay - 1 / std::expm1(decay) : 0.5);
+  params.restitution = world.restitution;
+  invariants.top_speed = std::max(invariants.top_speed, step_plan.expected_speed);
+  params.speed_cap = world.max_speed.value_or(
+      std::max({4 * invariants.top_speed, step_plan.burst_speed, uses(feature::kWalk) ? 3.0F : 0.0F,
+                uses(feature::kFields) ? kNoSpeedCap : 0.0F}));
+
+  Edges& edges = params.edges;
+  edges.low = scenario.floor()->low - invariants.origin;
+  edges.high = scenario.floor()->high - invariants.origin;
+  for (int axis = 0; axis < settings.dims(); ++axis) {
+    if (!(edges.low[axis] < edges.high[axis])) {
+      throw InputError(scenario.file().string(), "world", fmt::format("has no extent along {}", "xyz"[axis]));
+    }
+    edges.is_wall[axis] = world.edge(axis) == Edge::wall;
+    if (world.edge(axis) == Edge::periodic) {
+      edges.period[axis] = edges.high[axis] - edges.low[axis];
+      edges.inverse_period[axis] = 1 / edges.period[axis];
+      params.features |= feature::kWrap;
+    }
+  }
+  params.edges_repel = !scenario.floor()->enclosed;
+  const Vec3 farthest = glm::max(-edges.low, edges.high);
+  if (uses(feature::k3D) && !uses(feature::kFields) &&
+      loses_slow_motion(*this, std::max({farthest.x, farthest.y, farthest.z}))) {
+    params.features |= feature::kDither;
+  }
+  params.census_unit = std::max({farthest.x, farthest.y, farthest.z}) * 0x1p-30F;
+}
+
+/// Returns how far from a particle walls can matter.
+float CompiledScene::compile_grid() {
+  const Settings& settings = scenario.settings();
+  const GridNeeds needs(settings);
+  params.largest_radius = needs.fine_radius;
+  float sight = 0;
+  float radius = 0;
+  for (CrowdRow& row : rows) {
+    sight = std::max(sight, row.combat.enabled ? std::max(row.combat.sight, row.combat.fight_radius) : 0);
+    radius = std::max(radius, row.radius.max);
+    row.level = row.contact.enabled && row.radius.max > needs.fine_radius ? 1 : 0;
+  }
+  const float range = std::max(2 * needs.largest_radius, needs.range);
+  if (range > 0 || uses(feature::kCombat)) {
+    const float cell = std::max({2 * needs.fine_radius, needs.range, settings.world.cell_size.value_or(0)});
+    params.grid = lay_out_grid(params.edges, settings.dims(), range > 0 ? cell : 1, planned,
+                               needs.largest_radius - needs.fine_radius, needs.large);
+    params.features |= params.grid.levels[0].size != params.grid.levels[0].span ? feature::kWrap : 0;
+  }
+  if (uses(feature::kWalk)) {
+    invariants.map_cells = std::clamp<uint64_t>(invariants.map_cells > 0 ? invariants.map_cells : 2 * planned,
+                                                1U << 16U, 1U << 22U);
+    params.map = lay_out_map(params.edges, invariants.map_cells, 0.25F);
+  }
+  const float longest_move =
+      std::min(params.speed_cap * params.substep, glm::length(params.edges.high - params.edges.low));
+  const float reach = std::max({range, sight, 1.25F * radius + longest_move});
+  // In coarse steps, so that a dragged slider seldom rebuilds the index.
+  return kWalkRange * std::exp2(std::ceil(2 * std::log2(std::max(reach, 1e-18F) / kWalkRange)) / 2);
+}
+
+void CompiledScene::compile_places(float reach, const CompiledScene* earlier) {
+  const Settings& settings = scenario.settings();
+  const Document& parts = scenario.parts();
+  const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor() &&
+                          earlier->invariants.origin == invariants.origin;
+  places.renew(
+      same_floor && earlier->places->line_bits == invariants.line_bits ? &earlier->places : nullptr,
+      {reach, parts["zones"], parts["doors"], parts["measures"], exit_zones(settings), settings.anyone_walks()},
+      [&] { return Places(scenario, invariants.origin, reach, invariants.line_bits); });
+  invariants.line_bits = places->line_bits;
+  std::ranges::copy(places->warnings, std::back_inserter(warnings));
+  const bool any = !places->obstacles.all.empty() || !places->turnstiles.empty();
+  params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
+
+  const bool has_ways = !ways.goals.empty();
+  tiling.renew(
+      same_floor ? &earlier->tiling : nullptr, has_ways ? std::pair(reach, ways) : std::pair(0.0F, Ways()),
+      [&] { return has_ways ? Tiling(*places, Vec2(params.edges.low), Vec2(params.edges.high)) : Tiling(); });
+}
+
+void CompiledScene::compile_sources(const CompiledScene* earlier) {
+  const Settings& settings = scenario.settings();
+  const Document& parts = scenario.parts();
+  SitesInputs inputs;
+  for (uint32_t index = 0; index < rows.size(); ++index) {
+    if (const Crowd& crowd = settings.crowds[index]; crowd.spawn.over_time()) {
+      sources.push_back({.crowd = index,
+                         .count = crowd.spawn.rate == 0.0 ? 0 : crowd.size(),
+                         .first_site = 0,
+                         .site_count = 0,
+                         .rate = crowd.spawn.rate.value_or(0),
+                         .start = crowd.spawn.start,
+                         .velocity = Vec3(crowd.spawn.velocity.at),
+                         .needs_room = crowd.contact.enabled || crowd.fluid.enabled});
+      inputs.sizes.insert(inputs.sizes.end(), {crowd.radius.max, crowd.contact.enabled ? 1.0F : 0.0F,
+                                               rows[index].fluid_kernel.spacing});
+    }
+  }
+  if (!sources.empty()) {
+    inputs.duration = settings.duration;
+    inputs.parts = {parts["seed"], parts["time_step"], parts["meshes"], parts["colliders"]};
+    // A crowd's random numbers depend on the crowds before it that start in the same place.
+    for (size_t index = 0; index <= sources.back().crowd; ++index) {
+      inputs.parts.insert(inputs.parts.end(),
+                          {parts["crowds"].part(index)["name"], parts["crowds"].part(index)["spawn"]});
+    }
+  }
+
+  const bool same_places = earlier != nullptr && earlier->places.value == places.value;
+  sites.renew(same_places ? &earlier->sites : nullptr, std::move(inputs), [&] {
+    const std::vector<uint32_t> keys = sources.empty() ? std::vector<uint32_t>() : first_keys_of(scenario);
+    SourceSites made;
+    for (const Source& source : sources) {
+      const std::vector<Site> own = source_sites(*this, source.crowd, keys[source.crowd]);
+      made.all.insert(made.all.end(), own.begin(), own.end());
+      std::ranges::copy(doubts_about_sites(*this, source, own), std::back_inserter(made.warnings));
+    }
+    return made;
+  });
+  for (Source& source : sources) {
+    const auto own = std::ranges::equal_range(sites->all, source.crowd, {}, &Site::crowd);
+    source.first_site = static_cast<uint32_t>(own.begin() - sites->all.begin());
+    source.site_count = static_cast<uint32_t>(own.size());
+  }
+  std::ranges::copy(sites->warnings, std::back_inserter(warnings));
+}
+
+}  // namespace throng

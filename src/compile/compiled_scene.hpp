@@ -1,0 +1,88 @@
+// A scenario compiled to what the passes read.
+#pragma once
+
+#include "compile/cached.hpp"
+#include "compile/scene_view.hpp"
+#include "compile/stability.hpp"
+#include "kernels/step/sim_params.hpp"
+#include "kernels/systems/beacons/compile/beacon_tables.hpp"
+#include "kernels/systems/measures/compile/pattern_tables.hpp"
+#include "kernels/systems/soft_bodies/compile/spring_tables.hpp"
+#include "kernels/systems/walking/compile/routes.hpp"
+#include "scenario/crowd.hpp"
+
+namespace throng {
+
+/// Where the crowds that appear over time do so.
+struct SourceSites {
+  std::vector<Site> all;  ///< by crowd
+  std::vector<std::string> warnings;
+};
+
+/// What the Places depend on, beside the floor.
+struct PlacesInputs {
+  float reach = 0;
+  Document zones, doors, measures;
+  std::vector<uint32_t> exits;
+  bool anyone_walks = false;
+  bool operator==(const PlacesInputs&) const = default;
+};
+
+/// What the navigation fields depend on, beside the floor.
+struct Ways {
+  uint64_t hindrances = 0;  ///< a hash of the doors and the slow zones
+  std::vector<uint64_t> goals;
+  bool operator==(const Ways&) const = default;
+};
+
+/// What the sources' sites depend on, beside the Places.
+struct SitesInputs {
+  double duration = 0;
+  std::vector<Document> parts;
+  std::vector<float> sizes;
+  bool operator==(const SitesInputs&) const = default;
+};
+
+/// A scenario as the passes read it. It never changes: an edit makes a new one, which shares the costly tables
+/// that the edit has left alone.
+struct CompiledScene : SceneView {
+  /// Reuses what it can of `earlier`. Throws InputError.
+  CompiledScene(Scenario from, RunInvariants inherited, const CompiledScene* earlier = nullptr);
+
+  /// The whole number of steps, at least one, that is nearest to this time.
+  [[nodiscard]] uint64_t steps_in(double seconds) const {
+    return std::max<uint64_t>(scenario.settings().step_at(seconds), 1);
+  }
+  /// Between two samples of the measures; 0 if there is nothing to sample.
+  [[nodiscard]] uint64_t sample_steps() const;
+
+  SimParams params;  ///< with null pointers
+  StepPlan step_plan;
+  std::vector<CrowdRow> rows;
+  std::vector<PairOverride> overrides;
+  Cached<std::vector<uint64_t>, Document> zone_hashes;
+  Routes routes;
+  Ways ways;
+  Cached<Places, PlacesInputs> places;
+  Cached<Tiling, std::pair<float, Ways>> tiling;  ///< a new one means new navigation fields
+  std::vector<Source> sources;
+  Cached<SourceSites, SitesInputs> sites;
+  Cached<SoftBodyTopology, std::string> topology;
+  SpringTables springs;
+  BeaconTables beacons;
+  PatternTables patterns;
+  std::vector<std::string> warnings;
+
+ private:
+  void compile_crowds();
+  void compile_pairs();
+  void compile_routes(const CompiledScene* earlier);
+  void compile_world();
+  float compile_grid();
+  void compile_places(float reach, const CompiledScene* earlier);
+  void compile_bodies(const CompiledScene* earlier);
+  void compile_sources(const CompiledScene* earlier);
+  void compile_others(const CompiledScene* earlier);
+};
+
+}  // namespace throng

@@ -1,0 +1,27 @@
+#include "compile/grid_needs.hpp"
+
+#include "compile/grid_layout.hpp"
+#include "kernels/systems/fluid/smoothing_kernel.hpp"
+#include "scenario/crowd.hpp"
+
+namespace throng {
+
+GridNeeds::GridNeeds(const Settings& settings) {
+  std::vector<std::pair<float, uint64_t>> touching;
+  for (const Crowd& crowd : settings.crowds) {
+    range = std::max(range, compile_behaviours(crowd).needs().range);
+    if (crowd.fluid.enabled) {
+      range = std::max(range, crowd.fluid.smoothing * rest_spacing(crowd.fluid, settings.dims()));
+    }
+    if (crowd.contact.enabled) {
+      largest_radius = std::max(largest_radius, crowd.radius.max);
+      touching.emplace_back(crowd.radius.max, crowd.size());
+    }
+  }
+  fine_radius = throng::fine_radius(touching, std::max(range, settings.world.cell_size.value_or(0)));
+  for (const auto& [radius, count] : touching) {
+    large += radius > fine_radius ? count : 0;
+  }
+}
+
+}  // namespace throng

@@ -1,0 +1,63 @@
+#include "compile/scene_view.hpp"
+
+#include "compile/compiled_scene.hpp"
+
+namespace throng {
+
+namespace {
+
+const CompiledScene& whole(const SceneView* view) { return *static_cast<const CompiledScene*>(view); }
+
+}  // namespace
+
+Vec3 SceneView::local(const Point& point) const {
+  const Vec3 at(scenario.floor()->locate(point) - invariants.origin);
+  return {at.x, at.y, uses(feature::k3D) ? at.z : 0};
+}
+
+Features SceneView::features() const { return whole(this).params.features; }
+const Edges& SceneView::edges() const { return whole(this).params.edges; }
+const Grid& SceneView::grid() const { return whole(this).params.grid; }
+const Map& SceneView::map_layout() const { return whole(this).params.map; }
+uint32_t SceneView::substeps() const { return whole(this).params.substeps; }
+uint32_t SceneView::spring_substeps() const { return whole(this).params.springs.substeps; }
+float SceneView::speed_cap() const { return whole(this).params.speed_cap; }
+float SceneView::expected_speed() const { return whole(this).step_plan.expected_speed; }
+bool SceneView::has_goals() const { return !whole(this).routes.goals.empty(); }
+std::shared_ptr<const Places> SceneView::ground() const { return whole(this).places.value; }
+std::shared_ptr<const Pieces> SceneView::soft_bodies() const { return whole(this).topology.value; }
+
+std::vector<CrowdView> SceneView::crowds() const {
+  std::vector<CrowdView> all;
+  for (const CrowdRow& row : whole(this).rows) {
+    all.push_back({.radius = row.radius,
+                   .walks = row.walk.enabled,
+                   .touches_bodies = touches_bodies(row),
+                   .spring = row.contact.spring,
+                   .rest_density = row.fluid.enabled ? row.fluid.rest_density : 0,
+                   .threshold = row.signal.threshold});
+  }
+  return all;
+}
+
+std::pair<PairRow, bool> SceneView::pair(size_t a, size_t b) const {
+  for (const PairOverride& entry : whole(this).overrides) {
+    if (entry.a == std::min(a, b) && entry.b == std::max(a, b)) {
+      return {entry.row, true};
+    }
+  }
+  return {mix_crowds(whole(this).rows[a], whole(this).rows[b]), false};
+}
+
+float SceneView::beacon_gain(size_t beacon, int azimuth, int depression) const {
+  const bool is_mirrored = scenario.settings().beacons[beacon].second.file.path.empty();
+  const int column =
+      static_cast<int>(kHorizonColumn) + 10 * (is_mirrored ? std::abs(depression) : std::max(depression, -10));
+  return (*whole(this).beacons.gains_by_beacon[beacon])[azimuth * kGainColumns + column];
+}
+
+std::shared_ptr<const SceneView> compile_scene(const Scenario& scenario) {
+  return std::make_shared<const CompiledScene>(scenario, RunInvariants::of(scenario));
+}
+
+}  // namespace throng

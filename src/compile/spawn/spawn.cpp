@@ -1,0 +1,154 @@
+#include "compile/spawn/spawn.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "base/problems.hpp"
+#include "compile/spawn/placement.hpp"
+
+namespace throng {
+namespace {
+
+/// Orders that may touch each other, directly or through others.
+struct Neighbourhood {
+  std::vector<SpawnOrder> orders;
+  Bounds bounds;
+};
+
+std::vector<Neighbourhood> neighbourhoods_of(const SpawnGround& ground, const std::vector<SpawnOrder>& orders) {
+  std::vector<Bounds> reaches(orders.size());
+  std::ranges::transform(orders, reaches.begin(),
+                         [&](const SpawnOrder& order) { return reach_of(ground, order); });
+  std::vector<bool> is_taken(orders.size());
+  std::vector<Neighbourhood> all;
+  for (size_t first = 0; first < orders.size(); ++first) {
+    if (is_taken[first]) {
+      continue;
+    }
+    std::vector<size_t> members = {first};
+    for (size_t next = 0; next < members.size(); ++next) {
+      for (size_t other = first + 1; other < orders.size(); ++other) {
+        if (!is_taken[other] && reaches[members[next]].meets(reaches[other])) {
+          is_taken[other] = true;
+          members.push_back(other);
+        }
+      }
+    }
+    std::ranges::sort(members);
+    Neighbourhood& near = all.emplace_back();
+    for (const size_t member : members) {
+      near.orders.push_back(orders[member]);
+      near.bounds = {glm::min(near.bounds.low, reaches[member].low),
+                     glm::max(near.bounds.high, reaches[member].high)};
+    }
+  }
+  return all;
+}
+
+/// The most of an overfull order that could be placed beside the others, found by trying; 0 if none could.
+uint32_t count_that_fits(const SpawnGround& ground, std::vector<SpawnOrder> orders, size_t overfull,
+                         const std::vector<Occupant>& present) {
+  constexpr double kQuickToFail = 3000;  // above it, the first try leaves a margin
+  constexpr double kMostToTry = 1e6;
+  const Settings& settings = ground.scene.scenario.settings();
+  const Crowd& crowd = settings.crowds[orders[overfull].crowd];
+  double count = bodies_covering(SpawnRegion(ground, crowd, 0), crowd.radius.mean, settings.dims(),
+                                 settings.dims() == 3 ? 0.56 : 0.76);
+  count = std::min(count, orders[overfull].count - 1.0);
+  count *= count > kQuickToFail ? 0.9 : 1;
+  for (double share = 0.96; count >= 1 && count <= kMostToTry; share *= share) {
+    orders[overfull].count = static_cast<uint32_t>(count);
+    if (std::ranges::none_of(place(ground, orders, present), &Placed::is_overfull)) {
+      break;
+    }
+    count = std::floor(count * share);
+  }
+  return static_cast<uint32_t>(count);
+}
+
+std::string explain_overfull(const SpawnGround& ground, const std::vector<SpawnOrder>& orders, size_t overfull,
+                             const std::vector<Occupant>& present) {
+  const uint32_t asked = orders[overfull].count;
+  const uint32_t beside_others = count_that_fits(ground, orders, overfull, present);
+  if (beside_others > 0 || (orders.size() == 1 && present.empty())) {
+    return fmt::format("asked for {}, but about {} fit", asked, beside_others);
+  }
+  return fmt::format("asked for {}, but others take the room; about {} fit where nobody else stands", asked,
+                     count_that_fits(ground, {orders[overfull]}, 0, {}));
+}
+
+Occupants occupants_of(const CompiledScene& scene, std::span<const Position> present) {
+  std::vector<Occupant> batch;
+  for (const Position& position : present) {
+    if (const CrowdRow& row = scene.rows[position.tag.crowd()]; !position.tag.has(Tag::kDead)) {
+      const Vec3 point(position.x, position.y, scene.uses(feature::k3D) ? position.z : 0);
+      batch.push_back(Occupant::of(row, point, radius_of(row, position.tag)));
+    }
+  }
+  Occupants occupants;
+  occupants.add(std::move(batch));
+  return occupants;
+}
+
+void append(const Settings& settings, const Placed& placed, Newcomers& result) {
+  const Crowd& crowd = settings.crowds[placed.order.crowd];
+  const Vec3 velocity(crowd.fixed ? glm::dvec3(0.0) : crowd.spawn.velocity.at);
+  const size_t first = result.positions.size();
+  result.positions.resize(first + placed.points.size());
+  result.velocities.resize(first + placed.points.size());
+#pragma omp parallel for if (placed.points.size() > 10'000)
+  for (size_t member = 0; member < placed.points.size(); ++member) {
+    const Vec3 at = placed.points[member];
+    result.positions[first + member] = {at.x, at.y, at.z, Tag{placed.order.crowd}};
+    result.velocities[first + member] = {velocity.x, velocity.y, velocity.z,
+                                         placed.order.first_id + static_cast<uint32_t>(member)};
+  }
+  result.left_out.push_back(placed.order.count - static_cast<uint32_t>(placed.points.size()));
+  for (const std::string& warning : placed.warnings) {
+    result.warnings.push_back(fmt::format("crowds.{}.spawn{}", crowd.name, warning));
+  }
+}
+
+}  // namespace
+
+Newcomers spawn(const CompiledScene& scene, const std::vector<SpawnOrder>& orders,
+                std::span<const Position> present, std::span<const VertexPosition> vertices) {
+  const Settings& settings = scene.scenario.settings();
+  const SpawnGround ground(scene, vertices);
+  const Occupants occupants = occupants_of(scene, present);
+  std::vector<Placed> all;
+  Problems problems;
+  for (const auto& [near, bounds] : neighbourhoods_of(ground, orders)) {
+    std::vector<Placed> placed = place(ground, near, occupants.within(bounds));
+    for (size_t index = 0; index < near.size(); ++index) {
+      constexpr size_t kMostExplained = 3;  // each takes several tries
+      std::string cause = placed[index].refusal;
+      if (placed[index].is_overfull) {
+        cause = problems.list().size() < kMostExplained
+                    ? explain_overfull(ground, near, index, occupants.within(bounds))
+                    : fmt::format("asked for {}, but fewer fit", near[index].count);
+      }
+      if (!cause.empty()) {
+        problems.add("crowds." + settings.crowds[near[index].crowd].name + ".spawn", cause);
+      }
+    }
+    std::ranges::move(placed, std::back_inserter(all));
+  }
+  if (const std::string& doubt = scene.scenario.floor()->plan->unit_doubt;
+      !doubt.empty() && !problems.list().empty()) {
+    problems.add("world.plan", doubt);
+  }
+  problems.throw_if_any(scene.scenario.file().string());
+
+  std::ranges::sort(all, {}, [](const Placed& placed) { return placed.order.first_id; });
+  Newcomers result;
+  const size_t total = std::transform_reduce(all.begin(), all.end(), size_t{0}, std::plus(),
+                                             [](const Placed& placed) { return placed.points.size(); });
+  result.positions.reserve(total);
+  result.velocities.reserve(total);
+  std::ranges::for_each(all, [&](const Placed& placed) { append(settings, placed, result); });
+  return result;
+}
+
+}  // namespace throng

@@ -1,0 +1,241 @@
+#include "geometry/polygons.hpp"
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <stdexcept>
+
+namespace throng {
+namespace {
+
+/// One thread's GEOS context, and the way between its geometries and ours.
+class Geos {
+ public:
+  struct Deleter {
+    GEOSContextHandle_t context;
+    void operator()(GEOSGeometry* geometry) const { GEOSGeom_destroy_r(context, geometry); }
+  };
+  using Geometry = std::unique_ptr<GEOSGeometry, Deleter>;
+
+  Geos() {
+    GEOSContext_setErrorMessageHandler_r(
+        context, [](const char* message, void* error) { *static_cast<std::string*>(error) = message; },
+        &error_);
+  }
+  Geos(const Geos&) = delete;
+  Geos& operator=(const Geos&) = delete;
+  ~Geos() { GEOS_finish_r(context); }
+
+  Geometry own(GEOSGeometry* geometry) const {
+    if (geometry == nullptr) {
+      throw std::invalid_argument(error_);
+    }
+    return {geometry, {context}};
+  }
+
+  /// Each polygon is made valid by itself; the result may overlap.
+  [[nodiscard]] Geometry from(const Area& area) const {
+    std::vector<Geometry> parts;
+    for (const Polygon& polygon : area) {
+      std::vector<GEOSGeometry*> rings;
+      for (const Chain& ring : polygon) {
+        rings.push_back(own(GEOSGeom_createLinearRing_r(context, sequence(ring))).release());
+      }
+      const Geometry raw = own(GEOSGeom_createPolygon_r(context, rings[0], rings.data() + 1, rings.size() - 1));
+      const Geometry valid = own(GEOSMakeValid_r(context, raw.get()));
+      parts.push_back(
+          own(GEOSBuffer_r(context, valid.get(), 0, 1)));  // drops parts that have collapsed to lines
+    }
+    return collect(parts);
+  }
+
+  [[nodiscard]] Geometry from(const std::vector<Chain>& lines) const {
+    std::vector<Geometry> parts;
+    parts.reserve(lines.size());
+    for (const Chain& line : lines) {
+      parts.push_back(own(GEOSGeom_createLineString_r(context, sequence(line))));
+    }
+    return collect(parts);
+  }
+
+  [[nodiscard]] Geometry united(const Area& area) const {
+    return own(GEOSUnaryUnion_r(context, from(area).get()));
+  }
+
+  [[nodiscard]] Figures figures(const Geometry& geometry) const {
+    Figures all;
+    gather(geometry.get(), all);
+    return all;
+  }
+
+  GEOSContextHandle_t context = GEOS_init_r();
+
+ private:
+  [[nodiscard]] GEOSCoordSequence* sequence(const Chain& chain) const {
+    return GEOSCoordSeq_copyFromBuffer_r(context, &chain.front().x, chain.size(), 0, 0);
+  }
+
+  Geometry collect(std::vector<Geometry>& parts) const {
+    std::vector<GEOSGeometry*> released;
+    released.reserve(parts.size());
+    for (Geometry& part : parts) {
+      released.push_back(part.release());
+    }
+    return own(GEOSGeom_createCollection_r(context, GEOS_GEOMETRYCOLLECTION, released.data(), released.size()));
+  }
+
+  Chain chain(const GEOSGeometry* line) const {
+    Chain points(GEOSGetNumCoordinates_r(context, line));
+    if (!points.empty()) {
+      GEOSCoordSeq_copyToBuffer_r(context, GEOSGeom_getCoordSeq_r(context, line), &points.front().x, 0, 0);
+    }
+    if (!std::ranges::all_of(
+            points, [](glm::dvec2 point) { return std::abs(point.x) < 1e18 && std::abs(point.y) < 1e18; })) {
+      throw std::invalid_argument("a coordinate is not finite");
+    }
+    return points;
+  }
+
+  Chain ring(const GEOSGeometry* line, bool anticlockwise) const {
+    Chain points = chain(line);
+    char is_anticlockwise = 0;
+    GEOSCoordSeq_isCCW_r(context, GEOSGeom_getCoordSeq_r(context, line), &is_anticlockwise);
+    if ((is_anticlockwise != 0) != anticlockwise) {
+      std::ranges::reverse(points);
+    }
+    return points;
+  }
+
+  void gather(const GEOSGeometry* geometry, Figures& all) const {
+    if (GEOSisEmpty_r(context, geometry) != 0) {
+      return;
+    }
+    const int type = GEOSGeomTypeId_r(context, geometry);
+    if (type == GEOS_POINT) {
+      ++all.points;
+    } else if (type == GEOS_LINESTRING || type == GEOS_LINEARRING) {
+      all.lines.push_back(chain(geometry));
+    } else if (type == GEOS_POLYGON) {
+      Polygon& polygon = all.areas.emplace_back(Polygon{ring(GEOSGetExteriorRing_r(context, geometry), true)});
+      for (int hole = 0; hole < GEOSGetNumInteriorRings_r(context, geometry); ++hole) {
+        if (const GEOSGeometry* line = GEOSGetInteriorRingN_r(context, geometry, hole);
+            GEOSisEmpty_r(context, line) == 0) {
+          polygon.push_back(ring(line, false));
+        }
+      }
+    } else if (type > GEOS_GEOMETRYCOLLECTION) {
+      throw std::invalid_argument("GEOS cannot turn curves into lines");
+    } else {
+      for (int part = 0; part < GEOSGetNumGeometries_r(context, geometry); ++part) {
+        gather(GEOSGetGeometryN_r(context, geometry, part), all);
+      }
+    }
+  }
+
+  mutable std::string error_;
+};
+
+const Geos& geos() {
+  thread_local const Geos instance;
+  return instance;
+}
+
+}  // namespace
+
+void Figures::append(Figures other) {
+  std::ranges::move(other.areas, std::back_inserter(areas));
+  std::ranges::move(other.lines, std::back_inserter(lines));
+  points += other.points;
+}
+
+Figures read_wkt(const std::string& text) {
+  GEOSWKTReader* reader = GEOSWKTReader_create_r(geos().context);
+  GEOSGeometry* geometry = GEOSWKTReader_read_r(geos().context, reader, text.c_str());
+  GEOSWKTReader_destroy_r(geos().context, reader);
+  return geos().figures(geos().own(geometry));
+}
+
+Figures read_geojson_geometry(const std::string& text) {
+  GEOSGeoJSONReader* reader = GEOSGeoJSONReader_create_r(geos().context);
+  GEOSGeometry* geometry = GEOSGeoJSONReader_readGeometry_r(geos().context, reader, text.c_str());
+  GEOSGeoJSONReader_destroy_r(geos().context, reader);
+  return geos().figures(geos().own(geometry));
+}
+
+Area combine(const Area& parts, const Area& holes) {
+  const Geos& g = geos();
+  Geos::Geometry whole = g.united(parts);
+  if (!holes.empty() && GEOSisEmpty_r(g.context, whole.get()) == 0) {
+    if (const Geos::Geometry cut = g.united(holes); GEOSisEmpty_r(g.context, cut.get()) == 0) {
+      whole = g.own(GEOSDifference_r(g.context, whole.get(), cut.get()));
+    }
+  }
+  return g.figures(whole).areas;
+}
+
+Area enclosed_by(const std::vector<Chain>& edges, double tolerance) {
+  const Geos& g = geos();
+  const Geos::Geometry area = g.own(GEOSBuildArea_r(g.context, g.from(edges).get()));
+  return g.figures(g.own(GEOSTopologyPreserveSimplify_r(g.context, area.get(), tolerance))).areas;
+}
+
+std::vector<Chain> join_lines(const std::vector<Chain>& lines) {
+  const Geos& g = geos();
+  return g.figures(g.own(GEOSLineMerge_r(g.context, g.from(lines).get()))).lines;
+}
+
+Area slit_along(const Area& area, const std::vector<Chain>& walls, double width) {
+  // Slivers lie between edges that nearly coincide, and between slits that meet at a sharp angle.
+  const auto without_slivers = [&](Area parts) {
+    std::erase_if(parts, [&](const Polygon& part) { return size_of({part}) < 1000 * width * width; });
+    return parts;
+  };
+  Area floor = without_slivers(area);
+  if (floor.empty() || walls.empty()) {
+    return floor;
+  }
+  const Geos& g = geos();
+  const Geos::Geometry widened = g.own(GEOSBufferWithStyle_r(g.context, g.from(walls).get(), width / 2, 1,
+                                                             GEOSBUF_CAP_SQUARE, GEOSBUF_JOIN_BEVEL, 1));
+  const Area slits = combine(g.figures(widened).areas);
+  if (Area cut = combine(floor, slits); cut.size() <= floor.size()) {
+    return cut;
+  }
+  std::vector<Chain> lines = walls;
+  std::ranges::for_each(floor,
+                        [&](const Polygon& rings) { lines.insert(lines.end(), rings.begin(), rings.end()); });
+  const Geos::Geometry noded = g.own(GEOSUnaryUnion_r(g.context, g.from(lines).get()));
+  Area bridges;
+  for (const Chain& line : join_lines(g.figures(noded).lines)) {
+    for (const glm::dvec2 end : {line.front(), line.back()}) {
+      bridges.push_back(rectangle(end - 2 * width, end + 2 * width));
+    }
+  }
+  return without_slivers(combine(floor, combine(slits, bridges)));
+}
+
+double size_of(const Area& area) {
+  double size = 0;
+  GEOSArea_r(geos().context, geos().united(area).get(), &size);
+  return size;
+}
+
+std::string to_wkt(const Area& area) {
+  const Geos& g = geos();
+  GEOSWKTWriter* writer = GEOSWKTWriter_create_r(g.context);
+  GEOSWKTWriter_setTrim_r(g.context, writer, 1);
+  char* written = GEOSWKTWriter_write_r(g.context, writer, g.united(area).get());
+  std::string text = written;
+  GEOSFree_r(g.context, written);
+  GEOSWKTWriter_destroy_r(g.context, writer);
+  return text;
+}
+
+Polygon rectangle(glm::dvec2 low, glm::dvec2 high) {
+  return {{low, {high.x, low.y}, high, {low.x, high.y}, low}};
+}
+
+}  // namespace throng

@@ -1,0 +1,48 @@
+// The columns on the back end, and the sort's scratch.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "kernels/backend/memory.hpp"
+#include "kernels/neighbours/grid.hpp"
+#include "runtime/host_particles.hpp"
+
+namespace throng {
+
+struct SimParams;
+
+class ParticleStore {
+ public:
+  explicit ParticleStore(Memory& memory) : memory_(memory) {}
+
+  /// Makes room for `capacity` particles with these features, keeping those there, and points `params`
+  /// at the arrays. A new column is zero, which every law takes as a fresh particle.
+  void reserve(uint32_t capacity, SimParams& params);
+
+  void write(const HostParticles& particles);
+  void append(uint32_t first, std::span<const Position> positions, std::span<const Velocity> velocities);
+  [[nodiscard]] HostParticles read(uint32_t count) const;
+
+  [[nodiscard]] uint32_t capacity() const { return capacity_; }
+  [[nodiscard]] static size_t bytes_per_particle(Features features);
+
+ private:
+  struct Column {
+    size_t record;
+    Array<std::byte> now;
+    Array<std::byte> next;
+  };
+
+  Memory& memory_;
+  uint32_t capacity_ = 0;
+  std::map<std::string, Column> columns_;
+  Array<CellSlot> cell_slots_{memory_};
+  Array<uint32_t> members_{memory_};
+  Array<uint32_t> keys_{memory_};
+  Array<uint32_t> counts_{memory_};
+  Array<uint32_t> starts_{memory_};
+};
+
+}  // namespace throng

@@ -1,0 +1,107 @@
+#include "runtime/summary.hpp"
+
+#include <algorithm>
+
+namespace throng {
+namespace {
+
+template <class Figures>
+const Figures& named(const std::vector<Figures>& list, const std::string& name) {
+  return list.at(std::ranges::find(list, name, &Figures::name) - list.begin());
+}
+
+Json to_json(const BodyFigures& body) {
+  return {{"vertices", body.vertices},
+          {"springs", body.springs},
+          {"broken", body.broken},
+          {"released", body.released},
+          {"tension", json_number(body.tension)}};
+}
+
+Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+Json to_json(const std::vector<LineFigures>& lines, const std::vector<AreaFigures>& areas) {
+  Json json = Json::object();
+  for (const LineFigures& line : lines) {
+    json[line.name] = {{"count", line.count}, {"flow", or_null(line.flow)}};
+  }
+  for (const AreaFigures& area : areas) {
+    json[area.name] = {{"density", or_null(area.density)},
+                       {"speed", or_null(area.speed)},
+                       {"peak_density", area.peak_density}};
+  }
+  return json;
+}
+
+}  // namespace
+
+const char* name_of(Status status) {
+  constexpr std::array<const char*, 4> kNames = {"finished", "emptied", "stalled", "failed"};
+  return kNames[static_cast<size_t>(status)];
+}
+
+const CrowdFigures& Summary::crowd(const std::string& name) const { return named(crowds, name); }
+const BodyFigures& Summary::strand(const std::string& name) const { return named(strands, name); }
+const BodyFigures& Summary::mesh(const std::string& name) const { return named(meshes, name); }
+const PatternFigures& Summary::pattern(const std::string& name) const { return named(measures.patterns, name); }
+const LineFigures& Summary::line(const std::string& name) const { return named(measures.lines, name); }
+const LineFigures& Summary::zone(const std::string& name) const { return named(measures.zones, name); }
+const AreaFigures& Summary::area(const std::string& name) const { return named(measures.areas, name); }
+
+Json to_json(const Summary& summary) {
+  Json json = {{"status", name_of(summary.status)},
+               {"steps", summary.steps},
+               {"time", summary.time},
+               {"warnings", summary.warnings},
+               {"crowds", Json::object()},
+               {"egress_time", or_null(summary.egress_time)},
+               {"measures", Json::object()},
+               {"zones", Json::object()},
+               {"jams", Json::array()},
+               {"strands", Json::object()},
+               {"meshes", Json::object()},
+               {"recordings", Json::object()},
+               {"energy", nullptr},
+               {"momentum", nullptr}};
+  for (const CrowdFigures& crowd : summary.crowds) {
+    json["crowds"][crowd.name] = {
+        {"spawned", crowd.spawned},
+        {"alive", crowd.alive},
+        {"dead", crowd.dead},
+        {"exited", crowd.exited},
+        {"stuck", crowd.stuck},
+        {"fleeing", crowd.fleeing},
+        {"centroid", crowd.centroid ? Json{crowd.centroid->x, crowd.centroid->y, crowd.centroid->z} : Json()},
+        {"peak_force", or_null(crowd.peak_force)},
+        {"reached", or_null(crowd.reached)}};
+  }
+  json["measures"] = to_json(summary.measures.lines, summary.measures.areas);
+  json["zones"] = to_json(summary.measures.zones, {});
+  for (const RecordingFigures& recording : summary.recordings) {
+    json["recordings"][recording.name] = {
+        {"people", recording.people},
+        {"measures", to_json(recording.measures.lines, recording.measures.areas)}};
+  }
+  for (const PatternFigures& pattern : summary.measures.patterns) {
+    json["measures"][pattern.name] = {
+        {"count", pattern.count}, {"flow", or_null(pattern.flow)}, {"matches", pattern.matches}};
+  }
+  for (const BodyFigures& strand : summary.strands) {
+    (json["strands"][strand.name] = to_json(strand))["peak_tension"] = json_number(strand.peak_tension);
+  }
+  for (const BodyFigures& mesh : summary.meshes) {
+    (json["meshes"][mesh.name] = to_json(mesh))["triangles"] = mesh.triangles;
+  }
+  if (const auto& energy = summary.energy) {
+    json["energy"] = {{"kinetic", energy->kinetic},
+                      {"potential", energy->potential},
+                      {"total", energy->kinetic + energy->potential}};
+    json["momentum"] = {energy->momentum.x, energy->momentum.y, energy->momentum.z};
+  }
+  for (const Jam& jam : summary.jams) {
+    json["jams"].push_back({{"at", {jam.at.x, jam.at.y}}, {"people", jam.people}});
+  }
+  return json;
+}
+
+}  // namespace throng

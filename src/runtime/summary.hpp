@@ -1,0 +1,87 @@
+// How a run stands.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "base/json.hpp"
+#include "runtime/measure_figures.hpp"
+
+namespace throng {
+
+/// A quick summary leaves out the energy where it is a sum over a great many pairs.
+enum class Effort : uint8_t { full, quick };
+
+enum class Status : uint8_t { finished, emptied, stalled, failed };
+const char* name_of(Status status);
+
+struct CrowdFigures {
+  std::string name;
+  uint32_t spawned = 0;
+  uint32_t alive = 0;
+  uint32_t dead = 0;
+  uint32_t exited = 0;
+  uint32_t stuck = 0;
+  uint32_t fleeing = 0;
+  std::optional<glm::dvec3> centroid;
+  std::optional<double> peak_force;  ///< N, where people walk
+  std::optional<double> reached;     ///< the share of those spawned, where there are beacons
+};
+
+struct BodyFigures {
+  std::string name;
+  uint32_t vertices = 0;
+  uint32_t springs = 0;
+  uint32_t triangles = 0;
+  uint32_t broken = 0;     ///< springs
+  uint32_t released = 0;   ///< pins
+  float tension = 0;       ///< N, of the tightest spring
+  float peak_tension = 0;  ///< N; kept for strands
+};
+
+struct Energy {
+  double kinetic = 0;  ///< J
+  double potential = 0;
+  glm::dvec3 momentum{0.0};  ///< kg·m/s
+};
+
+struct RecordingFigures {
+  std::string name;
+  size_t people;
+  Measures measures;    ///< lines and areas
+  std::string warning;  ///< if not all of it was measured
+};
+
+/// A spot where people are stuck.
+struct Jam {
+  glm::dvec2 at;
+  uint32_t people;
+};
+
+struct Summary {
+  Status status = Status::finished;  ///< also of a run that can go on
+  uint64_t steps = 0;
+  double time = 0;
+  std::vector<CrowdFigures> crowds;
+  std::vector<BodyFigures> strands;
+  std::vector<BodyFigures> meshes;
+  std::optional<Energy> energy;  ///< among fields
+  std::optional<double> egress_time;
+  Measures measures;
+  std::vector<RecordingFigures> recordings;
+  std::vector<Jam> jams;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const CrowdFigures& crowd(const std::string& name) const;
+  [[nodiscard]] const BodyFigures& strand(const std::string& name) const;
+  [[nodiscard]] const BodyFigures& mesh(const std::string& name) const;
+  [[nodiscard]] const PatternFigures& pattern(const std::string& name) const;
+  [[nodiscard]] const LineFigures& line(const std::string& name) const;
+  [[nodiscard]] const LineFigures& zone(const std::string& name) const;
+  [[nodiscard]] const AreaFigures& area(const std::string& name) const;
+};
+
+/// The figures without their series, under the keys that `--json` promises.
+Json to_json(const Summary& summary);
+
+}  // namespace throng

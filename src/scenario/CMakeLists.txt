@@ -1,0 +1,2 @@
+throng_module(scenario)
+target_link_libraries(throng_scenario PUBLIC throng_import)

@@ -1,0 +1,27 @@
+// A crowd as a scenario gives it, with the behaviours of all systems.
+#pragma once
+
+#include "kernels/step/crowd_row.hpp"
+#include "kernels/systems/combat/settings.hpp"
+#include "kernels/systems/walking/settings.hpp"
+#include "scenario/crowd_basics.hpp"
+
+namespace throng {
+
+template <class... Each>
+Behaviours compile_behaviours(const BehaviourSet<Given<Each>...>& given) {
+  return {given.Given<Each>::compiled()...};
+}
+
+struct Crowd : CrowdBasics, Behaviours::Wrapped<Given> {
+  template <class Visitor>
+  void declare(Visitor& v) {
+    CrowdBasics::declare(v);
+    BehaviourSet::declare(v);
+  }
+
+  /// Takes on the defaults that depend on other keys.
+  void prepare(const Json& json) { take_walking_preset(json, *this); }
+};
+
+}  // namespace throng

@@ -1,0 +1,97 @@
+// A checked scenario: the JSON as the user wrote it, its typed values, and the files that it names.
+#pragma once
+
+#include <mutex>
+
+#include "import/antenna.hpp"
+#include "import/surface.hpp"
+#include "params/edit.hpp"
+#include "scenario/doorways.hpp"
+#include "scenario/settings.hpp"
+
+namespace throng {
+
+struct Arrival {
+  double time;  ///< s
+  Point point;
+};
+
+/// It never changes: an edit makes a new one, which shares what the edit left alone. Whatever makes
+/// one throws InputError, with all the problems that it found.
+class Scenario {
+ public:
+  /// `overrides` apply before anything is checked, so they can mend a file.
+  static Scenario load(const fs::path& file, const std::vector<Edit>& overrides = {});
+  static Scenario parse(const std::string& text, const fs::path& file, const std::vector<Edit>& overrides = {});
+
+  /// Paths in the document are relative to `file`, which need not exist.
+  explicit Scenario(Json document, const fs::path& file = "scenario", Assets::Contents files = {});
+
+  [[nodiscard]] Scenario edited(const std::vector<Edit>& edits) const;
+
+  /// The same, but refuses what a run cannot take as it goes.
+  [[nodiscard]] Scenario edited_live(const std::vector<Edit>& edits) const;
+
+  /// Keeps the comments that head the file, and makes paths relative to the new place.
+  [[nodiscard]] std::string text_for(const fs::path& file) const;
+  void save(const fs::path& file) const { write_file(file, text_for(file)); }
+
+  /// The whole JSON. After an edit, the first call puts it together from the parts.
+  [[nodiscard]] const Json& document() const;
+  [[nodiscard]] const Document& parts() const { return parts_; }
+  [[nodiscard]] const Settings& settings() const { return *settings_; }
+  /// With the doors' openings.
+  [[nodiscard]] const std::shared_ptr<const Floor>& floor() const { return doorways_->floor; }
+  [[nodiscard]] const Doorways& doorways() const { return *doorways_; }
+  [[nodiscard]] const fs::path& file() const { return file_; }
+  [[nodiscard]] const Assets& assets() const { return *assets_; }
+  [[nodiscard]] std::string title() const;
+
+  /// In order of time.
+  [[nodiscard]] const std::vector<Arrival>& arrivals(const CrowdBasics& crowd) const;
+
+  [[nodiscard]] const Surface& surface(const Mesh& mesh) const { return *surfaces_.at(mesh.file.path); }
+  [[nodiscard]] const std::shared_ptr<const GainTable>& gains(const Beacon& beacon) const {
+    return gains_.at(beacon.file.path);
+  }
+  /// It lives no longer than this scenario.
+  [[nodiscard]] Playback playback(const Recording& recording) const {
+    return {recording, *tracks_.at(recording.file.path)};
+  }
+
+  /// Tries all events in turn. `load` and `parse` do; `edited` does not, since an event that a live edit has
+  /// spoilt is skipped.
+  void check_events() const;
+
+ private:
+  struct WholeJson {
+    std::once_flag is_made;
+    Json json;
+  };
+
+  void read(Document document);
+  [[nodiscard]] Settings checked_settings(const Document& document, Problems& problems) const;
+  void read_floor(const Settings& settings, const Document& document, Problems& problems);
+  void read_files(Settings& settings, Problems& problems);
+
+  fs::path file_;
+  std::string heading_;
+  std::shared_ptr<Assets> assets_;
+  Document parts_;
+  std::shared_ptr<WholeJson> whole_;
+  std::shared_ptr<const Settings> settings_;
+  std::shared_ptr<const Floor> drawn_floor_;
+  std::shared_ptr<const Doorways> doorways_;
+  std::map<std::string, std::shared_ptr<const std::vector<Arrival>>> arrivals_;
+  std::map<std::string, std::shared_ptr<const Surface>> surfaces_;
+  std::map<std::string, std::shared_ptr<const GainTable>> gains_;
+  std::map<std::string, std::shared_ptr<const Tracks>> tracks_;
+};
+
+/// Whether the text of a scenario has comments that `replacement`, from `text_for`, lacks.
+bool drops_comments(const std::string& text, const std::string& replacement);
+
+/// Whether a run can take this edit as it goes. The rest need a restart.
+bool is_live(const Edit& edit);
+
+}  // namespace throng

@@ -1,0 +1,202 @@
+// A scenario's keys, as typed values.
+#pragma once
+
+#include "base/json.hpp"
+#include "import/tracks.hpp"
+#include "kernels/core/sprite.hpp"
+#include "params/document.hpp"
+#include "scenario/beacon.hpp"
+#include "scenario/bodies.hpp"
+#include "scenario/crowd_basics.hpp"
+#include "scenario/world.hpp"
+
+namespace throng {
+
+enum class MapLayer : uint8_t { none, density, peak_density, force, crowded_time, coverage };
+constexpr std::array<const char*, 6> choices(MapLayer /*layer*/) {
+  return {"none", "density", "peak_density", "force", "crowded_time", "coverage"};
+}
+
+/// Where the camera stands.
+struct Shot {
+  Point target;
+  float zoom = 1;
+  std::optional<float> yaw;
+  std::optional<float> pitch;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(target,
+      {"target", "Target", "m", kCoordinates, "The point that the camera looks at; by default the centre."});
+    v(zoom, {"zoom", "Zoom", "×", {1e-3, 1e6, 0.5, 50}, "At 1 the whole world is in view."});
+    v(yaw, {"yaw", "Yaw", "°", {-3600, 3600, -180, 180}, "The camera's turn about the vertical."});
+    v(pitch, {"pitch", "Pitch", "°", {-90, 90}, "Its height above the horizon; 90 looks straight down."});
+  }
+};
+
+struct CameraKey : Shot {
+  double at = 0;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(at, {"at", "At", "s", {0, 1e18}, "The simulated time at which the camera stands here."});
+    Shot::declare(v);
+  }
+};
+
+struct View : Shot {
+  double speed = 1;
+  Shade color_by = Shade::crowd;
+  std::optional<float> color_max;
+  MapLayer map = MapLayer::none;
+  double trails = 0;
+  bool overlays = false;
+  bool side_by_side = true;
+  std::vector<CameraKey> keys;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(speed,
+      {"speed", "Speed", "×", {1e-24, 1e12, 0.05, 100}, "Simulated seconds for each second of film or play."});
+    v(color_by, {"color_by", "Colour by", "", {}, "What colours the particles."});
+    v(color_max, {"color_max",
+                  "Top of the scale",
+                  "",
+                  {1e-30, 1e30, 0.1, 1e4},
+                  "The value at the top of the colour scale. By default it follows the scene."});
+    v(map,
+      {"map", "Map", "", {}, "What is painted on the ground: where people walk, or the beacons' coverage."});
+    v(trails, {"trails",
+               "Trails",
+               "s",
+               {0, 1e18, 0.1, 100},
+               "Draws where up to 8,192 particles have been in this time."});
+    v(overlays, {"overlays",
+                 "Film overlays",
+                 "",
+                 {},
+                 "Whether recordings show the clock, the scale bar and the legends."});
+    v(side_by_side, {"side_by_side",
+                     "Side by side",
+                     "",
+                     {},
+                     "Whether `recordings` play on a copy of the ground, not among the particles."});
+    Shot::declare(v);
+    v(keys,
+      {"keys", "Camera keys", "", {}, "The camera moves smoothly through these, in place of standing still."});
+  }
+};
+
+struct Event {
+  std::optional<double> at;
+  std::string set;
+  Json to = Json::value_t::discarded;  // so that a missing value differs from null
+  double over = 0;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(at, {"at", "At", "s", {0, 1e18}, "It applies before step round(`at` / `time_step`), in file order."});
+    v(set, {"set", "Set", "", {}, "A path, such as `crowds.red.mass`. A new name adds an item."});
+    v(to, {"to", "To", "", {}, "The value; `null` removes the item or restores the default."});
+    v(over, {"over",
+             "Over",
+             "s",
+             {0, 1e18, 0.1, 100},
+             "Ramps numbers evenly to the value over this time, in up to 250 changes."});
+  }
+};
+
+struct Crowd;
+
+/// A copy is cheap, since it shares all lists.
+struct Settings {
+  std::string schema;
+  uint32_t version = 1;
+  std::string name;
+  std::string description;
+  uint32_t seed = 1;
+  double time_step = 0.02;
+  std::optional<uint32_t> substeps;
+  double duration = 60;
+  World world;
+  SharedList<Crowd> crowds;
+  SharedList<Pair> pairs;
+  SharedList<Strand> strands;
+  SharedList<Mesh> meshes;
+  Named<Collider> colliders;
+  Named<Beacon> beacons;
+  Named<NamedZone> zones;
+  Named<Door> doors;
+  Named<Measure> measures;
+  Named<Recording> recordings;
+  SharedList<Event> events;
+  View view;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(schema, {"$schema", "Schema", "", {}, "For editors; Throng ignores it."});
+    v(version, {"version", "Version", "", {1, 1}, "The format's version."});
+    v(name, {"name", "Name", "", {}, "The scene's title."});
+    v(description, {"description", "Description", "", {}, "What it shows."});
+    v(seed, {"seed", "Seed", "", {0, 4294967295.0, 1, 100}, "All random numbers follow from it."});
+    v(time_step, {"time_step", "Time step", "s", {1e-24, 1e12, 1e-4, 0.1}, "The length of a step."});
+    v(substeps, {"substeps",
+                 "Substeps",
+                 "",
+                 {1, 1e5, 1, 100},
+                 "Parts of a step. By default, as many as keep it stable."});
+    v(duration, {"duration", "Duration", "s", {0, 1e18, 1, 3600}, "When the run ends."});
+    v(world, {"world", "World", "", {}, "Its size, forces and walls."});
+    v(crowds, {"crowds", "Crowds", "", {}, "Up to 4,096 crowds."});
+    v(pairs, {"pairs", "Pairs", "", {}, "Exceptions to the harmonic means between crowds."});
+    v(strands, {"strands", "Strands", "", {}, "Ropes, chains and threads."});
+    v(meshes, {"meshes", "Meshes", "", {}, "Cloth, nets and soft bodies."});
+    v(colliders, {"colliders", "Colliders", "", {}, "Balls that push particles aside and never give way."});
+    v(beacons, {"beacons", "Beacons", "", {}, "Sirens, loudspeakers and transmitters."});
+    v(zones, {"zones", "Zones", "", {}, "Named areas: goals, waypoints, slow ground and stairs."});
+    v(doors, {"doors", "Doors", "", {}, "Walls that open."});
+    v(measures, {"measures", "Measures", "", {}, "Lines (up to 128), areas and route patterns (up to 240)."});
+    v(recordings, {"recordings",
+                   "Recordings",
+                   "",
+                   {},
+                   "Measured trajectories, played beside the run and measured by its lines and areas."});
+    v(events, {"events", "Events", "", {}, "Edits at set times."});
+    v(view, {"view", "View", "", {}, "How the scene is shown. It never changes the run."});
+  }
+
+  [[nodiscard]] int dims() const { return world.min ? world.min.dims : 2; }
+  [[nodiscard]] uint64_t step_at(double time) const {
+    return static_cast<uint64_t>(std::min(std::round(time / time_step), 1e18));
+  }
+  [[nodiscard]] bool anyone_walks() const;
+  [[nodiscard]] SharedList<CrowdBasics> crowd_basics() const;
+  [[nodiscard]] std::vector<std::string> crowd_names() const;
+  /// The crowd's index, or the number of crowds.
+  [[nodiscard]] uint32_t crowd_index(const std::string& crowd) const;
+};
+
+struct Spec;
+class Problems;
+
+const Spec& scenario_spec();
+
+/// Checks each value by itself and loads those that pass.
+Settings read_settings(const Json& document, Problems& problems);
+
+/// The same for an edited document, of which it reads only what differs from `before`.
+Settings read_changes(const Document& document, const Document& before, const Settings& earlier,
+                      Problems& problems);
+
+/// With every default filled in.
+Json dump_settings(const Settings& settings);
+Json dump_crowd(const Settings& settings, size_t crowd);
+
+/// The value at `path`, or its default. It reads only the section or the item that the path lies in.
+Json value_or_default(const Document& document, const std::string& path);
+
+/// Checks the rules that join several values. It passes over what is the same in `earlier`, which has kept
+/// them.
+void check_rules(const Settings& settings, Problems& problems, const Settings* earlier = nullptr);
+
+}  // namespace throng

@@ -1,0 +1,205 @@
+// The world and its places, as a scenario gives them.
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "import/plan_source.hpp"
+#include "kernels/ground/edges.hpp"
+
+namespace throng {
+
+struct Polyline {
+  static constexpr const char* kShorthand = "points";
+  std::vector<Point> points;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(points, {"points", "Points", "m", kCoordinates, "At least two points on the ground."});
+  }
+};
+
+struct Trap {
+  static constexpr const char* kShorthand = "stiffness";
+  double stiffness = 1;
+  Point center;
+  Point shape;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(stiffness, {"stiffness",
+                  "Stiffness",
+                  "N/m",
+                  {0, 1e18, 0.01, 100},
+                  "Pull on every particle for each metre from the centre."});
+    v(center, {"center", "Centre", "m", kCoordinates, "By default the world's."});
+    v(shape,
+      {"shape", "Shape", "", {0, 1e9, 0, 10}, "A factor on the stiffness along each axis; by default 1."});
+  }
+};
+
+struct World {
+  Point min;
+  Point max;
+  std::vector<Edge> edges = {Edge::wall};
+  Point gravity;
+  float drag = 0;
+  float restitution = 0.5F;
+  std::optional<float> max_speed;
+  std::optional<float> cell_size;
+  double stall_time = 60;
+  double coulomb_constant = 8.9875517862e9;
+  double gravitational_constant = 0;
+  std::optional<double> softening;
+  Point electric_field;
+  Point magnetic_field = {glm::dvec3(0.0), 3};
+  std::optional<Trap> trap;
+  std::optional<PlanSource> plan;
+  SharedList<Shape> obstacles;
+  SharedList<Polyline> walls;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(min, {"min", "Lowest corner", "m", kCoordinates,
+            "Two coordinates make a 2D world, three a 3D one. A plan brings its own."});
+    v(max, {"max", "Highest corner", "m", kCoordinates, "The opposite corner."});
+    v(edges, {"edges",
+              "Edges",
+              "",
+              {},
+              "For all axes, or one for each. A particle that crosses an open edge has exited."});
+    v(gravity, {"gravity", "Gravity", "m/s²", {-1e9, 1e9, -20, 20}, "A uniform acceleration."});
+    v(drag, {"drag", "Drag", "1/s", {0, 1e15, 0, 5}, "The rate at which every velocity decays."});
+    v(restitution, {"restitution",
+                    "Restitution",
+                    "",
+                    {0, 1},
+                    "The share of its speed into a wall with which a particle comes back."});
+    v(max_speed, {"max_speed",
+                  "Speed cap",
+                  "m/s",
+                  {1e-9, 1e9, 1, 1000},
+                  "By default four times what launch, fall or drive can give. Fields and springs have none."});
+    v(cell_size, {"cell_size",
+                  "Cell size",
+                  "m",
+                  {0, 1e18, 0.1, 10},
+                  "A larger cell for the neighbour grid than the longest range."});
+    v(stall_time, {"stall_time",
+                   "Stall time",
+                   "s",
+                   {1, 6e4, 10, 600},
+                   "A walker who gets no nearer to its goal for this long is stuck."});
+    v(coulomb_constant, {"coulomb_constant",
+                         "Coulomb constant",
+                         "N·m²/C²",
+                         {0, 1e18, 0.01, 1e10},
+                         "k in F = k q q′/r², between all pairs of charges."});
+    v(gravitational_constant,
+      {"gravitational_constant",
+       "Mutual gravity",
+       "N·m²/kg²",
+       {0, 1e18, 1e-11, 10},
+       "G in F = G m m′/r², between all pairs of particles. In SI units it is 6.6743e-11."});
+    v(softening,
+      {"softening",
+       "Softening",
+       "m",
+       {0, 1e18, 1e-3, 1},
+       "r² becomes r² plus its square. By default the smallest radius, up to a thousandth of the world."});
+    v(electric_field, {"electric_field", "Electric field", "V/m", {-1e18, 1e18}, "A uniform field."});
+    v(magnetic_field, {"magnetic_field",
+                       "Magnetic field",
+                       "T",
+                       {-1e18, 1e18},
+                       "A uniform field, with three coordinates. In a 2D world only z acts."});
+    v(trap, {"trap", "Trap", "", {}, "A harmonic well."});
+    v(plan, {"plan", "Plan", "", {}, "The walkable area and its walls."});
+    v(obstacles, {"obstacles", "Obstacles", "", {}, "Shapes that nothing enters."});
+    v(walls, {"walls", "Walls", "", {}, "Thin walls, each a list of points."});
+  }
+
+  [[nodiscard]] Edge edge(int axis) const {
+    return edges.empty() ? Edge::wall : edges[std::min<size_t>(axis, edges.size() - 1)];
+  }
+};
+
+struct Stairs {
+  Point up;
+  float speed_up = 0.61F;
+  float speed_down = 0.69F;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(up, {"up", "Up", "", {}, "The direction on the ground in which they rise."});
+    v(speed_up, {"speed_up",
+                 "Speed up",
+                 "m/s",
+                 {0.01, 10, 0.2, 1.5},
+                 "Over the ground. If given, it is for a person of the crowd's mean speed; the default is for "
+                 "one who walks 1.34 m/s on the level. Others go in proportion."});
+    v(speed_down, {"speed_down", "Speed down", "m/s", {0.01, 10, 0.2, 1.5}, "The same, going down."});
+  }
+};
+
+struct NamedZone : Shape {
+  float speed_factor = 1;
+  std::optional<Stairs> stairs;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    Shape::declare(v);
+    v(speed_factor, {"speed_factor",
+                     "Speed factor",
+                     "",
+                     {0.01, 3},
+                     "The share of their free speed at which people walk here."});
+    v(stairs, {"stairs", "Stairs", "", {}, "Makes the zone a flight of stairs."});
+  }
+};
+
+struct Door {
+  std::vector<Point> line;
+  bool open = true;
+  std::optional<float> flow_limit;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(line, {"line", "Line", "m", kCoordinates, "Its two ends."});
+    v(open, {"open",
+             "Open",
+             "",
+             {},
+             "A closed door is a wall. An open one makes an opening in the wall that it lies on."});
+    v(flow_limit, {"flow_limit",
+                   "Flow limit",
+                   "1/s",
+                   {1e-3, 1e6, 0.1, 10},
+                   "The most people a second that it lets through."});
+  }
+};
+
+struct Measure : Shape {
+  std::vector<Point> line;
+  std::string during;
+  std::vector<std::string> pattern;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(line, {"line", "Line", "m", kCoordinates,
+             "Two ends: counts each particle at its first crossing. A shape instead gives density and speed."});
+    Shape::declare(v);
+    v(pattern, {"pattern",
+                "Pattern",
+                "",
+                {},
+                "In place of a line or a shape: counts those who enter these zones in this order, with no "
+                "other between."});
+    v(during, {"during",
+               "During",
+               "",
+               {},
+               "A line's name: the area's means cover its 10 % to 90 % crossing. By default they cover the "
+               "middle 80 % of the time in which the area is used."});
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,62 @@
+// A change to the format, or to a record in it, adds a migration here and a fixture to the tests.
+#include "sim/snapshot_migrations.hpp"
+
+#include <array>
+
+namespace throng {
+
+namespace {
+
+/// Version 2 gives each crowd random numbers of its own. Before, traits were drawn by id.
+void add_key_shifts(Json& snapshot) { snapshot["key_shifts"] = Json::array(); }
+
+Json whole_numbers_to_json(const Json& list) {
+  std::vector<int64_t> numbers;
+  for (const Json& number : list) {
+    if (!number.is_number_integer()) {
+      throw std::invalid_argument("a tally is not whole");
+    }
+    numbers.push_back(number.get<int64_t>());
+  }
+  return array_to_json(sizeof(int64_t), numbers.data(), numbers.size() * sizeof(int64_t));
+}
+
+/// Version 3 keeps all that the systems save under "parts", as arrays of records.
+void gather_parts(Json& snapshot) {
+  Json parts = Json::object();
+  for (const char* name : {"ledgers", "turnstiles", "queues", "map", "vertex_positions", "vertex_velocities",
+                           "torn_links", "pins", "rings", "strains", "first_vertex_ids"}) {
+    parts[name] = std::move(snapshot.at(name));
+  }
+  parts["tally_stride"] = whole_numbers_to_json(Json::array({snapshot.at("tally_stride")}));
+  parts["tally_steps"] = whole_numbers_to_json(snapshot.at("tally_steps"));
+  for (const auto& [key, series] : snapshot.at("tally_totals").items()) {
+    parts["tally_totals:" + key] = whole_numbers_to_json(series);
+  }
+  for (const auto& [key, total] : snapshot.at("tally_latest").items()) {
+    parts["tally_latest:" + key] = whole_numbers_to_json(Json::array({total}));
+  }
+  snapshot["parts"] = std::move(parts);
+}
+
+/// The first leads from version 1 to version 2, and so on.
+constexpr std::array kMigrations = {add_key_shifts, gather_parts};
+static_assert(kMigrations.size() + 1 == kSnapshotVersion);
+
+}  // namespace
+
+void migrate_snapshot(Json& snapshot) {
+  for (int version = 1; version < kSnapshotVersion; ++version) {
+    if (snapshot.at("version") == version) {
+      kMigrations[version - 1](snapshot);
+      snapshot["version"] = version + 1;
+    }
+  }
+}
+
+Json array_to_json(size_t record, const void* data, size_t bytes) {
+  const auto* first = static_cast<const uint8_t*>(data);
+  return {{"record", record}, {"bytes", Json::binary(std::vector<uint8_t>(first, first + bytes))}};
+}
+
+}  // namespace throng

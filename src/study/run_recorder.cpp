@@ -1,0 +1,114 @@
+#include "study/run_recorder.hpp"
+
+#include <fmt/format.h>
+
+namespace throng::study {
+namespace {
+
+constexpr float kStoredUnits = 100;  // values are stored as whole hundredths
+
+/// At most about 300 cells a side, each with the highest of the cells that it covers.
+Raster coarsened(const SceneView& scene, const std::vector<MapCell>& cells, float MapCell::* member) {
+  constexpr double kMostCells = 90'000;
+  const Map& map = scene.map_layout();
+  const int factor =
+      std::max(1, static_cast<int>(std::ceil(std::sqrt(static_cast<double>(cells.size()) / kMostCells))));
+  Raster raster{glm::dvec2(map.origin) + glm::dvec2(scene.invariants.origin),
+                static_cast<double>(map.cell) * factor,
+                (map.size + factor - 1) / factor,
+                {}};
+  raster.values.resize(static_cast<size_t>(raster.size.x) * raster.size.y);
+  for (int index = 0; index < std::ssize(cells); ++index) {
+    float& value = raster.values[index / map.size.x / factor * raster.size.x + index % map.size.x / factor];
+    value = std::max(value, std::round(cells[index].*member * kStoredUnits) / kStoredUnits);
+  }
+  return raster;
+}
+
+Json raster_json(const Raster& raster) {
+  std::vector<int64_t> units;
+  std::ranges::transform(raster.values, std::back_inserter(units),
+                         [](float value) { return std::lround(value * kStoredUnits); });
+  return {{"origin", {raster.origin.x, raster.origin.y}},
+          {"cell", raster.cell},
+          {"columns", raster.size.x},
+          {"hundredths", units}};
+}
+
+Raster raster_of(const Json& json) {
+  Raster raster{{json.at("origin").at(0).get<double>(), json.at("origin").at(1).get<double>()},
+                json.at("cell").get<double>(),
+                {json.at("columns").get<int>(), 0},
+                json.at("hundredths").get<std::vector<float>>()};
+  raster.size.y = static_cast<int>(raster.values.size()) / std::max(raster.size.x, 1);
+  std::ranges::for_each(raster.values, [](float& value) { value /= kStoredUnits; });
+  return raster;
+}
+
+}  // namespace
+
+float Raster::at(glm::dvec2 point) const {
+  const glm::dvec2 place = glm::floor((point - origin) / cell);
+  const bool inside = place.x >= 0 && place.y >= 0 && place.x < size.x && place.y < size.y;
+  return inside ? values[static_cast<size_t>(place.y * size.x + place.x)] : 0;
+}
+
+Record Record::of_failure(uint32_t seed, const std::string& cause) {
+  Record record;
+  record.figures = {{"seed", seed}, {"status", name_of(Status::failed)}, {"warnings", {cause}}};
+  return record;
+}
+
+Record Record::from_json(const Json& json) {
+  static_cast<void>(json.at("figures").at("status").get<std::string>());
+  return {json.at("figures"),
+          json.at("start").get<double>(),
+          json.at("interval").get<double>(),
+          json.at("exited").get<std::vector<float>>(),
+          raster_of(json.at("peak_density")),
+          raster_of(json.at("crowded_time"))};
+}
+
+Json Record::to_json() const {
+  return {{"figures", figures},
+          {"start", start},
+          {"interval", interval},
+          {"exited", exited},
+          {"peak_density", raster_json(peak_density)},
+          {"crowded_time", raster_json(crowded_time)}};
+}
+
+RunRecorder::RunRecorder(const Simulation& simulation) : first_step_(simulation.step()) {
+  constexpr uint64_t kLeastSteps = 50;  // each look waits for the device
+  const Settings& settings = simulation.scenario().settings();
+  stride_ = std::max(settings.step_at(settings.duration / 1000), kLeastSteps);
+  note(simulation);
+}
+
+void RunRecorder::note(const Simulation& simulation) {
+  if (simulation.step() == next_step()) {
+    exited_.push_back(static_cast<float>(simulation.exited()));
+  }
+}
+
+Record RunRecorder::finish(const Simulation& simulation) const {
+  const SceneView& scene = *simulation.scene();
+  const std::vector<MapCell> map = simulation.map();
+  Record record{{{"seed", scene.scenario.settings().seed}},
+                static_cast<double>(first_step_) * scene.scenario.settings().time_step,
+                static_cast<double>(stride_) * scene.scenario.settings().time_step,
+                exited_,
+                coarsened(scene, map, &MapCell::peak_density),
+                coarsened(scene, map, &MapCell::crowded_time)};
+  record.exited.push_back(static_cast<float>(simulation.exited()));
+  record.figures.update(throng::to_json(simulation.summary()));
+  record.figures["hash"] = fmt::format("{:016x}", simulation.hash());
+  record.figures["device"] = simulation.backend()->device();
+  if (!map.empty()) {
+    record.figures["peak_density"] = json_number(std::ranges::max(record.peak_density.values));
+    record.figures["crowded_time"] = json_number(std::ranges::max(record.crowded_time.values));
+  }
+  return record;
+}
+
+}  // namespace throng::study

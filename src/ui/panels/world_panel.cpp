@@ -1,0 +1,60 @@
+// The scene's own values, the world's, and the events.
+#include <fmt/format.h>
+
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/param_table.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace throng::ui {
+namespace {
+
+void show_events(Workspace& workspace) {
+  const Json& events = workspace.values()["events"];
+  for (size_t index = 0; index < events.size(); ++index) {
+    ImGui::PushID(static_cast<int>(index));
+    const std::string path = fmt::format("events.{}", index);
+    if (ImGui::TreeNode("event", "%s  %s", clock_text(events[index]["at"].get<double>()).c_str(),
+                        events[index]["set"].get<std::string>().c_str())) {
+      param_table(workspace, scenario_spec().member("events")->item(), {{"", {path}, &events[index]}});
+      if (button("Remove")) {
+        workspace.edit({path, nullptr});
+      }
+      ImGui::TreePop();
+    }
+    ImGui::PopID();
+  }
+  if (button("Add an event", "Sets or ramps any value at a given time")) {
+    const SharedList<CrowdBasics> crowds = workspace.settings().crowd_basics();
+    workspace.edit(
+        {fmt::format("events.{}", events.size()),
+         {{"at", tidy(workspace.report.summary.time)},
+          {"set", crowds.empty() ? "world.drag" : "crowds." + crowds.front().name + ".mass"},
+          {"to", json_number(crowds.empty() ? workspace.settings().world.drag : crowds.front().mass.mean)}}});
+  }
+  paragraph(
+      "A change that you make during the run is saved as an event at that time. Changing an event here "
+      "restarts the run, and lists those changes too.",
+      kFaint);
+}
+
+}  // namespace
+
+void show_world(Workspace& workspace) {
+  const Spec& root = scenario_spec();
+  param_table(workspace, root, {{"", {""}, &workspace.values()}},
+              {"", {"name", "description", "seed", "time_step", "substeps", "duration"}, {}, {}});
+  const bool shows_world = ImGui::CollapsingHeader("World", ImGuiTreeNodeFlags_DefaultOpen);
+  locate("World section");
+  if (shows_world) {
+    TableOptions options{"", {}, {"obstacles", "walls"}, {}};
+    if (!workspace.settings().world.min) {
+      options.skipped.insert(options.skipped.end(), {"min", "max"});
+    }
+    param_table(workspace, *root.member("world"), {{"", {"world"}, &workspace.values()["world"]}}, options);
+  }
+  if (ImGui::CollapsingHeader("Events", ImGuiTreeNodeFlags_DefaultOpen)) {
+    show_events(workspace);
+  }
+}
+
+}  // namespace throng::ui

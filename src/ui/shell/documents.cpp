@@ -1,0 +1,277 @@
+#include "ui/shell/documents.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "scenario/events.hpp"
+#include "scenario/shipped.hpp"
+#include "ui/shell/overlay.hpp"
+#include "ui/shell/plan_scene.hpp"
+#include "ui/tools/starters.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace throng::ui {
+namespace {
+
+fs::path recent_list() { return state_folder() / "recent"; }
+
+/// Copies the file if `replacement` would lose some of its comments, and says so.
+std::string keep_comments(const fs::path& file, const std::string& replacement) {
+  if (!fs::is_regular_file(file) || !drops_comments(read_file(file), replacement)) {
+    return "";
+  }
+  fs::path copy = file.string() + ".orig";
+  for (int number = 2; fs::exists(copy); ++number) {
+    copy = fmt::format("{}.orig{}", file.string(), number);
+  }
+  fs::copy_file(file, copy);
+  return " Its comments are kept in " + copy.filename().string() + ".";
+}
+
+}  // namespace
+
+Documents::Documents(Workspace& workspace) : workspace_(workspace) {
+  std::ifstream list(recent_list());
+  for (std::string line; std::getline(list, line);) {
+    recent_.push_back(line);
+  }
+}
+
+void Documents::remember(const fs::path& file) {
+  constexpr size_t kMostRecent = 8;
+  file_ = fs::absolute(file).lexically_normal();
+  known_change_ = last_change();
+  changed_on_disk_ = false;
+  std::erase(recent_, file_.string());
+  recent_.insert(recent_.begin(), file_.string());
+  recent_.resize(std::min(recent_.size(), kMostRecent));
+  // A convenience, so a folder that cannot be written is no error.
+  std::error_code ignored;
+  fs::create_directories(recent_list().parent_path(), ignored);
+  std::ofstream list(recent_list());
+  std::ranges::copy(recent_, std::ostream_iterator<std::string>(list, "\n"));
+}
+
+std::string Documents::title() const {
+  const Scenario& start = *workspace_.report.start;
+  return start.settings().name.empty() && !file_.empty() ? file_.stem().string() : start.title();
+}
+
+void Documents::guard(std::function<void()> action) {
+  if (!modified()) {
+    action();
+    return;
+  }
+  if (!asking_) {
+    dismiss_dialog();
+  }
+  postponed_ = std::move(action);
+  asking_ = true;
+}
+
+fs::file_time_type Documents::last_change() const {
+  std::error_code ignored;
+  fs::file_time_type latest = fs::last_write_time(file_, ignored);
+  for (const fs::path& file : workspace_.scenario().assets().paths()) {
+    latest = std::max(latest, fs::last_write_time(file, ignored));
+  }
+  return latest;
+}
+
+void Documents::show_change_on_disk() {
+  if (!changed_on_disk_) {
+    return;
+  }
+  ImGui::AlignTextToFramePadding();
+  text(file_.filename().string() + " has changed on disk.", kCaution);
+  ImGui::SameLine();
+  if (button("Reload")) {
+    changed_on_disk_ = false;
+    open(file_.string());
+  }
+  ImGui::SameLine();
+  changed_on_disk_ = !button("Keep mine") && changed_on_disk_;
+}
+
+void Documents::open(const std::string& name) {
+  if (extension_of(name) == ".txt" && workspace_.has_scene()) {
+    const std::string path =
+        fs::proximate(name, fs::absolute(workspace_.scenario().file()).parent_path()).string();
+    workspace_.edit({"recordings." + Workspace::fresh_name(fs::path(name).stem().string(),
+                                                           workspace_.settings().recordings.names()),
+                     {{"file", path}}});
+    return;
+  }
+  if (is_mesh_file(name) && workspace_.has_scene()) {
+    mesh_ = workspace_.session.ask(
+        [name](const Timeline& timeline) { return new_mesh(timeline.simulation().scenario(), name); });
+    return;
+  }
+  if (is_plan(name)) {
+    guard([this, name] { open_plan(name, {}); });
+    return;
+  }
+  guard([this, name] {
+    workspace_.session.open([name](const BackendChoice& backend) {
+      return Snapshot::is_one(name) ? Timeline(Snapshot::load(name), backend)
+                                    : Timeline(open_scenario(name), backend);
+    });
+  });
+}
+
+void Documents::open_plan(const fs::path& plan, const std::vector<Edit>& overrides) {
+  workspace_.set_playing(false);
+  workspace_.session.open([plan, overrides](const BackendChoice& backend) {
+    return Timeline(scene_for_plan(plan, overrides), backend);
+  });
+}
+
+void Documents::introduce_plan() {
+  const Floor& floor = *workspace_.scenario().floor();
+  const std::string size =
+      fmt::format("{} × {}", length_text(floor.high.x - floor.low.x), length_text(floor.high.y - floor.low.y));
+  if (workspace_.settings().world.plan->scale == kGuessedScale) {
+    workspace_.session.notify(
+        {fmt::format(
+             "A picture has no scale. At a guessed {:g} m to a pixel, this world measures {}: set the true "
+             "scale in the World tab, under Plan.",
+             kGuessedScale, size),
+         true});
+  }
+  workspace_.session.notify(
+      {fmt::format("This world measures {}. Draw an Exit, and then Add a crowd.", size), false});
+}
+
+void Documents::open_empty() {
+  guard([this] {
+    workspace_.set_playing(false);
+    workspace_.session.open([](const BackendChoice& backend) {
+      return Timeline(
+          Scenario({{"version", 1}, {"duration", 300}, {"world", {{"min", {0, 0}}, {"max", {30, 20}}}}},
+                   "untitled"),
+          backend);
+    });
+  });
+}
+
+void Documents::choose_and_open() {
+  chooser_.ask_to_open(file_, [this](const fs::path& path) { open(path.string()); });
+}
+
+void Documents::save() { file_.empty() ? save_as() : write(file_); }
+
+void Documents::save_as() {
+  const fs::path& source = workspace_.scenario().file();
+  const fs::path suggestion = workspace_.report.first_step > 0
+                                  ? fs::path(source.stem().string() + "-resumed.json")
+                                  : fs::path(source).replace_extension(".json");
+  chooser_.ask_to_save(file_.empty() ? suggestion : file_, [this](const fs::path& path) { write(path); });
+}
+
+void Documents::write(const fs::path& file) {
+  const auto done = std::make_shared<std::promise<std::pair<fs::path, uint64_t>>>();
+  saving_ = done->get_future();
+  Session& session = workspace_.session;
+  session.post([file, done, &session, view = workspace_.view_to_save()](Timeline& timeline) {
+    const Scenario whole = timeline.script().edited({{"view", view}});
+    const Scenario script = without_spoilt_events(whole);
+    const std::string text = script.text_for(file);
+    std::string remark = keep_comments(file, text);
+    if (const size_t spoilt = whole.settings().events.size() - script.settings().events.size(); spoilt > 0) {
+      remark += fmt::format(" Events that could no longer apply were left out: {}.", spoilt);
+    }
+    write_file(file, text);
+    done->set_value({file, session.revision()});
+    session.notify({"Saved " + file.string() + "." + remark, false});
+    if (timeline.first_step() > 0) {
+      session.notify(
+          {"This run went on from a snapshot, and the scenario starts afresh with the snapshot's values: its "
+           "run is another. To keep this one, save a snapshot.",
+           true});
+    }
+  });
+}
+
+void Documents::save_snapshot() {
+  chooser_.ask_to_save(fs::path(workspace_.scenario().file()).replace_extension(".snapshot"),
+                       [&session = workspace_.session](const fs::path& path) {
+                         session.post([path, &session](Timeline& timeline) {
+                           timeline.snapshot().save(path);
+                           session.notify({"Saved " + path.string() + ".", false});
+                         });
+                       });
+}
+
+void Documents::follow_session() {
+  if (const Report& report = workspace_.report;
+      std::exchange(scene_, report.scene_number) != report.scene_number) {
+    // Recovered work is unsaved from the start.
+    saved_revision_ = std::exchange(recovering_, false) ? UINT64_MAX : 0;
+    changed_on_disk_ = false;
+    file_.clear();
+    if (report.first_step == 0 && fs::is_regular_file(workspace_.scenario().file())) {
+      remember(workspace_.scenario().file());
+    } else if (workspace_.settings().world.plan && workspace_.settings().crowds.empty()) {
+      introduce_plan();
+    }
+  }
+  if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    const std::function<void()> action = asking_ ? nullptr : std::exchange(postponed_, nullptr);
+    try {
+      const auto [file, revision] = saving_.get();
+      remember(file);
+      saved_revision_ = revision;
+    } catch (const std::future_error&) {
+      return;  // the save failed, and the session has said why
+    }
+    if (action) {
+      action();
+    }
+  }
+}
+
+void Documents::show_question() {
+  const bool was_asking = asking_;
+  if (begin_dialog("Unsaved changes", asking_, {24, 0})) {
+    paragraph("\"" + title() + "\" has changes that are not saved.");
+    const bool saves = button("Save");
+    ImGui::SameLine();
+    const bool discards = button("Discard");
+    ImGui::SameLine();
+    asking_ = !button("Cancel") && !saves && !discards && asking_;
+    end_dialog(asking_);
+    if (saves) {
+      save();
+      return;
+    }
+    if (discards) {
+      std::exchange(postponed_, nullptr)();
+    }
+  }
+  if (was_asking && !asking_) {
+    postponed_ = nullptr;
+  }
+}
+
+void Documents::show() {
+  follow_session();
+  if (const std::optional<Edit> mesh = answer(mesh_)) {
+    workspace_.edit(*mesh);
+  }
+  if (!file_.empty() && !saving_.valid() && since_look_.seconds() > 0.5) {
+    since_look_ = {};
+    const fs::file_time_type latest = last_change();
+    changed_on_disk_ |= latest > known_change_;
+    known_change_ = std::max(known_change_, latest);
+  }
+  recovery_.keep(workspace_.report.revision != saved_revision_, file_);
+  recovering_ |= recovery_.show_offer();
+  show_question();
+  chooser_.show();
+  if (!asking_ && !chooser_.is_open() && !saving_.valid()) {
+    postponed_ = nullptr;
+  }
+}
+
+}  // namespace throng::ui

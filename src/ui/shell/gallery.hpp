@@ -1,0 +1,27 @@
+// The shipped scenes, with pictures.
+#pragma once
+
+#include "ui/shell/documents.hpp"
+
+namespace throng::ui {
+
+class Gallery {
+ public:
+  void open() { open_ = true; }
+  void show(Documents& documents);
+
+ private:
+  struct Card {
+    std::string name;
+    std::string title;
+    std::string description;
+    gl::Texture picture;
+  };
+
+  void load_cards();
+
+  bool open_ = false;
+  std::vector<Card> cards_;
+};
+
+}  // namespace throng::ui

@@ -1,0 +1,62 @@
+#include "ui/shell/viewport.hpp"
+
+#include "ui/panels/inspector.hpp"
+#include "ui/shell/overlay.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace throng::ui {
+namespace {
+
+/// The left button pans a flat world and orbits a solid one; the right does the other.
+void steer(Camera& camera, const Lens& lens, Vec2 corner, bool flat, bool left_is_taken) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() &&
+      !(left_is_taken && ImGui::IsMouseDown(ImGuiMouseButton_Left))) {
+    const bool pans = ImGui::IsMouseDown(ImGuiMouseButton_Middle) ||
+                      (ImGui::IsMouseDown(ImGuiMouseButton_Left) == flat) != io.KeyShift;
+    pans ? camera.pan(vec(io.MouseDelta), lens, flat) : camera.orbit(vec(io.MouseDelta) * 5.0F / em(1), flat);
+  }
+  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    camera.zoom_at(vec(io.MousePos) - corner, std::pow(1.2F, io.MouseWheel), lens, flat);
+  }
+}
+
+}  // namespace
+
+void Viewport::show(Workspace& workspace, Renderer& renderer) {
+  const Vec2 corner = vec(ImGui::GetWindowPos());
+  const Vec2 size = glm::max(vec(ImGui::GetWindowSize()), 1.0F);
+  // The picture is drawn below, but OpenGL reads the texture only when the whole interface is.
+  ImGui::GetWindowDrawList()->AddImage(texture_id(picture_.color.id()), im(corner), im(corner + size), {0, 1},
+                                       {1, 0});
+
+  ImGui::SetCursorScreenPos(im(corner));
+  ImGui::InvisibleButton("scene", im(size),
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  locate("scene");
+
+  Look& look = workspace.look;
+  const Lens lens = look.camera.lens(workspace.scene(), size);
+  const Stage stage{workspace, lens, corner};
+  locate("world min", vec(stage.on_screen(workspace.scenario().floor()->low)));
+  locate("world max", vec(stage.on_screen(workspace.scenario().floor()->high)));
+  const Camera before = look.camera;
+  steer(look.camera, lens, corner, stage.is_flat(), tools.handle(stage));
+  workspace.on_keys = workspace.on_keys && look.camera == before;
+  workspace.aim_camera();
+  look.hidden.clear();
+  for (const CrowdBasics& crowd : workspace.settings().crowd_basics()) {
+    look.hidden.push_back(workspace.hidden.contains(crowd.name) ? 1 : 0);
+  }
+  if (const glm::ivec2 pixels(size * vec(ImGui::GetIO().DisplayFramebufferScale));
+      drawn_ != look || pixels != picture_.size()) {
+    renderer.draw(look, pixels, picture_);
+    drawn_ = look;
+  }
+  draw_overlay(*ImGui::GetWindowDrawList(), renderer, look, lens, corner);
+  show_inspector(stage);
+  tools.handles.show_sizes(stage);
+}
+
+}  // namespace throng::ui

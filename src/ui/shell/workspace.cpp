@@ -1,0 +1,180 @@
+#include "ui/shell/workspace.hpp"
+
+#include <fmt/format.h>
+
+#include "params/reflect.hpp"
+#include "render/camera_path.hpp"
+#include "render/color_scale.hpp"
+
+namespace throng::ui {
+
+void Workspace::adopt(Report latest) {
+  const bool is_new_scene = latest.scene_number != report.scene_number;
+  const bool has_changed = latest.scene != report.scene || latest.revision != report.revision;
+  const glm::dvec3 old_origin = has_scene() ? scene().invariants.origin : glm::dvec3(0.0);
+  report = std::move(latest);
+  if (is_new_scene) {
+    opened_ = scenario().document();
+    originals_.clear();
+    hidden.clear();
+    selected.clear();
+    if (!settings().crowds.empty()) {
+      selected.insert(settings().crowd_names().front());
+    }
+    set_view(settings().view);
+    watch(std::nullopt);
+    reset_camera();
+  } else {
+    look.camera.target += Vec3(old_origin - scene().invariants.origin);
+  }
+  if (has_changed) {
+    View latest_view = report.start->settings().view;
+    latest_view.speed = view.speed;
+    if (dump(latest_view) != dump(view)) {
+      set_view(latest_view);
+    }
+    Settings rest = settings();
+    rest.crowds = {};
+    rest.name = report.start->settings().name;
+    rest.description = report.start->settings().description;
+    rest.duration = report.start->settings().duration;
+    values_ = dump_settings(rest);
+    crowd_values_.clear();
+  }
+  aim_camera();
+}
+
+const Json& Workspace::crowd_values(size_t crowd) {
+  if (!crowd_values_.contains(crowd)) {
+    crowd_values_[crowd] = dump_crowd(settings(), crowd);
+  }
+  return crowd_values_.at(crowd);
+}
+
+Json Workspace::given(const std::string& path) const {
+  const bool whole_run = Timeline::is_outside_time({path, nullptr});
+  return value_at(scenario_spec(), whole_run ? report.start->parts() : scenario().parts(), path);
+}
+
+const Json& Workspace::original(const std::string& path) {
+  if (!originals_.contains(path)) {
+    originals_[path] = value_at(scenario_spec(), opened_, path);
+  }
+  return originals_.at(path);
+}
+
+void Workspace::edit(const Edit& change) {
+  if (session.opening()) {
+    session.notify({"Another scene is loading. Cancel that to go on with this one.", false});
+  } else {
+    session.edit(change, gesture_);
+  }
+}
+
+void Workspace::begin_performance() {
+  // At step 0 an edit would change the start.
+  session.post([](Timeline& timeline) { timeline.advance(timeline.simulation().step() == 0 ? 1 : 0); });
+  end_gesture();
+  performing_ = true;
+  session.control([](Controls& controls) { controls.playing = true; });
+}
+
+void Workspace::set_speed(double speed) {
+  view.speed = speed;
+  set_view(view);
+}
+
+void Workspace::pick(const Ray& ray) {
+  session.post([ray, hidden_crowds = look.hidden, &session = session](const Timeline& timeline) {
+    const std::optional<uint32_t> id = timeline.simulation().pick(ray, hidden_crowds);
+    session.control([&](Controls& controls) { controls.watched = id; });
+  });
+}
+
+void Workspace::watch(std::optional<uint32_t> id) {
+  following = false;
+  session.control([&](Controls& controls) { controls.watched = id; });
+}
+
+void Workspace::aim_camera() {
+  if (on_keys && !view.keys.empty()) {
+    look.camera = camera_at(view, scene(), report.time);
+  }
+  if (following && report.watched) {
+    look.camera.target = report.watched->position;
+  }
+}
+
+void Workspace::reset_camera() {
+  look.camera = Camera::of(view, scene());
+  following = false;
+  on_keys = !view.keys.empty();
+}
+
+Shot Workspace::shot() const {
+  const Camera& camera = look.camera;
+  const double unit =
+      tidy(round_down_nicely(1e-4F * glm::length(scene().edges().high - scene().edges().low) / camera.zoom), 1);
+  const glm::dvec3 target = glm::round((glm::dvec3(camera.target) + scene().invariants.origin) / unit) * unit;
+  return {{{tidy(target.x), tidy(target.y), tidy(target.z)}, settings().dims()},
+          static_cast<float>(tidy(camera.zoom, 4)),
+          tidy(camera.yaw, 5),
+          tidy(camera.pitch, 4)};
+}
+
+void Workspace::set_camera_key() {
+  std::vector<CameraKey> keys = view.keys;
+  const CameraKey key{shot(), tidy(report.summary.time)};
+  std::erase_if(keys, [&](const CameraKey& other) { return other.at == key.at; });
+  keys.insert(std::ranges::upper_bound(keys, key.at, {}, &CameraKey::at), key);
+  edit({"view.keys", dump(keys)});
+}
+
+void Workspace::set_view(const View& changed) {
+  view = changed;
+  look.color_top = view.color_max;
+  session.control([&](Controls& controls) { controls.view = view; });
+}
+
+Json Workspace::view_to_save() const {
+  View saved = view;
+  const Camera& camera = look.camera;
+  const Camera home = Camera::of(view, scene());
+  if (camera != home && view.keys.empty()) {
+    static_cast<Shot&>(saved) = shot();
+  }
+  const Json defaults = dump(View());
+  const Json all = dump(saved);
+  Json kept;
+  for (const auto& [key, value] : all.items()) {
+    if (value != defaults[key]) {
+      kept[key] = value;
+    }
+  }
+  return kept;
+}
+
+void Workspace::set_playing(bool playing) {
+  if (playing && has_scene() &&
+      (report.summary.status == Status::emptied || report.summary.steps >= last_step())) {
+    session.seek(report.first_step);
+  }
+  session.control([&](Controls& controls) { controls.playing = playing; });
+}
+
+void Workspace::step_once() {
+  set_playing(false);
+  session.post([](Timeline& timeline) { timeline.advance(1); });
+}
+
+std::string Workspace::fresh_name(std::string stem, const std::vector<std::string>& taken) {
+  std::ranges::replace(stem, '.', ' ');
+  const std::set<std::string> names(taken.begin(), taken.end());
+  std::string name = stem;
+  for (int number = 2; names.contains(name); ++number) {
+    name = fmt::format("{} {}", stem, number);
+  }
+  return name;
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,55 @@
+// The palette of tools, and the drawing of new walls, doors, zones and so on.
+#pragma once
+
+#include "ui/tools/drag_tool.hpp"
+#include "ui/tools/handles.hpp"
+
+namespace throng::ui {
+
+class Tools {
+ public:
+  void show_palette(const Workspace& workspace);
+  /// Call it right after the viewport's own item. Returns whether it has taken the left button.
+  bool handle(const Stage& stage);
+  void put_down();
+
+  Handles handles;
+
+ private:
+  enum class Tool : uint8_t {
+    look,
+    move,
+    push,
+    grab,
+    wall,
+    obstacle,
+    door,
+    exit,
+    zone,
+    spawn,
+    line,
+    area,
+    strand,
+    beacon,
+    ruler
+  };
+
+  struct Stroke {
+    Tool tool;
+    glm::dvec3 from;
+    glm::dvec3 to;
+  };
+
+  void draw(const Stage& stage, glm::dvec3 pointer);
+  void create(const Stage& stage, const Stroke& stroke);
+  static bool draws_box(Tool tool) {
+    return tool == Tool::obstacle || tool == Tool::zone || tool == Tool::spawn || tool == Tool::area;
+  }
+
+  Tool tool_ = Tool::look;
+  std::deque<Stroke> strokes_;  ///< drawn, and not yet made into edits
+  DragTool drag_tool_;
+  glm::dvec3 from_{0.0};
+};
+
+}  // namespace throng::ui

@@ -1,0 +1,207 @@
+#include "ui/widgets/value_editor.hpp"
+
+#include "base/problems.hpp"
+#include "params/reflect.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace throng::ui {
+namespace {
+
+using Kind = Spec::Kind;
+using Change = std::optional<Json>;
+
+/// Several numbers in a row. Returns whether one has changed.
+bool edit_numbers(std::span<double> numbers, const std::function<Range(size_t)>& range, const std::string& unit,
+                  float width) {
+  const float gap = em(0.2F);
+  const auto count = static_cast<float>(numbers.size());
+  bool changed = false;
+  ImGui::BeginGroup();
+  for (size_t part = 0; part < numbers.size(); ++part) {
+    ImGui::PushID(static_cast<int>(part));
+    if (part > 0) {
+      ImGui::SameLine(0, gap);
+    }
+    changed |= number_field("##part", numbers[part], range(part), part + 1 == numbers.size() ? unit : "",
+                            (width - gap * (count - 1)) / count);
+    ImGui::PopID();
+  }
+  ImGui::EndGroup();
+  return changed;
+}
+
+Change edit_point(const Workspace& workspace, const Spec& spec, const Json& value, float width) {
+  std::vector<double> parts =
+      value.is_null() ? std::vector<double>(workspace.settings().dims()) : value.get<std::vector<double>>();
+  const Floor& floor = *workspace.scenario().floor();
+  const std::string unit = spec.param.unit;
+  const auto range = [&](size_t part) {
+    Range usual = spec.param.range;
+    if (const auto axis = static_cast<int>(part); usual.usual_max == usual.usual_min) {
+      usual.usual_min = unit == "m" && floor.high[axis] > floor.low[axis] ? floor.low[axis] : -10;
+      usual.usual_max = unit == "m" && floor.high[axis] > floor.low[axis] ? floor.high[axis] : 10;
+    }
+    return usual;
+  };
+  return edit_numbers(parts, range, unit, width) ? Change(parts) : std::nullopt;
+}
+
+Change choose_spread(double mean, const Range& range) {
+  Change change;
+  if (ImGui::BeginPopup("spread")) {
+    const double spread = mean > 0 ? 0.1 * mean : 1;
+    if (ImGui::MenuItem("The same for all")) {
+      change = json_number(static_cast<float>(mean));
+    }
+    if (ImGui::MenuItem("Uniform: least and most")) {
+      change = Json{{"min", json_number(static_cast<float>(std::max(mean - spread, range.min)))},
+                    {"max", json_number(static_cast<float>(std::min(mean + spread, range.max)))}};
+    }
+    if (ImGui::MenuItem("Normal: mean and deviation")) {
+      change = Json{{"mean", json_number(static_cast<float>(mean))},
+                    {"deviation", json_number(static_cast<float>(spread))}};
+    }
+    ImGui::EndPopup();
+  }
+  return change;
+}
+
+Change edit_distribution(const Spec& spec, const Json& value, float width) {
+  const Range& range = spec.param.range;
+  const bool normal = value.contains("mean");
+  std::vector<double> parts = value.is_number()
+                                  ? std::vector{value.get<double>()}
+                                  : std::vector{value[normal ? "mean" : "min"].get<double>(),
+                                                value[normal ? "deviation" : "max"].get<double>()};
+  const std::vector<double> before = parts;
+  const float side = 0.85F * ImGui::GetFrameHeight();
+  Change change;
+  ImGui::BeginGroup();
+  if (edit_numbers(
+          parts,
+          [&](size_t part) {
+            return normal && part == 1 ? Range{0, range.max, 0, before[0] / 2 + 1e-30} : range;
+          },
+          spec.param.unit, width - side - em(0.2F))) {
+    const double other = parts.front() != before.front() ? std::max(parts.front(), parts.back()) : parts.back();
+    change = parts.size() == 1 ? Json(parts[0])
+                               : (normal ? Json{{"mean", parts[0]}, {"deviation", parts[1]}}
+                                         : Json{{"min", std::min(parts[0], other)}, {"max", other}});
+  }
+  ImGui::SameLine(0, em(0.2F));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  if (ImGui::Button(value.is_number() ? "=" : (normal ? "±" : "↔"), {side, 0})) {
+    ImGui::OpenPopup("spread");
+  }
+  ImGui::PopStyleVar();
+  ImGui::EndGroup();
+  const Change spread = choose_spread(normal ? before[0] : (before.front() + before.back()) / 2, range);
+  return spread ? spread : change;
+}
+
+/// With `many`, the value is a list that each name is put into or taken out of.
+Change edit_names(const std::vector<std::string>& names, const Json& value, bool many, float width) {
+  std::vector<std::string> chosen =
+      many ? value.get<std::vector<std::string>>() : std::vector{value.get<std::string>()};
+  Change change;
+  ImGui::SetNextItemWidth(width);
+  if (ImGui::BeginCombo("##names", fmt::format("{}", fmt::join(chosen, ", ")).c_str())) {
+    for (const std::string& name : names) {
+      ImGui::PushID(name.c_str());
+      const bool is_chosen = std::ranges::count(chosen, name) > 0;
+      if (selectable_text(name, is_chosen)) {
+        is_chosen ? static_cast<void>(std::erase(chosen, name)) : chosen.push_back(name);
+        change = many ? Json(chosen) : Json(name);
+      }
+      locate("choice " + name);
+      ImGui::PopID();
+    }
+    if (names.empty()) {
+      text("There are none yet.", kFaint);
+    }
+    ImGui::EndCombo();
+  }
+  return change;
+}
+
+Change edit_color(const Json& value, float width) {
+  Color color;
+  load(value, color);
+  if (ImGui::ColorButton("##color", {color.rgb.r, color.rgb.g, color.rgb.b, 1}, ImGuiColorEditFlags_NoTooltip,
+                         {width, 0})) {
+    ImGui::OpenPopup("picker");
+  }
+  bool changed = false;
+  if (ImGui::BeginPopup("picker")) {
+    changed = ImGui::ColorPicker3("##picker", &color.rgb.r,
+                                  ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHex);
+    ImGui::EndPopup();
+  }
+  return changed && dump(color) != value ? Change(dump(color)) : std::nullopt;
+}
+
+/// Whatever has no widget of its own is typed as JSON.
+Change edit_as_json(Workspace& workspace, const Spec& spec, const Json& value, float width) {
+  constexpr size_t kLongestList = 200;
+  if (value.size() > kLongestList) {
+    ImGui::AlignTextToFramePadding();
+    text(grouped(value.size()) + " items", kFaint);
+    return std::nullopt;
+  }
+  std::string typed = value.is_null() || (value.empty() && value.is_structured()) ? "" : value.dump();
+  if (!text_field("##json", typed, width, "JSON")) {
+    return std::nullopt;
+  }
+  try {
+    const bool is_word = spec.kind == Kind::any && !Json::accept(typed) && typed.find_first_of("[{") != 0;
+    return typed.empty() ? Json() : (is_word ? Json(typed) : parse_json(typed, spec.param.label));
+  } catch (const InputError& error) {
+    workspace.session.notify({error.what(), true});
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Json& value, float width) {
+  if (const std::string_view key = spec.param.key; key == "zones" || key == "zone") {
+    return edit_names(workspace.settings().zones.names(), value.is_null() ? Json::array() : value,
+                      key == "zones", width);
+  }
+  switch (spec.kind) {
+    case Kind::boolean: {
+      bool on = value == true;
+      return ImGui::Checkbox("##on", &on) ? Change(on) : std::nullopt;
+    }
+    case Kind::integer:
+    case Kind::number: {
+      double number = value.is_null() ? std::nan("") : value.get<double>();
+      const bool whole = spec.kind == Kind::integer;
+      if (!number_field("##number", number, spec.param.range, spec.param.unit, width, whole)) {
+        return std::nullopt;
+      }
+      return number == std::floor(number) && std::abs(number) < 1e15 ? Json(static_cast<int64_t>(number))
+                                                                     : Json(number);
+    }
+    case Kind::text:
+    case Kind::file: {
+      std::string words = value.is_null() ? "" : value.get<std::string>();
+      return text_field("##text", words, width) ? Change(words.empty() ? Json() : Json(words)) : std::nullopt;
+    }
+    case Kind::choice:
+      return edit_names(spec.choices, value.is_null() ? spec.fallback : value, false, width);
+    case Kind::color:
+      return edit_color(value, width);
+    case Kind::point:
+      return edit_point(workspace, spec, value, width);
+    case Kind::distribution:
+      return edit_distribution(spec, value.is_null() ? spec.fallback : value, width);
+    default:
+      if (spec.kind == Kind::list && spec.item().kind == Kind::choice && value.size() == 1) {
+        return edit_names(spec.item().choices, value[0], false, width);
+      }
+      return edit_as_json(workspace, spec, value, width);
+  }
+}
+
+}  // namespace throng::ui
