@@ -13,6 +13,8 @@ struct alignas(16) PairRow {
   float grip;  ///< N/m
   float viscosity;
   float fluid_stiffness;
+
+  bool operator==(const PairRow&) const = default;
 };
 
 }  // namespace throng

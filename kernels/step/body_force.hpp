@@ -14,7 +14,7 @@ THRONG_HD float body_force(const ParticleView<Set>& self) {
     self.template for_each_near<true>(
         self.radius + sim.largest_radius, [&](uint32_t, Tag tag, auto, float squared) {
           const float overlap = self.radius + radius_of(sim.crowds[tag.crowd()], tag) - std::sqrt(squared);
-          load += sim.pairs[self.tag.crowd()][tag.crowd()].spring * positive(overlap);
+          load += sim.pairs[self.crowd.pair_row][tag.crowd()].spring * positive(overlap);
         });
   }
   return load;

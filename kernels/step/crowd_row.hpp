@@ -1,6 +1,8 @@
 // A row of the crowd table, and what follows from it.
 #pragma once
 
+#include <array>
+
 #include "kernels/core/pair_row.hpp"
 #include "kernels/core/random.hpp"
 #include "kernels/system_list.hpp"
@@ -21,6 +23,7 @@ struct alignas(16) CrowdRow : Behaviours {
   uint32_t first_leg = 0;
   uint32_t leg_count = 0;
   uint32_t key_shift = 0;  ///< from a member's id to the key of its random traits
+  uint32_t pair_row = 0;   ///< in the table of pairs; crowds that meet others alike share one
   FluidKernel fluid_kernel;
 
   /// One member's value of a trait. It does not depend on how many ids other crowds have taken.
@@ -35,6 +38,22 @@ THRONG_HD float radius_of(const CrowdRow& crowd, Tag tag) {
 }
 
 THRONG_HD bool touches_bodies(const CrowdRow& crowd) { return crowd.contact.enabled || crowd.fluid.enabled; }
+
+/// All that `mix_crowds` reads of a crowd.
+using Material = std::array<float, 9>;
+
+inline Material material_of(const CrowdRow& crowd) {
+  const ContactParams& contact = crowd.contact;
+  return {contact.enabled ? 1.0F : 0.0F,
+          contact.spring,
+          contact.damping,
+          contact.shear,
+          contact.attraction,
+          contact.friction,
+          contact.grip,
+          crowd.fluid.viscosity,
+          crowd.fluid.stiffness};
+}
 
 /// Harmonic means, which give two particles of one crowd exactly that crowd's values.
 THRONG_HD PairRow mix_crowds(const CrowdRow& a, const CrowdRow& b) {
@@ -57,6 +76,8 @@ struct PairOverride {
   uint32_t a;
   uint32_t b;
   PairRow row;
+
+  bool operator==(const PairOverride&) const = default;
 };
 
 }  // namespace throng

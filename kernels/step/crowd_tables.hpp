@@ -5,25 +5,30 @@
 
 namespace throng {
 
+/// Fills each entry of the table of pairs with the means of its two crowds' values.
 struct MixPairs {
   static constexpr const char* kLabel = "tables";
+  const uint32_t* row_crowds;  ///< for each row, a crowd that has it
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t entry) const {
-    const uint32_t a = entry / sim.crowds.size;
-    const uint32_t b = entry % sim.crowds.size;
-    // The lower index first, so that both sides round alike and forces cancel exactly.
-    sim.pairs[a][b] = mix_crowds(sim.crowds[glm::min(a, b)], sim.crowds[glm::max(a, b)]);
+    const uint32_t row = entry / sim.crowds.size;
+    const uint32_t crowd = entry % sim.crowds.size;
+    const uint32_t other = sim.crowds[crowd].pair_row;
+    // The lower row first, so that both sides round alike and forces cancel exactly.
+    sim.pairs[row][crowd] =
+        mix_crowds(sim.crowds[row_crowds[glm::min(row, other)]], sim.crowds[row_crowds[glm::max(row, other)]]);
   }
 };
 
+/// Writes the scenario's `pairs` over the means. Each crowd that they name has a row of its own.
 struct OverridePairs {
   static constexpr const char* kLabel = "tables";
   const PairOverride* overrides;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const PairOverride& entry = overrides[index];
-    sim.pairs[entry.a][entry.b] = entry.row;
-    sim.pairs[entry.b][entry.a] = entry.row;
+    sim.pairs[sim.crowds[entry.a].pair_row][entry.b] = entry.row;
+    sim.pairs[sim.crowds[entry.b].pair_row][entry.a] = entry.row;
   }
 };
 
@@ -42,6 +47,7 @@ THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t in
   }
 }
 
+/// Gives each particle the traits that its crowd's row now says.
 struct RedrawTraits {
   static constexpr const char* kLabel = "tables";
 

@@ -71,7 +71,7 @@ struct Model {
   Walls walls;
   Marks marks;
   Span<const CrowdRow> crowds;
-  Pitched<PairRow> pairs;
+  Pitched<PairRow> pairs;  ///< by CrowdRow::pair_row, and then by the crowd that is met
 };
 
 /// The model, each system's arrays, and the state that the passes change.

@@ -21,8 +21,8 @@ void end_substep(const StepContext& context);
 void sort_again(const StepContext& context);
 /// Fills SimParams::census.
 void take_census(const StepContext& context);
-/// Fills SimParams::pairs.
-void mix_pairs(const StepContext& context, Span<const PairOverride> overrides);
+/// Fills SimParams::pairs. `row_crowds` names a crowd for each of its rows.
+void mix_pairs(const StepContext& context, Span<const uint32_t> row_crowds, Span<const PairOverride> overrides);
 /// Gives the particles the sizes and speeds that their crowds' rows now say.
 void redraw_traits(const StepContext& context);
 

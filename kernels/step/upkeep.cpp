@@ -34,9 +34,10 @@ void take_census(const StepContext& context) {
   }
 }
 
-void mix_pairs(const StepContext& context, Span<const PairOverride> overrides) {
+void mix_pairs(const StepContext& context, Span<const uint32_t> row_crowds,
+               Span<const PairOverride> overrides) {
   const Pitched<PairRow>& pairs = context.params.pairs;
-  Upkeep(context.backend).run(MixPairs{}, pairs.rows * pairs.columns);
+  Upkeep(context.backend).run(MixPairs{row_crowds.data}, pairs.rows * pairs.columns);
   Upkeep(context.backend).run(OverridePairs{overrides.data}, overrides.size);
 }
 

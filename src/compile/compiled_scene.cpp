@@ -58,7 +58,8 @@ RunInvariants RunInvariants::of(const Scenario& scenario) {
 CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const CompiledScene* earlier)
     : SceneView(std::move(from), std::move(inherited)), warnings(notes_on_files(scenario)) {
   compile_crowds();
-  compile_pairs();
+  pairs = PairTable(scenario.settings(), rows);
+  params.features |= pairs.features;
   compile_routes(earlier);
   compile_world();
   compile_places(compile_grid(), earlier);
@@ -141,33 +142,10 @@ void CompiledScene::compile_crowds() {
   }
 }
 
-void CompiledScene::compile_pairs() {
-  const Settings& settings = scenario.settings();
-  std::map<std::pair<uint32_t, uint32_t>, PairRow> pairs;
-  for (const Pair& pair : settings.pairs) {
-    const auto [a, b] =
-        std::minmax({settings.crowd_index(pair.between[0]), settings.crowd_index(pair.between[1])});
-    PairRow& row = pairs.try_emplace({a, b}, mix_crowds(rows[a], rows[b])).first->second;
-    row.viscosity = pair.viscosity.value_or(row.viscosity);
-    if (rows[a].contact.enabled && rows[b].contact.enabled) {
-      row.spring = pair.spring.value_or(row.spring);
-      row.damping = pair.damping.value_or(row.damping);
-      row.shear = pair.shear.value_or(row.shear);
-      row.attraction = pair.attraction.value_or(row.attraction);
-      row.friction = pair.friction.value_or(row.friction);
-      row.grip = row.spring * harmonic_mean(rows[a].contact.grip, rows[b].contact.grip);
-      params.features |= row.friction > 0 ? feature::kFriction | (row.grip > 0 ? feature::kGrip : 0) : 0;
-    }
-  }
-  for (const auto& [crowds, row] : pairs) {
-    overrides.push_back({crowds.first, crowds.second, row});
-  }
-}
-
 void CompiledScene::compile_world() {
   const Settings& settings = scenario.settings();
   const World& world = settings.world;
-  step_plan = plan_step(scenario, rows, overrides, invariants.top_speed);
+  step_plan = plan_step(scenario, rows, pairs.overrides, invariants.top_speed);
   if (!settings.substeps && step_plan.substeps_needed > kMostSubsteps) {
     warnings.push_back(
         fmt::format("a stable step needs {:.3g} substeps, but takes {}: shorten time_step, or {}",

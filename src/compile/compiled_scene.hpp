@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/cached.hpp"
+#include "compile/pair_table.hpp"
 #include "compile/scene_view.hpp"
 #include "compile/stability.hpp"
 #include "kernels/step/sim_params.hpp"
@@ -59,7 +60,7 @@ struct CompiledScene : SceneView {
   SimParams params;  ///< with null pointers
   StepPlan step_plan;
   std::vector<CrowdRow> rows;
-  std::vector<PairOverride> overrides;
+  PairTable pairs;
   Cached<std::vector<uint64_t>, Document> zone_hashes;
   Routes routes;
   Ways ways;
@@ -75,7 +76,6 @@ struct CompiledScene : SceneView {
 
  private:
   void compile_crowds();
-  void compile_pairs();
   void compile_routes(const CompiledScene* earlier);
   void compile_world();
   float compile_grid();

@@ -41,7 +41,7 @@ std::vector<CrowdView> SceneView::crowds() const {
 }
 
 std::pair<PairRow, bool> SceneView::pair(size_t a, size_t b) const {
-  for (const PairOverride& entry : whole(this).overrides) {
+  for (const PairOverride& entry : whole(this).pairs.overrides) {
     if (entry.a == std::min(a, b) && entry.b == std::max(a, b)) {
       return {entry.row, true};
     }

@@ -11,7 +11,7 @@ class CrowdRuntime final : public SystemRuntime {
   using SystemRuntime::SystemRuntime;
 
   static size_t bytes_needed(const CompiledScene& scene) {
-    return scene.rows.size() * scene.rows.size() * sizeof(PairRow);
+    return scene.pairs.row_crowds.size() * scene.rows.size() * sizeof(PairRow);
   }
 
   static bool fits(const CompiledScene& scene, const HostParticles& particles, const SnapshotParts& /*parts*/) {
@@ -24,19 +24,31 @@ class CrowdRuntime final : public SystemRuntime {
 
   void upload(const CompiledScene& scene, uint64_t /*step*/, SimParams& params) override {
     params.crowds = crowds_.update(scene.rows);
-    params.pairs = pairs_.reshape(params.crowds.size, params.crowds.size);
+    params.pairs = pairs_.reshape(static_cast<uint32_t>(scene.pairs.row_crowds.size()), params.crowds.size);
     params.census = census_.fit(params.crowds.size);
   }
 
   void derive(const CompiledScene& scene, const StepContext& context) override {
-    mix_pairs(context, overrides_.update(scene.overrides));
+    std::vector<std::pair<uint32_t, Material>> materials;
+    for (const CrowdRow& row : scene.rows) {
+      materials.emplace_back(row.pair_row, material_of(row));
+    }
+    if (materials != mixed_ || scene.pairs.overrides != overridden_) {
+      mix_pairs(context, row_crowds_.update(scene.pairs.row_crowds), overrides_.update(scene.pairs.overrides));
+      mixed_ = std::move(materials);
+      overridden_ = scene.pairs.overrides;
+    }
   }
 
  private:
   Table<CrowdRow> crowds_{backend_};
   PitchedArray<PairRow> pairs_{backend_};
+  Table<uint32_t> row_crowds_{backend_};
   Table<PairOverride> overrides_{backend_};
   Array<Census> census_{backend_};
+  // What `pairs_` was last filled from.
+  std::vector<std::pair<uint32_t, Material>> mixed_;
+  std::vector<PairOverride> overridden_;
 };
 
 }  // namespace

@@ -80,7 +80,7 @@ class ContactLaw {
   /// Most neighbours are of the crowd met last, so its values stay in registers.
   THRONG_HD void face(uint32_t crowd) {
     facing_ = crowd;
-    pair_ = self_.sim.pairs[self_.tag.crowd()][crowd];
+    pair_ = self_.sim.pairs[self_.crowd.pair_row][crowd];
     const auto& radius = self_.sim.crowds[crowd].radius;
     smallest_ = radius.min;
     spread_ = radius.max - radius.min;

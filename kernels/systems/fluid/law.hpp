@@ -78,7 +78,7 @@ class FluidLaw {
     float push = own_.push * kernel_slope(other.distance * own_.inverse_support) +
                  theirs.push * kernel_slope(other.distance * theirs.inverse_support);
 
-    const auto& pair = self_.sim.pairs[self_.tag.crowd()][other.tag.crowd()];
+    const auto& pair = self_.sim.pairs[self_.crowd.pair_row][other.tag.crowd()];
     const float mass = harmonic_mean(own_.mass, theirs.mass);
     const float inverse_support = 0.5F * (own_.inverse_support + theirs.inverse_support);
     const float q = other.distance * inverse_support;
