@@ -65,7 +65,7 @@ CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const Compi
   compile_places(compile_grid(), earlier);
   compile_bodies(earlier);
   compile_sources(earlier);
-  compile_others(earlier);
+  compile_others();
 }
 
 uint64_t CompiledScene::sample_steps() const {
@@ -85,13 +85,13 @@ void CompiledScene::compile_routes(const CompiledScene* earlier) {
   ways = {hash_hindrances(settings, *zone_hashes), routes.goal_hashes};
 }
 
-void CompiledScene::compile_others(const CompiledScene* earlier) {
+void CompiledScene::compile_others() {
   constexpr uint64_t kMostInOneBlock = 1000;
   params.is_small = planned <= kMostInOneBlock;
   if (uses(feature::kFields)) {
     params.fields = compile_fields(scenario, invariants.origin, rows, planned);
   }
-  beacons = BeaconTables(scenario, invariants.origin, earlier != nullptr ? &earlier->beacons : nullptr);
+  beacons = BeaconTables(scenario, invariants.origin);
   patterns = PatternTables(scenario, *places, invariants.pattern_slots);
   params.patterns.slots = static_cast<uint32_t>(invariants.pattern_slots.size());
   params.features |= patterns.rows.empty() ? 0 : feature::kPatterns;

@@ -82,7 +82,7 @@ struct CompiledScene : SceneView {
   void compile_places(float reach, const CompiledScene* earlier);
   void compile_bodies(const CompiledScene* earlier);
   void compile_sources(const CompiledScene* earlier);
-  void compile_others(const CompiledScene* earlier);
+  void compile_others();
 };
 
 }  // namespace throng

@@ -50,10 +50,7 @@ std::pair<PairRow, bool> SceneView::pair(size_t a, size_t b) const {
 }
 
 float SceneView::beacon_gain(size_t beacon, int azimuth, int depression) const {
-  const bool is_mirrored = scenario.settings().beacons[beacon].second.file.path.empty();
-  const int column =
-      static_cast<int>(kHorizonColumn) + 10 * (is_mirrored ? std::abs(depression) : std::max(depression, -10));
-  return (*whole(this).beacons.gains_by_beacon[beacon])[azimuth * kGainColumns + column];
+  return relative_field(scenario, scenario.settings().beacons[beacon].second, azimuth, depression);
 }
 
 std::shared_ptr<const SceneView> compile_scene(const Scenario& scenario) {

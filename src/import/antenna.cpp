@@ -244,16 +244,10 @@ GainTable read_gains(const std::string& name, Assets& assets) {
   return extension == ".az" || extension == ".el" ? read_splat(name, assets) : read_msi(name, assets);
 }
 
-GainTable built_in_gains(Beam pattern, double beam_width) {
-  return tabulate([&](int row, int column) {
+GainTable dipole_gains() {
+  return tabulate([](int /*row*/, int column) {
     const double down = glm::radians((column - static_cast<int>(kHorizonColumn)) / 10.0);
-    if (pattern == Beam::cone) {
-      const double off_axis = glm::degrees(std::acos(std::cos(glm::radians<double>(row)) * std::cos(down)));
-      return std::pow(10, -std::min(3 * std::pow(2 * off_axis / beam_width, 2), 30.0) / 20);
-    }
-    return pattern == Beam::dipole
-               ? std::cos(std::numbers::pi / 2 * std::sin(down)) / std::max(std::cos(down), 1e-6)
-               : 1.0;
+    return std::cos(std::numbers::pi / 2 * std::sin(down)) / std::max(std::cos(down), 1e-6);
   });
 }
 

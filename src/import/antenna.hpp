@@ -16,6 +16,7 @@ using GainTable = std::vector<float>;
 
 /// Leaves notes on what it skipped with `assets`. Throws InputError.
 GainTable read_gains(const std::string& name, Assets& assets);
-GainTable built_in_gains(Beam pattern, double beam_width);
+/// Of an upright half-wave dipole.
+GainTable dipole_gains();
 
 }  // namespace throng

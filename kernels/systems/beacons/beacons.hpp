@@ -8,6 +8,7 @@
 
 namespace throng {
 
+/// How a crowd answers to beacons.
 struct SignalParams {
   float threshold = 65;
   bool wakes = false;
@@ -41,20 +42,30 @@ inline constexpr uint32_t kHorizonColumn = 100;
 /// Nearer than this, in m, a beacon gets no louder.
 inline constexpr float kNearestEar = 0.01F;
 
+/// A cone's relative field at `off_axis` degrees from its front. The loss is 12 · (off_axis / width)² dB, and
+/// at most 30 dB.
+THRONG_HD float cone_field(float off_axis, float width) {
+  return std::pow(10.0F, -lesser(12 * square(off_axis / width), 30.0F) / 20);
+}
+
+/// One beacon that is on, as passes read it.
 struct BeaconRow {
   Vec3 position;
   float power;  ///< at 1 m, relative to 0 dB
   Vec3 front;
   Vec3 right;
+  float cone_width;    ///< degrees; 0 if it has a gain table instead
   uint32_t first_row;  ///< of its gain table
   bool mirrored;       ///< the same above its horizon as below; else the table's top column goes on upwards
 };
 
+/// The beacons' tables.
 struct Beacons {
   Span<const BeaconRow> all;  ///< those that are on
   Pitched<float> gains;
 };
 
+/// The system's part of a crowd's row.
 struct SignalBehaviour {
   SignalParams signal;
 

@@ -15,11 +15,14 @@ struct Reception {
   Vec3 towards;  ///< the mean direction to the beacons, by their power
 };
 
-/// The relative field in the direction `way`, interpolated.
+/// The relative field in the direction `way`.
 THRONG_HD float field_of(const Beacons& beacons, const BeaconRow& beacon, Vec3 way) {
   constexpr float kDegrees = 180 / std::numbers::pi_v<float>;
   const Vec2 level(glm::dot(way, beacon.front), glm::dot(way, beacon.right));
   const float down = glm::dot(way, glm::cross(beacon.front, beacon.right));
+  if (beacon.cone_width > 0) {
+    return cone_field(kDegrees * std::atan2(glm::length(Vec2(level.y, down)), level.x), beacon.cone_width);
+  }
   const float azimuth = kDegrees * std::atan2(level.y, level.x);
   const float depression = kDegrees * std::atan2(beacon.mirrored ? std::fabs(down) : down, glm::length(level));
   const Vec2 at(bounded(azimuth < 0 ? azimuth + 360 : azimuth, 0, kGainRows - 1.001F),

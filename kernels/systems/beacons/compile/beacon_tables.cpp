@@ -4,28 +4,55 @@
 
 namespace throng {
 
-BeaconTables::BeaconTables(const Scenario& scenario, glm::dvec3 origin, const BeaconTables* earlier) {
+namespace {
+
+/// Null for a cone.
+std::shared_ptr<const GainTable> gain_table_of(const Scenario& scenario, const Beacon& beacon) {
+  if (!beacon.file.path.empty()) {
+    return scenario.gains(beacon);
+  }
+  if (beacon.pattern == Beam::even) {
+    static const auto even = std::make_shared<const GainTable>(size_t{kGainRows} * kGainColumns, 1.0F);
+    return even;
+  }
+  if (beacon.pattern == Beam::dipole) {
+    static const auto dipole = std::make_shared<const GainTable>(dipole_gains());
+    return dipole;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+BeaconTables::BeaconTables(const Scenario& scenario, glm::dvec3 origin) {
   for (const auto& [name, beacon] : scenario.settings().beacons) {
-    const bool is_built_in = beacon.file.path.empty();
-    const std::pair key(beacon.pattern, beacon.pattern == Beam::cone ? beacon.beam_width : 0);
-    if (is_built_in && !built_in_.contains(key)) {
-      built_in_[key] = earlier != nullptr && earlier->built_in_.contains(key)
-                           ? earlier->built_in_.at(key)
-                           : std::make_shared<const GainTable>(built_in_gains(key.first, key.second));
-    }
-    const auto& table = gains_by_beacon.emplace_back(is_built_in ? built_in_.at(key) : scenario.gains(beacon));
+    const auto table = gain_table_of(scenario, beacon);  // a bad file is refused even while its beacon is off
     if (!beacon.on) {
       continue;
     }
     const auto index = static_cast<uint32_t>(std::ranges::find(gains, table) - gains.begin());
-    if (index == gains.size()) {
+    if (table && index == gains.size()) {
       gains.push_back(table);
     }
     const float bearing = glm::radians(beacon.bearing);
-    rows.push_back({scenario.floor()->locate(beacon.position) - origin, std::pow(10.0F, beacon.level / 10),
-                    front_of(beacon), Vec3(std::cos(bearing), -std::sin(bearing), 0), index * kGainRows,
-                    is_built_in});
+    rows.push_back({.position = scenario.floor()->locate(beacon.position) - origin,
+                    .power = std::pow(10.0F, beacon.level / 10),
+                    .front = front_of(beacon),
+                    .right = Vec3(std::cos(bearing), -std::sin(bearing), 0),
+                    .cone_width = table ? 0 : beacon.beam_width,
+                    .first_row = index * kGainRows,
+                    .mirrored = beacon.file.path.empty()});
   }
+}
+
+float relative_field(const Scenario& scenario, const Beacon& beacon, int azimuth, int depression) {
+  const auto table = gain_table_of(scenario, beacon);
+  if (!table) {
+    const Vec2 cosines = glm::cos(glm::radians(Vec2(azimuth, depression)));
+    return cone_field(glm::degrees(std::acos(cosines.x * cosines.y)), beacon.beam_width);
+  }
+  const int below = beacon.file.path.empty() ? std::abs(depression) : std::max(depression, -10);
+  return (*table)[azimuth * kGainColumns + static_cast<int>(kHorizonColumn) + 10 * below];
 }
 
 }  // namespace throng

@@ -6,17 +6,16 @@
 
 namespace throng {
 
+/// Beacons with the same pattern share a gain table. A cone needs none.
 struct BeaconTables {
   BeaconTables() = default;
-  /// Takes over the built-in tables of `earlier` that it needs.
-  BeaconTables(const Scenario& scenario, glm::dvec3 origin, const BeaconTables* earlier);
+  BeaconTables(const Scenario& scenario, glm::dvec3 origin);
 
   std::vector<BeaconRow> rows;
   std::vector<std::shared_ptr<const GainTable>> gains;  ///< each once, in the order of their rows on the device
-  std::vector<std::shared_ptr<const GainTable>> gains_by_beacon;  ///< of those that are off too
-
- private:
-  std::map<std::pair<Beam, float>, std::shared_ptr<const GainTable>> built_in_;
 };
+
+/// A beacon's relative field, at whole degrees clockwise from its front and down from its horizon.
+float relative_field(const Scenario& scenario, const Beacon& beacon, int azimuth, int depression);
 
 }  // namespace throng
