@@ -37,12 +37,14 @@ class Memory {
   [[nodiscard]] virtual bool on_gpu() const = 0;
 };
 
+/// Hands a block back to the back end that it came from.
 struct BlockDeleter {
   Memory* memory = nullptr;
   void operator()(std::byte* block) const { memory->release(block); }
 };
 using Block = std::unique_ptr<std::byte, BlockDeleter>;
 
+/// Owns elements in a back end's memory, which the host reaches only through `read` and `write`.
 template <class T>
 class Array {
  public:
@@ -133,6 +135,7 @@ class Table {
   std::vector<T> rows_;
 };
 
+/// Owns a 2D table whose rows the back end may pad, so that each starts on an aligned address.
 template <class T>
 class PitchedArray {
  public:

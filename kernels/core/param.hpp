@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// The values that a parameter may take, in its own unit. Input outside `min` to `max` is refused.
 struct Range {
   double min = -1e30;
   double max = 1e30;
@@ -15,6 +16,7 @@ struct Range {
   double usual_max = 0;
 };
 
+/// What users see of one parameter: its JSON key, its label and help in the window, and its limits.
 struct Param {
   const char* key = "";
   const char* label = "";

@@ -42,11 +42,13 @@ THRONG_HD Vec2 unpack_pair(float lane) {
   return {float_of(bits_of(lane) << 16U), float_of(bits_of(lane) & 0xFFFF0000U)};
 }
 
+/// Where a particle is, with its Tag, so that one 16-byte load tells whether a neighbour matters.
 struct alignas(16) Position {
   float x, y, z;  ///< m from the world's centre
   Tag tag;
 };
 
+/// How a particle moves, with the id that stays with it while sorting changes its index.
 struct alignas(16) Velocity {
   float x, y, z;  ///< m/s
   uint32_t id;
@@ -57,6 +59,7 @@ THRONG_HD Vec<Dims> vector_of(const Record& record) {
   return Vec<Dims>(Vec3(record.x, record.y, record.z));
 }
 
+/// What a law's `meet` is told about another particle in range.
 template <int Dims>
 struct Neighbour {
   uint32_t index;

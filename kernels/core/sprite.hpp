@@ -19,6 +19,7 @@ constexpr std::array<const char*, 8> choices(Activity /*activity*/) {
   return {"moving", "queueing", "waiting", "unaware", "stuck", "wounded", "fleeing", "dead"};
 }
 
+/// One particle as the shaders read it. Lengths are in m, from the world's centre.
 struct alignas(16) Sprite {
   Vec3 position;
   float radius;

@@ -50,12 +50,14 @@ struct BehaviourSet : Each... {
 /// The parts of a system that has none. `System` only keeps one system's parts apart from another's.
 template <class System>
 struct SystemParts {
+  /// Adds no key to a crowd, and asks nothing of the engine.
   struct Behaviour {
     template <class Visitor>
     void declare(Visitor& /*v*/) {}
     [[nodiscard]] static Needs needs() { return {}; }
   };
 
+  /// Has none of the optional calls, and so leaves a particle alone.
   template <class Self>
   struct Law {
     THRONG_HD explicit Law(const Self& /*self*/) {}
@@ -69,6 +71,7 @@ struct SystemParts {
     THRONG_HD static void declare(Visit&& /*visit*/) {}
   };
 
+  /// Adds nothing to SimParams.
   struct Arrays {};
 };
 
@@ -78,7 +81,9 @@ struct SystemList {
   static_assert(feature::kFirstSystemBit + sizeof...(Each) <= 8 * sizeof(Features), "Features needs more bits");
 
   using Behaviours = BehaviourSet<typename Each::Behaviour...>;
+  /// The pointers to the per-particle state of all systems.
   struct Columns : Each::Columns... {};
+  /// The constants, tables and scratch of all systems, which become part of SimParams.
   struct Arrays : Each::Arrays... {};
 
   /// The feature of a scene in which some crowd needs feature::kOther for this system.

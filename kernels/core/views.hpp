@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// A run of elements. It stands in for std::span, which is not device code.
 template <class T>
 struct Span {
   T* data = nullptr;

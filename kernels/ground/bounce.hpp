@@ -17,6 +17,7 @@ struct Impact {
   float lead;   ///< by which V is higher, since a semi-implicit step stores the speed of half a substep ago
 };
 
+/// Where a particle is at the end of the substep in which it bounced. All zero means at rest on the wall.
 struct Rebound {
   float height = 0;  ///< m from the wall
   float speed = 0;   ///< m/s away from it, as it is stored

@@ -36,6 +36,7 @@ struct Zone {
   bool has_flow_limit = false;
 };
 
+/// One indexed thing on the ground. Lines and turnstiles use `line`, and the other kinds `region`.
 struct Mark {
   enum class Kind : uint8_t { line, area, turnstile, slow_zone, zone };
   Kind kind;
@@ -74,6 +75,7 @@ inline constexpr float kExitRim = 0.5F;
 /// Speeds are summed as integers, in these units to the m/s.
 inline constexpr float kSpeedUnits = 65536;
 
+/// The ground's tables as passes read them, indexed so that a particle tests only the marks near it.
 struct Marks {
   Span<const Mark> all;
   PlaneIndex index;

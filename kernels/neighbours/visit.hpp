@@ -20,8 +20,8 @@ struct alignas(8) Candidates {
   uint32_t bits;
 };
 
-/// What has passed the sieve and waits for the costlier work. Sifting first and working afterwards keeps a
-/// warp's lanes together, and spares a CPU its mispredicted branches.
+/// What has passed the key filter and waits for the costlier work. Filtering first and working afterwards keeps
+/// a warp's lanes together, and spares a CPU its mispredicted branches.
 template <uint32_t Size>
 class Shortlist {
  public:

@@ -38,6 +38,7 @@ struct PickParticle {
   }
 };
 
+/// Runs over particles. The one with this id fills in the readout for the inspector.
 template <Features Set>
 struct InspectParticle {
   static constexpr const char* kLabel = "publish";

@@ -44,6 +44,7 @@ struct MarkPresent {
   }
 };
 
+/// Runs over particles, and writes a Sprite for each that has not left.
 template <Features Set>
 struct Publish {
   static constexpr const char* kLabel = "publish";

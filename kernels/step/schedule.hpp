@@ -48,6 +48,7 @@ class Schedule {
   }
 
  private:
+  /// A task, and when it is due.
   struct Entry {
     Stage stage;
     uint64_t period;  ///< steps; 0 in a stage of the substep

@@ -15,6 +15,7 @@ class Scenario;
 struct Edit;
 struct PointCachePlan;
 
+/// The flags of all subcommands, as they were parsed. Each subcommand reads those that it offers.
 struct Options {
   std::string scenario;
   BackendChoice backend;

@@ -8,6 +8,7 @@
 
 namespace throng {
 
+/// One fault in the input: where it is, and what is wrong in the user's words.
 struct Problem {
   std::string place;  ///< a JSON path or a line, or empty
   std::string cause;
@@ -31,6 +32,7 @@ class MemoryRefusal : public InputError {
   using InputError::InputError;
 };
 
+/// Collects faults while checking goes on, and then throws them as one InputError.
 class Problems {
  public:
   /// A place that was at fault in an earlier stage is passed over: the rest would only follow from it.

@@ -27,6 +27,7 @@ class Process {
   [[nodiscard]] std::string errors() const;
 
  private:
+  /// Closes a temporary file. A failure is ignored, since the file is thrown away.
   struct Closer {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
   };

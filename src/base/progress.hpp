@@ -7,10 +7,12 @@
 
 namespace throng {
 
+/// Unwinds the watched work after another thread has called Progress::cancel.
 struct Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("cancelled") {}
 };
 
+/// The stage and the share done of one job. It is found by thread, so deep code need not be handed it.
 class Progress {
  public:
   /// Does `work`, whose reports go to this object.

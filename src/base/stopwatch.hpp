@@ -4,6 +4,7 @@
 
 namespace throng {
 
+/// Wall time since it was made, on a clock that never jumps. Assign a new one to start again.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {

@@ -28,6 +28,7 @@ struct Piece {
   [[nodiscard]] std::string path() const;
 };
 
+/// The layout of all bodies in the shared arrays of vertices and elements.
 struct Pieces {
   std::vector<Piece> pieces;         ///< the strands, the meshes and the colliders, in the scenario's order
   std::vector<glm::uvec3> elements;  ///< triangles; a segment or a point repeats its last corner

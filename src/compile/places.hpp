@@ -23,6 +23,7 @@ struct Tally {
 /// comes back takes a new place.
 inline constexpr const char* kRetired = "\n";
 
+/// All that is compiled from the ground, ready to be uploaded.
 struct Places {
   /// `reach` is the farthest that a particle looks or moves in a substep. A measuring line keeps its
   /// place in `earlier_lines`.

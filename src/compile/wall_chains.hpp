@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// Walls that join end to end.
 struct WallChain {
   Chain points;
   bool one_sided;  ///< an outline, with the floor on its left

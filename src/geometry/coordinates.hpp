@@ -11,6 +11,7 @@ namespace throng {
 /// It may be called from several threads. A point that has no image becomes infinite.
 using PointMap = std::function<glm::dvec2(glm::dvec2)>;
 
+/// What PROJ knows about the system that a plan names, as far as turning it into metres needs.
 struct CoordinateSystem {
   std::string name;
   bool is_geographic = false;

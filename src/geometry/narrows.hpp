@@ -15,6 +15,7 @@ namespace throng {
 /// Nobody finds a way through a gap of less, in m.
 inline constexpr float kLeastGap = 0.35F;
 
+/// A least cut: the gaps that everyone must pass, whose widths add up to that of the bottleneck.
 struct Narrows {
   std::vector<Segment> gaps;   ///< none if the passage is closed
   std::vector<Segment> walls;  ///< those on the path
@@ -23,6 +24,7 @@ struct Narrows {
   [[nodiscard]] float width() const;
 };
 
+/// The walls and doors among which a least cut is sought, and the rules for which gaps count.
 struct Passage {
   std::vector<Segment> walls;
   std::vector<Segment> doors;          ///< open ones from wall to wall, which are preferred to gaps near them

@@ -13,6 +13,7 @@ using Chain = std::vector<glm::dvec2>;
 using Polygon = std::vector<Chain>;
 using Area = std::vector<Polygon>;
 
+/// Geometry as it was read from a file, sorted into areas, lines and points.
 struct Figures {
   Area areas;
   std::vector<Chain> lines;

@@ -9,6 +9,7 @@ namespace throng {
 
 inline constexpr Range kCoordinates = {-1e18, 1e18};
 
+/// A `circle` key. In a spawn it may also stand for a sphere.
 struct Circle {
   Point center;
   double radius = 0;
@@ -20,6 +21,7 @@ struct Circle {
   }
 };
 
+/// An area, given in one of four ways. A scenario must set exactly one where a shape is required.
 struct Shape {
   std::vector<Point> box;
   std::optional<Circle> circle;

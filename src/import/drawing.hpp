@@ -12,6 +12,7 @@
 
 namespace throng {
 
+/// What the reader of each format returns, still in the file's own units and coordinates.
 struct Drawing {
   std::map<std::string, Figures> layers;
   std::vector<std::string> notes;  ///< what was skipped or assumed
@@ -22,6 +23,7 @@ struct Drawing {
   std::string coordinate_system;        ///< as the file names it, if it does
 };
 
+/// An axis-aligned box in a plan's own coordinates. It starts empty.
 struct PlanBounds {
   glm::dvec2 low{HUGE_VAL};
   glm::dvec2 high{-HUGE_VAL};

@@ -9,6 +9,7 @@
 
 namespace throng {
 
+/// A group code, which says what the value means, and the value as text.
 struct DxfTag {
   int code;
   std::string value;
@@ -28,12 +29,14 @@ struct DxfRecord {
   [[nodiscard]] bool has_flag(unsigned bits) const;
 };
 
+/// An entry of the layer table. What lies on a layer that is off or frozen is not shown in CAD.
 struct DxfLayer {
   std::string name;
   bool is_off = false;
   bool is_frozen = false;
 };
 
+/// A named group of entities, which INSERT entities place in the drawing.
 struct DxfBlock {
   DxfRecord head;
   std::vector<DxfRecord> entities;

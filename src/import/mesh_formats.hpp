@@ -11,6 +11,7 @@ namespace throng {
 
 /// A mesh as its file has it, before it is welded and cut into triangles.
 struct MeshFile {
+  /// A polygon: a run of `MeshFile::corners`, and an index into `groupings`.
   struct Face {
     size_t first_corner;
     size_t corners;

@@ -8,6 +8,7 @@
 
 namespace throng {
 
+/// The geometry that ogr2ogr could convert, and what it said about the rest.
 struct OgrResult {
   std::map<size_t, Figures> figures;  ///< by the number in the field "Layer"; what failed is missing
   std::vector<std::string> warnings;  ///< GDAL's own

@@ -21,6 +21,7 @@ struct Sheet {
   }
 };
 
+/// Triangles that share their corners, so that their edges can become springs.
 struct Surface {
   std::vector<glm::dvec3> points;  ///< in the order in which faces first use them
   std::vector<glm::uvec3> triangles;

@@ -6,6 +6,7 @@
 
 namespace throng {
 
+/// Tells `read_table` how to recognise a column, and in which unit to return it.
 struct ColumnWanted {
   std::vector<std::string> names;  ///< any of these, in lower case
   std::string unit = "m";          ///< or "s"

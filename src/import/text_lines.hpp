@@ -24,11 +24,13 @@ std::vector<std::string> split_cells(std::string_view line, char separator);
 /// At both ends.
 std::string_view without_blanks(std::string_view text);
 
+/// A line that holds data, with its number in the file for error messages.
 struct TextLine {
   size_t number;
   std::vector<std::string> words;  ///< at least one
 };
 
+/// A text file cut into words, with its comments set apart and its blank lines dropped.
 struct TextLines {
   /// Takes any line ending and a byte-order mark. Throws InputError for a file that is empty or no text.
   TextLines(std::string_view text, std::string file_name, char comment_mark);

@@ -11,6 +11,7 @@ namespace throng {
 /// The last three are Vadere's, whose rows are footsteps.
 enum class TrackField : uint8_t { id, frame, time, x, y, end_time, end_x, end_y };
 
+/// Where one field stands in a row, and how the header names it.
 struct TrackColumn {
   size_t index;
   std::string name;
@@ -19,6 +20,7 @@ struct TrackColumn {
   bool operator==(const TrackColumn&) const = default;
 };
 
+/// Finds each TrackField among a header's names, which differ from program to program.
 class TrackColumns {
  public:
   /// Id, frame, x and y, as a file without a header has them.

@@ -10,6 +10,7 @@ namespace throng {
 enum class LengthUnit : uint8_t { m, cm, mm };
 constexpr std::array<const char*, 3> choices(LengthUnit /*unit*/) { return {"m", "cm", "mm"}; }
 
+/// An item of `recordings`: a trajectory file, and what its header may fail to say.
 struct Recording {
   static constexpr const char* kShorthand = "file";
   FileName file;
@@ -35,6 +36,7 @@ struct Track {
   std::vector<glm::dvec2> points;
 };
 
+/// A trajectory file as it was read. What the file does not state is left empty.
 struct Tracks {
   std::vector<Track> people;
   std::optional<double> fps;
@@ -48,6 +50,7 @@ Tracks read_tracks(const std::string& text, const std::string& file);
 /// Tracks in the run's seconds and metres.
 class Playback {
  public:
+  /// One person at one moment, in m and m/s.
   struct Sighting {
     uint32_t person;
     glm::dvec2 position;

@@ -35,6 +35,7 @@ struct RunLeg {
   [[nodiscard]] double margin() const { return 1e-6 * time_step + 1e-11 * start(); }
 };
 
+/// Numbers and times an output's frames, and says at which step the next is due.
 class FrameSchedule {
  public:
   /// With no `kept` frames, frame 0 is at the leg's start. Frames that go on at the same pace get the numbers

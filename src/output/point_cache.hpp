@@ -5,6 +5,7 @@
 
 namespace throng {
 
+/// Which frames and crowds to export, and where.
 struct PointCachePlan {
   fs::path file;  ///< NAME.ply gives NAME_000000.ply and so on; NAME.pvd lists NAME_000000.vtp and so on
   double fps = 25;
@@ -14,6 +15,7 @@ struct PointCachePlan {
   std::vector<std::string> crowds;  ///< crowds, strands and meshes; all if empty
   bool y_up = false;                ///< (x, y, z) is then written as (x, z, −y)
 
+  /// The size of an export, so that one that would fill the disk can be refused beforehand.
   struct Estimate {
     uint64_t frames;
     uint64_t bytes;  ///< at most, unless events add particles
@@ -25,6 +27,7 @@ struct PointCachePlan {
 /// The crowds, then the strands and the meshes: what a point's `crowd` counts.
 std::vector<std::string> cached_names(const SceneView& scene);
 
+/// Writes a plan's frames as the run reaches them.
 class PointCache {
  public:
   /// Goes on from the frames of earlier legs, and replaces any others in its range. Throws InputError if the

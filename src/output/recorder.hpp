@@ -8,6 +8,7 @@
 
 namespace throng {
 
+/// Where a film goes, its size in pixels, and its frames for each second of film.
 struct RecordingPlan {
   fs::path frames;  ///< a folder, or empty
   fs::path video;   ///< .mp4 or .mkv, or empty

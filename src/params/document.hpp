@@ -47,6 +47,7 @@ class Document {
   bool operator==(const Document& other) const;
 
  private:
+  /// The value behind a Document, which its unedited copies share.
   struct Node {
     Json shell;
     int levels = 0;

@@ -17,6 +17,7 @@ class SharedList {
  public:
   using value_type = T;
 
+  /// Yields the items themselves, and hides the pointers that hold them.
   class Iterator {
    public:
     using iterator_category = std::random_access_iterator_tag;

@@ -41,6 +41,7 @@ struct Lens {
 /// From the ground to the copy of it on which recordings play; zero if there is none.
 glm::vec3 recordings_shift(const SceneView& scene);
 
+/// A point of view that does not depend on the picture's size. At zoom 1 the whole world is in view.
 struct Camera {
   glm::vec3 target{0.0F};
   float zoom = 1;

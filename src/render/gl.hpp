@@ -32,6 +32,7 @@ using Buffer = Object<&glad_glGenBuffers, &glad_glDeleteBuffers>;
 using VertexArray = Object<&glad_glGenVertexArrays, &glad_glDeleteVertexArrays>;
 using Framebuffer = Object<&glad_glGenFramebuffers, &glad_glDeleteFramebuffers>;
 
+/// Owns a texture name, and fills it as a 2D image.
 class Texture : public Object<&glad_glGenTextures, &glad_glDeleteTextures> {
  public:
   void fill(GLint storage, glm::ivec2 size, GLenum format, GLenum type, const void* texels,

@@ -14,6 +14,7 @@ struct Paint {
   const gl::Texture& ramp;
 };
 
+/// Holds one frame's sprites in OpenGL. The trails and the splats draw from the same buffer.
 class ParticleLayer {
  public:
   explicit ParticleLayer(bool share_buffer) : sprites_(share_buffer) {}

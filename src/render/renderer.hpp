@@ -20,6 +20,7 @@ struct Look {
   bool operator==(const Look&) const = default;
 };
 
+/// Keeps the last frame in OpenGL, so that it can be drawn again from any camera while the run goes on.
 class Renderer {
  public:
   /// With `share_buffer` it tries CUDA-GL interop.

@@ -21,6 +21,7 @@ class Scenery {
     glm::vec4 color;
     bool is_box;  ///< then its triangles do not overlap, and one pass will do
   };
+  /// A wall, a door or a line, as one instance for the `bars` shaders.
   struct Bar {
     Vec3 from;
     float thickness;

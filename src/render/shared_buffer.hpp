@@ -24,7 +24,7 @@ class SharedBuffer {
     return static_cast<uint32_t>(records.size());
   }
 
-  /// Why interop was tried and failed, or an empty string. Parcels must then come by way of the host.
+  /// Why interop was tried and failed, or an empty string. Render buffers must then come by way of the host.
   [[nodiscard]] const std::string& failure() const { return failure_; }
   [[nodiscard]] bool is_shared() const { return bridge_ != nullptr; }
   [[nodiscard]] GLuint id() const { return buffer_.id(); }

@@ -13,6 +13,7 @@ Span<const T> upload_table(Array<T>& array, const std::vector<T>& rows) {
   return {array.data(), static_cast<uint32_t>(rows.size())};
 }
 
+/// Owns the arrays that an uploaded PlaneIndex points to.
 class DeviceIndex {
  public:
   explicit DeviceIndex(Memory& memory) : starts_(memory), items_(memory) {}
@@ -29,6 +30,7 @@ class DeviceIndex {
   Array<uint32_t> items_;
 };
 
+/// Owns the arrays that uploaded Walls point to. They hold until the next upload.
 class DeviceWalls {
  public:
   explicit DeviceWalls(Memory& memory) : walls_(memory), index_(memory) {}

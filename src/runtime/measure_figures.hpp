@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// How many have crossed a line or arrived in a zone, and at what rate.
 struct LineFigures {
   std::string name;
   int64_t count = 0;
@@ -16,6 +17,7 @@ struct LineFigures {
   std::vector<float> counts;  ///< at each of Measures::times
 };
 
+/// How dense and how fast the crowd in an area has been, as means and over time.
 struct AreaFigures {
   std::string name;
   std::optional<double> density;  ///< 1/m²
@@ -25,10 +27,12 @@ struct AreaFigures {
   std::vector<float> speeds;
 };
 
+/// How many have followed a route pattern, counted as if it were a line that they cross.
 struct PatternFigures : LineFigures {
   int64_t matches = 0;  ///< all occurrences, overlapping ones included; `count` has each particle once
 };
 
+/// The figures of all measures, whose series share one axis of time.
 struct Measures {
   std::vector<double> times;  ///< s
   std::vector<LineFigures> lines;

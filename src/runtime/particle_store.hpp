@@ -29,6 +29,7 @@ class ParticleStore {
   [[nodiscard]] static size_t bytes_per_particle(Features features);
 
  private:
+  /// Two copies of one column, since a pass reads one and writes the other. `record` is in bytes.
   struct Column {
     size_t record;
     Array<std::byte> now;

@@ -12,6 +12,7 @@ namespace throng {
 
 /// Arrays of plain records, by name.
 struct SnapshotParts {
+  /// One array, with the size of its records so that a changed layout is noticed.
   struct Part {
     size_t record = 1;  ///< bytes
     std::vector<std::byte> bytes;

@@ -15,6 +15,7 @@ enum class Effort : uint8_t { full, quick };
 enum class Status : uint8_t { finished, emptied, stalled, failed };
 const char* name_of(Status status);
 
+/// One crowd's head counts, and where its living members are.
 struct CrowdFigures {
   std::string name;
   uint32_t spawned = 0;
@@ -28,6 +29,7 @@ struct CrowdFigures {
   std::optional<double> reached;     ///< the share of those spawned, where there are beacons
 };
 
+/// The size of a strand or a mesh, and the load and the damage that it has taken.
 struct BodyFigures {
   std::string name;
   uint32_t vertices = 0;
@@ -39,12 +41,14 @@ struct BodyFigures {
   float peak_tension = 0;  ///< N; kept for strands
 };
 
+/// The totals over all particles, which show whether the integrator conserves what it should.
 struct Energy {
   double kinetic = 0;  ///< J
   double potential = 0;
   glm::dvec3 momentum{0.0};  ///< kg·m/s
 };
 
+/// What the scene's lines and areas find in measured trajectories, to compare with the run.
 struct RecordingFigures {
   std::string name;
   size_t people;
@@ -58,6 +62,7 @@ struct Jam {
   uint32_t people;
 };
 
+/// All results at one step. The window, the command line and studies report from this.
 struct Summary {
   Status status = Status::finished;  ///< also of a run that can go on
   uint64_t steps = 0;

@@ -12,6 +12,7 @@ inline constexpr Range kStiffnesses = {0, 1e12, 1, 1e6};
 inline constexpr Range kDampings = {0, 1e9, 1e-3, 1e3};
 inline constexpr Range kForces = {0, 1e15, 1, 1e5};
 
+/// An item of `pins`: vertices that are held still, led to a target, or threaded through a ring.
 struct Constraint {
   static constexpr const char* kShorthand = "vertex";
   Json vertex;
@@ -47,6 +48,7 @@ struct Constraint {
   }
 };
 
+/// A body's `contact` key. It has no spring, since touches are solved as impulses.
 struct BodyContact {
   static constexpr const char* kShorthand = "enabled";
   bool enabled = true;
@@ -99,6 +101,7 @@ struct SoftBody {
   }
 };
 
+/// A rope: a chain of equal springs from one point to another.
 struct Strand : SoftBody {
   Point from;
   Point to;
@@ -123,6 +126,7 @@ struct Strand : SoftBody {
   }
 };
 
+/// Some of a mesh's vertices, with the values in which they differ from the rest.
 struct MeshPart {
   std::vector<Point> box;
   std::optional<Color> color;
@@ -144,6 +148,7 @@ struct MeshPart {
   }
 };
 
+/// Cloth, a net or a soft body: a triangle surface with springs along its edges.
 struct Mesh : SoftBody {
   FileName file;
   std::optional<Sheet> sheet;
@@ -183,6 +188,7 @@ struct Mesh : SoftBody {
   }
 };
 
+/// A ball that pushes particles aside and is never pushed back.
 struct Collider {
   Point position;
   float radius = 1;

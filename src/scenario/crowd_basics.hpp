@@ -11,6 +11,7 @@ namespace throng {
 enum class Formation : uint8_t { random, grid };
 constexpr std::array<const char*, 2> choices(Formation /*formation*/) { return {"random", "grid"}; }
 
+/// Where a crowd's particles appear, and whether at once or over time.
 struct Spawn : Shape {
   std::string zone;
   std::vector<Point> points;

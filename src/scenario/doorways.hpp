@@ -12,6 +12,7 @@ struct Doorway {
   std::optional<Strip> way_out;  ///< where it cuts the plan's outline, with no floor behind
 };
 
+/// Fits all doors to the floor, and cuts their openings out of its walls.
 struct Doorways {
   Doorways(std::shared_ptr<const Floor> drawn, const Named<Door>& doors);
 

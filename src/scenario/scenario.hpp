@@ -11,6 +11,7 @@
 
 namespace throng {
 
+/// A row of an arrivals file: when and where one particle appears.
 struct Arrival {
   double time;  ///< s
   Point point;
@@ -64,6 +65,7 @@ class Scenario {
   void check_events() const;
 
  private:
+  /// Made only on demand, so that an edit need not copy the whole document.
   struct WholeJson {
     std::once_flag is_made;
     Json json;

@@ -34,6 +34,7 @@ struct Shot {
   }
 };
 
+/// A keyframe: the shot that the camera passes through at one simulated time.
 struct CameraKey : Shot {
   double at = 0;
 
@@ -44,6 +45,7 @@ struct CameraKey : Shot {
   }
 };
 
+/// How the scene is shown and filmed. None of it changes the run.
 struct View : Shot {
   double speed = 1;
   Shade color_by = Shade::crowd;
@@ -87,6 +89,7 @@ struct View : Shot {
   }
 };
 
+/// An edit that the run makes to its own scenario at a set time, at once or as a ramp.
 struct Event {
   std::optional<double> at;
   std::string set;

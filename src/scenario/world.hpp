@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// A wall with no thickness, through these points.
 struct Polyline {
   static constexpr const char* kShorthand = "points";
   std::vector<Point> points;
@@ -17,6 +18,7 @@ struct Polyline {
   }
 };
 
+/// A harmonic well, which pulls every particle towards its centre in proportion to the distance.
 struct Trap {
   static constexpr const char* kShorthand = "stiffness";
   double stiffness = 1;
@@ -36,6 +38,7 @@ struct Trap {
   }
 };
 
+/// What all crowds share: the box and its edges, the forces that act everywhere, and the floor plan.
 struct World {
   Point min;
   Point max;
@@ -122,6 +125,7 @@ struct World {
   }
 };
 
+/// Makes the walking speed in a zone depend on whether people go up or down.
 struct Stairs {
   Point up;
   float speed_up = 0.61F;
@@ -140,6 +144,7 @@ struct Stairs {
   }
 };
 
+/// An item of `zones`, which can serve as a goal, a waypoint, a spawn or slow ground.
 struct NamedZone : Shape {
   float speed_factor = 1;
   std::optional<Stairs> stairs;
@@ -156,6 +161,7 @@ struct NamedZone : Shape {
   }
 };
 
+/// A line that is a wall while it is closed, and may limit the flow while it is open.
 struct Door {
   std::vector<Point> line;
   bool open = true;
@@ -177,6 +183,7 @@ struct Door {
   }
 };
 
+/// A counting line, an area for density and speed, or a route pattern, by which key is set.
 struct Measure : Shape {
   std::vector<Point> line;
   std::string during;

@@ -6,6 +6,7 @@ namespace throng {
 
 namespace {
 
+/// The people of the measured trajectories at `time`. A sprite's crowd is the index of its recording.
 std::vector<Sprite> recorded_people(const SceneView& scene, double time, Shade shade) {
   constexpr float kRadius = 0.19F;  // m
   std::vector<Sprite> sprites;

@@ -6,6 +6,7 @@
 
 namespace throng {
 
+/// A copy, so that the window can draw one moment while the run goes on.
 struct Frame {
   /// With `via_host`, sprites on a GPU are also copied to the host.
   void capture(const Simulation& simulation, const View& view, bool via_host, float lag = 0);

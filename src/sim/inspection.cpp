@@ -15,6 +15,7 @@ namespace throng {
 
 namespace {
 
+/// The zone that the inspector names as a walker's destination, or an empty string.
 std::string bound_for(const Walk& walk, const Walker& walker) {
   const Destination* goal = walk.goal ? &*walk.goal : nullptr;
   const Destination* next = walker.leg() < walk.route.size() ? &walk.route[walker.leg()] : goal;
@@ -66,6 +67,7 @@ Summary Simulation::summary(Effort effort) const {
   return summary;
 }
 
+/// Also finds the egress time, which exists only once everyone who has a goal is out.
 void Simulation::describe_crowds(Summary& summary) const {
   take_census(context());
   std::vector<Census> census(params_->crowds.size);
@@ -111,6 +113,7 @@ void Simulation::describe_crowds(Summary& summary) const {
   }
 }
 
+/// Names the particle or the vertex whose state stopped being finite.
 std::string Simulation::describe_fault(const Summary& summary) const {
   const uint32_t id = (clock_.fault & ~Clock::kFaultBeganHere) - 1;
   for (const Particle& particle : particles()) {
@@ -126,6 +129,7 @@ std::string Simulation::describe_fault(const Summary& summary) const {
   return fmt::format("particle {}", id);
 }
 
+/// Those who have left still walk on for a while, so among walkers the ledgers give the count.
 uint32_t Simulation::count() const {
   if (!scene_->uses(feature::kWalk)) {
     return clock_.count;

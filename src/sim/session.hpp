@@ -50,6 +50,7 @@ struct Controls {
   View view;
 };
 
+/// A message for the user. An error stays on screen until it is dismissed.
 struct Notice {
   std::string text;
   bool is_error = false;
@@ -67,6 +68,7 @@ std::optional<T> answer(std::future<T>& future) {
   }
 }
 
+/// Keeps the window responsive: it queues work for the simulation's thread, and hands frames back.
 class Session {
  public:
   using Task = std::function<void(Timeline&)>;
@@ -117,6 +119,7 @@ class Session {
   std::vector<Notice> take_notices();
 
  private:
+  /// A task that waits for the simulation's thread, and the scene that it was meant for.
   struct Job {
     std::string key;  ///< a later job with the same key, if it has one, makes this one pointless
     Task task;

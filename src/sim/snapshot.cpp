@@ -87,6 +87,7 @@ std::string decompress(std::string_view packed) {
   return bytes;
 }
 
+/// The JSON library would cut a float down to an integer without complaint, so damage is looked for first.
 bool has_fractions(const Json& json) {
   return json.is_structured() ? std::any_of(json.begin(), json.end(), has_fractions) : json.is_number_float();
 }

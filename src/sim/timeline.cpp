@@ -67,12 +67,14 @@ void Timeline::advance(uint64_t steps) {
   horizon_ = std::max(horizon_, simulation_->step());
 }
 
+/// Makes the logged edits of the present step, so that a run that was rewound repeats itself.
 void Timeline::replay_due() {
   for (; applied_ < log_.size() && log_[applied_].step == simulation_->step(); ++applied_) {
     simulation_->apply({log_[applied_].edit});
   }
 }
 
+/// Adds the present state, and thins out the earlier ones until they fit the budget. The first always stays.
 void Timeline::keep_checkpoint() {
   const Stopwatch clock;
   Snapshot snapshot = simulation_->snapshot();
@@ -208,12 +210,14 @@ Json Timeline::event_of(const Entry& entry) const {
   return {{"at", tidy(at, 13)}, {"set", entry.edit.path}, {"to", entry.edit.value}};
 }
 
+/// Begins a new run at step 0. Its new start number tells branches that their checkpoints are gone.
 void Timeline::start_from(const Scenario& scenario) {
   scenario.check_events();
   begin_again(scenario, nullptr);
   start_number_ = ++starts_;
 }
 
+/// Drops the log and the checkpoints, and goes to `origin`, or to step 0 if that is null.
 void Timeline::begin_again(const Scenario& scenario, std::shared_ptr<const Snapshot> origin) {
   if (origin) {
     Snapshot first = *origin;
@@ -231,6 +235,7 @@ void Timeline::begin_again(const Scenario& scenario, std::shared_ptr<const Snaps
   keep_checkpoint();
 }
 
+/// An edit of the duration changes only the start, so that has the last word unless an event sets it.
 uint64_t Timeline::last_step() const {
   const Settings& settings = start_.settings();
   return has_event_for_duration(settings) ? simulation_->last_step() : settings.step_at(settings.duration);

@@ -8,6 +8,7 @@ namespace throng {
 
 class Timeline {
  public:
+  /// A live edit, and the step at which a replay must make it again.
   struct Entry {
     uint64_t step;
     Edit edit;
@@ -77,6 +78,7 @@ class Timeline {
   [[nodiscard]] size_t checkpoint_bytes() const;
 
  private:
+  /// A state to rewind to. `applied` counts the entries of the log that it has had.
   struct Checkpoint {
     Snapshot snapshot;
     size_t applied;

@@ -19,6 +19,7 @@ class Chart {
   [[nodiscard]] Markup draw() const;
 
  private:
+  /// One curve, band or set of points, in the axes' units.
   struct Series {
     Style style;
     Points points;

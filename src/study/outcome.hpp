@@ -10,8 +10,10 @@ namespace throng::study {
 /// One run's numbers by their dotted paths, in the order of `run --json`.
 Json flat_figures(const Json& figures);
 
+/// The runs of one case over all seeds, and their means.
 class Outcome {
  public:
+  /// The result for one seed. `flat` has its figures by their dotted paths.
   struct Run {
     Record record;  ///< without its maps
     Json flat;
@@ -39,6 +41,7 @@ class Outcome {
   size_t faults_ = 0;
 };
 
+/// The comparison of the variants under one condition. `winner` is null if none can be called better.
 struct Verdict {
   std::string group;
   std::vector<const Outcome*> rivals;  ///< best first; those with faults last

@@ -6,10 +6,12 @@
 
 namespace throng::study {
 
+/// HTML or SVG that goes into the page without being escaped.
 struct Markup {
   std::string html;
 };
 
+/// A report that grows block by block, in the order of the calls.
 class Page {
  public:
   using Row = std::vector<std::string>;

@@ -16,6 +16,7 @@ struct Raster {
   [[nodiscard]] float at(glm::dvec2 point) const;
 };
 
+/// One run's results, as the study's folder stores them so that the run need not be repeated.
 struct Record {
   Json figures;  ///< as `run --json` gives them, with the seed
   double start = 0;

@@ -15,6 +15,7 @@ struct Rank {
   static Rank from_environment();
 };
 
+/// One run that is still to be done.
 struct Job {
   const Case* one;
   uint32_t seed;

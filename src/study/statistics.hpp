@@ -5,6 +5,7 @@
 
 namespace throng::study {
 
+/// A figure over several seeds: its mean, how sure that is, and its 95th percentile.
 struct Spread {
   double mean = 0;
   std::optional<double>

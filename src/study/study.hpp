@@ -5,6 +5,7 @@
 
 namespace throng::study {
 
+/// A variant or a condition: a named set of edits to the base scenario.
 struct Difference {
   std::string name;
   std::string description;
@@ -21,6 +22,7 @@ struct Difference {
 enum class Better : uint8_t { lower, higher };
 constexpr std::array<const char*, 2> choices(Better /*better*/) { return {"lower", "higher"}; }
 
+/// The figure by which variants are ranked, and which way is better.
 struct Criterion {
   static constexpr const char* kShorthand = "figure";
   std::string figure = "egress_time";
@@ -35,6 +37,7 @@ struct Criterion {
   }
 };
 
+/// A study's file, as typed values.
 struct Design {
   uint32_t version = 1;
   std::string name;
@@ -93,6 +96,7 @@ struct Case {
   }
 };
 
+/// A design worked out into its cases, each with a checked scenario. Every case runs with every seed.
 struct Study {
   /// A file, or a shipped study's name. `overrides` apply to every case. Throws InputError, with all that is
   /// wrong.

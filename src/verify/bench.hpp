@@ -25,6 +25,7 @@ struct KnownMiss {
   double high;
 };
 
+/// One figure that a case has obtained, and the range in which it passes.
 struct Finding {
   std::string name;
   double expected;
@@ -49,6 +50,7 @@ struct Finding {
   [[nodiscard]] std::string expectation() const;
 };
 
+/// The totals for the summary line.
 struct VerdictCounts {
   size_t passed = 0;
   size_t known_misses = 0;
@@ -67,6 +69,7 @@ Summary finish(Simulation& simulation);
 /// NaN, which meets no expectation, for a figure that does not exist.
 inline double or_nan(std::optional<double> value) { return value.value_or(std::nan("")); }
 
+/// Runs a case's scenarios on the chosen back end, and collects what the case expects of them.
 class Bench {
  public:
   /// `walkers` holds keys for every walking crowd. `seeds` replaces each case's own number of seeds.

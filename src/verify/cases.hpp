@@ -5,6 +5,7 @@
 
 namespace throng::verify {
 
+/// A named check against theory, a guideline or an experiment.
 struct Case {
   std::string name;
   void (*run)(Bench&);

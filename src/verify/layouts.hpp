@@ -5,6 +5,7 @@
 
 namespace throng::verify {
 
+/// A room or an area on the ground, in m.
 struct Box {
   double left, bottom, right, top;
 };

@@ -10,6 +10,7 @@ namespace throng::cuda {
 
 /// The passes and scans of one substep, in their order.
 struct PassSequence {
+  /// One launch that the block stands in for: a pass over `count` indices, or a scan of `values` into `sums`.
   struct Item {
     uint32_t kind;  ///< the pass's index among those compiled for one block, or kNone for a scan
     uint32_t count;

@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// A crowd's `contact` keys: the coefficients of the spring, the dashpot and friction.
 struct ContactParams {
   static constexpr const char* kShorthand = "enabled";
   bool enabled = true;
@@ -48,6 +49,7 @@ struct ContactParams {
 /// The tangential springs of one particle's contacts. Further contacts slide on shear alone.
 struct alignas(16) Grips {
   static constexpr uint32_t kMost = 12;
+  /// How far one contact has slid since it began, and the id of the other particle.
   struct alignas(16) Grip {
     Vec3 stretch;  ///< m
     uint32_t id;
@@ -72,6 +74,7 @@ struct alignas(16) PartialForce {
   float load;
 };
 
+/// Gives each crowd its `contact` key, and asks for friction and grips only where they are used.
 struct ContactBehaviour {
   ContactParams contact;
 
@@ -96,6 +99,7 @@ struct ContactSystem : SystemParts<ContactSystem> {
   template <class Self>
   using Law = ContactLaw<Self>;
 
+  /// Exists only in scenes with static friction, since grips are large.
   struct Columns {
     Grips* grips = nullptr;
 
@@ -105,6 +109,7 @@ struct ContactSystem : SystemParts<ContactSystem> {
     }
   };
 
+  /// What SumLargeContacts leaves for the law: a sum for each large body and row of cells.
   struct Arrays {
     PartialForce* partial_forces = nullptr;
   };

@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// A crowd's `fluid` keys: its equation of state, its viscosity and the width of its kernel.
 struct FluidParams {
   static constexpr const char* kShorthand = "enabled";
   bool enabled = false;
@@ -54,6 +55,7 @@ struct alignas(16) FluidSample {
   float inverse_support;
 };
 
+/// Gives each crowd its `fluid` key, and asks for the density pass if it is on.
 struct FluidBehaviour {
   FluidParams fluid;
 
@@ -75,6 +77,7 @@ struct FluidSystem : SystemParts<FluidSystem> {
   template <class Self>
   using Law = FluidLaw<Self>;
 
+  /// How far the law looks, and what the density pass leaves for it.
   struct Arrays {
     float largest_support = 0;     ///< m
     FluidSample* fluid = nullptr;  ///< scratch, for each particle

@@ -3,6 +3,8 @@
 // With ρ the particles per m² or m³ and p = k(ρ − ρ₀)₊, a particle stores the energy m∫p/ρ² dρ, and
 // the force is that energy's gradient. The kernel is Wendland's C2, W ∝ (1 − q)⁴(1 + 4q), with q the
 // distance over the support. Viscosity follows Morris, Fox and Zhu (1997).
+//
+// k (m²/s²) is `stiffness`, ρ₀ is `rest_density` and m (kg) is the particle's mass. Forces are in N.
 #pragma once
 
 #include "kernels/systems/fluid/smoothing_kernel.hpp"

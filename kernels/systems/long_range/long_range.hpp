@@ -36,6 +36,7 @@ struct PairSum {
   }
 };
 
+/// All that acts at a distance: the two sums over pairs, the uniform fields and the trap.
 struct Fields {
   PairSum coulomb;
   PairSum newton;
@@ -56,6 +57,7 @@ struct alignas(16) Residue {
 
 /// It has no behaviour: a crowd's charge and mass are all that it needs.
 struct LongRangeSystem : SystemParts<LongRangeSystem> {
+  /// Exists only in scenes with fields, where rounding would otherwise spoil orbits.
   struct Columns {
     Residue* residue = nullptr;
 
@@ -65,6 +67,7 @@ struct LongRangeSystem : SystemParts<LongRangeSystem> {
     }
   };
 
+  /// What the law and the sums over pairs read.
   struct Arrays {
     Fields fields;
   };

@@ -5,6 +5,7 @@
 
 namespace throng {
 
+/// Runs over particles, and writes each as a scaled PointSource for the sums. The dead have no strength.
 struct PackSources {
   static constexpr const char* kLabel = PairSum::kLabel;
   float lead;  ///< s by which positions are taken ahead

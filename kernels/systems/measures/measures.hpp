@@ -37,12 +37,14 @@ struct alignas(16) PatternProgress {
   uint8_t progress[kMostPatterns];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
 };
 
+/// One route pattern: its number of zones, and where its progress and its counts are kept.
 struct PatternRow {
   uint32_t length;
   uint32_t slot;   ///< in PatternProgress::progress
   uint32_t tally;  ///< counts particles; the next counts occurrences
 };
 
+/// The search tables, with a row for each route pattern. `enter` moves all of a particle's searches on.
 struct Patterns {
   Span<const PatternRow> all;
   Pitched<uint32_t> zones;
@@ -71,6 +73,7 @@ struct Patterns {
 
 /// Each particle remembers the lines that it has crossed, and how far it has got in each pattern.
 struct MeasuresSystem : SystemParts<MeasuresSystem> {
+  /// Each exists only while the scene has measures of its kind.
   struct Columns {
     Crossings* crossings = nullptr;
     PatternProgress* pattern_progress = nullptr;
@@ -82,6 +85,7 @@ struct MeasuresSystem : SystemParts<MeasuresSystem> {
     }
   };
 
+  /// Only the patterns are here, since lines and areas are among the ground's Marks.
   struct Arrays {
     Patterns patterns;
   };

@@ -38,6 +38,7 @@ struct MeasureTension {
   }
 };
 
+/// Runs over vertices, and writes each for drawing, with the mean normal of the triangles around it.
 struct PublishVertices {
   static constexpr const char* kLabel = "publish";
   static constexpr uint32_t kGrain = 512;

@@ -24,6 +24,7 @@ struct alignas(16) Part {
   bool keeps_peak;
 };
 
+/// In m from the world's centre, with 10 more bits on each axis than a float holds.
 struct alignas(16) VertexPosition {
   Vec3 at;
   uint32_t remainder;  ///< what rounding has dropped from `at`: three times 10 bits
@@ -51,6 +52,7 @@ struct alignas(16) VertexPosition {
   }
 };
 
+/// In m/s, with the vertex's flags and the index of its Part in the spare lane.
 struct alignas(16) VertexVelocity {
   static constexpr uint32_t kPinned = 1U << 29U;
   static constexpr uint32_t kAtRing = 1U << 30U;  ///< one of its springs runs, or ran, through a ring
@@ -63,6 +65,7 @@ struct alignas(16) VertexVelocity {
   [[nodiscard]] THRONG_HD bool has(uint32_t flag) const { return (bits & flag) != 0; }
 };
 
+/// One copy of the vertices' state. Each spring substep reads one copy and writes the other.
 struct Vertices {
   VertexPosition* position = nullptr;
   VertexVelocity* velocity = nullptr;
@@ -124,12 +127,14 @@ struct Toucher {
   uint32_t touches;
 };
 
+/// What the touches have done to a vertex, summed as integers so that their order does not matter.
 struct TouchedVertex {
   static constexpr float kWeightUnits = 256;
   Impulse impulse;
   uint32_t weight;  ///< summed over its touches
 };
 
+/// The constants, tables and state of all strands, meshes and colliders, as the passes read them.
 struct Springs {
   uint32_t substeps = 0;  ///< in one of the particles'; even, so that the vertices end where they began
   float substep = 0;      ///< s
@@ -188,6 +193,7 @@ struct Springs {
 
 /// Its vertices are no particles, so it has no columns.
 struct SoftBodiesSystem : SystemParts<SoftBodiesSystem> {
+  /// Holds the vertices' state too, since they are not sorted with the particles.
   struct Arrays {
     Springs springs;
   };

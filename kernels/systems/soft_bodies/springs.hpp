@@ -1,4 +1,4 @@
-// One spring substep of the springs: forces, pins, motion, and strands sliding through rings.
+// One spring substep: forces, pins, motion, and strands sliding through rings.
 #pragma once
 
 #include "kernels/ground/bounce.hpp"

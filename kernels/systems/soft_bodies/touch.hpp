@@ -1,10 +1,14 @@
 // Contact between particles and the elements of strands, meshes and colliders.
 //
 // Once a substep, each particle is paired with its nearest element and each element with its nearest particle.
-// In each spring substep of the springs a touch then takes the impulse that would end the spring substep
-// without overlap, so it is as stiff as the spring substep allows whatever the masses. Touches that share a
-// particle or a vertex split its mass (Tonge, Benevolenski and Voroshilov 2012). Impulses are summed as
-// integers, so order does not matter. In a 2D world, elements act through their shadows on the ground.
+// In each spring substep a touch then takes the impulse that would end that substep without overlap, so it is
+// as stiff as the spring substep allows whatever the masses. Touches that share a particle or a vertex split
+// its mass (Tonge, Benevolenski and Voroshilov 2012). Impulses are summed as integers, so order does not
+// matter. In a 2D world, elements act through their shadows on the ground.
+//
+// A touch that would end d (m) deeper than is allowed pushes with J = ½ d / (w t + w′ h), in N·s. w and w′
+// (1/kg) are the split inverse masses of the particle and the element, h (s) is the spring substep, and t (s)
+// is the time from the start of the particles' substep to the end of h. Friction μ adds at most μ J.
 #pragma once
 
 #include "kernels/step/particle_view.hpp"
@@ -58,7 +62,7 @@ THRONG_HD bool is_torn(const Vertices& state, Element corners) {
   return torn(corners.x) + torn(corners.y) + (corners.z != corners.y ? torn(corners.z) : 0) >= 2;
 }
 
-/// Runs over elements.
+/// Runs over elements, and pairs each with its nearest particle and each particle with its nearest element.
 template <Features Set>
 struct FindTouches {
   static constexpr const char* kLabel = "touches";
@@ -118,7 +122,7 @@ struct FindTouches {
   }
 };
 
-/// Runs over elements, then particles.
+/// Runs over elements, then particles, and lists each pair that FindTouches has made as one Touch.
 template <Features Set>
 struct ListTouches {
   static constexpr const char* kLabel = "touches";
@@ -173,7 +177,7 @@ THRONG_HD float inverse_mass_of(const SimParams& sim, uint32_t particle) {
   return crowd.fixed ? 0 : 1 / crowd.draw(crowd.mass, sim.seed, sim.now.velocity[particle].id, Purpose::mass);
 }
 
-/// Runs over lanes, before StepSprings.
+/// Runs over lanes, before StepSprings, and adds each touch's impulse to its particle and its vertices.
 struct SolveContacts {
   static constexpr const char* kLabel = "touches";
   static constexpr uint32_t kGrain = 64;

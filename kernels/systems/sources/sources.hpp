@@ -27,6 +27,7 @@ struct Site {
 
 /// Its state is in the crowds' ledgers.
 struct SourcesSystem : SystemParts<SourcesSystem> {
+  /// The sources, the sites of each in turn, and what FindFreeSites has found out about those.
   struct Arrays {
     Span<const Source> sources;
     Span<const Site> sites;

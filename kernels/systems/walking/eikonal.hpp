@@ -14,6 +14,7 @@ inline constexpr float kSolidClearance = 0.75F * kFineSpacing;
 inline constexpr uint32_t kNudged = 1;     ///< a neighbour has changed
 inline constexpr uint32_t kUnsettled = 2;  ///< its own nodes have
 
+/// Scratch that the solver's passes share while the fields are being built.
 struct EikonalWork {
   Ground* ground;   ///< one for each node
   uint32_t* dirty;  ///< one for each field and tile
@@ -41,7 +42,7 @@ struct Patch {
   [[nodiscard]] THRONG_HD Vec2 point(int x, int y) const { return corner + Vec2(x, y) * spacing; }
 };
 
-/// Runs over tiles.
+/// Runs over tiles, and finds each node's clearance and slowness.
 struct MeasureGround {
   static constexpr const char* kLabel = "navigation";
   static constexpr uint32_t kGrain = 16;

@@ -1,5 +1,8 @@
 // The choice between goals that weighs queues. A person expects to be through when both the walk and
 // the people ahead are, at the best flow that the goal has shown so far.
+//
+// A goal costs max(t, n / Q) + t / 2 in s, where t (s) is the walk at free speed, n the number of people who
+// are nearer to that goal and heading for it, and Q (1/s) its best flow.
 #pragma once
 
 #include "kernels/systems/walking/goals.hpp"
@@ -11,6 +14,7 @@ THRONG_HD float queue_bin(float remaining) {
   return lesser(4 * std::sqrt(remaining), ExitLoad::kBins - 1.001F);
 }
 
+/// Runs over particles, and counts each walker under its goal, by the distance that it has left.
 struct CountExitLoads {
   static constexpr const char* kLabel = "exit choice";
   static constexpr uint32_t kGrain = 1024;
@@ -33,7 +37,7 @@ struct CountExitLoads {
   }
 };
 
-/// Runs over fields.
+/// Runs over fields: sums the people ahead at each distance, and updates the flow that the goal has shown.
 struct SumExitLoads {
   static constexpr const char* kLabel = "exit choice";
   float seconds;
@@ -59,6 +63,7 @@ struct SumExitLoads {
   }
 };
 
+/// Runs over particles. About every 10 s, a walker turns to another goal if that saves a fifth of the cost.
 struct ChooseExit {
   static constexpr const char* kLabel = "exit choice";
   static constexpr uint32_t kGrain = 1024;

@@ -1,5 +1,7 @@
 // Shortest ways all meet at a corner, and a crowd that kept to them would use a fraction of a wide
 // passage. So each walker looks a few metres ahead on the density map, and swerves where that is quicker.
+//
+// A metre at the density ρ (1/m², up to 3.5) costs as much as 1 + 0.3 · foresight · ρ² metres of free walking.
 #pragma once
 
 #include "kernels/systems/walking/goals.hpp"
@@ -32,6 +34,7 @@ struct LookAhead {
   static constexpr float kStride = 0.99F * kWalkRange;  // m; the wall index reaches that far
   static constexpr int kStrides = 6;
 
+  /// The result of trying one direction, stride by stride.
   struct Probe {
     int strides = 0;  ///< before a wall or the world's edge ends it
     float cost = 0;   ///< m of free walking that would take as long, all the way to the goal

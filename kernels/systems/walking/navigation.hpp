@@ -15,16 +15,19 @@ inline constexpr float kWayClearance = 0.175F;
 /// A goal this near, in m, is aimed at directly if it is in sight.
 inline constexpr float kGoalSight = 0.4F;
 
+/// Where one square's nodes start in a field's row, and how fine its lattice is.
 struct alignas(8) Tile {
   uint32_t first_node;
   uint32_t cells;  ///< along each side
 };
 
+/// The way to one goal from one node.
 struct alignas(8) FieldNode {
   float remaining;  ///< m, longer on slow ground; kFar where there is no way
   PackedDirection<std::int16_t> direction;
 };
 
+/// What the solver knows about a node, whatever the goal.
 struct alignas(8) Ground {
   float clearance;  ///< m to the nearest wall
   float slowness;   ///< cost of a metre
@@ -36,6 +39,7 @@ struct Goal {
   uint32_t zone_count;
 };
 
+/// A field's value between nodes: the unit vector to walk along, and the m that are left, or kFar.
 struct Way {
   Vec2 direction{0.0F};
   float remaining = kFar;
@@ -47,6 +51,7 @@ struct GoalSighting {
   Vec2 way{0.0F};  ///< zero inside the zone
 };
 
+/// The fields of all goals on their shared tiles, which walkers ask for the way.
 struct Navigation {
   Vec2 origin{0.0F};
   float tile_size = 0;  ///< m

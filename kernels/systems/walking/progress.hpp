@@ -5,6 +5,7 @@
 
 namespace throng {
 
+/// Runs over particles, and counts the route updates since each walker last got nearer to its goal.
 struct TrackProgress {
   static constexpr const char* kLabel = "progress";
   static constexpr uint32_t kGrain = 1024;

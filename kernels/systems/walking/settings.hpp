@@ -53,6 +53,7 @@ struct Walk : WalkParams {
   }
 };
 
+/// A crowd's `walk` key. Its goal and route stay on the host, and the rest goes into the crowd's row.
 template <>
 struct Given<WalkBehaviour> {
   Walk walk;

@@ -93,6 +93,7 @@ struct WalkParams {
   }
 };
 
+/// Walking's part of a crowd's row. It tells the grid and the substeps a walker's range and speed.
 struct WalkBehaviour {
   WalkParams walk;
 
@@ -110,6 +111,7 @@ struct WalkingSystem : SystemParts<WalkingSystem> {
   template <class Self>
   using Law = WalkLaw<Self>;
 
+  /// Each particle's journey, in scenes where anyone walks.
   struct Columns {
     Walker* walker = nullptr;
 
@@ -119,6 +121,7 @@ struct WalkingSystem : SystemParts<WalkingSystem> {
     }
   };
 
+  /// What walkers find their way by: legs, navigation fields, the density map and the exits' loads.
   struct Arrays {
     float route_update_seconds = 0;
     uint32_t stuck_updates = 0;  ///< route updates without progress that make a walker stuck

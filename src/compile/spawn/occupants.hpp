@@ -8,6 +8,7 @@
 
 namespace throng {
 
+/// A particle, reduced to the room that it needs around it.
 struct Occupant {
   Vec3 position;
   float radius;   ///< m; 0 if it has no contact
@@ -18,6 +19,7 @@ struct Occupant {
   }
 };
 
+/// An axis-aligned box in m. It starts empty, and grows with what is included.
 struct Bounds {
   Vec3 low{kFar};
   Vec3 high{-kFar};

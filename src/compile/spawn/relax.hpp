@@ -5,6 +5,7 @@
 
 namespace throng {
 
+/// A particle while it is being pushed clear of others. Lengths are in m.
 struct Ball {
   Vec3 position;
   float radius;

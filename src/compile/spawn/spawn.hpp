@@ -7,6 +7,7 @@
 
 namespace throng {
 
+/// Asks for `count` more particles of one crowd, with ids from `first_id` on.
 struct SpawnOrder {
   uint32_t crowd;
   uint32_t count;
@@ -14,6 +15,7 @@ struct SpawnOrder {
   uint32_t before;  ///< how many the crowd has spawned already
 };
 
+/// The particles that were placed, ready to be appended to the run's.
 struct Newcomers {
   std::vector<Position> positions;
   std::vector<Velocity> velocities;

@@ -29,11 +29,13 @@ class SpawnGround {
 /// What a spawn keeps clear of, each with those before it.
 enum class Clearing : uint8_t { nothing, walls, everything };
 
+/// The places of a grid formation, and the spacing at which they fit.
 struct LatticeSites {
   std::vector<Vec3> points;
   double spacing;  ///< m
 };
 
+/// One crowd's spawn shape, less the walls, solids and particles that are in the way.
 class SpawnRegion {
  public:
   /// Random places follow from a particle's id plus `key_shift`.

@@ -60,6 +60,7 @@ void remove_crowds(Workspace& workspace) {
   workspace.selected.clear();
 }
 
+/// With `solo` it acts on all the other crowds, so that this one can be seen alone.
 void toggle_visibility(Workspace& workspace, const std::string& name, bool solo) {
   std::set<std::string>& hidden = workspace.hidden;
   if (!solo) {

@@ -5,6 +5,7 @@
 
 namespace throng::ui {
 
+/// Lists the crowds, and edits the selected ones side by side or together.
 class CrowdsPanel {
  public:
   void show(Workspace& workspace);
@@ -19,6 +20,7 @@ class CrowdsPanel {
   bool together_ = false;
 };
 
+/// Shows one coefficient for every pair of crowds as a matrix, and edits the chosen pair.
 class PairsPanel {
  public:
   void show(Workspace& workspace);
@@ -31,6 +33,7 @@ class PairsPanel {
   std::pair<size_t, size_t> chosen_ = {0, 1};
 };
 
+/// The Plots tab. It keeps the history of the figures for which a Summary has only the present value.
 class MeasuresPanel {
  public:
   /// Call it for each report, shown or not.

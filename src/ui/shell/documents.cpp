@@ -38,6 +38,7 @@ Documents::Documents(Workspace& workspace) : workspace_(workspace) {
   }
 }
 
+/// Makes it the scene's own file, and puts it first among the recent ones.
 void Documents::remember(const fs::path& file) {
   constexpr size_t kMostRecent = 8;
   file_ = fs::absolute(file).lexically_normal();
@@ -127,6 +128,7 @@ void Documents::open_plan(const fs::path& plan, const std::vector<Edit>& overrid
   });
 }
 
+/// Tells the size of a plan that has just been opened, so that a wrong scale is noticed at once.
 void Documents::introduce_plan() {
   const Floor& floor = *workspace_.scenario().floor();
   const std::string size =
@@ -169,6 +171,7 @@ void Documents::save_as() {
   chooser_.ask_to_save(file_.empty() ? suggestion : file_, [this](const fs::path& path) { write(path); });
 }
 
+/// Saves on the simulation's thread, after the edits that are queued. `follow_session` takes the result.
 void Documents::write(const fs::path& file) {
   const auto done = std::make_shared<std::promise<std::pair<fs::path, uint64_t>>>();
   saving_ = done->get_future();
@@ -203,6 +206,7 @@ void Documents::save_snapshot() {
                        });
 }
 
+/// Notices a newly opened scene or a finished save, and then does what was waiting for the save.
 void Documents::follow_session() {
   if (const Report& report = workspace_.report;
       std::exchange(scene_, report.scene_number) != report.scene_number) {
@@ -231,6 +235,7 @@ void Documents::follow_session() {
   }
 }
 
+/// Asks whether to save or to discard, before the action that `guard` has postponed.
 void Documents::show_question() {
   const bool was_asking = asking_;
   if (begin_dialog("Unsaved changes", asking_, {24, 0})) {

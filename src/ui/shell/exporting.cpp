@@ -16,6 +16,7 @@ double seconds_from(uint64_t step, const Settings& settings) {
   return std::max(settings.duration - static_cast<double>(step) * settings.time_step, 0.0);
 }
 
+/// Replays the run and writes its frames. It runs on a thread of its own.
 Notice write_cache(const Exporting::Replay& replay, const PointCachePlan& plan, const BackendChoice& backend) {
   Simulation simulation = [&] {
     if (!replay.origin) {

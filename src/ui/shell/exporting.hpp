@@ -10,6 +10,7 @@ namespace throng::ui {
 
 class Exporting {
  public:
+  /// All that the second run needs in order to repeat the one on show.
   struct Replay {
     Scenario script;
     std::shared_ptr<const Snapshot> origin;  ///< null unless the run was resumed from it

@@ -30,6 +30,7 @@ fs::path unused_path(const fs::path& path) {
 Filming::Filming(const RecordingPlan& plan)
     : path_(plan.video.empty() ? plan.frames : plan.video), size_(plan.size), fps_(plan.fps) {}
 
+/// What the dialog asks for. A path that is no video's is taken for a folder of pictures.
 RecordingPlan Filming::planned() const {
   const bool is_video = extension_of(path_) == ".mp4" || extension_of(path_) == ".mkv";
   return {is_video ? "" : path_, is_video ? path_ : "", glm::clamp(size_, 16, 8192), fps_};
@@ -148,6 +149,7 @@ void Filming::wait() const {
   }
 }
 
+/// The encoders finish on another thread, so that the window does not wait for them.
 void Filming::stop(Workspace& workspace) {
   workspace.session.control([](Controls& controls) { controls.film_interval = 0; });
   if (!recorder_) {

@@ -11,6 +11,7 @@ class Gallery {
   void show(Documents& documents);
 
  private:
+  /// One scene's tile. `name` is the one that opens it.
   struct Card {
     std::string name;
     std::string title;

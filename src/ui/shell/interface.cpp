@@ -52,6 +52,7 @@ bool Interface::receive() {
   return received;
 }
 
+/// How particles reach the picture, and why it is not by the fastest way, for the status line.
 DrawingPath Interface::drawing_path() const {
   if (!workspace.report.on_gpu) {
     return {"CPU", reason_for_cpu_.empty() ? "the GPU has failed" : reason_for_cpu_};
@@ -97,6 +98,7 @@ void Interface::show_side_panel(FrameTimes frame) {
   ImGui::EndTabBar();
 }
 
+/// The plate at the top of the scene, with the latest notices and any work that keeps the user waiting.
 void Interface::show_toasts(Vec2 corner, float width) {
   constexpr size_t kMostToasts = 3;
   constexpr double kRemarkSeconds = 6;
@@ -138,6 +140,7 @@ void Interface::show_toasts(Vec2 corner, float width) {
   ImGui::End();
 }
 
+/// A progress bar for the long job in hand, with a button if it can be cancelled.
 void Interface::show_work() {
   const auto cancelled = [](const char* stage, double share) {
     ImGui::ProgressBar(static_cast<float>(share), {em(16), 0}, stage);

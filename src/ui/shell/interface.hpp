@@ -9,6 +9,7 @@
 
 namespace throng::ui {
 
+/// What the command line asks of the window at its start.
 struct Launch {
   BackendChoice backend;
   bool interop = true;
@@ -51,6 +52,7 @@ class Interface {
   Workspace workspace;
 
  private:
+  /// One action, from which its menu item, its shortcut and its line in the help all follow.
   struct Command {
     const char* menu;
     const char* label;
@@ -60,6 +62,7 @@ class Interface {
     std::function<void()> action;
     std::function<bool()> enabled = nullptr;
   };
+  /// A notice on screen, with its age so that remarks can expire.
   struct Toast {
     Notice notice;
     Stopwatch age;

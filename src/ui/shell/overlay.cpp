@@ -11,6 +11,7 @@ namespace {
 
 constexpr ImU32 kPlate = IM_COL32(14, 16, 20, 175);
 
+/// The legend of the activities' colours. `corner` is its lower right one. Returns its height.
 float draw_states(ImDrawList& draw, Vec2 corner) {
   const auto names = choices(Activity{});
   const Vec2 cell(em(6), em(1.25F));

@@ -8,6 +8,7 @@
 namespace throng::ui {
 namespace {
 
+/// The scrubber, with the stretch that has been run and marks for events, live edits and camera keys.
 void show_timeline(Workspace& workspace, float width) {
   const Report& report = workspace.report;
   const auto last = static_cast<float>(std::max({workspace.last_step(), report.horizon, uint64_t{1}}));

@@ -111,6 +111,7 @@ void Workspace::reset_camera() {
   on_keys = !view.keys.empty();
 }
 
+/// The camera in the scenario's coordinates, rounded so that a saved file has short numbers.
 Shot Workspace::shot() const {
   const Camera& camera = look.camera;
   const double unit =
@@ -154,6 +155,7 @@ Json Workspace::view_to_save() const {
   return kept;
 }
 
+/// Playing a run that has ended starts it from its beginning.
 void Workspace::set_playing(bool playing) {
   if (playing && has_scene() &&
       (report.summary.status == Status::emptied || report.summary.steps >= last_step())) {

@@ -19,6 +19,7 @@ double drag_speed(const Stage& stage) {
 
 }  // namespace
 
+/// Moves what is held to the pointer, by an edit of its `key`.
 void DragTool::lead(const Stage& stage, const char* key) {
   if (const auto pointer = stage.pointer_beside(at_);
       pointer && !held_.empty() && vec(ImGui::GetIO().MouseDelta) != Vec2(0.0F)) {
@@ -49,6 +50,7 @@ void DragTool::push(const Stage& stage) {
   lead(stage, ".position");
 }
 
+/// The vertex of a strand or a mesh that lies nearest to the ray by angle, if any is near.
 std::optional<DragTool::Vertex> DragTool::find_vertex(const Simulation& simulation, const Ray& ray) {
   const SceneView& scene = *simulation.scene();
   const Settings& settings = scene.scenario.settings();

@@ -17,6 +17,7 @@ class DragTool {
   void let_go(Workspace& workspace);
 
  private:
+  /// The vertex under the pointer. `index` counts within its body.
   struct Vertex {
     std::string pin;  ///< the path of a new pin on its body
     uint32_t index;

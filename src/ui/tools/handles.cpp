@@ -27,6 +27,7 @@ Json ordered(Json box) {
   return box;
 }
 
+/// One for each corner and one for the middle of each shape. Only selected crowds show their spawns.
 std::vector<Handles::Handle> Handles::handles_of(const Stage& stage) {
   std::vector<Handle> handles;
   const auto add = [&](const std::string& path, const Json& item) {

@@ -17,12 +17,14 @@ class Handles {
   void remove_selected(Workspace& workspace);
 
  private:
+  /// Where a shape's points are in the scenario: the item's path, and the key below it.
   struct Shape {
     std::string item;
     std::string key;
 
     [[nodiscard]] std::string path() const { return item + "." + key; }
   };
+  /// A dot on screen that drags one corner of a shape, or the whole of it.
   struct Handle {
     Shape shape;
     Json value;  ///< a point, or a list of them

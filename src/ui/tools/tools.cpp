@@ -96,6 +96,7 @@ void Tools::put_down() {
   handles.unselect();
 }
 
+/// Turns a stroke into the edit that adds its shape.
 void Tools::create(const Stage& stage, const Stroke& stroke) {
   const auto& [tool, from, to] = stroke;
   const bool is_box = draws_box(tool);
@@ -139,6 +140,7 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
   }
 }
 
+/// Previews the shape while the button is down, and queues it as a stroke when the button comes up.
 void Tools::draw(const Stage& stage, glm::dvec3 pointer) {
   from_ = ImGui::IsItemActivated() ? pointer : from_;
   ImDrawList& list = *ImGui::GetWindowDrawList();

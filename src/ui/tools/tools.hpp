@@ -34,6 +34,7 @@ class Tools {
     ruler
   };
 
+  /// A finished drag, in the scenario's coordinates.
   struct Stroke {
     Tool tool;
     glm::dvec3 from;

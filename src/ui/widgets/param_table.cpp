@@ -51,11 +51,13 @@ struct Row {
   }
 };
 
+/// Walks a section's declarations for one frame, draws their rows and turns changes into edits.
 class ParamTable {
  public:
   ParamTable(Workspace& workspace, const std::vector<Column>& columns, const TableOptions& options)
       : workspace_(workspace), columns_(columns), options_(options) {}
 
+  /// `unfiltered` says that the section itself matches the filter, so that all of its rows show.
   void members(const Row& section, bool unfiltered) {
     for (const Spec& child : section.spec.children) {
       const std::string key = child.param.key;
@@ -213,6 +215,7 @@ class ParamTable {
     }
   }
 
+  /// Returns the value that the scene was opened with, or null for the default, if the user asks for it.
   [[nodiscard]] std::optional<Json> offer_revert(const Row& row, const std::string& path) const {
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
       ImGui::OpenPopup("default");
@@ -237,6 +240,7 @@ class ParamTable {
     return change;
   }
 
+  /// Edits every section of the column. Keys that exclude each other are replaced together.
   void send(const Row& row, const Column& column, const Json& value) {
     if (options_.receiver) {
       options_.receiver(row.path, value);

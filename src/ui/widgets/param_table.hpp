@@ -5,12 +5,14 @@
 
 namespace throng::ui {
 
+/// One thing that is edited, or several that are edited as one.
 struct Column {
   std::string title;
   std::vector<std::string> paths;  ///< of the sections that it edits, all at once; it shows the first
   const Json* values;              ///< that section's, with defaults filled in
 };
 
+/// Narrows the rows that are shown, and says where changes go.
 struct TableOptions {
   std::string filter;                ///< only rows whose label or key holds this
   std::vector<std::string> keys;     ///< only these, if any

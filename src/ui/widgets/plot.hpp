@@ -8,6 +8,7 @@
 
 namespace throng::ui {
 
+/// One series of a plot. It does not own its values.
 struct Curve {
   std::span<const float> values;
   ImU32 color = kAccent;

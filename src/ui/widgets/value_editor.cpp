@@ -46,6 +46,7 @@ Change edit_point(const Workspace& workspace, const Spec& spec, const Json& valu
   return edit_numbers(parts, range, unit, width) ? Change(parts) : std::nullopt;
 }
 
+/// The menu that turns a value into a constant, a uniform or a normal distribution about `mean`.
 Change choose_spread(double mean, const Range& range) {
   Change change;
   if (ImGui::BeginPopup("spread")) {

@@ -83,6 +83,7 @@ class Scale {
   bool logarithmic_;
 };
 
+/// A number field while its value is being typed and not dragged.
 bool type_number(ImGuiID id, double& value, float width, bool whole) {
   Typing& typing = typings()[id];
   if (std::exchange(typing.wants_focus, false)) {
@@ -116,6 +117,7 @@ bool type_number(ImGuiID id, double& value, float width, bool whole) {
   return std::exchange(value, number) != number;
 }
 
+/// Paints the last item as a number field, with a bar that fills `share` of it.
 void draw_number(double value, double share, const std::string& unit, bool whole) {
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();

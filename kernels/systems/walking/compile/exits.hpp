@@ -24,6 +24,7 @@ struct ExitGround {
   std::vector<Segment> closed_doors;
 };
 
+/// Where people leave by one zone, worked out from its shape and the walls around it.
 struct Exit {
   /// How far inside a zone a door may lie, in m, and still be where people leave.
   static constexpr float kDeepest = 3;

@@ -6,6 +6,7 @@
 
 namespace throng {
 
+/// The legs of all crowds, and the distinct goals that they lead to. Each goal needs one field.
 struct Routes {
   /// Sets each row's legs. Crowds with the same goal share a field.
   Routes(const Settings& settings, const std::vector<uint64_t>& zone_hashes, std::vector<CrowdRow>& rows);
