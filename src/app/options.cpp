@@ -40,13 +40,13 @@ PointCachePlan Options::point_plan(const Scenario& scene) const {
   if (!std::regex_match(points_range, ends, std::regex(R"((?:(\d{0,12})[:-](\d{0,12}))?)"))) {
     throw InputError("--points-range", points_range, "expected FIRST:LAST, such as 100:250");
   }
-  return {points,
-          fps,
-          scene.settings().view.speed,
-          ends.length(1) > 0 ? std::stoull(ends[1]) : 0,
-          ends.length(2) > 0 ? std::stoull(ends[2]) : UINT64_MAX,
-          points_crowds,
-          points_up == "y"};
+  return {.file = points,
+          .fps = fps,
+          .speed = scene.settings().view.speed,
+          .first = ends.length(1) > 0 ? std::stoull(ends[1]) : 0,
+          .last = ends.length(2) > 0 ? std::stoull(ends[2]) : UINT64_MAX,
+          .crowds = points_crowds,
+          .y_up = points_up == "y"};
 }
 
 void refuse_overwriting(const Scenario& scenario, std::vector<fs::path> inputs,

@@ -131,7 +131,11 @@ int run_study(const Options& options) {
   }
   archive.write_results(study::results_table(study, outcomes), study::study_report(study, outcomes));
   const Json result = describe_study(study, outcomes, archive);
-  options.json ? print_json(result) : print_study(result);
+  if (options.json) {
+    print_json(result);
+  } else {
+    print_study(result);
+  }
   const auto has_failed = [](const study::Outcome& outcome) {
     return std::ranges::count(outcome.runs, name_of(Status::failed), &study::Outcome::Run::fault) > 0;
   };

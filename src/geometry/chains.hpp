@@ -27,7 +27,11 @@ std::vector<Stretch> stretches_where(int samples, Holds&& holds) {
     double before = sample > 0 ? after - 1.0 / samples : after;
     for (int halving = 0; sample > 0 && halving < 12; ++halving) {
       const double middle = (before + after) / 2;
-      (holds(middle) == held ? before : after) = middle;
+      if (holds(middle) == held) {
+        before = middle;
+      } else {
+        after = middle;
+      }
     }
     held = !held;
     if (held) {

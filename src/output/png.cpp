@@ -9,10 +9,22 @@ namespace throng {
 
 std::string encode_png(const Pixels& pixels, glm::ivec2 size, std::string comment) {
   const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
-  spng_ihdr header{
-      static_cast<uint32_t>(size.x), static_cast<uint32_t>(size.y), 8, SPNG_COLOR_TYPE_TRUECOLOR, 0, 0, 0};
+  spng_ihdr header{.width = static_cast<uint32_t>(size.x),
+                   .height = static_cast<uint32_t>(size.y),
+                   .bit_depth = 8,
+                   .color_type = SPNG_COLOR_TYPE_TRUECOLOR,
+                   .compression_method = 0,
+                   .filter_method = 0,
+                   .interlace_method = 0};
   spng_set_ihdr(context.get(), &header);
-  spng_text text{"Comment", SPNG_TEXT, comment.size(), comment.data(), 0, 0, nullptr, nullptr};
+  spng_text text{.keyword = "Comment",
+                 .type = SPNG_TEXT,
+                 .length = comment.size(),
+                 .text = comment.data(),
+                 .compression_flag = 0,
+                 .compression_method = 0,
+                 .language_tag = nullptr,
+                 .translated_keyword = nullptr};
   if (!comment.empty()) {
     spng_set_text(context.get(), &text, 1);
   }

@@ -43,16 +43,24 @@ std::vector<CachedPoint> gather(const PointCachePlan& plan, const Simulation& si
   for (const Sprite& sprite : sprites) {
     const Vec3 velocity = sprite.tag.has(Tag::kDead) ? Vec3(0.0F) : next++->velocity;
     if (wanted[sprite.tag.crowd()]) {
-      points.push_back({turned(glm::dvec3(sprite.position) + scene.invariants.origin), turned(velocity),
-                        sprite.radius, static_cast<int>(sprite.id), static_cast<int>(sprite.tag.crowd()),
-                        std::atan2(sprite.facing.get().y, sprite.facing.get().x),
-                        static_cast<int>(sprite.value)});
+      points.push_back({.position = turned(glm::dvec3(sprite.position) + scene.invariants.origin),
+                        .velocity = turned(velocity),
+                        .radius = sprite.radius,
+                        .id = static_cast<int>(sprite.id),
+                        .crowd = static_cast<int>(sprite.tag.crowd()),
+                        .heading = std::atan2(sprite.facing.get().y, sprite.facing.get().x),
+                        .state = static_cast<int>(sprite.value)});
     }
   }
   for (const Particle& vertex : simulation.vertices(lag)) {
     if (const size_t crowd = scene.scenario.settings().crowds.size() + vertex.crowd; wanted[crowd]) {
-      points.push_back({turned(vertex.position), turned(vertex.velocity), vertex.radius,
-                        static_cast<int>(vertex.id), static_cast<int>(crowd), 0, 0});
+      points.push_back({.position = turned(vertex.position),
+                        .velocity = turned(vertex.velocity),
+                        .radius = vertex.radius,
+                        .id = static_cast<int>(vertex.id),
+                        .crowd = static_cast<int>(crowd),
+                        .heading = 0,
+                        .state = 0});
     }
   }
   return points;

@@ -68,7 +68,11 @@ class TextWriter final : public TrajectoryWriter {
     double rate = fps;
     double start = 0;
     while (std::getline(earlier, row) && (row.starts_with(kRateLabel) || row.starts_with(kStartLabel))) {
-      (row.starts_with(kRateLabel) ? rate : start) = number_in(row, ' ', 2);
+      if (row.starts_with(kRateLabel)) {
+        rate = number_in(row, ' ', 2);
+      } else {
+        start = number_in(row, ' ', 2);
+      }
     }
     if (row != (as_csv_ ? kCsvHeader : kTextColumns)) {
       return;

@@ -78,7 +78,12 @@ Lens Camera::lens(const SceneView& scene, glm::ivec2 size) const {
       -target);
   const glm::mat4 projection =
       glm::perspective(2 * std::atan(kTanHalfView), aspect, 0.05F * distance, 2 * distance + 4);
-  return {view, projection, unit, 2 * kTanHalfView / static_cast<float>(size.y), size, distance};
+  return {.view = view,
+          .projection = projection,
+          .unit = unit,
+          .pixel = 2 * kTanHalfView / static_cast<float>(size.y),
+          .size = size,
+          .distance = distance};
 }
 
 void Camera::pan(Vec2 pixels, const Lens& lens, bool flat) {

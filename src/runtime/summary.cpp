@@ -87,10 +87,12 @@ Json to_json(const Summary& summary) {
         {"count", pattern.count}, {"flow", or_null(pattern.flow)}, {"matches", pattern.matches}};
   }
   for (const BodyFigures& strand : summary.strands) {
-    (json["strands"][strand.name] = to_json(strand))["peak_tension"] = json_number(strand.peak_tension);
+    json["strands"][strand.name] = to_json(strand);
+    json["strands"][strand.name]["peak_tension"] = json_number(strand.peak_tension);
   }
   for (const BodyFigures& mesh : summary.meshes) {
-    (json["meshes"][mesh.name] = to_json(mesh))["triangles"] = mesh.triangles;
+    json["meshes"][mesh.name] = to_json(mesh);
+    json["meshes"][mesh.name]["triangles"] = mesh.triangles;
   }
   if (const auto& energy = summary.energy) {
     json["energy"] = {{"kinetic", energy->kinetic},

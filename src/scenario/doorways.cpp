@@ -124,7 +124,12 @@ class DoorProbe {
     bool is_inside = false;
     const auto add_solid = [&](double low, double high, Face::Kind kind) {
       const bool too_thick = high - low > (kind == Face::Kind::outer ? kThickestOuterWall : kThickestObstacle);
-      layers.push_back({true, {}, low, high, true, too_thick ? std::optional(kind) : std::nullopt});
+      layers.push_back({.is_walled = true,
+                        .surface = {},
+                        .low = low,
+                        .high = high,
+                        .is_solid = true,
+                        .endless = too_thick ? std::optional(kind) : std::nullopt});
     };
     for (const Hit& hit : hits_at(x)) {
       if (hit.kind == Face::Kind::thin) {
@@ -162,12 +167,12 @@ class DoorProbe {
     const double cavity = std::min(0.45, width / 2);
     const auto join = [&](const Section& layer) {
       if (layer.low < wall.high + cavity && layer.high > wall.low - cavity) {
-        wall = {true,
-                wall.surface,
-                std::min(wall.low, layer.low),
-                std::max(wall.high, layer.high),
-                wall.is_solid || layer.is_solid,
-                wall.endless ? wall.endless : layer.endless};
+        wall = {.is_walled = true,
+                .surface = wall.surface,
+                .low = std::min(wall.low, layer.low),
+                .high = std::max(wall.high, layer.high),
+                .is_solid = wall.is_solid || layer.is_solid,
+                .endless = wall.endless ? wall.endless : layer.endless};
       }
     };
     std::for_each(nearest, layers.end(), join);

@@ -186,8 +186,11 @@ std::vector<Particle> Simulation::particles(float lag) const {
       const Vec3 speed(velocity.x, velocity.y, flat ? 0 : velocity.z);
       const Vec3 at =
           position_before(params_->edges, walls, {position.x, position.y, flat ? 0 : position.z}, speed, lag);
-      living.push_back({velocity.id, position.tag.crowd(), glm::dvec3(at) + scene_->invariants.origin, speed,
-                        radius_of(compiled().rows[position.tag.crowd()], position.tag)});
+      living.push_back({.id = velocity.id,
+                        .crowd = position.tag.crowd(),
+                        .position = glm::dvec3(at) + scene_->invariants.origin,
+                        .velocity = speed,
+                        .radius = radius_of(compiled().rows[position.tag.crowd()], position.tag)});
     }
   }
   std::ranges::sort(living, {}, &Particle::id);
@@ -200,10 +203,12 @@ std::vector<Particle> Simulation::vertices(float lag) const {
   for (uint32_t index = 0; index < bodies.positions.size(); ++index) {
     const VertexVelocity& velocity = bodies.velocities[index];
     const Part& part = compiled().springs.parts[velocity.part()];
-    all.push_back({bodies.first_ids[part.body] + index - compiled().topology->pieces[part.body].first_vertex,
-                   part.body,
-                   glm::dvec3(bodies.positions[index].at - lag * velocity.value) + scene_->invariants.origin,
-                   velocity.value, part.radius});
+    all.push_back(
+        {.id = bodies.first_ids[part.body] + index - compiled().topology->pieces[part.body].first_vertex,
+         .crowd = part.body,
+         .position = glm::dvec3(bodies.positions[index].at - lag * velocity.value) + scene_->invariants.origin,
+         .velocity = velocity.value,
+         .radius = part.radius});
   }
   return all;
 }

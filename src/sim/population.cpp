@@ -69,15 +69,20 @@ PopulationChange plan_population(const CompiledScene* earlier, const CompiledSce
                                  const std::function<HostParticles()>& present,
                                  const std::function<std::vector<VertexPosition>()>& vertices) {
   const Settings& settings = scene.scenario.settings();
-  PopulationChange change{std::vector<Ledger>(settings.crowds.size()), {}, {}, next_id, {}};
-  const std::vector<uint32_t>& matches = change.matches =
-      earlier != nullptr ? match_crowds(earlier->scenario.settings(), settings) : std::vector<uint32_t>();
+  PopulationChange change;
+  change.ledgers = std::vector<Ledger>(settings.crowds.size());
+  change.next_id = next_id;
+  if (earlier != nullptr) {
+    change.matches = match_crowds(earlier->scenario.settings(), settings);
+  }
+  const std::vector<uint32_t>& matches = change.matches;
   bool any_move = earlier != nullptr && earlier->uses(feature::kWalk) && !scene.uses(feature::kWalk);
   for (uint32_t index = 0; index < matches.size(); ++index) {
     any_move |= matches[index] != index;
     if (matches[index] != kNone) {
       const Crowd& crowd = settings.crowds[matches[index]];
-      Ledger& ledger = change.ledgers[matches[index]] = ledgers[index];
+      Ledger& ledger = change.ledgers[matches[index]];
+      ledger = ledgers[index];
       any_move |= ledger.spawned > std::max(crowd.size(), ledger.exited);
       if (crowd.spawn.over_time() != earlier->scenario.settings().crowds[index].spawn.over_time()) {
         ledger.next_site = 0;

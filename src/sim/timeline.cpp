@@ -152,7 +152,8 @@ std::optional<uint64_t> Timeline::edit(const Edit& edit) {
     start_from(without_spoilt_events(edited_with_references(with_edits_so_far(), edit)));
   } else {
     simulation_->apply({edit});
-    log_.resize(applied_++);
+    log_.resize(applied_);
+    ++applied_;
     log_.push_back({simulation_->step(), edit});
     horizon_ = simulation_->step();
     std::erase_if(checkpoints_,
@@ -165,8 +166,11 @@ std::optional<uint64_t> Timeline::switch_to(const Branch& branch) {
   if (branch.start_number != start_number_) {
     begin_again(branch.start, branch.origin);
     start_number_ = branch.start_number;
-  } else if (start_ = branch.start; branch.log == log_) {
-    return std::nullopt;
+  } else {
+    start_ = branch.start;
+    if (branch.log == log_) {
+      return std::nullopt;
+    }
   }
   const auto [own, theirs] = std::ranges::mismatch(log_, branch.log);
   const auto shared = static_cast<size_t>(own - log_.begin());

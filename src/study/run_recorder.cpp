@@ -61,12 +61,12 @@ Record Record::of_failure(uint32_t seed, const std::string& cause) {
 
 Record Record::from_json(const Json& json) {
   static_cast<void>(json.at("figures").at("status").get<std::string>());
-  return {json.at("figures"),
-          json.at("start").get<double>(),
-          json.at("interval").get<double>(),
-          json.at("exited").get<std::vector<float>>(),
-          raster_of(json.at("peak_density")),
-          raster_of(json.at("crowded_time"))};
+  return {.figures = json.at("figures"),
+          .start = json.at("start").get<double>(),
+          .interval = json.at("interval").get<double>(),
+          .exited = json.at("exited").get<std::vector<float>>(),
+          .peak_density = raster_of(json.at("peak_density")),
+          .crowded_time = raster_of(json.at("crowded_time"))};
 }
 
 Json Record::to_json() const {

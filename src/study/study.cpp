@@ -128,7 +128,13 @@ void add_cases(Study& study, const std::vector<std::vector<Edit>>& points, const
   for (const Difference& condition : design.conditions.empty() ? plain : design.conditions) {
     for (const std::vector<Edit>& point : points) {
       for (const Difference& variant : design.variants.empty() ? plain : design.variants) {
-        Case one{variant.name, condition.name, point, base, "", "", ""};
+        Case one{.variant = variant.name,
+                 .condition = condition.name,
+                 .point = point,
+                 .scenario = base,
+                 .fingerprint = "",
+                 .rival = "",
+                 .group = ""};
         std::vector<Edit> differences = edits_of(variant.set);
         std::ranges::copy(edits_of(condition.set), std::back_inserter(differences));
         std::ranges::copy(point, std::back_inserter(differences));

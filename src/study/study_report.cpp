@@ -220,8 +220,11 @@ class StudyReport {
       const Markup plan = plan_picture(outcome.one->scenario);
       const auto same =
           std::ranges::find_if(pictures, [&](const auto& picture) { return picture.first.html == plan.html; });
-      same == pictures.end() ? static_cast<void>(pictures.emplace_back(plan, label(outcome)))
-                             : static_cast<void>(same->second += "; " + label(outcome));
+      if (same == pictures.end()) {
+        pictures.emplace_back(plan, label(outcome));
+      } else {
+        same->second += "; " + label(outcome);
+      }
     }
     page_.heading("Plan");
     page_.figures(pictures);
@@ -282,7 +285,8 @@ class StudyReport {
           return !run.record.exited.empty() && run.record.exited.back() > 0;
         });
       }
-      pictures.emplace_back(chart.draw(), std::exchange(first, last)->one->group);
+      pictures.emplace_back(chart.draw(), first->one->group);
+      first = last;
     }
     if (any_left) {
       page_.heading("Egress");

@@ -64,7 +64,11 @@ void remove_crowds(Workspace& workspace) {
 void toggle_visibility(Workspace& workspace, const std::string& name, bool solo) {
   std::set<std::string>& hidden = workspace.hidden;
   if (!solo) {
-    hidden.contains(name) ? static_cast<void>(hidden.erase(name)) : static_cast<void>(hidden.insert(name));
+    if (hidden.contains(name)) {
+      hidden.erase(name);
+    } else {
+      hidden.insert(name);
+    }
     return;
   }
   const std::vector<std::string> names = workspace.settings().crowd_names();
@@ -135,8 +139,11 @@ void CrowdsPanel::show_row(Workspace& workspace, size_t crowd) {
   tooltip("Click to hide or show. Ctrl-click to show it alone.");
   const ImVec2 centre = im(vec(ImGui::GetItemRectMin()) + em(0.5F));
   const ImU32 color = packed(crowds[crowd].color.value_or(Color()).rgb);
-  workspace.hidden.contains(name) ? ImGui::GetWindowDrawList()->AddCircle(centre, em(0.36F), color)
-                                  : ImGui::GetWindowDrawList()->AddCircleFilled(centre, em(0.4F), color);
+  if (workspace.hidden.contains(name)) {
+    ImGui::GetWindowDrawList()->AddCircle(centre, em(0.36F), color);
+  } else {
+    ImGui::GetWindowDrawList()->AddCircleFilled(centre, em(0.4F), color);
+  }
 
   ImGui::TableNextColumn();
   if (selectable_text(name, workspace.selected.contains(name))) {

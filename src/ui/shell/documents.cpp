@@ -161,7 +161,13 @@ void Documents::choose_and_open() {
   chooser_.ask_to_open(file_, [this](const fs::path& path) { open(path.string()); });
 }
 
-void Documents::save() { file_.empty() ? save_as() : write(file_); }
+void Documents::save() {
+  if (file_.empty()) {
+    save_as();
+  } else {
+    write(file_);
+  }
+}
 
 void Documents::save_as() {
   const fs::path& source = workspace_.scenario().file();

@@ -30,10 +30,11 @@ Notice write_cache(const Exporting::Replay& replay, const PointCachePlan& plan, 
   const uint64_t frames = std::max<uint64_t>(cache.estimate().frames, 1);
   bool cancelled = false;
   try {
-    for (cache.add(simulation); cache.next_step() <= simulation.last_step() && !simulation.halted();
-         cache.add(simulation)) {
+    cache.add(simulation);
+    while (cache.next_step() <= simulation.last_step() && !simulation.halted()) {
       Progress::report("Writing points", static_cast<double>(cache.frames()) / static_cast<double>(frames));
       simulation.advance(std::min<uint64_t>(cache.next_step() - simulation.step(), 20));
+      cache.add(simulation);
     }
   } catch (const Cancelled&) {
     cancelled = true;  // what was written stays usable

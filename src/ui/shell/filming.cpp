@@ -58,7 +58,9 @@ void Filming::show(Workspace& workspace) {
                                    {"720p", {1280, 720}},
                                    {"1080p", {1920, 1080}},
                                    {"4K", {3840, 2160}}}) {
-    size_ = button(name) ? size : size_;
+    if (button(name)) {
+      size_ = size;
+    }
     ImGui::SameLine();
   }
   ImGui::NewLine();

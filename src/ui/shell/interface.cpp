@@ -45,9 +45,11 @@ bool Interface::receive() {
     filming_.stop(workspace);
   }
   if (received && is_first) {
-    launch_.recording.video.empty() && launch_.recording.frames.empty()
-        ? workspace.set_playing(launch_.playing)
-        : filming_.start(workspace, launch_.recording);
+    if (launch_.recording.video.empty() && launch_.recording.frames.empty()) {
+      workspace.set_playing(launch_.playing);
+    } else {
+      filming_.start(workspace, launch_.recording);
+    }
   }
   return received;
 }
@@ -91,8 +93,8 @@ void Interface::show_side_panel(FrameTimes frame) {
   tab("Things", [&] { show_bodies(workspace); });
   tab("Plots", [&] { measures_.show(workspace); });
   tab("View", [&] { show_view(workspace); });
-  if (const bool profiling = tab("Time", [&] { show_profile(workspace, frame); });
-      profiling != workspace.session.controls().profiling) {
+  const bool profiling = tab("Time", [&] { show_profile(workspace, frame); });
+  if (profiling != workspace.session.controls().profiling) {
     workspace.session.control([&](Controls& controls) { controls.profiling = profiling; });
   }
   ImGui::EndTabBar();
@@ -149,15 +151,20 @@ void Interface::show_work() {
   };
   const Report& report = workspace.report;
   if (const auto opening = workspace.session.opening()) {
-    cancelled(opening->stage(), opening->share()) ? workspace.session.cancel_open() : void();
+    if (cancelled(opening->stage(), opening->share())) {
+      workspace.session.cancel_open();
+    }
   } else if (Progress* exported = exporting_.progress()) {
-    cancelled(exported->stage(), exported->share()) ? exported->cancel() : void();
+    if (cancelled(exported->stage(), exported->share())) {
+      exported->cancel();
+    }
   } else if (filming_.is_finishing()) {
     text("Finishing the recording…");
   } else if (report.sought) {
-    cancelled("Running ahead", static_cast<double>(report.summary.steps) / static_cast<double>(*report.sought))
-        ? workspace.session.cancel_seek()
-        : void();
+    const double share = static_cast<double>(report.summary.steps) / static_cast<double>(*report.sought);
+    if (cancelled("Running ahead", share)) {
+      workspace.session.cancel_seek();
+    }
   } else {
     text(fmt::format("Working for {:.0f} s…", since_idle_.seconds()));
   }

@@ -34,7 +34,14 @@ std::vector<Interface::Command> Interface::make_commands() {
       {"Run", "Restart with these values", "R", GLFW_KEY_R, 0, [this] { workspace.session.restart(); },
        has_scene},
       {"Run", "Record", "Ctrl+R", GLFW_KEY_R, kCtrl,
-       [this] { filming_.active() ? filming_.stop(workspace) : filming_.open_dialog(); }, has_scene},
+       [this] {
+         if (filming_.active()) {
+           filming_.stop(workspace);
+         } else {
+           filming_.open_dialog();
+         }
+       },
+       has_scene},
       {"View", "Reset the camera", "Home", GLFW_KEY_HOME, 0, [this] { workspace.reset_camera(); }, has_scene},
       {"View", "Set a camera key", "K", GLFW_KEY_K, 0, [this] { workspace.set_camera_key(); }, has_scene},
       {"View", "Follow the picked particle", "F", GLFW_KEY_F, 0,
@@ -83,7 +90,9 @@ void Interface::show_menus() {
     if (menu == "File" && !documents_.recent().empty()) {
       ImGui::Separator();
       for (const std::string& file : documents_.recent()) {
-        chosen = ImGui::MenuItem(file.c_str()) ? [this, file] { documents_.open(file); } : chosen;
+        if (ImGui::MenuItem(file.c_str())) {
+          chosen = [this, file] { documents_.open(file); };
+        }
       }
     }
     ImGui::EndMenu();

@@ -108,7 +108,8 @@ void FilmOverlay::draw(const Renderer& renderer, const Look& look, glm::ivec2 si
   ImGuiContext* outer = ImGui::GetCurrentContext();
   if (std::exchange(height_, size.y) != size.y) {
     close();
-    ImGui::SetCurrentContext(context_ = ImGui::CreateContext());
+    context_ = ImGui::CreateContext();
+    ImGui::SetCurrentContext(context_);
     ImGui::GetIO().IniFilename = nullptr;
     apply_theme(std::clamp(static_cast<float>(size.y) / 720, 0.6F, 4.0F), 1);
     ImGui_ImplOpenGL3_Init("#version 330");

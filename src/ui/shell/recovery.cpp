@@ -110,7 +110,8 @@ bool Recovery::show_offer() {
       fs::rename(left, own);
       return timeline;
     });
-  } else if (std::error_code ignored; discards) {
+  } else if (discards) {
+    std::error_code ignored;
     fs::remove(left_, ignored);
   }
   return recovers;

@@ -114,7 +114,11 @@ void show_transport(Workspace& workspace, Filming& filming, const DrawingPath& p
   ImGui::SameLine();
   if (icon_button("record", filming.active() ? Icon::stop : Icon::record,
                   filming.active() ? "Stop recording" : "Record pictures or a video")) {
-    filming.active() ? filming.stop(workspace) : filming.open_dialog();
+    if (filming.active()) {
+      filming.stop(workspace);
+    } else {
+      filming.open_dialog();
+    }
   }
   show_status(workspace, filming, path);
 }

@@ -14,7 +14,11 @@ void steer(Camera& camera, const Lens& lens, Vec2 corner, bool flat, bool left_i
       !(left_is_taken && ImGui::IsMouseDown(ImGuiMouseButton_Left))) {
     const bool pans = ImGui::IsMouseDown(ImGuiMouseButton_Middle) ||
                       (ImGui::IsMouseDown(ImGuiMouseButton_Left) == flat) != io.KeyShift;
-    pans ? camera.pan(vec(io.MouseDelta), lens, flat) : camera.orbit(vec(io.MouseDelta) * 5.0F / em(1), flat);
+    if (pans) {
+      camera.pan(vec(io.MouseDelta), lens, flat);
+    } else {
+      camera.orbit(vec(io.MouseDelta) * 5.0F / em(1), flat);
+    }
   }
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
     camera.zoom_at(vec(io.MousePos) - corner, std::pow(1.2F, io.MouseWheel), lens, flat);

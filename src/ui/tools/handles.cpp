@@ -115,7 +115,8 @@ void Handles::drag(const Stage& stage) {
                                             item.starts_with("colliders."));
   const bool dropped = !ImGui::IsMouseDown(ImGuiMouseButton_Left);
   if ((follows || dropped) && moved != sent_) {
-    stage.workspace.edit({held_->shape.path(), sent_ = moved});
+    sent_ = moved;
+    stage.workspace.edit({held_->shape.path(), sent_});
   }
   if (dropped) {
     held_.reset();

@@ -146,10 +146,13 @@ void Tools::draw(const Stage& stage, glm::dvec3 pointer) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const glm::dvec2 size = glm::abs(pointer - from_);
   if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
-    draws_box(tool_) ? list.AddQuad(stage.on_screen(from_), stage.on_screen({pointer.x, from_.y, from_.z}),
-                                    stage.on_screen(pointer), stage.on_screen({from_.x, pointer.y, from_.z}),
-                                    kAccent, em(0.12F))
-                     : list.AddLine(stage.on_screen(from_), stage.on_screen(pointer), kAccent, em(0.15F));
+    if (draws_box(tool_)) {
+      list.AddQuad(stage.on_screen(from_), stage.on_screen({pointer.x, from_.y, from_.z}),
+                   stage.on_screen(pointer), stage.on_screen({from_.x, pointer.y, from_.z}), kAccent,
+                   em(0.12F));
+    } else {
+      list.AddLine(stage.on_screen(from_), stage.on_screen(pointer), kAccent, em(0.15F));
+    }
     ImGui::SetTooltip("%s", (draws_box(tool_) ? length_text(size.x) + " × " + length_text(size.y)
                                               : length_text(glm::length(size)))
                                 .c_str());
@@ -185,8 +188,10 @@ bool Tools::handle(const Stage& stage) {
   const Floor& floor = *stage.workspace.scenario().floor();
   const double height =
       tool_ == Tool::strand || tool_ == Tool::beacon ? (floor.low.z + floor.high.z) / 2 : floor.low.z;
-  if (tool_ == Tool::push || tool_ == Tool::grab) {
-    tool_ == Tool::push ? drag_tool_.push(stage) : drag_tool_.grab(stage);
+  if (tool_ == Tool::push) {
+    drag_tool_.push(stage);
+  } else if (tool_ == Tool::grab) {
+    drag_tool_.grab(stage);
   } else if (const auto pointer = stage.pointer_at_height(height)) {
     draw(stage, *pointer);
   }

@@ -69,8 +69,12 @@ void show_items(Workspace& workspace, const std::string& path, const std::functi
     const std::string item = joined(path, name);
     ImGui::PushID(static_cast<int>(index));
     show_item(workspace, spec.item(), item, name, values, [&] {
-      heading ? heading(index) : void();
-      spec.kind == Spec::Kind::map ? show_name(workspace, item, name) : void();
+      if (heading) {
+        heading(index);
+      }
+      if (spec.kind == Spec::Kind::map) {
+        show_name(workspace, item, name);
+      }
     });
     ImGui::PopID();
     ++index;

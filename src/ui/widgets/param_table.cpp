@@ -234,7 +234,9 @@ class ParamTable {
       }
     }
     if (ImGui::BeginPopup("default")) {
-      change = ImGui::MenuItem("Use the default") ? Json() : change;
+      if (ImGui::MenuItem("Use the default")) {
+        change = Json();
+      }
       ImGui::EndPopup();
     }
     return change;

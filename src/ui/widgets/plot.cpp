@@ -15,7 +15,10 @@ void plot(const std::string& title, const std::string& figure, std::span<const d
   text(figure, kAccent);
   for (const Curve& curve : curves) {
     if (curve.label != nullptr) {
-      &curve == curves.data() || (&curve - 1)->label == nullptr ? void() : ImGui::SameLine();
+      const bool follows_label = &curve != curves.data() && (&curve - 1)->label != nullptr;
+      if (follows_label) {
+        ImGui::SameLine();
+      }
       text(curve.label, curve.color);
     }
   }

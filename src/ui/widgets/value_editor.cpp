@@ -111,7 +111,11 @@ Change edit_names(const std::vector<std::string>& names, const Json& value, bool
       ImGui::PushID(name.c_str());
       const bool is_chosen = std::ranges::count(chosen, name) > 0;
       if (selectable_text(name, is_chosen)) {
-        is_chosen ? static_cast<void>(std::erase(chosen, name)) : chosen.push_back(name);
+        if (is_chosen) {
+          std::erase(chosen, name);
+        } else {
+          chosen.push_back(name);
+        }
         change = many ? Json(chosen) : Json(name);
       }
       locate("choice " + name);
