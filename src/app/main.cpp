@@ -56,7 +56,7 @@ void add_picture_options(CLI::App& app, Options& options) {
   app.add_option("--size", options.size, "Size of recorded pictures")->type_name("WxH")->capture_default_str();
   add_pace_options(app, options);
   app.add_flag("--no-interop", options.no_interop, "Bring particles to OpenGL through the host");
-  app.add_option("--resume", options.resume, "Go on from a snapshot; --steps then counts further steps")
+  app.add_option("--resume", options.resume, "Resume from a snapshot; --steps then counts further steps")
       ->type_name("FILE");
 }
 
@@ -113,7 +113,7 @@ void declare(CLI::App& app, Options& options, Command& command) {
       ->required();
   sweep
       .add_option("--out", options.out,
-                  "The folder for results, by default NAME-results. A study goes on from what it holds")
+                  "The folder for results, by default NAME-results. A study resumes from what it holds")
       ->type_name("DIR");
   sweep.add_option("--duration", options.duration, "End each run at this simulated time")->type_name("SECONDS");
   sweep.add_option("--seeds", options.seeds, "Seeds 1 to N, in place of the file's")->type_name("N");

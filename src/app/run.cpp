@@ -27,7 +27,7 @@ std::unique_ptr<Simulation> start(const Options& options, std::vector<std::strin
       throw InputError("", "", "a SCENARIO is needed; see --help");
     }
     if (fs::is_regular_file(options.scenario) && Snapshot::is_one(options.scenario)) {
-      throw InputError(options.scenario, "", "is a snapshot: go on from it with --resume");
+      throw InputError(options.scenario, "", "is a snapshot: continue it with --resume");
     }
     const Scenario scenario = open_scenario(options.scenario, edits);
     return std::make_unique<Simulation>(scenario, options.backend.make());
@@ -220,7 +220,7 @@ class Run {
     if (is_interrupted() || failure_) {
       result["status"] = name_of(Status::failed);
       result["warnings"].push_back(
-          fmt::format("interrupted at {:g} s; what was written until then is whole", end.time()));
+          fmt::format("interrupted at {:g} s; what was written until then is complete", end.time()));
     } else if (samples_ && samples_->next().number == 1 && steps > 0) {
       result["warnings"].push_back(
           fmt::format("the trajectories hold one frame, since --fps counts frames a simulated second: {:.3g} "

@@ -65,7 +65,7 @@ Json describe_study(const study::Study& study, const std::vector<study::Outcome>
   for (const study::Verdict& verdict : verdicts) {
     result["verdicts"].push_back(
         {{"under", verdict.group},
-         {"better", verdict.winner != nullptr ? Json(verdict.winner->one->rival) : Json()},
+         {"better", verdict.winner != nullptr ? Json(verdict.winner->one->name) : Json()},
          {"text", verdict.text}});
   }
   return result;

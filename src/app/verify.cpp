@@ -35,9 +35,9 @@ int run_verification(const Options& options) {
       if (!options.names.empty()) {
         throw InputError("", name, "needs --data, the folder of measured runs");
       }
-      fmt::print(table, "experiments: skipped, for want of --data\n");
+      fmt::print(table, "experiments: skipped, because --data was not given\n");
       report["skipped"].push_back(name);
-      notes.emplace_back("The laboratory runs were skipped, for want of --data.");
+      notes.emplace_back("The laboratory runs were skipped, because --data was not given.");
       continue;
     }
     verify::Bench bench(options.backend, options.data, parse_json(options.crowd, "--crowd"), options.seeds);

@@ -144,7 +144,7 @@ void refuse_other_rate(const fs::path& file, double earlier_fps, double fps) {
   if (std::abs(earlier_fps / fps - 1) > 1e-12) {
     throw InputError(
         file.string(), "",
-        fmt::format("holds the run so far at --fps {}: give the same to go on with it, or another name",
+        fmt::format("holds the run so far at --fps {}: give the same to continue it, or another name",
                     earlier_fps));
   }
 }

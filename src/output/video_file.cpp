@@ -69,10 +69,11 @@ void VideoFile::read_earlier_legs() {
   kept_ = leg_.kept_of(frames_of_film(label["throng_legs"], count));
   const glm::ivec2 size(stream.value("width", 0), stream.value("height", 0));
   if (!kept_.empty() && (size != size_ + size_ % 2 || label["fps"] != fps_)) {
-    throw InputError(file_.string(), "",
-                     fmt::format("holds the run so far at --size {}x{} and --fps {:g}: give the same to go on "
-                                 "with it, or another name",
-                                 size.x, size.y, label["fps"].get<double>()));
+    throw InputError(
+        file_.string(), "",
+        fmt::format("holds the run so far at --size {}x{} and --fps {:g}: give the same to continue "
+                    "it, or another name",
+                    size.x, size.y, label["fps"].get<double>()));
   }
   std::ranges::copy_if(label["throng_legs"], std::back_inserter(legs_),
                        [&](const Json& leg) { return leg.at(0) < kept_.size(); });

@@ -113,15 +113,15 @@ class Checker {
     const Json given = value_.is_object() ? value_ : Json{{"mean", value_}};
     const std::vector<std::string> keys = {"min", "max", "mean", "deviation"};
     const Range& range = spec_.param.range;
-    bool sound = true;
+    bool valid = true;
     for (const auto& [key, part] : given.items()) {
       const std::string place = value_.is_object() ? joined(place_, key) : place_;
       const bool known = std::ranges::find(keys, key) != keys.end();
-      sound &= !(known ? number(part, place, key == "deviation" ? Range{0, range.max} : range)
+      valid &= !(known ? number(part, place, key == "deviation" ? Range{0, range.max} : range)
                        : refuse(place, "unknown key" + suggestion(key, keys)))
                     .is_null();
     }
-    if (!sound) {
+    if (!valid) {
       return {};
     }
     const size_t limits = given.count("min") + given.count("max");

@@ -33,7 +33,7 @@ void attribute(GLuint location, int parts, GLenum type, size_t stride, size_t of
 
 Program::Program(const std::string& name, const std::string& defines) {
   std::string log(4096, '\0');
-  GLint sound = GL_FALSE;
+  GLint succeeded = GL_FALSE;
   for (const auto& [stage, extension] :
        {std::pair{GL_VERTEX_SHADER, ".vert"}, {GL_FRAGMENT_SHADER, ".frag"}, {GL_COMPUTE_SHADER, ".comp"}}) {
     const auto file = resources().find("shaders/" + name + extension);
@@ -47,17 +47,17 @@ Program::Program(const std::string& name, const std::string& defines) {
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &text, nullptr);
     glCompileShader(shader);
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &sound);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
     glGetShaderInfoLog(shader, static_cast<GLsizei>(log.size()), nullptr, log.data());
     glAttachShader(id_, shader);
     glDeleteShader(shader);
-    if (sound == GL_FALSE) {
+    if (succeeded == GL_FALSE) {
       throw std::runtime_error(fmt::format("shaders/{}{}: {}", name, extension, log.data()));
     }
   }
   glLinkProgram(id_);
-  glGetProgramiv(id_, GL_LINK_STATUS, &sound);
-  if (sound == GL_FALSE) {
+  glGetProgramiv(id_, GL_LINK_STATUS, &succeeded);
+  if (succeeded == GL_FALSE) {
     glGetProgramInfoLog(id_, static_cast<GLsizei>(log.size()), nullptr, log.data());
     throw std::runtime_error(fmt::format("shaders/{}: {}", name, log.data()));
   }

@@ -16,7 +16,7 @@ namespace throng {
 namespace {
 
 /// The zone that the inspector names as a walker's destination, or an empty string.
-std::string bound_for(const Walk& walk, const Walker& walker) {
+std::string destination_name(const Walk& walk, const Walker& walker) {
   const Destination* goal = walk.goal ? &*walk.goal : nullptr;
   const Destination* next = walker.leg() < walk.route.size() ? &walk.route[walker.leg()] : goal;
   if (next == nullptr || next->zones.empty()) {
@@ -41,7 +41,7 @@ ParticleDetails details_of(const ParticleReadout& readout, const CompiledScene& 
           .health = given(crowd.combat.enabled, saturate(1 - readout.wounds)),
           .free_speed = given(crowd.walk.enabled, readout.walker.speed()),
           .level = given(!scene.beacons.rows.empty(), readout.level),
-          .bound_for = crowd.walk.enabled ? bound_for(crowd.walk, readout.walker) : ""};
+          .destination = crowd.walk.enabled ? destination_name(crowd.walk, readout.walker) : ""};
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ struct ParticleDetails {
   std::optional<float> health;      ///< the share that is left
   std::optional<float> free_speed;  ///< m/s
   std::optional<float> level;       ///< dB
-  std::string bound_for;            ///< in words; empty if it makes for no zone
+  std::string destination;          ///< in words; empty if it makes for no zone
 };
 
 struct CompiledScene;

@@ -108,7 +108,7 @@ Snapshot from_json(Json json, const fs::path& file) {
       Scenario(json.at("scenario"), json.at("scenario_file").get<std::string>(), std::move(files))};
   for_each_value(snapshot, [&]<class Value>(const char* key, Value& value) {
     if (!std::is_floating_point_v<Value> && has_fractions(json.at(key))) {
-      throw std::invalid_argument(fmt::format("\"{}\" is not whole", key));
+      throw std::invalid_argument(fmt::format("\"{}\" is not an integer", key));
     }
     json.at(key).get_to(value);
   });

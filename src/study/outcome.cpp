@@ -24,32 +24,33 @@ void add_to_mean(Raster& mean, const Raster& next, size_t earlier) {
   }
 }
 
-std::string quoted(const Outcome& outcome) { return "“" + outcome.one->rival + "”"; }
+std::string quoted(const Outcome& outcome) { return "“" + outcome.one->name + "”"; }
 
 class Judge {
  public:
   explicit Judge(const Criterion& criterion) : criterion_(criterion) {}
 
   void decide(Verdict& verdict) const {
-    std::vector<const Outcome*>& rivals = verdict.rivals;
-    std::ranges::stable_sort(rivals, {},
-                             [&](const Outcome* rival) { return std::pair(rival->faults(), badness(*rival)); });
-    const Outcome& best = *rivals.front();
-    if (rivals.size() == 1) {
+    std::vector<const Outcome*>& variants = verdict.variants;
+    std::ranges::stable_sort(
+        variants, {}, [&](const Outcome* variant) { return std::pair(variant->faults(), badness(*variant)); });
+    const Outcome& best = *variants.front();
+    if (variants.size() == 1) {
       verdict.text = best.faults() > 0 ? fault_text(best, "It")
                                        : fmt::format("The {}{} is {}.", best.runs.size() > 1 ? "mean " : "",
                                                      in_words(criterion_.figure), mean_text(best));
     } else if (best.faults() > 0) {
-      verdict.text = "None can be called better, since each has runs that did not end soundly.";
-    } else if (rivals[1]->faults() > 0) {
+      verdict.text = "None can be called better, since each has runs that did not complete.";
+    } else if (variants[1]->faults() > 0) {
       verdict.winner = &best;
-      verdict.text = fmt::format("{} is better: it alone ended soundly in every run, with a mean {} of {}.",
+      verdict.text = fmt::format("{} is better: it alone completed every run, with a mean {} of {}.",
                                  quoted(best), in_words(criterion_.figure), mean_text(best));
     } else {
-      compare(best, *rivals[1], verdict);
+      compare(best, *variants[1], verdict);
     }
-    for (const Outcome* rival : rivals) {
-      verdict.text += rivals.size() > 1 && rival->faults() > 0 ? " " + fault_text(*rival, quoted(*rival)) : "";
+    for (const Outcome* variant : variants) {
+      verdict.text +=
+          variants.size() > 1 && variant->faults() > 0 ? " " + fault_text(*variant, quoted(*variant)) : "";
     }
   }
 
@@ -61,7 +62,7 @@ class Judge {
     return amount(criterion_.figure, mean_of(outcome));
   }
 
-  /// 1 where more of the figure is worse for this rival, else −1.
+  /// 1 where more of the figure is worse for this variant, else −1.
   [[nodiscard]] double sense(const Outcome& outcome) const {
     return (criterion_.target ? mean_of(outcome) >= *criterion_.target : criterion_.better == Better::lower)
                ? 1
@@ -75,12 +76,12 @@ class Judge {
   static std::string fault_text(const Outcome& outcome, const std::string& subject) {
     const auto first =
         std::ranges::find_if(outcome.runs, [](const Outcome::Run& run) { return !run.fault.empty(); });
-    return outcome.runs.size() == 1 ? fmt::format("{} did not end soundly ({}).", subject, first->fault)
-                                    : fmt::format("{} did not end soundly in {} of {} runs (the first: {}).",
-                                                  subject, outcome.faults(), outcome.runs.size(), first->fault);
+    return outcome.runs.size() == 1 ? fmt::format("{} did not complete ({}).", subject, first->fault)
+                                    : fmt::format("{} did not complete {} of {} runs (the first: {}).", subject,
+                                                  outcome.faults(), outcome.runs.size(), first->fault);
   }
 
-  /// Seed by seed, since rivals share their seeds.
+  /// Seed by seed, since variants share their seeds.
   void compare(const Outcome& best, const Outcome& next, Verdict& verdict) const {
     std::vector<double> gains;
     gains.reserve(best.runs.size());
@@ -110,7 +111,7 @@ class Judge {
                                   ? ""
                                   : fmt::format("{:.1f} %; ", 100 * gain.mean / std::abs(mean_of(next)));
     verdict.text = fmt::format("{} is better than {}{}. Its {}, which is {} {} ({}{}).", quoted(best),
-                               verdict.rivals.size() > 2 ? "the next best, " : "", quoted(next), means,
+                               verdict.variants.size() > 2 ? "the next best, " : "", quoted(next), means,
                                said(gain.mean), way, share, interval);
   }
 
@@ -159,19 +160,19 @@ std::vector<Verdict> judge(const Study& study, const std::vector<Outcome>& outco
     if (verdicts.empty() || verdicts.back().group != outcome.one->group) {
       verdicts.push_back({outcome.one->group, {}, nullptr, ""});
     }
-    verdicts.back().rivals.push_back(&outcome);
+    verdicts.back().variants.push_back(&outcome);
   }
   const Judge judge(study.design.compare);
   std::ranges::for_each(verdicts, [&](Verdict& verdict) { judge.decide(verdict); });
   // One that breaks down under any condition is not the better one under the others either.
   for (Verdict& verdict : verdicts) {
     const auto broken = std::ranges::find_if(outcomes, [&](const Outcome& other) {
-      return verdict.winner != nullptr && other.one->rival == verdict.winner->one->rival && other.faults() > 0;
+      return verdict.winner != nullptr && other.one->name == verdict.winner->one->name && other.faults() > 0;
     });
     if (broken != outcomes.end()) {
       verdict.text = fmt::format(
-          "{} has the best mean here, {}, but cannot be called better: under “{}” some of its runs did not end "
-          "soundly.",
+          "{} has the best mean here, {}, but cannot be called better: under “{}” some of its runs did not "
+          "complete.",
           quoted(*verdict.winner),
           amount(study.design.compare.figure, verdict.winner->spread(study.design.compare.figure)->mean),
           broken->one->group);
@@ -182,12 +183,12 @@ std::vector<Verdict> judge(const Study& study, const std::vector<Outcome>& outco
 }
 
 std::string conclusion(const std::vector<Verdict>& verdicts) {
-  if (verdicts.size() < 2 || verdicts.front().rivals.size() < 2) {
+  if (verdicts.size() < 2 || verdicts.front().variants.size() < 2) {
     return "";
   }
   const Outcome* first = verdicts.front().winner;
   const bool always = std::ranges::all_of(verdicts, [&](const Verdict& verdict) {
-    return first != nullptr && verdict.winner != nullptr && verdict.winner->one->rival == first->one->rival;
+    return first != nullptr && verdict.winner != nullptr && verdict.winner->one->name == first->one->name;
   });
   return always ? quoted(*first) + " is better under every condition."
                 : "None is better under every condition.";

@@ -1,4 +1,4 @@
-// What the runs of each case come to, and which rival is better.
+// What the runs of each case come to, and which variant is better.
 #pragma once
 
 #include "study/run_recorder.hpp"
@@ -25,14 +25,14 @@ class Outcome {
       : one(&of), figure_(std::move(figure)), alone_(alone) {}
   void add(Record record);
 
-  /// Over the sound runs that have the figure.
+  /// Over the completed runs that have the figure.
   [[nodiscard]] std::optional<Spread> spread(const std::string& figure) const;
   [[nodiscard]] size_t faults() const { return faults_; }
   [[nodiscard]] bool counts(const Run& run) const { return alone_ || run.fault.empty(); }
 
   const Case* one;
   std::vector<Run> runs;  ///< by seed
-  Raster peak_density;    ///< the means over the sound runs
+  Raster peak_density;    ///< the means over the completed runs
   Raster crowded_time;
 
  private:
@@ -44,12 +44,12 @@ class Outcome {
 /// The comparison of the variants under one condition. `winner` is null if none can be called better.
 struct Verdict {
   std::string group;
-  std::vector<const Outcome*> rivals;  ///< best first; those with faults last
+  std::vector<const Outcome*> variants;  ///< best first; those with faults last
   const Outcome* winner = nullptr;
   std::string text;
 };
 
-/// One for each group of rivals.
+/// One for each group of variants.
 std::vector<Verdict> judge(const Study& study, const std::vector<Outcome>& outcomes);
 /// Over all groups, in a sentence; empty if there is nothing to compare.
 std::string conclusion(const std::vector<Verdict>& verdicts);

@@ -112,7 +112,7 @@ void name_case(Case& one, const Design& design) {
   std::ranges::transform(one.point, std::back_inserter(values),
                          [&](const Edit& edit) { return describe_value(design, edit); });
   const std::string point = fmt::format("{}", fmt::join(values, ", "));
-  one.rival = variants_compete || point.empty() ? one.variant : point;
+  one.name = variants_compete || point.empty() ? one.variant : point;
   one.group =
       one.condition + (variants_compete && !point.empty() ? (one.condition.empty() ? "" : ", ") + point : "");
 }
@@ -133,7 +133,7 @@ void add_cases(Study& study, const std::vector<std::vector<Edit>>& points, const
                  .point = point,
                  .scenario = base,
                  .fingerprint = "",
-                 .rival = "",
+                 .name = "",
                  .group = ""};
         std::vector<Edit> differences = edits_of(variant.set);
         std::ranges::copy(edits_of(condition.set), std::back_inserter(differences));

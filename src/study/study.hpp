@@ -67,17 +67,20 @@ struct Design {
                  {},
                  "A file relative to the study's, a shipped scene's name, or the scenario itself."});
     v(set, {"set", "Set", "", {}, "Values by path, for all runs."});
-    v(variants,
-      {"variants", "Variants", "", {}, "The rivals, such as layouts. Each holds only its differences."});
+    v(variants, {"variants",
+                 "Variants",
+                 "",
+                 {},
+                 "The alternatives to compare, such as layouts. Each holds only its differences."});
     v(conditions,
       {"conditions", "Conditions", "", {}, "Each variant is run under each, such as the loss of an exit."});
     v(grid, {"grid",
              "Grid",
              "",
              {},
-             "Lists of values by path. Every combination is run. With one variant, these are the rivals."});
+             "Lists of values by path. Every combination is run. With one variant, they are compared."});
     v(seeds, {"seeds", "Seeds", "", {}, "A number N for 1 to N, or a list. Every case has the same."});
-    v(compare, {"compare", "Compare", "", {}, "What decides between the rivals."});
+    v(compare, {"compare", "Compare", "", {}, "What decides between the variants."});
   }
 };
 
@@ -89,10 +92,10 @@ struct Case {
   Scenario scenario;
   std::string fingerprint;  ///< of all that its results depend on, but for the seed
 
-  std::string rival;  ///< its name among those that it is compared with
+  std::string name;   ///< what sets it apart from those that it is compared with
   std::string group;  ///< what those share
   [[nodiscard]] std::string label() const {
-    return group.empty() || rival.empty() ? rival + group : rival + ", " + group;
+    return group.empty() || name.empty() ? name + group : name + ", " + group;
   }
 };
 

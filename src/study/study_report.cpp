@@ -72,17 +72,18 @@ std::vector<std::string> model_limits(bool any_walk) {
       "The seeds vary where particles start and what they are like. A confidence interval covers that alone, "
       "and not the error of the model or of its inputs."};
   if (any_walk) {
-    limits.insert(limits.end(),
-                  // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long sentences
-                  {"Calm queues before a neck are looser than in the laboratory: 2.5 to 3 per m², where 4 to "
-                   "7.5 were measured. Low densities in these maps do not rule out a crush.",
-                   "A dense crowd is too slow round a tight corner, and the densest two-way flow is too slow.",
-                   "Body force follows an assumed yield force. It compares layouts, and predicts no injury.",
-                   "Urgency raises the flow through a door. There is no faster-is-slower effect, which is "
-                   "optimistic for a panic.",
-                   "People who choose the quickest exit know all exits and all queues.",
-                   "People are discs on one floor: no falls, groups or wheelchairs.",
-                   "Throng passes restated RiMEA and IMO tests. That is no certification."});
+    limits.insert(
+        limits.end(),
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long sentences
+        {"Calm queues before a bottleneck are looser than in the laboratory: 2.5 to 3 per m², where 4 to "
+         "7.5 were measured. Low densities in these maps do not rule out a crush.",
+         "A dense crowd is too slow round a tight corner, and the densest two-way flow is too slow.",
+         "Body force follows an assumed yield force. It compares layouts, and predicts no injury.",
+         "Urgency raises the flow through a door. There is no faster-is-slower effect, which is "
+         "optimistic for a panic.",
+         "People who choose the quickest exit know all exits and all queues.",
+         "People are discs on one floor: no falls, groups or wheelchairs.",
+         "Throng passes restated RiMEA and IMO tests. That is no certification."});
   }
   return limits;
 }
@@ -154,10 +155,10 @@ class StudyReport {
     page_.heading("Answer");
     page_.paragraph(conclusion(verdicts_), "lead");
     for (const Verdict& verdict : verdicts_) {
-      const bool sound =
-          verdict.winner != nullptr || (verdict.rivals.size() == 1 && verdict.rivals[0]->faults() == 0);
+      const bool is_clear =
+          verdict.winner != nullptr || (verdict.variants.size() == 1 && verdict.variants[0]->faults() == 0);
       page_.paragraph((verdict.group.empty() ? "" : verdict.group + ": ") + verdict.text,
-                      sound ? "answer" : "doubt");
+                      is_clear ? "answer" : "doubt");
     }
     if (study_.runs() == 1) {
       page_.paragraph("This is one run with one seed. A study over several shows how much of it is chance.",
@@ -177,11 +178,11 @@ class StudyReport {
                       spread ? amount(figure, spread->p95) : "–", outcome.faults() > 0 ? Page::kAlert : ""});
     }
     page_.table(
-        {"Case", "Sound runs", "Mean " + in_words(figure), "95 % confidence interval", "95th percentile"},
+        {"Case", "Completed runs", "Mean " + in_words(figure), "95 % confidence interval", "95th percentile"},
         rows);
     page_.paragraph(
-        "Intervals follow Student's t. Rivals are compared seed by seed. A run is sound unless it stalled, "
-        "failed or ended without this figure.",
+        "Intervals follow Student's t. Variants are compared seed by seed. A run counts as completed unless it "
+        "stalled, failed or ended without this figure.",
         "note");
   }
 
@@ -241,12 +242,12 @@ class StudyReport {
   }
 
   static void add_curve(Chart& chart, const Outcome& outcome, size_t color) {
-    std::vector<const Record*> sound;
+    std::vector<const Record*> completed;
     size_t samples = 0;
     for (const Outcome::Run& run : outcome.runs) {
       const Record& record = run.record;
       if (run.fault.empty()) {
-        sound.push_back(&record);
+        completed.push_back(&record);
         samples = std::max(samples, record.exited.size());
         continue;
       }
@@ -260,16 +261,16 @@ class StudyReport {
     Chart::Points band;
     for (size_t sample = 0; sample < samples; ++sample) {
       std::vector<double> values;
-      std::ranges::transform(sound, std::back_inserter(values), [&](const Record* record) {
+      std::ranges::transform(completed, std::back_inserter(values), [&](const Record* record) {
         return record->exited[std::min(sample, record->exited.size() - 1)];
       });
-      const double time = sound[0]->start + sound[0]->interval * static_cast<double>(sample);
+      const double time = completed[0]->start + completed[0]->interval * static_cast<double>(sample);
       mean.emplace_back(time, spread_of(values)->mean);
       band.insert(band.begin() + static_cast<std::ptrdiff_t>(sample),
                   {{time, std::ranges::min(values)}, {time, std::ranges::max(values)}});
     }
     chart.add(Style::band, band, color);
-    chart.add(Style::line, mean, color, outcome.one->rival);
+    chart.add(Style::line, mean, color, outcome.one->name);
   }
 
   void add_curves() {
@@ -278,10 +279,10 @@ class StudyReport {
     for (auto first = pictured_.begin(); first != pictured_.end();) {
       const auto last = std::find_if(
           first, pictured_.end(), [&](const Outcome& other) { return other.one->group != first->one->group; });
-      Chart chart("Time, s", "Have left");
-      for (auto rival = first; rival != last; ++rival) {
-        add_curve(chart, *rival, rival - first);
-        any_left |= std::ranges::any_of(rival->runs, [](const Outcome::Run& run) {
+      Chart chart("Time, s", "Number exited");
+      for (auto variant = first; variant != last; ++variant) {
+        add_curve(chart, *variant, variant - first);
+        any_left |= std::ranges::any_of(variant->runs, [](const Outcome::Run& run) {
           return !run.record.exited.empty() && run.record.exited.back() > 0;
         });
       }
@@ -291,9 +292,10 @@ class StudyReport {
     if (any_left) {
       page_.heading("Egress");
       page_.figures(pictures);
-      page_.paragraph(study_.runs() > 1 ? "Each line is the mean of the sound runs, and its band spans them "
-                                          "all. Runs that are left out are dashed."
-                                        : "",
+      page_.paragraph(study_.runs() > 1
+                          ? "Each line is the mean of the completed runs, and its band spans them "
+                            "all. Runs that are left out are dashed."
+                          : "",
                       "note");
     }
   }
@@ -358,7 +360,7 @@ class StudyReport {
         const Raster change = difference(outcome.*member, first.*member);
         differences.emplace_back(
             map_picture(outcome.one->scenario, change, round_top(change, least_top / 6), true, unit),
-            fmt::format("“{}” less “{}”{}{}", outcome.one->rival, first.one->rival,
+            fmt::format("“{}” minus “{}”{}{}", outcome.one->name, first.one->name,
                         outcome.one->group.empty() ? "" : ", ", outcome.one->group));
       }
     }
@@ -368,10 +370,10 @@ class StudyReport {
     page_.heading(title);
     page_.figures(pictures);
     page_.paragraph(fmt::format("People are counted within 1 m of each point, once a second.{}",
-                                study_.runs() > 1 ? " Each map is the mean of the sound runs." : ""),
+                                study_.runs() > 1 ? " Each map is the mean of the completed runs." : ""),
                     "note");
     if (!differences.empty()) {
-      page_.heading("Difference between rivals", 3);
+      page_.heading("Difference between variants", 3);
       page_.figures(differences);
     }
   }

@@ -51,7 +51,7 @@ class Experiment {
          {{low_.x, std::min(end, end - 0.8 * direction)}, {high_.x, std::max(end, end - 0.8 * direction)}}}};
     Json crowd = {{"name", name}, {"walk", {{"preset", "measured"}, {"goal", name}}}};
     if (is_bottleneck() && stream.back()[kTime] > 0) {
-      // Tracking began near the neck, so the room before it is filled at 3 per m².
+      // Tracking began near the bottleneck, so the room before it is filled at 3 per m².
       const double width = std::min(high_.x - low_.x, std::sqrt(2.0 * static_cast<double>(stream.size()) / 3));
       const double depth = static_cast<double>(stream.size()) / 3 / width;
       const double middle = (low_.x + high_.x) / 2;
@@ -76,7 +76,8 @@ class Experiment {
   double line_ = 0;
 };
 
-constexpr Curve kNecks = {"The measured preset at necks", "Width, m", "Flow, 1/s", "Measured at Jülich", false};
+constexpr Curve kBottlenecks = {"The measured preset at bottlenecks", "Width, m", "Flow, 1/s",
+                                "Measured at Jülich", false};
 constexpr Curve kCorridors = {"The measured preset in corridors and corners", "Density, 1/m²", "Speed, m/s",
                               "Measured at Jülich", false};
 
@@ -99,11 +100,12 @@ std::optional<Weakness> weakness_in(const std::string& run) {
 void check_neck(Bench& bench, const std::string& name, const Json& measured, const Bench::Figures& found) {
   const auto [width, flow, density, speed] = std::array<double, 4>{
       measured.at("width"), measured.at("flow"), measured.at("density"), measured.at("speed")};
-  Finding& through = bench.expect_near(name + " flow, 1/s", found[0], flow, 0.12 * flow).on(kNecks, width);
+  Finding& through =
+      bench.expect_near(name + " flow, 1/s", found[0], flow, 0.12 * flow).on(kBottlenecks, width);
   if (width > 2.5) {
-    through.known_miss = {"wide necks pass up to a fifth too few", 0.78 * flow, flow};
+    through.known_miss = {"wide bottlenecks pass up to a fifth too few", 0.78 * flow, flow};
   }
-  const char* loose = "queues before a neck are too loose, and so move too fast";
+  const char* loose = "queues before a bottleneck are too loose, and so move too fast";
   bench.expect_near(name + " density, 1/m²", found[1], density, 0.2 * density).known_miss = {loose, 2, density};
   bench.expect_near(name + " speed, m/s", found[2], speed, 0.15).known_miss = {loose, speed, speed + 0.35};
 }

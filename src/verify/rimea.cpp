@@ -83,7 +83,7 @@ void exit_choice(Bench& bench) {
   bench.expect_near("people by either exit", used[0] + used[1], 1000, 0);
 }
 
-/// Two 10 × 10 m rooms with a neck between them, and the goal `goal` metres behind it.
+/// Two 10 × 10 m rooms with a bottleneck between them, and the goal `goal` metres behind it.
 Json two_rooms(double length, double width, double goal, Box start, const std::vector<Edit>& edits = {}) {
   const double behind = 10 + length;
   Json document =
@@ -102,7 +102,7 @@ void jam_in_first_room(Bench& bench) {
     return {or_nan(summary.area("first").density), or_nan(summary.area("second").density),
             1.0 * summary.crowd("people").exited};
   });
-  bench.expect_at_least("density before the first neck, 1/m²", density[0], 2.5);
+  bench.expect_at_least("density before the first bottleneck, 1/m²", density[0], 2.5);
   bench.expect_at_most("density before the second, 1/m²", density[1], 1.5);
   bench.expect_near("people who got out", density[2], 150, 0);
 }
@@ -128,7 +128,7 @@ double neck_flow(Bench& bench, double length, double width) {
 }
 
 void neck_length(Bench& bench) {
-  bench.expect_between("flow of a 5 m neck over a 0.2 m neck",
+  bench.expect_between("flow of a 5 m bottleneck over a 0.2 m bottleneck",
                        neck_flow(bench, 5, 1) / neck_flow(bench, 0.2, 1), 0.5, 0.99);
 }
 
@@ -142,7 +142,8 @@ void necks_in_series(Bench& bench) {
     return {or_nan(summary.line("first").flow), or_nan(summary.line("second").flow),
             100 * summary.area("middle").peak_density};
   });
-  bench.expect_near("flow of the second neck, against the first's, 1/s", found[1], found[0], 0.1 * found[0]);
+  bench.expect_near("flow of the second bottleneck, against the first's, 1/s", found[1], found[0],
+                    0.1 * found[0]);
   bench.expect_at_most("most people in the middle room", found[2], 30);
 }
 

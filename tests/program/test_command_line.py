@@ -48,7 +48,7 @@ class Running(ProgramTest):
         self.throng("run", "room.json", "--steps", 1, "--save", "state")
         (self.folder / "floor.wkt").write_text(ROOM["world"]["plan"]["wkt"])
         for arguments, words in [
-            (["run", "state"], "is a snapshot: go on from it with --resume"),
+            (["run", "state"], "is a snapshot: continue it with --resume"),
             (["run", "floor.wkt"], "is a plan, not a scenario"),
             (["check", self.write("study.json", {"scenario": "room.json"})], "run it with throng sweep"),
             (["run", "room.json", "--trajectories", "t.csv", "--fps", "1e7"], "more than a frame a step, which is 50"),

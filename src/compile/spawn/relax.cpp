@@ -41,7 +41,7 @@ class Relaxation {
     double earlier = kFar;
     uint32_t spare_draws = 20;
     for (round_ = 1;; ++round_) {
-      Progress::report("Making room", 0.7 - 0.4 * std::log1p(awake_count_) / std::log1p(balls_.size()));
+      Progress::report("Removing overlaps", 0.7 - 0.4 * std::log1p(awake_count_) / std::log1p(balls_.size()));
       const double overlap = relax_once();
       if (overlap == 0) {
         return {};

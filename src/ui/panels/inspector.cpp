@@ -29,8 +29,8 @@ void show_values(const Workspace& workspace, const ParticleDetails& details, glm
   if (details.free_speed) {
     row("Free speed", fmt::format("{:.2f} m/s", *details.free_speed));
   }
-  if (!details.bound_for.empty()) {
-    row("Bound for", details.bound_for);
+  if (!details.destination.empty()) {
+    row("Destination", details.destination);
   }
   if (details.level) {
     row("Level", fmt::format("{:.1f} dB", *details.level));

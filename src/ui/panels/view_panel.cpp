@@ -16,7 +16,7 @@ void show_keys(Workspace& workspace) {
   }
   ImGui::SameLine();
   ImGui::BeginDisabled(keys.empty());
-  ImGui::Checkbox("Ride along", &workspace.on_keys);
+  ImGui::Checkbox("Follow the keys", &workspace.on_keys);
   ImGui::EndDisabled();
   tooltip("The view, and so a recording, moves through the keys. Steering by hand turns this off.");
   for (size_t index = 0; index < keys.size(); ++index) {
@@ -52,7 +52,7 @@ void show_view(Workspace& workspace) {
       !workspace.settings().recordings.empty() && ImGui::Checkbox("Recordings beside the run", &beside)) {
     workspace.edit({"view.side_by_side", beside});
   }
-  ImGui::Checkbox("Fine picture", &workspace.look.fine);
+  ImGui::Checkbox("High quality", &workspace.look.fine);
   tooltip("Smooth edges and ambient occlusion. Recordings have them regardless.");
   if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen)) {
     if (button("Reset the camera", "Home")) {

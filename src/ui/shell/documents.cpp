@@ -195,8 +195,8 @@ void Documents::write(const fs::path& file) {
     session.notify({"Saved " + file.string() + "." + remark, false});
     if (timeline.first_step() > 0) {
       session.notify(
-          {"This run went on from a snapshot, and the scenario starts afresh with the snapshot's values: its "
-           "run is another. To keep this one, save a snapshot.",
+          {"This run was resumed from a snapshot, and the scenario starts afresh with the snapshot's values: "
+           "its run is another. To keep this one, save a snapshot.",
            true});
     }
   });

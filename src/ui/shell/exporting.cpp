@@ -122,14 +122,14 @@ void Exporting::show(Workspace& workspace) {
   show_choices(workspace);
   plan_.file = path_;
   plan_.speed = workspace.view.speed;
-  bool sound = false;
+  bool is_valid = false;
   try {
     const auto [frames, bytes] = plan_.estimate(
         workspace.scene(), seconds_from(workspace.report.first_step, workspace.report.start->settings()));
     paragraph(fmt::format("{} frames, in up to {}. The run is replayed from its start, with your edits.",
                           grouped(frames), size_text(bytes)),
               kFaint);
-    sound = true;
+    is_valid = true;
   } catch (const InputError& error) {
     paragraph(error.what(), kCaution);
   }
@@ -141,7 +141,7 @@ void Exporting::show(Workspace& workspace) {
              : "The cache that is there will be replaced.",
          kCaution);
   }
-  if (button("Export", "", sound && !writing_.valid())) {
+  if (button("Export", "", is_valid && !writing_.valid())) {
     replay_ = workspace.session.ask(
         [](const Timeline& timeline) { return Replay{timeline.script(), timeline.origin()}; });
     dialog_open_ = false;

@@ -162,7 +162,7 @@ void Interface::show_work() {
     text("Finishing the recording…");
   } else if (report.sought) {
     const double share = static_cast<double>(report.summary.steps) / static_cast<double>(*report.sought);
-    if (cancelled("Running ahead", share)) {
+    if (cancelled("Seeking", share)) {
       workspace.session.cancel_seek();
     }
   } else {

@@ -27,7 +27,7 @@ std::vector<Interface::Command> Interface::make_commands() {
        [this] { return workspace.report.can_redo || !workspace.is_current(); }},
       {"Edit", "Remove the selected shape", "Delete", GLFW_KEY_DELETE, 0,
        [this] { viewport_.tools.handles.remove_selected(workspace); }},
-      {"Edit", "Put the tool down", "Esc", GLFW_KEY_ESCAPE, 0, [this] { viewport_.tools.put_down(); }},
+      {"Edit", "Deselect the tool", "Esc", GLFW_KEY_ESCAPE, 0, [this] { viewport_.tools.put_down(); }},
       {"Run", "Play or pause", "Space", GLFW_KEY_SPACE, 0,
        [this] { workspace.set_playing(!workspace.session.controls().playing); }, has_scene},
       {"Run", "One step", "→", GLFW_KEY_RIGHT, 0, [this] { workspace.step_once(); }, has_scene},

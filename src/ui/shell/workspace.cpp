@@ -65,7 +65,7 @@ const Json& Workspace::original(const std::string& path) {
 
 void Workspace::edit(const Edit& change) {
   if (session.opening()) {
-    session.notify({"Another scene is loading. Cancel that to go on with this one.", false});
+    session.notify({"Another scene is loading. Cancel that to continue with this one.", false});
   } else {
     session.edit(change, gesture_);
   }
