@@ -38,6 +38,8 @@ THRONG_HD void atomic_max(uint64_t& most, uint64_t value) {
 }
 /// For places where several threads may write the same value.
 THRONG_HD void shared_store(uint32_t& place, uint32_t value) { place = value; }
+/// Returns what was there. That does depend on the order of the threads, so no result may.
+THRONG_HD uint32_t atomic_exchange(uint32_t& place, uint32_t value) { return atomicExch(&place, value); }
 #else
 THRONG_HD uint32_t atomic_add(uint32_t& sum, uint32_t value) {
   return std::atomic_ref(sum).fetch_add(value, std::memory_order_relaxed);
@@ -61,6 +63,10 @@ THRONG_HD void atomic_max(Unsigned& most, std::type_identity_t<Unsigned> value) 
 /// For places where several threads may write the same value.
 THRONG_HD void shared_store(uint32_t& place, uint32_t value) {
   std::atomic_ref(place).store(value, std::memory_order_relaxed);
+}
+/// Returns what was there. That does depend on the order of the threads, so no result may.
+THRONG_HD uint32_t atomic_exchange(uint32_t& place, uint32_t value) {
+  return std::atomic_ref(place).exchange(value, std::memory_order_relaxed);
 }
 #endif
 

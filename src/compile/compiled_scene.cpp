@@ -198,7 +198,7 @@ float CompiledScene::compile_grid() {
   float sight = 0;
   float radius = 0;
   for (CrowdRow& row : rows) {
-    sight = std::max(sight, row.combat.enabled ? std::max(row.combat.sight, row.combat.fight_radius) : 0);
+    sight = std::max(sight, row.combat.enabled ? row.combat.near_range() : 0);
     radius = std::max(radius, row.radius.max);
     row.level = row.contact.enabled && row.radius.max > needs.fine_radius ? 1 : 0;
   }

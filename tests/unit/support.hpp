@@ -93,7 +93,7 @@ inline constexpr const char* kEverything = R"({
       "walk": { "goal": { "zones": ["a", "b"], "choose": "quickest" }, "delay": { "min": 0, "max": 1 } } },
     { "name": "late", "count": 50, "spawn": { "box": [[32, 1], [36, 5]], "rate": 8 }, "walk": { "goal": "a" } },
     { "name": "red", "count": 300, "spawn": { "box": [[1, 1], [9, 14]] }, "fluid": {}, "combat": { "damage": 60 } },
-    { "name": "blue", "count": 300, "spawn": { "box": [[1, 14], [9, 29]] }, "fluid": {}, "combat": { "damage": 60 } },
+    { "name": "blue", "count": 300, "spawn": { "box": [[1, 14], [9, 29]] }, "fluid": {}, "combat": { "damage": 60, "sight": 12 } },
     { "name": "crates", "count": 150, "radius": { "min": 0.2, "max": 0.4 }, "mass": { "mean": 90, "deviation": 10 },
       "spawn": { "box": [[22, 8], [32, 22]], "velocity": [-2, 0] }, "contact": { "friction": 0.5 },
       "charge": 1e-5, "signal": { "threshold": 40, "attraction": 0.01 } }],

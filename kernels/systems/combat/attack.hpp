@@ -16,9 +16,44 @@ namespace throng {
 /// Blows are summed as integers; this many kill an unhurt fighter.
 inline constexpr float kBlowUnits = 0x1p30F;
 
-/// Picks this round's direction and deals this round's blows.
+/// The nearest enemy of some kind that a fighter has seen.
+template <int Dims>
+struct Sighting {
+  float squared = kFar;  ///< m²
+  uint32_t index = kNone;
+  Vec<Dims> offset{0.0F};
+};
+
+/// A fighter strikes the nearest enemy, and makes for the nearest one that does not flee.
+template <int Dims>
+struct Targets {
+  Sighting<Dims> any;
+  Sighting<Dims> unbroken;
+};
+
+/// Those within kNearSight.
 template <class Self>
-THRONG_HD void choose_attack(const Self& self) {
+THRONG_HD Targets<Self::kDims> look_near(const Self& self) {
+  Targets<Self::kDims> targets;
+  self.for_each_near(self.crowd.combat.near_range(),
+                     [&](uint32_t index, Tag tag, typename Self::Vector offset, float squared) {
+                       const auto& theirs = self.sim.crowds[tag.crowd()];
+                       if (theirs.team == self.crowd.team || !theirs.combat.enabled) {
+                         return;
+                       }
+                       if (squared < targets.any.squared) {
+                         targets.any = {squared, index, offset};
+                       }
+                       if (squared < targets.unbroken.squared && !tag.has(Tag::kFleeing)) {
+                         targets.unbroken = {squared, index, offset};
+                       }
+                     });
+  return targets;
+}
+
+/// Picks this round's direction and deals this round's blows. `look()` gives the Targets.
+template <class Self, class Look>
+THRONG_HD void choose_attack(const Self& self, const Look& look) {
   using Vector = typename Self::Vector;
   const auto& sim = self.sim;
   const CombatParams& combat = self.crowd.combat;
@@ -28,25 +63,7 @@ THRONG_HD void choose_attack(const Self& self) {
     return;
   }
 
-  struct Nearest {
-    float squared = kFar;
-    uint32_t index = kNone;
-    Vector offset{0.0F};
-  } any, unbroken;
-  self.for_each_near(greater(combat.sight, combat.fight_radius),
-                     [&](uint32_t index, Tag tag, Vector offset, float squared) {
-                       const auto& theirs = sim.crowds[tag.crowd()];
-                       if (theirs.team == self.crowd.team || !theirs.combat.enabled) {
-                         return;
-                       }
-                       if (squared < any.squared) {
-                         any = {squared, index, offset};
-                       }
-                       if (squared < unbroken.squared && !tag.has(Tag::kFleeing)) {
-                         unbroken = {squared, index, offset};
-                       }
-                     });
-
+  const auto [any, unbroken] = look();
   if (!fleeing && any.squared <= square(combat.fight_radius)) {
     const float chance = random_unit(sim.seed, self.id, Purpose::strike, sim.clock->step);
     const float blows = std::floor(combat.strike_rate * sim.round_seconds + chance);

@@ -10,6 +10,10 @@ namespace throng {
 inline constexpr double kRoundSeconds = 0.1;
 inline constexpr float kFighterDriveRate = 2;  ///< 1/s
 
+/// Up to this distance, in m, a fighter looks through the neighbour grid. Beyond it, see far_sight.hpp.
+inline constexpr float kNearSight = 3;
+
+/// How a crowd fights.
 struct CombatParams {
   static constexpr const char* kShorthand = "enabled";
   bool enabled = false;
@@ -21,6 +25,11 @@ struct CombatParams {
   float damage = 20;
   Distribution health = Distribution::constant(100);
   Distribution morale = Distribution::uniform(0.3F, 0.7F);
+
+  /// m; how far a fighter looks for enemies
+  [[nodiscard]] THRONG_HD float range() const { return greater(sight, fight_radius); }
+  [[nodiscard]] THRONG_HD float near_range() const { return lesser(range(), kNearSight); }
+  [[nodiscard]] THRONG_HD bool looks_far() const { return range() > kNearSight; }
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -56,6 +65,7 @@ struct CombatParams {
   }
 };
 
+/// One fighter's state.
 struct alignas(16) Fighter {
   Vec3 urge;     ///< where to go, as a share of the speed; zero leaves a walker to its goal
   float wounds;  ///< share of health lost
@@ -68,13 +78,13 @@ struct Tactics {
   float strain;
 };
 
+/// The system's part of a crowd's row.
 struct CombatBehaviour {
   CombatParams combat;
 
   /// Fighters look around only now and then, and then search more cells.
   [[nodiscard]] Needs needs() const {
-    return combat.enabled ? Needs{feature::kCombat, std::max(combat.sight, combat.fight_radius) / 2,
-                                  combat.speed, kFighterDriveRate}
+    return combat.enabled ? Needs{feature::kCombat, combat.near_range() / 2, combat.speed, kFighterDriveRate}
                           : Needs{};
   }
 };

@@ -3,11 +3,11 @@
 
 #include "kernels/step/census.hpp"
 #include "kernels/step/particle_view.hpp"
-#include "kernels/systems/combat/attack.hpp"
+#include "kernels/systems/combat/far_sight.hpp"
 
 namespace throng {
 
-/// Runs over crowds.
+/// Finds each crowd's nearest enemy crowd and its team's strain. It runs over crowds.
 struct PlanTactics {
   static constexpr const char* kLabel = "combat";
 
@@ -41,6 +41,7 @@ struct PlanTactics {
   }
 };
 
+/// Those who look no farther than kNearSight pick their targets and strike.
 template <Features Set>
 struct ChooseAttacks {
   static constexpr const char* kLabel = "combat";
@@ -49,13 +50,51 @@ struct ChooseAttacks {
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index < sim.active()) {
       const ParticleView<Set> self(sim, index);
-      if (self.crowd.combat.enabled && !self.tag.has(Tag::kDead)) {
-        choose_attack(self);
+      if (self.crowd.combat.enabled && !self.crowd.combat.looks_far() && !self.tag.has(Tag::kDead)) {
+        choose_attack(self, [&] { return look_near(self); });
       }
     }
   }
 };
 
+/// Enters each living fighter in the map, which has been cleared.
+template <Features Set>
+struct MapFighters {
+  static constexpr const char* kLabel = "far sight";
+  FighterMap map;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.active()) {
+      const Position position = sim.now.position[index];
+      const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
+      if (crowd.combat.enabled && !position.tag.has(Tag::kDead)) {
+        map.add(index, vector_of<kDimsOf<Set>>(position), crowd.team);
+      }
+    }
+  }
+};
+
+/// Those who look farther pick their targets and strike.
+template <Features Set>
+struct ChooseFarAttacks {
+  static constexpr const char* kLabel = "far sight";
+  static constexpr uint32_t kGrain = 128;
+  FighterMap map;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.active()) {
+      return;
+    }
+    const Tag tag = sim.now.position[index].tag;
+    const CombatParams& combat = sim.crowds[tag.crowd()].combat;
+    if (combat.enabled && combat.looks_far() && !tag.has(Tag::kDead)) {
+      const ParticleView<Set> self(sim, index);
+      choose_attack(self, [&] { return FarSight<ParticleView<Set>>(self, map).look(); });
+    }
+  }
+};
+
+/// Lands the round's blows, all at once.
 struct ApplyDamage {
   static constexpr const char* kLabel = "combat";
 
@@ -66,7 +105,9 @@ struct ApplyDamage {
   }
 };
 
-using CombatPasses = PassList<PlanTactics, ChooseAttacks<feature::kArmies>, ChooseAttacks<feature::kAll2D>,
-                              ChooseAttacks<feature::kAll3D>, ApplyDamage>;
+using CombatPasses =
+    PassList<PlanTactics, ChooseAttacks<feature::kArmies>, ChooseAttacks<feature::kAll2D>,
+             ChooseAttacks<feature::kAll3D>, MapFighters<feature::kAll2D>, MapFighters<feature::kAll3D>,
+             ChooseFarAttacks<feature::kAll2D>, ChooseFarAttacks<feature::kAll3D>, ApplyDamage>;
 
 }  // namespace throng
