@@ -6,10 +6,14 @@
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
 #include "scenario/shipped.hpp"
+#include "sim/timeline.hpp"
 
 namespace throng {
 namespace {
 
+constexpr const char* kSlider = "slider";
+
+/// A scenario and the steps of it that are timed.
 struct Workload {
   std::string name;
   uint64_t warm_up;  ///< steps
@@ -35,11 +39,39 @@ const std::vector<Workload>& workloads() {
       {"cloth-1m", 26, 25},
       {"frame-1m", 50, 200, false, "walk-1m"},
       {"frame-10m", 50, 200, false, "walk-10m"},
+      {kSlider, 50, 200},
   };
   return all;
 }
 
+/// What one change of a slider adds to a step of the festival, the next launch's preparation included.
+Json time_slider(const Workload& workload, const Options& options) {
+  const Stopwatch loading;
+  Timeline timeline(open_scenario("festival", options.edits()), options.backend);
+  const double load_seconds = loading.seconds();
+  const std::string path =
+      fmt::format("crowds.{}.walk.speed", timeline.start().settings().crowd_basics()[0].name);
+  timeline.advance(workload.warm_up);
+  double added = 0;  // s
+  for (uint64_t change = 0; change < workload.timed; ++change) {
+    const Stopwatch with_edit;
+    timeline.edit({path, 1.2 + 0.001 * static_cast<double>(change)});
+    timeline.advance(1);
+    added += with_edit.seconds();
+    const Stopwatch without;
+    timeline.advance(1);
+    added -= without.seconds();
+  }
+  return {{"name", workload.name},
+          {"particles", timeline.simulation().count()},
+          {"ms_per_step", 1000 * added / static_cast<double>(workload.timed)},
+          {"load_seconds", load_seconds}};
+}
+
 Json time_workload(const Workload& workload, const Options& options) {
+  if (workload.name == kSlider) {
+    return time_slider(workload, options);
+  }
   const Stopwatch loading;
   Simulation simulation(
       open_scenario("bench/" + (workload.drawn != nullptr ? workload.drawn : workload.name), options.edits()),
