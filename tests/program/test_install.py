@@ -1,11 +1,13 @@
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import unittest
 from pathlib import Path
 
-from support import PROGRAM, ProgramTest
+from support import PROGRAM, ROOT, ProgramTest
 
 BUILD = Path(PROGRAM).parent
 
@@ -32,6 +34,17 @@ class Installing(ProgramTest):
     def test_cmake_installs_a_program_that_runs(self):
         self.call("cmake", "--install", BUILD, "--prefix", self.folder / "prefix")
         self.check_tree(self.folder / "prefix")
+
+    def test_the_manuals_program_builds_against_the_library_and_gets_the_command_lines_hash(self):
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / ".local")
+        cmake, program, building, comparing = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)
+        (self.folder / "CMakeLists.txt").write_text(cmake)
+        (self.folder / "main.cpp").write_text(program)
+        printed = self.call("env", f"HOME={self.folder}", "sh", "-ec", building).split()
+        self.assertEqual(printed[-1], json.loads(self.throng(*shlex.split(comparing)[1:]).stdout)["hash"])
+        self.assertNotRegex(self.call("ldd", "build/example"), "(?i)lib(open|e)?gl[.x]|glfw|libx11")
+        included = re.findall(r"#include (.*)", (self.folder / ".local/include/throng/throng.hpp").read_text())
+        self.assertEqual([name for name in included if not re.fullmatch("<[a-z_]+>", name)], [])
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "no dpkg-dev")
     def test_the_packages_hold_a_program_that_runs(self):
