@@ -151,6 +151,12 @@ void CompiledScene::compile_world() {
         fmt::format("a stable step needs {:.3g} substeps, but takes {}: shorten time_step, or {}",
                     step_plan.substeps_needed, kMostSubsteps, fmt::join(step_plan.remedies, ", and ")));
   }
+  // The plan leaves a margin of about two.
+  if (settings.substeps && 2.0 * *settings.substeps < step_plan.substeps_needed) {
+    warnings.push_back(
+        fmt::format("substeps: {} may be too few for a stable run; without this key, Throng asks for {:.0f}",
+                    *settings.substeps, step_plan.substeps_needed));
+  }
   const double substep = settings.time_step / step_plan.substeps;
   params.seed = settings.seed;
   params.time_step = settings.time_step;

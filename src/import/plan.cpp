@@ -33,7 +33,8 @@ class Mention {
 std::map<std::string, Role> guess_roles(Drawing& drawing) {
   static const Mention is_floor("walkable");
   static const Mention is_aside(
-      "exit|distribution|journey|waypoint|spawn|start|goal|door|text|dimension|defpoints");
+      "exit|distribution|journey|waypoint|spawn|start|goal|door|text|dimension|annotation|defpoints|"
+      "(dims?|anno)($|[^a-z])");
   static const Mention is_cad_obstacle("obstacle");
   static const Mention is_gis_obstacle("obstacle|wall|non.?walkable");
   const auto has_floor = [&](std::string_view prefix) {

@@ -95,7 +95,9 @@ std::string apply_below(const Spec& spec, Json& node, const std::string& path, c
     const bool names_it = value.is_object() && (step.last || value.value("name", Json()) == path) &&
                           (node.is_object() || child->member("name") != nullptr);
     if (value.is_null() || !((appends && step.last) || names_it)) {
-      return fmt::format("nothing is named \"{}\"{}", step.key, suggestion(step.key, item_keys(node)));
+      const bool may_be_new = step.last && spec.kind == Kind::map && !value.is_null();
+      return fmt::format("nothing is named \"{}\"{}{}", step.key, suggestion(step.key, item_keys(node)),
+                         may_be_new ? "; to add it, give a whole object in braces" : "");
     }
     if (node.is_array()) {
       node.push_back(appends ? value : Json::object({{"name", path}}));

@@ -36,6 +36,12 @@ Json shipped_document(const std::string& name) {
 
 Scenario open_scenario(const std::string& file_or_name, const std::vector<Edit>& overrides) {
   const auto shipped = resources().find("configs/" + file_or_name + ".json");
+  if (const fs::path path(file_or_name);
+      shipped == resources().end() && path == path.stem() && !fs::exists(path)) {
+    throw InputError(file_or_name, "",
+                     "cannot be read: it is neither a file nor a shipped scene" +
+                         suggestion(file_or_name, shipped_scenes("")));
+  }
   if (fs::is_regular_file(file_or_name) || shipped == resources().end()) {
     return load_unless_plan(file_or_name, overrides);
   }

@@ -33,6 +33,12 @@ TEST(Dxf, WhatTheDrawingDoesNotShowIsNoWall) {
   EXPECT_DOUBLE_EQ(wall_length(dxf_floor(parts, {{"walls", {"plain", "off", "frozen"}}})), 1 + 2 + 4);
 }
 
+TEST(Dxf, TheStandardLayersOfDimensionsAndNotesAreNoWalls) {
+  const auto floor = dxf_floor({wall_of("A-WALL", 1) + wall_of("A-DIMS", 2) + wall_of("A-ANNO-NOTE", 4) +
+                                wall_of("dim", 8) + wall_of("dimmer room", 16)});
+  EXPECT_DOUBLE_EQ(wall_length(floor), 1 + 16);
+}
+
 TEST(Dxf, ALayerThatShowsNothingCanStillBeNamed) {
   const auto floor =
       dxf_floor({kHall + wall_of("walls", 1) + "67 1"}, {{"walkable", {"walkable"}}, {"walls", {"walls"}}});

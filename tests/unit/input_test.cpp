@@ -46,6 +46,26 @@ TEST(Input, BadEventsAndPathsAreFoundAtLoad) {
   EXPECT_THAT(refusal_of(kPlain, {{"world.graviti", 1}}), HasSubstr("did you mean \"gravity\""));
 }
 
+TEST(Input, ARefusalSaysWhatToWriteInstead) {
+  EXPECT_THAT(refusal([] { return open_scenario("festivl"); }), HasSubstr("did you mean \"festival\""));
+  EXPECT_THAT(refusal_of(kPlain, {{"recordings.lab", "run.txt"}}), HasSubstr("give a whole object"));
+  Simulation run(Scenario::parse(kPlain, "f.json"), BackendChoice{"cpu", 0}.make());
+  EXPECT_THAT(refusal([&] { run.apply({{"crowds.a.count", 910}}); }), HasSubstr("asked for 900 more"));
+}
+
+TEST(Input, SubstepsThatAreTooFewGetAWarning) {
+  // Two such grains on one spring swing at √(2k/m) = 1,000 /s, and Euler's limit is 2 radians a substep.
+  const auto warnings = [](int substeps) {
+    const Scenario scenario = Scenario::parse(kPlain, "f.json",
+                                              {{"crowds.a.mass", 0.01},
+                                               {"crowds.a.contact", {{"spring", 5000}, {"damping", 0}}},
+                                               {"substeps", substeps}});
+    return Simulation(scenario, BackendChoice{"cpu", 0}.make()).compiled().warnings;
+  };
+  EXPECT_THAT(warnings(9), Contains(HasSubstr("substeps: 9 may be too few")));
+  EXPECT_THAT(warnings(100), testing::IsEmpty());
+}
+
 TEST(Input, FilesLoadAsPeopleSaveThem) {
   const Scenario scenario = Scenario::parse(
       "\xEF\xBB\xBF// {note}\r\n{ /* c */ \"world\": {\"min\": [0, 0], \"max\": [9, 9]},\r\n"

@@ -144,7 +144,7 @@ class Placement {
         region.lattice(order.count, radius, row.contact.enabled ? kTightest * 2 * radius : 0, Clearing::walls);
     if (sites.points.size() < order.count) {
       result.refusal =
-          fmt::format("asked for {}, but about {} fit", order.count,
+          fmt::format("{}, but about {} fit", describe_request(order),
                       region.lattice(order.count, radius, 1.999 * radius, Clearing::walls).points.size());
       return;
     }

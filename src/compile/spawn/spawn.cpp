@@ -69,12 +69,12 @@ uint32_t count_that_fits(const SpawnGround& ground, std::vector<SpawnOrder> orde
 
 std::string explain_overfull(const SpawnGround& ground, const std::vector<SpawnOrder>& orders, size_t overfull,
                              const std::vector<Occupant>& present) {
-  const uint32_t asked = orders[overfull].count;
+  const std::string asked = describe_request(orders[overfull]);
   const uint32_t beside_others = count_that_fits(ground, orders, overfull, present);
   if (beside_others > 0 || (orders.size() == 1 && present.empty())) {
-    return fmt::format("asked for {}, but about {} fit", asked, beside_others);
+    return fmt::format("{}, but about {} fit", asked, beside_others);
   }
-  return fmt::format("asked for {}, but others take the room; about {} fit where nobody else stands", asked,
+  return fmt::format("{}, but others take the room; about {} fit where nobody else stands", asked,
                      count_that_fits(ground, {orders[overfull]}, 0, {}));
 }
 
@@ -112,6 +112,10 @@ void append(const Settings& settings, const Placed& placed, Newcomers& result) {
 
 }  // namespace
 
+std::string describe_request(const SpawnOrder& order) {
+  return fmt::format("asked for {}{}", order.count, order.before > 0 ? " more" : "");
+}
+
 Newcomers spawn(const CompiledScene& scene, const std::vector<SpawnOrder>& orders,
                 std::span<const Position> present, std::span<const VertexPosition> vertices) {
   const Settings& settings = scene.scenario.settings();
@@ -127,7 +131,7 @@ Newcomers spawn(const CompiledScene& scene, const std::vector<SpawnOrder>& order
       if (placed[index].is_overfull) {
         cause = problems.list().size() < kMostExplained
                     ? explain_overfull(ground, near, index, occupants.within(bounds))
-                    : fmt::format("asked for {}, but fewer fit", near[index].count);
+                    : fmt::format("{}, but fewer fit", describe_request(near[index]));
       }
       if (!cause.empty()) {
         problems.add("crowds." + settings.crowds[near[index].crowd].name + ".spawn", cause);

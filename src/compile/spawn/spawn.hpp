@@ -15,6 +15,9 @@ struct SpawnOrder {
   uint32_t before;  ///< how many the crowd has spawned already
 };
 
+/// How a refusal begins, such as "asked for 20 more".
+std::string describe_request(const SpawnOrder& order);
+
 /// The particles that were placed, ready to be appended to the run's.
 struct Newcomers {
   std::vector<Position> positions;
