@@ -154,14 +154,16 @@ struct Advance {
       return;
     }
     const ParticleView<Set> self(sim, index);
+    // A scene in which nobody walks may take this pass too, and has no flags.
+    const uint32_t flag = kHasLead && sim.near_exit.flags != nullptr ? sim.near_exit.flags[index] : 0;
     // One test of both, so that the two loads overlap. The flag alone would say the same.
-    if (!kHasLead || (sim.near_exit.flags[index] | (self.tag.bits & Tag::kAtExit)) == 0) {
+    if (!kHasLead || (flag | (self.tag.bits & Tag::kAtExit)) == 0) {
       advance_particle(self);
     }
   }
 
   [[nodiscard]] THRONG_HD static uint32_t lead_jobs(const SimParams& sim) {
-    return sim.active() > 0 ? *sim.near_exit.count : 0;
+    return sim.active() > 0 && sim.near_exit.count != nullptr ? *sim.near_exit.count : 0;
   }
 
   THRONG_HD void lead(const SimParams& sim, uint32_t job) const {
