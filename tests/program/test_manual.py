@@ -18,8 +18,13 @@ from support import PROGRAM, ROOT, ProgramTest
 
 BLOCK = re.compile(r"^```(?P<kind>\w*)\n(?P<body>.*?)^```$", re.MULTILINE | re.DOTALL)
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
-# The pages quote the CPU's figures, and the reader has installed what the checkout holds.
-READERS_SHELL = 'throng() { "$THRONG" "$@" --backend cpu; }\n'
+# The pages quote the CPU's figures. Their scenes are small, so on a busy computer one thread is far quicker than all.
+READERS_SHELL = """throng() {
+  [[ $1 == sweep ]] || set -- "$@" --threads 1
+  "$THRONG" "$@" --backend cpu
+}
+"""
+# The checkout stands in for this folder.
 INSTALLED = "/usr/local/share/throng"
 
 
@@ -152,7 +157,7 @@ class Examples(Reader):
     """Each compares the run with an answer that is worked out here, and that answer with the page's."""
 
     def run_again(self, *arguments):
-        return self.result("run", *arguments, "--backend", "cpu")
+        return self.result("run", *arguments, "--backend", "cpu", "--threads", 1)
 
     def test_each_example_has_a_test(self):
         for anchor in anchors(page("examples.md")) - {"examples"}:
