@@ -194,9 +194,11 @@ class Mason {
     }
     const DoorProbe drawn(floor_, a, b);
     if (const std::vector<double> gaps = drawn.gaps(); !gaps.empty()) {
-      if (gaps.size() == 1 && gaps[0] < drawn.width / 2) {
+      // A door that overlaps its jambs by less is taken for a rough drawing.
+      const double overlap = std::max(drawn.width / 10, std::min(0.25, drawn.width / 2));
+      if (gaps.size() == 1 && gaps[0] < drawn.width - overlap) {
         warnings_.push_back(fmt::format(
-            "doors.{}: is {:.2g} m wide, but lies across a gap of about {:.1g} m, which it does not widen",
+            "doors.{}: is {:.2g} m wide, but lies across a gap of about {:.1f} m, which it does not widen",
             name, drawn.width, gaps[0]));
       }
       return {{a, b}, {}};

@@ -77,7 +77,7 @@ std::vector<std::string> model_limits(bool any_walk) {
         // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long sentences
         {"Calm queues before a bottleneck are looser than in the laboratory: 2.5 to 3 per m², where 4 to "
          "7.5 were measured. Low densities in these maps do not rule out a crush.",
-         "A dense crowd is too slow round a tight corner, and the densest two-way flow is too slow.",
+         "A dense crowd is too slow round a tight corner, and two-way flow at 2 per m² is a little too fast.",
          "Body force follows an assumed yield force. It compares layouts, and predicts no injury.",
          "Urgency raises the flow through a door. There is no faster-is-slower effect, which is "
          "optimistic for a panic.",
@@ -207,8 +207,10 @@ class StudyReport {
     }
     if (!warnings.empty()) {
       std::vector<std::string> lines;
-      std::ranges::transform(warnings, std::back_inserter(lines), [](const auto& entry) {
-        return fmt::format("{} ({})", entry.first, fmt::join(entry.second, "; "));
+      std::ranges::transform(warnings, std::back_inserter(lines), [&](const auto& entry) {
+        const auto& [warning, cases] = entry;
+        return cases.size() == outcomes_.size() ? warning
+                                                : fmt::format("{} ({})", warning, fmt::join(cases, "; "));
       });
       page_.heading("Warnings");
       page_.list(lines);
