@@ -3,8 +3,8 @@
 
     scripts/scaling.py [--program build/throng] [--backend cpu] [NAME...]
 
-A time is the least of three runs. For fighters it covers the steps alone, and otherwise the whole program, since
-reading the scenario is part of the job. Memory is the process's peak. The exit status is 1 if a figure is above its limit.
+A ratio is the median of seven pairs of runs. For fighters it covers the steps alone, and otherwise the whole program,
+since reading the scenario is part of the job. Memory is the process's peak. The exit status is 1 if a figure is above its limit.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import itertools
 import json
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -48,12 +49,13 @@ class Runner:
             usage = os.wait4(process.pid, 0)[2]
         return Cost(time.perf_counter() - began, result["ms_per_step"] * result["steps"] / 1000, usage.ru_maxrss / 1000)
 
-    def least(self, scene: Scene, whole: bool) -> float:
-        costs = [self.run(scene) for _ in range(3)]
-        return min(cost.whole_seconds if whole else cost.stepping_seconds for cost in costs)
+    def seconds(self, scene: Scene, whole: bool) -> float:
+        cost = self.run(scene)
+        return cost.whole_seconds if whole else cost.stepping_seconds
 
     def ratio(self, small: Scene, large: Scene, whole: bool = False) -> float:
-        return self.least(large, whole) / self.least(small, whole)
+        """The two take turns, since a computer's speed changes from second to second."""
+        return statistics.median(self.seconds(large, whole) / self.seconds(small, whole) for _ in range(7))
 
 
 def plain(side: float, duration: float, crowds: list[Scene]) -> Scene:

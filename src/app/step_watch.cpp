@@ -21,11 +21,11 @@ StepWatch::~StepWatch() {
   thread_.join();
 }
 
-/// Snapshots may take a tenth of the time.
+/// Snapshots may take a tenth of the time of long steps, and a fiftieth of that of a ramp's many events.
 bool StepWatch::needs_checkpoint(const Simulation& simulation, bool has_event) const {
   if (step_seconds_) {
     return *step_seconds_ > std::max(kLongStep, 10 * checkpoint_seconds_) ||
-           (has_event && since_checkpoint_.seconds() >= 10 * checkpoint_seconds_);
+           (has_event && since_checkpoint_.seconds() >= 50 * checkpoint_seconds_);
   }
   // Nothing is known of the first step. Among very many particles, a plain one is quicker than a snapshot.
   constexpr uint32_t kVeryMany = 10'000'000;
