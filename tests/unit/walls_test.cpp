@@ -96,7 +96,7 @@ TEST(Places, ThatCanDoNothingAreWarnedOf) {
               ElementsAre());
   EXPECT_THAT(warnings({{"doors.a", {{"line", {{5, 3.5}, {5, 5}}}}}}),
               ElementsAre(HasSubstr("doors.a: is 1.5 m wide, but lies across a gap of about 0.5 m")));
-  EXPECT_THAT(warnings({{"world.walls.1.0", {5, 5.2}}, {"doors.a", {{"line", {{5, 4}, {5, 5.6}}}}}}),
+  EXPECT_THAT(warnings({{"world.walls.1.points.0", {5, 5.2}}, {"doors.a", {{"line", {{5, 4}, {5, 5.6}}}}}}),
               ElementsAre(HasSubstr("is 1.6 m wide, but lies across a gap of about 1.2 m")));
   EXPECT_THAT(
       warnings({{"zones.a", {{"box", {{-30, 0}, {-20, 10}}}}}, {"measures.b", {{"line", {{0, 11}, {5, 12}}}}}}),
