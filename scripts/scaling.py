@@ -4,7 +4,8 @@
     scripts/scaling.py [--program build/throng] [--backend cpu] [NAME...]
 
 A ratio is the median of seven pairs of runs. For fighters it covers the steps alone, and otherwise the whole program,
-since reading the scenario is part of the job. Memory is the process's peak. The exit status is 1 if a figure is above its limit.
+since reading the scenario is part of the job. Memory is the process's peak. The exit status is 1 if a figure is
+above its limit.
 """
 
 import argparse
@@ -138,7 +139,9 @@ def alike_crowds(runner: Runner) -> float:
 
 
 def cones(runner: Runner) -> float:
-    beacons = {f"b{i}": {"position": [i % 50, i // 50], "pattern": "cone", "beam_width": 10 + i / 10} for i in range(1000)}
+    beacons = {
+        f"b{i}": {"position": [i % 50, i // 50], "pattern": "cone", "beam_width": 10 + i / 10} for i in range(1000)
+    }
     return runner.run(plain(50, 0.1, [{"name": "a", "count": 100}]) | {"beacons": beacons}).megabytes
 
 

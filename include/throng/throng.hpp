@@ -14,7 +14,7 @@
 
 #define THRONG_API __attribute__((visibility("default")))
 
-namespace throng {
+namespace throng {  // NOLINT(modernize-concat-nested-namespaces): that needs C++20, and this header does not
 inline namespace v1 {
 
 /// What any call throws when it fails. Its message names the file, the place and the cause.

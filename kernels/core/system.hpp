@@ -49,7 +49,7 @@ struct BehaviourSet : Each... {
 
 /// The parts of a system that has none. `System` only keeps one system's parts apart from another's.
 template <class System>
-struct SystemParts {
+struct SystemParts {  // NOLINT(bugprone-crtp-constructor-accessibility): it never casts to `System`
   /// Adds no key to a crowd, and asks nothing of the engine.
   struct Behaviour {
     template <class Visitor>

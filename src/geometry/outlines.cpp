@@ -4,6 +4,7 @@
 #include <glm/glm.hpp>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace throng {
 namespace {

@@ -30,6 +30,7 @@ class CrowdRuntime final : public SystemRuntime {
 
   void derive(const CompiledScene& scene, const StepContext& context) override {
     std::vector<std::pair<uint32_t, Material>> materials;
+    materials.reserve(scene.rows.size());
     for (const CrowdRow& row : scene.rows) {
       materials.emplace_back(row.pair_row, material_of(row));
     }

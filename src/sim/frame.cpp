@@ -31,8 +31,8 @@ void Frame::capture(const Simulation& simulation, const View& view, bool via_hos
   const bool same_scene = std::exchange(scene, simulation.scene()) == simulation.scene();
   time = simulation.time() - lag;
   shade = view.color_by;
-  render_vertices.pack(simulation.backend(), static_cast<uint32_t>(scene->soft_bodies()->vertex_count()),
-                       via_host, [&](Array<RenderVertex>& array) { simulation.publish(array, shade, lag); });
+  render_vertices.pack(simulation.backend(), scene->soft_bodies()->vertex_count(), via_host,
+                       [&](Array<RenderVertex>& array) { simulation.publish(array, shade, lag); });
   sprites.pack(simulation.backend(), simulation.count(), via_host,
                [&](Array<Sprite>& array) { simulation.publish(array, shade, lag); });
 

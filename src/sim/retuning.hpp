@@ -12,7 +12,7 @@ namespace throng {
 /// alone. Compiling only after the last of them then gives the same bits as compiling after each.
 class Retuning {
  public:
-  explicit Retuning(const Scenario& start) : last_(start) {}
+  explicit Retuning(Scenario start) : last_(std::move(start)) {}
 
   /// Takes the scenario after one more edit, unless that is no such edit.
   bool admit(const Scenario& next);
