@@ -84,6 +84,7 @@ class PlaceBuilder {
       std::ranges::for_each(exit.openings, [&](Segment opening) {
         chains = cut_out(chains, strip_behind(opening, kThickestWall), true);
       });
+      std::ranges::for_each(exit.openings, [&](Segment opening) { add_jambs(chains, opening); });
     }
     places_.exit_walls = WallTables(chains, ground.low, ground.high, reach_);
   }

@@ -27,7 +27,8 @@ Edit door_at(double x, const Json& more = Json::object()) {
 TEST_P(Exits, ADoorPassesTheSameFlowHoweverItsZoneIsDrawn) {
   const auto seconds = [](std::vector<Edit> edits) {
     double sum = 0;
-    for (const int seed : {1, 2}) {
+    constexpr int kSeeds = 6;  // one seed's flow is uncertain by 3 %
+    for (int seed = 1; seed <= kSeeds; ++seed) {
       edits.push_back({"seed", seed});
       const Summary summary = finish(*start(kOneDoor, edits));
       EXPECT_EQ(summary.line("door").count, 70);
@@ -35,7 +36,7 @@ TEST_P(Exits, ADoorPassesTheSameFlowHoweverItsZoneIsDrawn) {
       EXPECT_THAT(summary.warnings, testing::IsEmpty());
       sum += 70 / verify::or_nan(summary.line("door").flow);
     }
-    return sum / 2;
+    return sum / kSeeds;
   };
   const Edit stub = floor_of_wkt("POLYGON ((0 0, 8 0, 8 2, 8.3 2, 8.3 3, 8 3, 8 5, 0 5, 0 0))");
   const std::map<std::string, std::vector<Edit>> drawings = {

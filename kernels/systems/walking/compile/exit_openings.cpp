@@ -78,6 +78,33 @@ std::vector<Segment> covered_by(const std::function<bool(Vec2)>& zone, const std
   return join_straight(covered);
 }
 
+void add_jambs(std::vector<WallChain>& walls, Segment opening) {
+  constexpr double kDepth = 0.2;  // m
+  const glm::dvec2 behind = -direction_of(left_of(opening.b - opening.a));
+  for (const glm::dvec2 side : {opening.a, opening.b}) {
+    // Each end of a wall near this side, with whether it is its chain's first point.
+    std::vector<std::pair<Chain*, bool>> ends;
+    for (WallChain& wall : walls) {
+      for (const bool is_first : {true, false}) {
+        const glm::dvec2 end = is_first ? wall.points.front() : wall.points.back();
+        if (glm::distance(end, side + 0.3 * behind) < 0.3 + kSill) {
+          ends.emplace_back(&wall.points, is_first);
+        }
+      }
+    }
+    if (ends.size() != 1) {
+      continue;  // the opening goes on, or the wall has a second face
+    }
+    // The jamb joins the wall's own chain, so that their corner puts people off only once.
+    auto& [points, is_first] = ends.front();
+    const glm::dvec2 end = is_first ? points->front() : points->back();
+    const glm::dvec2 before = is_first ? (*points)[1] : (*points)[points->size() - 2];
+    if (std::abs(glm::dot(glm::normalize(end - before), behind)) < 0.7) {
+      points->insert(is_first ? points->begin() : points->end(), end + kDepth * behind);
+    }
+  }
+}
+
 Strip strip_behind(Segment opening, double depth) {
   // A little long, so that no stub is left in a corner.
   const Vec2 slack = 0.002F * direction_of(opening.b - opening.a);

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "compile/wall_chains.hpp"
 #include "geometry/chains.hpp"
 #include "kernels/ground/walls.hpp"
 
@@ -18,6 +19,10 @@ std::vector<Segment> covered_by(const std::function<bool(Vec2)>& zone, const std
 
 /// Where an opening takes away the walls that run along it, to `depth` behind it.
 Strip strip_behind(Segment opening, double depth);
+
+/// Gives a doorway its depth, where the opening has been cut out of a wall that is drawn as one line. Without
+/// jambs, it would pass 5 % more people than a real door.
+void add_jambs(std::vector<WallChain>& walls, Segment opening);
 
 /// The stretches of a line where `holds(point)`, to a centimetre or so.
 std::vector<Segment> parts_where(Segment line, const std::function<bool(Vec2)>& holds);
