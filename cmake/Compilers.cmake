@@ -41,7 +41,7 @@ endif()
 
 add_library(throng_options INTERFACE)
 # No contraction into fused multiply-adds: the CPU's results must not depend on its instruction set.
-set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
+set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Wno-psabi -ffp-contract=off -fno-math-errno)
 # Diagnostic 20012 is about GLM's defaulted constructors.
 set(cuda_options --use_fast_math -lineinfo --diag-suppress=20012 -Xcompiler=-Wall,-Wextra)
 if(THRONG_WERROR)

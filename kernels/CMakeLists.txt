@@ -1,6 +1,7 @@
 add_subdirectory(systems)
 throng_write_system_lists()
 throng_cuda_module(AdvancePasses kernels/step/advance.hpp)
+throng_cuda_module(ListedPasses kernels/step/advance.hpp)
 throng_cuda_module(UpkeepPasses kernels/step/upkeep.hpp)
 throng_cuda_module(ObservePasses kernels/step/inspect.hpp)
 
@@ -15,6 +16,8 @@ if(THRONG_CUDA)
   get_property(modules GLOBAL PROPERTY THRONG_CUDA_MODULES)
   target_sources(throng_kernels PRIVATE backend/cuda/cuda_backend.cpp backend/cuda/cuda_gl_bridge.cpp backend/cuda/errors.cpp
                                         backend/cuda/all_pairs.cu backend/cuda/one_block.cu backend/cuda/scan.cu ${modules})
+  # A substep gives the same bits with a contact list as without. With fused multiply-adds, the two ways could round differently.
+  set_source_files_properties(${THRONG_GENERATED}/ListedPasses.cu backend/cuda/one_block.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   target_compile_definitions(throng_kernels PUBLIC THRONG_WITH_CUDA)
   target_link_libraries(throng_kernels PRIVATE CUDA::cudart_static)
 else()

@@ -34,8 +34,8 @@ class Backend : public Memory {
   /// Fills `sum.sums`.
   virtual void sum_pairs(const PairSum& sum) = 0;
   /// Does `work` that many times. It may be recorded once and replayed until the params change, so
-  /// it must be the same work in every call.
-  virtual void repeat(uint64_t times, const std::function<void()>& work) = 0;
+  /// it must be the same work in every call with this `kind`.
+  virtual void repeat(uint32_t kind, uint64_t times, const std::function<void()>& work) = 0;
 
   /// While `times` is set, each pass is waited for and its time added there.
   virtual void time_passes(PassTimes* times) = 0;

@@ -9,8 +9,11 @@ namespace throng {
 
 class Backend;
 
+/// `plain` keeps the laws to the instructions that every CPU has. It is slower, and gives the same bits.
+enum class CpuVectors : bool { plain, widest };
+
 /// With 0 threads, it takes all usable cores.
-std::shared_ptr<Backend> make_cpu_backend(int threads);
+std::shared_ptr<Backend> make_cpu_backend(int threads, CpuVectors vectors = CpuVectors::widest);
 
 /// `device` counts round the GPUs; one other than the first serves the calling thread alone. Throws DeviceError
 /// if there is no usable GPU.

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "kernels/backend/backend.hpp"
+#include "kernels/backend/cpu/vectors.hpp"
 #include "kernels/core/features.hpp"
 #include "kernels/core/pass.hpp"
 
@@ -20,22 +21,40 @@ template <class Pass>
 }
 
 template <class Pass>
-[[gnu::flatten, gnu::noinline]] void run_lead(const void* pass, const SimParams& sim, uint32_t begin,
-                                              uint32_t end) {
-  for (uint32_t job = begin; job < end; ++job) {
-    static_cast<const Pass*>(pass)->lead(sim, job);
+THRONG_WIDE_VECTORS [[gnu::flatten, gnu::noinline]] void run_wide(const void* pass, const SimParams& sim,
+                                                                  uint32_t begin, uint32_t end) {
+  for (uint32_t index = begin; index < end; ++index) {
+    (*static_cast<const Pass*>(pass))(sim, index);
+  }
+}
+
+/// A pass's lead jobs, as a pass of their own.
+template <class Pass>
+struct LeadOf {
+  Pass pass;
+
+  void operator()(const SimParams& sim, uint32_t job) const { pass.lead(sim, job); }
+};
+
+template <class Pass, class Runs>
+PassHandle::Runners runners_of() {
+  if constexpr (UsesLanes<Pass>) {
+    return {run_range<Runs>, run_wide<Runs>};
+  } else {
+    return {run_range<Runs>, run_range<Runs>};
   }
 }
 
 template <class Pass>
 PassHandle make_handle(const CudaKernel* cuda) {
-  PassHandle handle{Pass::kLabel, typeid(Pass), sizeof(Pass), 4096, run_range<Pass>, nullptr, nullptr, cuda};
+  PassHandle handle{Pass::kLabel, typeid(Pass), sizeof(Pass), 4096, runners_of<Pass, Pass>(),
+                    nullptr,      {},           cuda};
   if constexpr (requires { Pass::kGrain; }) {
     handle.grain = Pass::kGrain;
   }
   if constexpr (HasLead<Pass>) {
     handle.lead_jobs = Pass::lead_jobs;
-    handle.run_lead = run_lead<Pass>;
+    handle.run_lead = runners_of<Pass, LeadOf<Pass>>();
   }
   return handle;
 }
@@ -50,7 +69,7 @@ template <template <Features> class Pass, Features Set>
 struct CompiledFor<Pass, Pass<Set>> {
   static constexpr bool kIsPass = true;
   static bool covers(Features used) {
-    return (used & ~Set & ~feature::kApart) == 0 && ((used ^ Set) & feature::k3D) == 0;
+    return (used & ~Set & ~feature::kApart) == 0 && ((used ^ Set) & feature::kExact) == 0;
   }
 };
 

@@ -17,9 +17,13 @@ struct Clock {
   uint32_t count = 0;    ///< particles in `now`
   uint32_t written = 0;  ///< particles in `next`
   uint32_t next_id = 0;
-  uint32_t to_come = 0;  ///< particles that sources have yet to release
-  uint32_t fault = 0;    ///< 1 + the id of a particle that went non-finite, or 0
-  uint32_t gone = 0;     ///< particles in `next` that have left, and that no line will count any more
+  uint32_t to_come = 0;       ///< particles that sources have yet to release
+  uint32_t fault = 0;         ///< 1 + the id of a particle that went non-finite, or 0
+  uint32_t gone = 0;          ///< particles in `next` that have left, and that no line will count any more
+  float drift = 0;            ///< m that any particle may have moved since the last sort
+  uint32_t longest_move = 0;  ///< the bits of a float: m in this substep, if that is more than usual
+  bool decides = false;       ///< whether walkers decide in this substep
+  bool is_in_next = false;    ///< the positions and velocities are in `next`, between two quick substeps
   bool any_left = false;
   Halt halt = Halt::none;  ///< once set, passes leave the state alone
 };

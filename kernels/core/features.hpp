@@ -23,16 +23,22 @@ inline constexpr Features kPatterns = 1U << 11U;
 /// No scene's feature: the code for whatever is near an exit, which the rest need not run.
 inline constexpr Features kExits = 1U << 12U;
 inline constexpr Features kDither = 1U << 13U;  ///< slow moves in 3D, which rounding would lose
+// No scene's features either: the code for a substep that makes contact lists, and for one that reads them.
+inline constexpr Features kListing = 1U << 14U;
+inline constexpr Features kListed = 1U << 15U;
+/// A pass serves a scene only if both agree in these.
+inline constexpr Features kExact = k3D | kListing | kListed;
 /// Those that have passes of their own, and that the others need not be compiled for.
 inline constexpr Features kApart = kPatterns;
-inline constexpr Features kAll2D = ~k3D;
-inline constexpr Features kAll3D = ~(kWalk | kExits);
+inline constexpr Features kAll2D = ~kExact;
+inline constexpr Features kAll3D = k3D | (kAll2D & ~(kWalk | kExits));
 /// Each system whose behaviour needs kOther also gets a bit of its own, from this one up.
-inline constexpr uint32_t kFirstSystemBit = 14;
+inline constexpr uint32_t kFirstSystemBit = 16;
 
 // The common kinds of scene get passes of their own, with fewer registers and branches.
 inline constexpr Features kSpheres = k3D;
 inline constexpr Features kLiquid = k3D | kFluid;
+inline constexpr Features kDiscs = kFriction | kPlaces | kLines;
 inline constexpr Features kPeopleInTheOpen = kWalk | kFriction;
 inline constexpr Features kPeople = kWalk | kFriction | kPlaces | kLines;
 inline constexpr Features kIons = k3D | kFields;

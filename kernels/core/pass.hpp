@@ -10,6 +10,7 @@
 // cache.
 // - `kHasLead`: it also has `lead_jobs(sim)` slow jobs, each done by `lead(sim, job)`, which a GPU starts
 // first.
+// - `kUsesLanes`: it computes with Lanes, so a CPU runs it with its widest vectors.
 // - `kStage` and `kSeconds`, if its system has no runtime of its own. It then runs over all particles in that
 //   stage. In a stage between steps it runs every `kSeconds` of simulated time.
 #pragma once
@@ -35,5 +36,7 @@ struct PassList {};
 
 template <class Pass>
 concept HasLead = Pass::kHasLead;
+template <class Pass>
+concept UsesLanes = Pass::kUsesLanes;
 
 }  // namespace throng

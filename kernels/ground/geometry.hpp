@@ -54,6 +54,15 @@ struct Region {
     return inside;
   }
 
+  [[nodiscard]] THRONG_HD bool is_crossed_between(Span<const Segment> edges, Vec2 from, Vec2 to) const {
+    bool crossed = false;
+    THRONG_NO_UNROLL
+    for (const Segment& edge : edges.part(first_edge, edge_count)) {
+      crossed = crossed || edge.crossed_between(from, to);
+    }
+    return crossed;
+  }
+
   /// From `point` to the nearest point of the outline.
   [[nodiscard]] THRONG_HD Vec2 way_to_outline(Span<const Segment> edges, Vec2 point) const {
     Vec2 nearest(kFar, 0.0F);

@@ -63,23 +63,32 @@ struct Rebin {
       sim.clock->written = sim.clock->count;
     }
     if (index < sim.clock->count) {
+      if (sim.clock->is_in_next) {  // the run has halted between two quick substeps
+        sim.now.position[index] = sim.next.position[index];
+        sim.now.velocity[index] = sim.next.velocity[index];
+      }
       copy_particle(sim.now, index, sim.next, index);
       claim_cell_slot(sim, index);
     }
   }
 };
 
-/// Ends a substep. It runs in FillCells, where no other thread reads what it writes.
-THRONG_HD void tick(const SimParams& sim) {
+/// Ends a substep, and returns whether it counts. No other thread of its pass may read what it writes.
+THRONG_HD bool tick(const SimParams& sim, bool sorts) {
   Clock& clock = *sim.clock;
   if (clock.halt != Halt::none) {
-    return;
+    return false;
   }
   if (clock.fault != 0) {
     clock.halt = Halt::failed;
-    return;
+    return false;
   }
-  clock.count = sim.grid.starts[sim.grid.cell_count];
+  if (sorts) {
+    clock.count = sim.grid.starts[sim.grid.cell_count];
+  } else {
+    clock.drift += greater(sim.usual_move(), float_of(clock.longest_move));
+  }
+  clock.longest_move = 0;
   const uint32_t present = clock.count - clock.gone;
   clock.any_left = clock.any_left || present < clock.written;
   clock.gone = 0;
@@ -87,11 +96,72 @@ THRONG_HD void tick(const SimParams& sim) {
   if (++clock.substep >= sim.substeps) {
     clock.substep = 0;
     ++clock.step;
-    if (present == 0 && clock.to_come == 0 && clock.any_left && sim.may_empty) {
+    // Sources say what is to come only before a sort.
+    if (present == 0 && clock.to_come == 0 && (sorts || sim.sources.empty()) && clock.any_left &&
+        sim.may_empty) {
       clock.halt = Halt::emptied;
     }
   }
+  if ((sim.features & feature::kWalk) != 0 && !sim.lists.are_used()) {
+    clock.decides = sim.decisions.is_due(clock.step, clock.substep);
+  }
+  return true;
 }
+
+/// Ends a quick substep. One thread runs it.
+struct Tick {
+  static constexpr const char* kLabel = "sort";
+  bool ends_in_next;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t /*thread*/) const {
+    if (tick(sim, false)) {
+      sim.clock->is_in_next = ends_in_next;
+    }
+  }
+};
+
+/// Ends a substep after which the particles keep their order.
+struct CopyBack {
+  static constexpr const char* kLabel = "sort";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index == 0) {
+      tick(sim, false);
+    }
+    // Nothing is written once the run has halted, and after a fault `now` stays as it is.
+    if (index < sim.clock->written && sim.clock->fault == 0) {
+      copy_particle(sim.next, index, sim.now, index);
+    }
+  }
+};
+
+/// Notes whether the particle at this place in `now` is one of Advance's lead jobs.
+THRONG_HD void note_if_near_exit(const SimParams& sim, uint32_t place, bool is_near_exit) {
+  const NearExit& near_exit = sim.near_exit;
+  if (near_exit.flags != nullptr) {
+    near_exit.flags[place] = is_near_exit ? 1 : 0;
+  }
+  if (is_near_exit) {
+    near_exit.indices[atomic_add(*near_exit.count, 1)] = place;
+  }
+}
+
+THRONG_HD bool is_near_exit(const SimParams& sim, Position position) {
+  return sim.near_exit.flags != nullptr &&
+         (position.tag.has(Tag::kAtExit | Tag::kDead) || !sim.marks.exits.near(vector_of<2>(position)).empty());
+}
+
+/// Voids all contact lists, and finds anew who is near an exit.
+struct ForgetLists {
+  static constexpr const char* kLabel = "sort";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.clock->count) {
+      sim.lists.heads[index] = {0, 0, ListHead::kForgotten | ListHead::kStrayed, 0};
+      note_if_near_exit(sim, index, is_near_exit(sim, sim.now.position[index]));
+    }
+  }
+};
 
 /// Lists the members of each cell, and leaves the counts at zero for the next sort.
 struct FillCells {
@@ -100,7 +170,11 @@ struct FillCells {
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index == 0 && ends_substep) {
-      tick(sim);
+      tick(sim, true);
+    }
+    if (index == 0) {
+      sim.clock->drift = 0;
+      sim.clock->is_in_next = sim.clock->is_in_next && ends_substep;  // after a halt, Rebin is still to come
     }
     if (index == 0 && sim.near_exit.count != nullptr) {
       *sim.near_exit.count = 0;
@@ -141,10 +215,7 @@ struct Reorder {
       }
       return;
     }
-    const NearExit& near_exit = sim.near_exit;
-    const bool is_near_exit =
-        near_exit.flags != nullptr &&
-        (position.tag.has(Tag::kAtExit | Tag::kDead) || !sim.marks.exits.near(vector_of<2>(position)).empty());
+    const bool is_lead = is_near_exit(sim, position);
     const uint32_t begin = sim.grid.starts[cell];
     const uint32_t end = sim.grid.starts[cell + 1];
     uint32_t place = begin;
@@ -155,12 +226,7 @@ struct Reorder {
     sim.now.position[place] = position;
     sim.now.velocity[place] = velocity;
     sim.grid.keys[place] = level_of(sim, position.tag).key_at(vector_of<3>(position));
-    if (near_exit.flags != nullptr) {
-      near_exit.flags[place] = is_near_exit ? 1 : 0;
-    }
-    if (is_near_exit) {
-      near_exit.indices[atomic_add(*near_exit.count, 1)] = place;
-    }
+    note_if_near_exit(sim, place, is_lead);
   }
 };
 

@@ -40,6 +40,12 @@ class Shortlist {
 #endif
 };
 
+/// m; between two sorts, the cells and the keys tell only where the particles were.
+template <Features Set>
+THRONG_HD float drift_of(const SimParams& sim) {
+  return (Set & (feature::kWalk | feature::kListing)) == feature::kWalk ? sim.clock->drift : 0.0F;
+}
+
 template <Features Set, class Visit>
 THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec<kDimsOf<Set>> point,
                                  float range, uint32_t skipped, Visit&& visit) {
@@ -68,7 +74,8 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
     return bits;
   };
 
-  GridRuns<kDims, kWraps> runs(level, sim.grid.starts, point, range);
+  const float drift = drift_of<Set>(sim);
+  GridRuns<kDims, kWraps> runs(level, sim.grid.starts, point, range + drift);
   // Room for the usual runs and no more: on the GPU, what the list takes is lost to the first-level cache.
   constexpr uint32_t kListed = kDims == 2 ? 4 : ((Set & feature::kFluid) != 0 ? 11 : 9);
   constexpr uint32_t kStride = Shortlist<kListed>::kStride;
@@ -91,7 +98,7 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
         next += count;
       } while ((next != end || runs.any_left()) && last != first + kListed * kStride);
     };
-    if (key_range < kWidestKeyRange) {
+    if (key_range < kWidestKeyRange && drift == 0) {
       fill(by_keys);
     } else {
       fill(by_positions);
@@ -122,6 +129,29 @@ THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Ve
     if (const float range = level == 0 ? ranges.x : ranges.y; range > 0) {
       for_each_on_level<Set>(sim, sim.grid.levels[level], point, range, skipped, visit);
     }
+  }
+}
+
+/// What someone with a void contact list does: calls `visit(index, position)` for each of `positions` within
+/// `range` of the point, in the order of storage. The grid is one that has lists: plain, and of one level.
+template <class Visit>
+THRONG_HD void for_each_in_stale_grid(const SimParams& sim, const Position* positions, Vec2 point, float range,
+                                      Visit&& visit) {
+  GridRuns<2, false> runs(sim.grid.levels[0], sim.grid.starts, point, range + sim.clock->drift);
+  uint32_t index = 0;
+  uint32_t end = 0;
+  THRONG_NO_UNROLL
+  while (index != end || runs.any_left()) {
+    if (index == end) {
+      runs.next(index, end);
+      continue;
+    }
+    // With a margin, so that rounding loses nobody whom a law would count.
+    if (const Position other = positions[index];
+        length_squared(vector_of<2>(other) - point) < 1.01F * square(range)) {
+      visit(index, other);
+    }
+    ++index;
   }
 }
 

@@ -9,4 +9,14 @@ void move_particles(const StepContext& context) {
   Launcher<AdvancePasses>(context.backend).run_for<Advance>(context.params.features, context.capacity);
 }
 
+void move_and_list(const StepContext& context, Hop hop) {
+  Launcher<AdvancePasses>(context.backend)
+      .run_for<Advance>(context.params.features | feature::kListing, context.capacity, hop);
+}
+
+void move_by_lists(const StepContext& context, Hop hop) {
+  Launcher<ListedPasses>(context.backend)
+      .run_for<Advance>(context.params.features | feature::kListed, context.capacity, hop);
+}
+
 }  // namespace throng

@@ -4,6 +4,7 @@
 #include "kernels/law_list.hpp"
 #include "kernels/neighbours/sort.hpp"
 #include "kernels/step/integrate.hpp"
+#include "kernels/step/straying.hpp"
 #include "kernels/systems/walking/departure.hpp"
 
 namespace throng {
@@ -48,23 +49,21 @@ THRONG_HD void let_finish(Law& law, Motion<Dims>& motion) {
 
 /// One neighbour visit serves all laws.
 template <class Self, class... Laws>
-THRONG_HD Motion<Self::kDims> apply_laws(const Self& self, Laws... laws) {
+THRONG_HD void apply_laws(const Self& self, Motion<Self::kDims>& motion, Laws&&... laws) {
   (let_decide(laws), ...);
   Vec2 ranges(0.0F);
   (extend_ranges(laws, ranges), ...);
   self.for_each_neighbour(ranges, [&](const Neighbour<Self::kDims>& other) { (let_meet(laws, other), ...); });
-  Motion<Self::kDims> motion;
   motion.speed_cap = self.sim.speed_cap;
   (let_finish(laws, motion), ...);
   if (Self::may(feature::kWalk) && Self::may(feature::kCombat)) {  // only a walker's cap is ever lower
     motion.speed_cap = greater(motion.speed_cap, lesser(motion.intent.top_speed, self.sim.speed_cap));
   }
-  return motion;
 }
 
 template <class Self, class... Each>
-THRONG_HD Motion<Self::kDims> behave(const Self& self, SystemList<Each...> /*systems*/) {
-  return apply_laws(self, typename Each::template Law<Self>(self)...);
+THRONG_HD void behave(const Self& self, Motion<Self::kDims>& motion, SystemList<Each...> /*systems*/) {
+  apply_laws(self, motion, typename Each::template Law<Self>(self)...);
 }
 
 /// Carries the columns of the systems without a feature of their own from `now` to `next`.
@@ -76,7 +75,7 @@ THRONG_HD void carry_other_columns(const SimParams& sim, uint32_t index) {
   });
 }
 
-/// Reads a particle from `now`, writes it to `next` and claims its slot for the sort.
+/// Moves a particle by a substep, and claims its slot if a sort follows.
 template <Features Set>
 THRONG_HD void advance_particle(const ParticleView<Set>& self) {
   using Self = ParticleView<Set>;
@@ -90,10 +89,15 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
   if (Self::may(feature::kOther)) {
     carry_other_columns(sim, index);
   }
-  auto motion = behave(self, Systems());
+  if (Self::may(feature::kListed) && !self.is_quick()) {
+    copy_other_columns(sim.now, index, sim.next, index);
+  }
+  Motion<Self::kDims> motion;
+  behave(self, motion, Systems());
 
   Integrator<Set> integrator(self);
-  Crossings crossings = self.uses(feature::kLines) ? sim.now.crossings[index] : Crossings{};
+  const bool may_cross = self.uses(feature::kLines) && (!self.is_on_open_floor() || self.is_at_exit());
+  Crossings crossings = may_cross ? sim.now.crossings[index] : Crossings{};
   auto reached = self.position;  // before it is wrapped
   bool is_inside = true;
   if (!self.crowd.fixed) {
@@ -112,8 +116,15 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
     stays = settle_departure(self, reached, is_inside, motion, tag);
   }
   integrator.store(tag, motion.heading);
-  if (self.uses(feature::kLines)) {
-    sim.next.crossings[index] = crossings;
+  if (may_cross) {
+    self.written().crossings[index] = crossings;
+  }
+  if constexpr (Self::kHasList) {
+    if (!self.is_closing()) {
+      watch_for_straying(self, integrator.position());
+      return;
+    }
+    sim.lists.heads[index].is_void = 0;
   }
   if (stays) {
     claim_cell_slot<Self::may(feature::kWrap)>(sim, index, tag, integrator.position());
@@ -126,9 +137,15 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
 template <Features Set>
 inline constexpr int kAdvanceBlocks = 6;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeople> = 7;
+inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListing> = 7;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen> = 8;
+inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListed> = 8;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kDiscs> = 8;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen | feature::kListing> = 8;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen | feature::kListed> = 10;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kSpheres> = 9;
 template <>
@@ -140,10 +157,12 @@ inline constexpr int kAdvanceBlocks<feature::kArmies> = 10;
 /// nothing for it. They are its lead jobs, since they take longest.
 template <Features Set>
 struct Advance {
-  static constexpr const char* kLabel = "forces and motion";
-  static constexpr uint32_t kGrain = 128;
+  static constexpr const char* kLabel = (Set & feature::kListing) != 0 ? "decisions" : "forces and motion";
+  static constexpr uint32_t kGrain = (Set & feature::kListed) != 0 ? 512 : 128;
+  static constexpr bool kUsesLanes = (Set & feature::kWalk) != 0;
   static constexpr int kBlocks = kAdvanceBlocks<Set>;
   static constexpr bool kHasLead = (Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0;
+  Hop hop = Hop::closing;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const uint32_t count = sim.active();
@@ -153,9 +172,8 @@ struct Advance {
     if (index >= count) {
       return;
     }
-    const ParticleView<Set> self(sim, index);
-    // A scene in which nobody walks may take this pass too, and has no flags.
-    const uint32_t flag = kHasLead && sim.near_exit.flags != nullptr ? sim.near_exit.flags[index] : 0;
+    const ParticleView<Set> self(sim, index, hop);
+    const uint32_t flag = kHasLead ? sim.near_exit.flags[index] : 0;
     // One test of both, so that the two loads overlap. The flag alone would say the same.
     if (!kHasLead || (flag | (self.tag.bits & Tag::kAtExit)) == 0) {
       advance_particle(self);
@@ -163,18 +181,20 @@ struct Advance {
   }
 
   [[nodiscard]] THRONG_HD static uint32_t lead_jobs(const SimParams& sim) {
-    return sim.active() > 0 && sim.near_exit.count != nullptr ? *sim.near_exit.count : 0;
+    return sim.active() > 0 ? *sim.near_exit.count : 0;
   }
 
   THRONG_HD void lead(const SimParams& sim, uint32_t job) const {
     constexpr Features kAtExit = Set | feature::kExits | feature::kPlaces | feature::kLines;
-    advance_particle(ParticleView<kAtExit>(sim, sim.near_exit.indices[job]));
+    advance_particle(ParticleView<kAtExit>(sim, sim.near_exit.indices[job], hop));
   }
 };
 
-using AdvancePasses =
-    PassList<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kPeopleInTheOpen>,
-             Advance<feature::kPeople>, Advance<feature::kArmies>, Advance<feature::kIons>,
-             Advance<feature::kAll2D>, Advance<feature::kAll3D>>;
+using AdvancePasses = PassList<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kDiscs>,
+                               Advance<feature::kPeopleInTheOpen | feature::kListing>,
+                               Advance<feature::kPeople | feature::kListing>, Advance<feature::kArmies>,
+                               Advance<feature::kIons>, Advance<feature::kAll2D>, Advance<feature::kAll3D>>;
+using ListedPasses = PassList<Advance<feature::kPeopleInTheOpen | feature::kListed>,
+                              Advance<feature::kPeople | feature::kListed>>;
 
 }  // namespace throng

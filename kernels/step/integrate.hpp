@@ -55,7 +55,8 @@ class Integrator {
       position_.x = from.x;
       position_.y = from.y;
     }
-    if (self_.has_left() && !sim_.marks.apply_to_leavers(from)) {
+    if ((self_.is_on_open_floor() && !self_.is_at_exit()) ||
+        (self_.has_left() && !sim_.marks.apply_to_leavers(from))) {
       return;
     }
     if (passes_opening_unbidden() || (self_.uses(feature::kPlaces) && !sim_.marks.turnstiles.empty() &&
@@ -88,10 +89,10 @@ class Integrator {
   THRONG_HD void store(Tag tag, Vec2 heading) const {
     const Vec3 position = widen(position_);
     const Vec3 velocity = widen(velocity_);
-    sim_.next.position[self_.index] = {position.x, position.y,
-                                       kDims == 2 ? pack_pair(Vec2(remainder_)) : position.z, tag};
-    sim_.next.velocity[self_.index] = {velocity.x, velocity.y, kDims == 2 ? pack_pair(heading) : velocity.z,
-                                       self_.id};
+    self_.target().position[self_.index] = {position.x, position.y,
+                                            kDims == 2 ? pack_pair(Vec2(remainder_)) : position.z, tag};
+    self_.target().velocity[self_.index] = {velocity.x, velocity.y,
+                                            kDims == 2 ? pack_pair(heading) : velocity.z, self_.id};
     if (self_.uses(feature::kFields)) {
       sim_.next.residue[self_.index] = {widen(remainder_), widen(lost_speed_), glm::uvec2(0)};
     }

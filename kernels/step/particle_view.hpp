@@ -5,15 +5,30 @@
 
 namespace throng {
 
+/// Where a substep reads and writes. In a scene without contact lists, each is `closing`.
+enum class Hop : uint8_t {
+  closing,  ///< from `now` to `next`, for the sort
+  plain,    ///< from `now` to `next`, for CopyBack
+  // The quick ones come in pairs. They move only positions and velocities, and change other columns in `now`.
+  outward,  ///< from `now` to `next`
+  back,     ///< from `next` to `now`
+};
+
 /// `Set` holds the features that the pass is compiled for.
 template <Features Set>
 struct ParticleView {
+  static constexpr Features kSet = Set;
   static constexpr int kDims = kDimsOf<Set>;
+  static constexpr bool kHasList = (Set & (feature::kListing | feature::kListed)) != 0;
+  /// Whether `sees` can be false.
+  static constexpr bool kMayOverlook = (Set & (feature::kCombat | feature::kExits | feature::kPlaces)) != 0;
   using Vector = Vec<kDims>;
   using Pair = PairRow;
 
   const SimParams& sim;
   uint32_t index;
+  Hop hop;
+  mutable ListHead list;  ///< `survey` makes it, in a pass that makes lists
   Position stored_position;
   Velocity stored_velocity;
   Tag tag = stored_position.tag;
@@ -26,11 +41,32 @@ struct ParticleView {
   NearWalls walls =
       sees_walls() ? NearWalls(is_at_exit() ? sim.exit_walls : sim.walls, Vec2(position)) : NearWalls();
 
-  THRONG_HD ParticleView(const SimParams& params, uint32_t at)
+  THRONG_HD ParticleView(const SimParams& params, uint32_t at, Hop way = Hop::closing)
       : sim(params),
         index(at),
-        stored_position(params.now.position[at]),
-        stored_velocity(params.now.velocity[at]) {}
+        hop(way),
+        list(may(feature::kListed) ? read_head(params.lists.heads[at]) : ListHead{}),
+        stored_position(source().position[at]),
+        stored_velocity(source().velocity[at]) {}
+
+  /// The positions and velocities before the substep.
+  [[nodiscard]] THRONG_HD const State& source() const {
+    return may(feature::kListed) && hop == Hop::back ? sim.next : sim.now;
+  }
+  /// The positions and velocities after it.
+  [[nodiscard]] THRONG_HD const State& target() const {
+    return may(feature::kListed) && hop == Hop::back ? sim.now : sim.next;
+  }
+  /// The other columns after it. Before it, they are always in `now`.
+  [[nodiscard]] THRONG_HD const State& written() const { return is_quick() ? sim.now : sim.next; }
+  [[nodiscard]] THRONG_HD bool is_quick() const { return kHasList && hop >= Hop::outward; }
+  [[nodiscard]] THRONG_HD bool is_closing() const {
+    return !kHasList || (may(feature::kListed) && hop == Hop::closing);
+  }
+  /// Whether walkers decide in this substep.
+  [[nodiscard]] THRONG_HD bool decides() const {
+    return kHasList ? may(feature::kListing) : sim.clock->decides;
+  }
 
   [[nodiscard]] THRONG_HD float draw(const Distribution& trait, Purpose purpose, uint64_t counter = 0) const {
     return crowd.draw(trait, sim.seed, id, purpose, counter);
@@ -47,7 +83,12 @@ struct ParticleView {
   /// Then the world's edges are among its walls, or nothing to it.
   [[nodiscard]] THRONG_HD bool is_at_exit_or_beyond() const { return is_at_exit() || has_left(); }
   [[nodiscard]] THRONG_HD bool sees_walls() const {
-    return is_at_exit() || (uses(feature::kPlaces) && !has_left());
+    return is_at_exit() || (uses(feature::kPlaces) && !has_left() && !is_on_open_floor());
+  }
+  /// Whether its list says that no wall, line or door is near.
+  [[nodiscard]] THRONG_HD bool is_on_open_floor() const {
+    return may(feature::kListed) &&
+           (list.bits & (ListHead::kOpenFloor | ListHead::kStrayed)) == ListHead::kOpenFloor;
   }
 
   /// Calls `visit(index, tag, offset, distance²)`.
@@ -59,17 +100,26 @@ struct ParticleView {
   /// Calls `visit(Neighbour)`. Each law must pass over those beyond its own range.
   template <class Visit>
   THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit) const {
-    for_each_listed<Set>(
-        sim, position, ranges, index,
-        [&](uint32_t other, Tag other_tag, Vector offset, float) { meet(other, other_tag, offset, visit); });
+    if constexpr (kHasList) {
+      for_each_contact(ranges.x, visit);
+    } else {
+      for_each_listed<Set>(
+          sim, position, ranges, index,
+          [&](uint32_t other, Tag other_tag, Vector offset, float) { meet(other, other_tag, offset, visit); });
+    }
+  }
+
+  /// Whether another particle counts: it lives, has not gone another way, and is not behind a wall.
+  [[nodiscard]] THRONG_HD bool sees(Tag other_tag, const Velocity& theirs, Vector offset) const {
+    const bool is_absent = may(feature::kCombat | feature::kExits) && other_tag.has(Tag::kDead);
+    return !(((is_absent || has_left()) && !goes_along_with(other_tag, theirs)) ||
+             (may(feature::kPlaces) && walls.hide(Vec2(offset))));
   }
 
   template <class Visit>
   THRONG_HD void meet(uint32_t other, Tag other_tag, Vector offset, Visit&& visit) const {
-    const Velocity theirs = sim.now.velocity[other];  // before any branch, so that the loads overlap
-    const bool is_absent = may(feature::kCombat | feature::kExits) && other_tag.has(Tag::kDead);
-    if (((is_absent || has_left()) && !goes_along_with(other_tag, theirs)) ||
-        (may(feature::kPlaces) && walls.hide(Vec2(offset)))) {
+    const Velocity theirs = source().velocity[other];  // before any branch, so that the loads overlap
+    if (!sees(other_tag, theirs, offset)) {
       return;
     }
     const float squared = length_squared(offset);
@@ -108,10 +158,39 @@ struct ParticleView {
   }
 
  private:
+  /// Byte by byte, since a stray may be writing the last.
+  THRONG_HD static ListHead read_head(ListHead& head) {
+    return {head.x, head.y, head.bits, shared_load(head.is_void)};
+  }
+
+  template <class Visit>
+  THRONG_HD void for_each_contact(float range, Visit&& visit) const {
+    const Position* const positions = source().position;
+    const auto touch = [&](uint32_t other, Position at) {
+      meet(other, at.tag, vector_of<2>(at) - position, visit);
+    };
+    if (range <= 0) {
+      return;
+    }
+    if (list.is_void != 0 || list.has(ListHead::kOverflowed | ListHead::kStrayed)) {
+      for_each_in_stale_grid(sim, positions, position, range, [&](uint32_t other, Position at) {
+        if (other != index) {
+          touch(other, at);
+        }
+      });
+      return;
+    }
+    THRONG_NO_UNROLL
+    for (uint32_t member = 0; member < (list.bits & ListHead::kSize); ++member) {
+      const uint32_t other = index + sim.lists.members[index].offsets[member];
+      touch(other, positions[other]);
+    }
+  }
+
   /// Someone who has left meets only those who walk the same way.
   [[nodiscard]] THRONG_HD bool goes_along_with(Tag other_tag, const Velocity& theirs) const {
     return may(feature::kExits) && (other_tag.has_left() || !other_tag.has(Tag::kDead)) &&
-           glm::dot(unpack_pair(sim.now.velocity[index].z), unpack_pair(theirs.z)) > 0;
+           glm::dot(unpack_pair(source().velocity[index].z), unpack_pair(theirs.z)) > 0;
   }
 };
 

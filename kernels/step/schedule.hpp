@@ -1,6 +1,7 @@
 // What the systems want done in each stage of a step, and how often.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -35,6 +36,8 @@ class Schedule {
       }
     }
   }
+
+  [[nodiscard]] bool has(Stage stage) const { return std::ranges::count(entries_, stage, &Entry::stage) > 0; }
 
   /// The first step after `step` at which a task between steps is due.
   [[nodiscard]] uint64_t next_due(uint64_t step) const {

@@ -6,6 +6,7 @@
 #include "kernels/ground/edges.hpp"
 #include "kernels/ground/marks.hpp"
 #include "kernels/ground/walls.hpp"
+#include "kernels/neighbours/contact_list.hpp"
 #include "kernels/neighbours/grid.hpp"
 #include "kernels/step/crowd_row.hpp"
 
@@ -44,6 +45,19 @@ struct Census {
   Centroid of_unbroken;
 };
 
+/// When walkers decide: in every so many steps, and within those in every so many substeps.
+struct Cadence {
+  uint32_t steps = 1;
+  uint32_t substeps = 1;
+  float seconds = 0;  ///< from one decision to the next
+
+  bool operator==(const Cadence&) const = default;
+
+  [[nodiscard]] THRONG_HD bool is_due(uint64_t step, uint32_t substep) const {
+    return step % steps == 0 && substep % substeps == 0;
+  }
+};
+
 /// What stays the same from one edit to the next: the constants of the step, and the engine's own tables.
 struct Model {
   Features features = 0;
@@ -66,12 +80,20 @@ struct Model {
   bool may_stall = true;    ///< false while any event is to come
   bool edges_repel = true;  ///< false where a plan's outline takes the edges' place
 
+  Cadence decisions;
+
   Edges edges;
   Grid grid;
+  ContactLists lists;
   Walls walls;
   Marks marks;
   Span<const CrowdRow> crowds;
   Pitched<PairRow> pairs;  ///< by CrowdRow::pair_row, and then by the crowd that is met
+
+  /// m; in a substep, only the push of a wall moves a particle farther.
+  [[nodiscard]] THRONG_HD float usual_move() const { return (speed_cap + kLeeway) * substep; }
+  /// From one sort to the next.
+  [[nodiscard]] THRONG_HD uint32_t cycle_substeps() const { return lists.are_used() ? lists.substeps : 1; }
 };
 
 /// The model, each system's arrays, and the state that the passes change.

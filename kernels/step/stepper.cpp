@@ -1,18 +1,58 @@
 #include "kernels/step/stepper.hpp"
 
-#include "kernels/step/sim_params.hpp"
+#include "kernels/step/particle_view.hpp"
 
 namespace throng {
 
 namespace {
 
-void take_substep(const Schedule& schedule, const StepContext& context) {
+template <class Move>
+void take_substep(const Schedule& schedule, const StepContext& context, Hop hop, Move&& move) {
   schedule.run(Stage::constrain, context);
   schedule.run(Stage::sense, context);
-  move_particles(context);
+  move();
   schedule.run(Stage::follow, context);
-  schedule.run(Stage::release, context);
-  end_substep(context);
+  if (hop == Hop::closing) {
+    schedule.run(Stage::release, context);
+  }
+  end_substep(context, hop);
+}
+
+/// Takes the substeps of a cycle from `first` up to `end`.
+void take_part_of_cycle(const Schedule& schedule, const StepContext& context, uint32_t first, uint32_t end) {
+  const uint32_t closing = context.params.lists.substeps - 1;
+  // A task of another system would not know where a quick substep has left the particles.
+  const bool may_be_quick = !schedule.has(Stage::sense) && !schedule.has(Stage::follow);
+  Hop hop = Hop::plain;
+  for (uint32_t substep = first; substep < end; ++substep) {
+    if (hop == Hop::outward) {
+      hop = Hop::back;
+    } else if (substep == closing) {
+      hop = Hop::closing;
+    } else {
+      hop = may_be_quick && substep + 1 < std::min(end, closing) ? Hop::outward : Hop::plain;
+    }
+    take_substep(schedule, context, hop, [&] { (substep == 0 ? move_and_list : move_by_lists)(context, hop); });
+  }
+}
+
+void take_steps(const Schedule& schedule, const StepContext& context, uint64_t steps) {
+  const SimParams& params = context.params;
+  uint64_t left = steps * params.substeps;
+  if (!params.lists.are_used()) {
+    context.backend.repeat(
+        0, left, [&] { take_substep(schedule, context, Hop::closing, [&] { move_particles(context); }); });
+    return;
+  }
+  const uint32_t cycle = params.lists.substeps;
+  for (auto first = static_cast<uint32_t>(context.step % params.decisions.steps * params.substeps); left > 0;
+       first = 0) {
+    const auto end = static_cast<uint32_t>(std::min<uint64_t>(cycle, first + left));
+    const uint64_t times = end - first == cycle ? left / cycle : 1;
+    context.backend.repeat(first * cycle + end, times,
+                           [&] { take_part_of_cycle(schedule, context, first, end); });
+    left -= times * (end - first);
+  }
 }
 
 }  // namespace
@@ -21,8 +61,7 @@ void advance_steps(const Schedule& schedule, StepContext context, uint64_t to) {
   while (context.step < to) {
     schedule.run(Stage::decide, context);
     const uint64_t until = std::min(to, schedule.next_due(context.step));
-    context.backend.repeat((until - context.step) * context.params.substeps,
-                           [&] { take_substep(schedule, context); });
+    take_steps(schedule, context, until - context.step);
     context.step = until;
     schedule.run(Stage::measure, context);
     schedule.run(Stage::replan, context);

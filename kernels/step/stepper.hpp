@@ -9,14 +9,20 @@ namespace throng {
 
 struct PairOverride;
 struct ParticleReadout;
+enum class Hop : uint8_t;
 
 /// Takes the run from `context.step` to the step `to`.
 void advance_steps(const Schedule& schedule, StepContext context, uint64_t to);
 
 /// Applies the laws to each particle, and moves it.
 void move_particles(const StepContext& context);
-/// Brings `next` back to `now` in cell order, and ticks the clock.
-void end_substep(const StepContext& context);
+/// The same in a scene with contact lists: in the first substep of a cycle, and in the others.
+void move_and_list(const StepContext& context, Hop hop);
+void move_by_lists(const StepContext& context, Hop hop);
+/// Ticks the clock, and brings `next` back to `now` as the hop requires.
+void end_substep(const StepContext& context, Hop hop);
+/// Lets everyone search the grid until the next cycle, after the host has changed what the lists rest on.
+void forget_lists(const StepContext& context);
 /// Restores cell order after the host has changed the particles or the grid.
 void sort_again(const StepContext& context);
 /// Fills SimParams::census.

@@ -1,6 +1,7 @@
 #include "kernels/step/upkeep.hpp"
 
 #include "kernels/backend/launcher.hpp"
+#include "kernels/step/particle_view.hpp"
 #include "kernels/step/stepper.hpp"
 
 namespace throng {
@@ -18,11 +19,27 @@ void sort(const StepContext& context, bool ends_substep) {
 
 }  // namespace
 
-void end_substep(const StepContext& context) { sort(context, true); }
+void end_substep(const StepContext& context, Hop hop) {
+  if (hop == Hop::closing) {
+    sort(context, true);
+  } else if (hop == Hop::plain) {
+    Upkeep(context.backend).run(CopyBack{}, context.capacity);
+  } else {
+    Upkeep(context.backend).run(Tick{hop == Hop::outward}, 1);
+  }
+}
+
+void forget_lists(const StepContext& context) {
+  if (context.params.lists.are_used()) {
+    context.backend.clear(context.params.near_exit.count, sizeof(uint32_t));
+    Upkeep(context.backend).run(ForgetLists{}, context.capacity);
+  }
+}
 
 void sort_again(const StepContext& context) {
   Upkeep(context.backend).run(Rebin{}, context.capacity);
   sort(context, false);
+  forget_lists(context);
 }
 
 void take_census(const StepContext& context) {

@@ -66,6 +66,7 @@ CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const Compi
   compile_bodies(earlier);
   compile_sources(earlier);
   compile_others();
+  compile_cycle();
 }
 
 uint64_t CompiledScene::sample_steps() const {
@@ -95,6 +96,32 @@ void CompiledScene::compile_others() {
   patterns = PatternTables(scenario, *places, invariants.pattern_slots);
   params.patterns.slots = static_cast<uint32_t>(invariants.pattern_slots.size());
   params.features |= patterns.rows.empty() ? 0 : feature::kPatterns;
+}
+
+void CompiledScene::compile_cycle() {
+  if (!uses(feature::kWalk)) {
+    return;
+  }
+  const double interval = scenario.settings().world.decision_interval;
+  const auto rounded = [](double ratio, double most) {
+    return static_cast<uint32_t>(std::clamp(std::round(ratio), 1.0, most));
+  };
+  Cadence& decisions = params.decisions;
+  decisions.steps = rounded(interval / params.time_step, 1e6);
+  decisions.substeps =
+      decisions.steps > 1 ? params.substeps : rounded(interval / params.substep, params.substeps);
+  const uint32_t cycle = decisions.steps * decisions.substeps;
+  decisions.seconds = static_cast<float>(cycle) * params.substep;
+
+  // Anything but people would need the grid in each substep, or would keep straying.
+  constexpr uint32_t kLongestCycle = 200;
+  const bool only_people =
+      (params.features & ~(feature::kPeople | feature::kApart)) == 0 && params.grid.level_count == 1 &&
+      topology->pieces.empty() &&
+      std::ranges::all_of(rows, [](const CrowdRow& row) { return row.walk.enabled || row.fixed; });
+  if (only_people && decisions.steps > 1 && cycle <= kLongestCycle) {
+    params.lists = {.substeps = cycle, .horizon = decisions.seconds - params.substep};
+  }
 }
 
 void CompiledScene::compile_bodies(const CompiledScene* earlier) {

@@ -83,6 +83,7 @@ struct CompiledScene : SceneView {
   void compile_bodies(const CompiledScene* earlier);
   void compile_sources(const CompiledScene* earlier);
   void compile_others();
+  void compile_cycle();
 };
 
 }  // namespace throng

@@ -37,6 +37,13 @@ uint64_t HostParticles::hash() const {
     uint64_t own = 0;
     for (const auto& [name, bytes] : columns) {
       const size_t record = bytes.size() / count;
+      // Columns that the first release lacked count only once they are set, so that its snapshots keep their
+      // hash.
+      if ((name == "drive" || name == "convergence") &&
+          std::ranges::count(std::span(bytes).subspan(index * record, record), std::byte{0}) ==
+              static_cast<std::ptrdiff_t>(record)) {
+        continue;
+      }
       for (size_t at = 0; at < record; at += sizeof(uint64_t)) {
         uint64_t word = 0;
         std::memcpy(&word, &bytes[index * record + at], std::min(sizeof word, record - at));
@@ -52,7 +59,7 @@ bool HostParticles::are_valid() const {
   bool valid = true;
   for_each_column([&]<class Record, class Owner>(const char* name, Features, Record* Owner::*) {
     if constexpr (requires(const Record& record) { record.is_valid(); }) {
-      valid = valid && std::ranges::all_of(column<Record>(name), &Record::is_valid);
+      valid = valid && std::ranges::all_of(this->column<Record>(name), &Record::is_valid);
     }
   });
   return valid;
@@ -61,7 +68,7 @@ bool HostParticles::are_valid() const {
 void HostParticles::clear_unused() {
   for_each_column([&]<class Record, class Owner>(const char* name, Features, Record* Owner::*) {
     if constexpr (requires(Record& record) { record.clear_unused(); }) {
-      std::ranges::for_each(column<Record>(name), &Record::clear_unused);
+      std::ranges::for_each(this->column<Record>(name), &Record::clear_unused);
     }
   });
 }

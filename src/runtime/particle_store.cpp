@@ -26,6 +26,8 @@ void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
   grid.keys = keys_.fit(size_t{capacity_} + kGroup);
   grid.counts = counts_.fit(grid.cell_count + size_t{1});
   grid.starts = starts_.fit(grid.cell_count + size_t{1});
+  params.lists.heads = list_heads_.fit(params.lists.are_used() ? capacity_ : 0);
+  params.lists.members = list_members_.fit(params.lists.are_used() ? capacity_ : 0);
 }
 
 void ParticleStore::write(const HostParticles& particles) {
@@ -33,6 +35,8 @@ void ParticleStore::write(const HostParticles& particles) {
     if (const auto found = particles.columns.find(name);
         found != particles.columns.end() && column.now.size() > 0) {
       column.now.write(found->second);
+    } else {
+      column.now.clear();
     }
   }
 }
@@ -60,7 +64,8 @@ HostParticles ParticleStore::read(uint32_t count) const {
 }
 
 size_t ParticleStore::bytes_per_particle(Features features) {
-  size_t bytes = sizeof(CellSlot) + 2 * sizeof(uint32_t);
+  size_t bytes = sizeof(CellSlot) + 2 * sizeof(uint32_t) +
+                 ((features & feature::kWalk) != 0 ? sizeof(ListHead) + sizeof(ListMembers) : 0);
   for_each_column([&]<class Record, class Owner>(const char*, Features feature, Record* Owner::*) {
     bytes += feature == 0 || (features & feature) != 0 ? 2 * sizeof(Record) : 0;
   });

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/backend/memory.hpp"
+#include "kernels/neighbours/contact_list.hpp"
 #include "kernels/neighbours/grid.hpp"
 #include "runtime/host_particles.hpp"
 
@@ -24,6 +25,10 @@ class ParticleStore {
   void write(const HostParticles& particles);
   void append(uint32_t first, std::span<const Position> positions, std::span<const Velocity> velocities);
   [[nodiscard]] HostParticles read(uint32_t count) const;
+
+  /// Where each cell's particles start, as of the last sort.
+  [[nodiscard]] std::vector<uint32_t> read_cells() const { return starts_.read(); }
+  void write_cells(const std::vector<uint32_t>& starts) { starts_.write(starts); }
 
   [[nodiscard]] uint32_t capacity() const { return capacity_; }
   [[nodiscard]] static size_t bytes_per_particle(Features features);
@@ -44,6 +49,8 @@ class ParticleStore {
   Array<uint32_t> keys_{memory_};
   Array<uint32_t> counts_{memory_};
   Array<uint32_t> starts_{memory_};
+  Array<ListHead> list_heads_{memory_};
+  Array<ListMembers> list_members_{memory_};
 };
 
 }  // namespace throng

@@ -49,6 +49,7 @@ struct World {
   std::optional<float> max_speed;
   std::optional<float> cell_size;
   double stall_time = 60;
+  double decision_interval = 0.1;
   double coulomb_constant = 8.9875517862e9;
   double gravitational_constant = 0;
   std::optional<double> softening;
@@ -86,6 +87,12 @@ struct World {
                   "m",
                   {0, 1e18, 0.1, 10},
                   "A larger cell for the neighbour grid than the longest range."});
+    v(decision_interval, {"decision_interval",
+                          "Decision interval",
+                          "s",
+                          {0, 0.2, 0.02, 0.2},
+                          "How long a walker keeps to what it has decided. It is rounded to whole steps, or to "
+                          "substeps if a step is longer."});
     v(stall_time, {"stall_time",
                    "Stall time",
                    "s",

@@ -165,6 +165,9 @@ Snapshot Simulation::snapshot() const {
                     .particles = store_->read(clock_.count),
                     .warnings = warnings_};
   snapshot.parts.put("ledgers", ledgers_.read());
+  if (clock_.drift > 0) {
+    snapshot.parts.put("cells", store_->read_cells());
+  }
   for (const auto& runtime : *runtimes_) {
     runtime->save(snapshot.parts);
   }

@@ -23,15 +23,32 @@ double gibibytes(size_t bytes) { return static_cast<double>(bytes) / (1U << 30U)
 /// Whether particles that were sorted for one scene are sorted for the other too.
 bool has_same_order(const CompiledScene& a, const CompiledScene& b) {
   const Grid& grid = a.params.grid;
-  return a.params.features == b.params.features && a.places.value == b.places.value &&
-         grid.level_count == b.params.grid.level_count &&
+  return a.params.features == b.params.features && a.params.lists.substeps == b.params.lists.substeps &&
+         a.places.value == b.places.value && grid.level_count == b.params.grid.level_count &&
          std::ranges::equal(grid.levels, b.params.grid.levels) &&
          std::ranges::equal(a.rows, b.rows, {}, &CrowdRow::level, &CrowdRow::level);
+}
+
+/// Whether contact lists that were made for one scene hold for the other too, given the same order.
+bool has_same_lists(const CompiledScene& a, const CompiledScene& b) {
+  return a.params.decisions == b.params.decisions && a.params.speed_cap == b.params.speed_cap &&
+         a.params.largest_radius == b.params.largest_radius &&
+         std::ranges::equal(a.rows, b.rows, {}, &CrowdRow::radius, &CrowdRow::radius);
+}
+
+/// The cells of a snapshot that was taken between two sorts. It is empty if there are none that fit the scene.
+std::vector<uint32_t> saved_cells(const Snapshot& snapshot, const CompiledScene& scene) {
+  std::vector<uint32_t> starts = snapshot.parts.get<uint32_t>("cells");
+  const bool fit = scene.params.lists.are_used() && snapshot.clock.drift > 0 &&
+                   starts.size() == scene.params.grid.cell_count + size_t{1} && starts.front() == 0 &&
+                   starts.back() == snapshot.clock.count && std::ranges::is_sorted(starts);
+  return fit ? starts : std::vector<uint32_t>();
 }
 
 void check_that_it_fits(const Snapshot& snapshot, const CompiledScene& scene) {
   std::string cause = "its state does not fit its scenario";
   try {
+    static_cast<void>(saved_cells(snapshot, scene));  // it throws if the records are of another size
     if (snapshot.parts.get<Ledger>("ledgers").size() == scene.rows.size() &&
         Runtimes::fit(scene, snapshot.particles, snapshot.parts)) {
       return;
@@ -94,7 +111,13 @@ void Simulation::restore(const Snapshot& snapshot) {
   for (const auto& runtime : *runtimes_) {
     runtime->derive(*scene, context());
   }
-  sort_again(context());
+  // A sort would change the order, and with it the rounding of sums.
+  if (const std::vector<uint32_t> cells = saved_cells(snapshot, *scene); !cells.empty()) {
+    store_->write_cells(cells);
+    forget_lists(context());
+  } else {
+    sort_cells();
+  }
 }
 
 void Simulation::apply(const std::vector<Edit>& edits) {
@@ -137,8 +160,11 @@ void Simulation::change_to(std::shared_ptr<const CompiledScene> scene, bool afre
   const SceneChange change{earlier.get(), compiled(), population.matches, added > 0,
                            [this](const std::string& warning) { warn(warning); }};
   std::ranges::for_each(population.added.warnings, change.warn);
-  clock_ = {
-      .step = clock_.step, .count = kept + added, .next_id = population.next_id, .any_left = clock_.any_left};
+  clock_ = {.step = clock_.step,
+            .count = kept + added,
+            .next_id = population.next_id,
+            .drift = clock_.drift,
+            .any_left = clock_.any_left};
   ledgers_.assign(population.ledgers);
   for (const auto& runtime : *runtimes_) {
     runtime->carry_over(change, clock_.next_id);
@@ -154,7 +180,9 @@ void Simulation::change_to(std::shared_ptr<const CompiledScene> scene, bool afre
   }
   redraw_traits(context());
   if (!stays_sorted) {
-    sort_again(context());
+    sort_cells();
+  } else if (!has_same_lists(*earlier, compiled())) {
+    forget_lists(context());
   }
   for (const auto& runtime : *runtimes_) {
     runtime->settle(change, context());
@@ -200,6 +228,7 @@ void Simulation::check_memory(const CompiledScene& scene) const {
 
 /// Brings the back end in line with `scene_` and `clock_`.
 void Simulation::install(uint32_t capacity) {
+  clock_.decides = compiled().params.decisions.is_due(clock_.step, 0);
   device_clock_.write({&clock_, 1});
   *params_ = compiled().params;
   params_->clock = device_clock_.data();
@@ -299,8 +328,14 @@ void Simulation::take_steps(uint64_t steps) {
   if (halted()) {
     // The rest of the batch has sorted nothing, and so emptied the grid.
     bind(store_->capacity());
-    sort_again(context());
+    sort_cells();
   }
+}
+
+void Simulation::sort_cells() {
+  sort_again(context());
+  clock_.drift = 0;
+  clock_.is_in_next = false;
 }
 
 void Simulation::warn(const std::string& warning) {

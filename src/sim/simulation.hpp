@@ -111,6 +111,7 @@ class Simulation {
   void apply_due_events();
   size_t apply_together(std::span<const Event> events);
   void take_steps(uint64_t steps);
+  void sort_cells();
   void warn(const std::string& warning);
   void describe_crowds(Summary& summary) const;
   [[nodiscard]] std::string describe_fault(const Summary& summary) const;

@@ -29,7 +29,8 @@ bool is_plausible(const Snapshot& snapshot) {
   const RunInvariants& invariants = snapshot.invariants;
   const Vec3 origin(invariants.origin);
   return !glm::any(glm::isnan(origin)) && !glm::any(glm::isinf(origin)) &&
-         std::isfinite(invariants.top_speed) && invariants.line_bits.size() <= Crossings::kMostLines &&
+         std::isfinite(invariants.top_speed) && std::isfinite(snapshot.clock.drift) &&
+         invariants.line_bits.size() <= Crossings::kMostLines &&
          invariants.pattern_slots.size() <= PatternProgress::kMostPatterns &&
          snapshot.clock.halt <= Halt::failed && snapshot.clock.step < uint64_t{1} << 56U;
 }
@@ -48,6 +49,7 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("key_shifts", snapshot.invariants.key_shifts);
   visit("step", snapshot.clock.step);
   visit("next_id", snapshot.clock.next_id);
+  visit("drift", snapshot.clock.drift);
   visit("any_left", snapshot.clock.any_left);
   visit("halt", snapshot.clock.halt);
   visit("fault", snapshot.clock.fault);

@@ -39,8 +39,11 @@ void gather_parts(Json& snapshot) {
   snapshot["parts"] = std::move(parts);
 }
 
+/// Version 4 can be taken between two sorts. Its walkers hold a drive, which is zero until they next decide.
+void add_drift(Json& snapshot) { snapshot["drift"] = 0.0; }
+
 /// The first leads from version 1 to version 2, and so on.
-constexpr std::array kMigrations = {add_key_shifts, gather_parts};
+constexpr std::array kMigrations = {add_key_shifts, gather_parts, add_drift};
 static_assert(kMigrations.size() + 1 == kSnapshotVersion);
 
 }  // namespace

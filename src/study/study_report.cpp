@@ -75,12 +75,10 @@ std::vector<std::string> model_limits(bool any_walk) {
     limits.insert(
         limits.end(),
         // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long sentences
-        {"Calm queues before a bottleneck are looser than in the laboratory: 2.5 to 3 per m², where 4 to "
-         "7.5 were measured. Low densities in these maps do not rule out a crush.",
-         "A dense crowd is too slow round a tight corner, and two-way flow at 2 per m² is a little too fast.",
+        {"Calm queues reach 4 to 5 people per m², and laboratories have found 7.5 at a narrow gate. Moderate "
+         "densities in these maps do not rule out a crush.",
          "Body force follows an assumed yield force. It compares layouts, and predicts no injury.",
-         "Urgency raises the flow through a door. There is no faster-is-slower effect, which is "
-         "optimistic for a panic.",
+         "Urgency packs a queue and clogs a narrow gate, as experiments show. Its size is not fitted to any.",
          "People who choose the quickest exit know all exits and all queues.",
          "People are discs on one floor: no falls, groups or wheelchairs.",
          "Throng passes restated RiMEA and IMO tests. That is no certification."});

@@ -1,9 +1,12 @@
 // The `measured` preset against laboratory runs. docs/verification.md describes the data folder.
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "base/problems.hpp"
 #include "import/table_file.hpp"
 #include "verify/cases.hpp"
+#include "verify/layouts.hpp"
 
 namespace throng::verify {
 namespace {
@@ -17,6 +20,10 @@ class Experiment {
     const fs::path table = folder / (name + ".csv");
     people_ = read_table(read_file(table), table.string(), {{{"time"}, "s"}, {{"x"}}, {{"y"}}, {{"last_y"}}});
     files["plan.wkt"] = read_file(folder / (name + ".wkt"));
+    if (measured_.contains("like")) {
+      const std::string jamb = fmt::format(" {:g} ", measured_.at("width").get<double>() - 0.6);
+      files["plan.wkt"] = std::regex_replace(files["plan.wkt"], std::regex(R"( 2\.4 )"), jamb);
+    }
     const Scenario bare(Json{{"world", {{"plan", "plan.wkt"}}}}, name, files);
     low_ = glm::dvec2(bare.floor()->low) + 1.0;
     high_ = glm::dvec2(bare.floor()->high) - 1.0;
@@ -81,87 +88,86 @@ constexpr Curve kBottlenecks = {"The measured preset at bottlenecks", "Width, m"
 constexpr Curve kCorridors = {"The measured preset in corridors and corners", "Density, 1/m²", "Speed, m/s",
                               "Measured at Jülich", false};
 
-/// A run that the model is known to miss.
-struct Weakness {
-  const char* reason;
-  double speed_factor;  ///< on the measured speed, as far as the miss may reach; the density goes the other way
-};
-
-std::optional<Weakness> weakness_in(const std::string& run) {
-  if (run == "eo-240-150-240" || run == "eo-240-240-240") {
-    return Weakness{"a dense crowd is too slow round a tight corner", 0.62};
-  }
-  if (run == "bot-360-160-160") {
-    return Weakness{"two-way flow at 2 per m² is too fast", 1.35};
-  }
-  return std::nullopt;
-}
-
 void check_neck(Bench& bench, const std::string& name, const Json& measured, const Bench::Figures& found) {
   const auto [width, flow, density, speed] = std::array<double, 4>{
       measured.at("width"), measured.at("flow"), measured.at("density"), measured.at("speed")};
-  Finding& through =
-      bench.expect_near(name + " flow, 1/s", found[0], flow, 0.12 * flow).on(kBottlenecks, width);
-  if (width > 2.5) {
-    through.known_miss = {"wide bottlenecks pass up to a fifth too few", 0.78 * flow, flow};
+  const bool is_gate = width < 0.6;
+  bench.expect_near(name + " flow, 1/s", found[0], flow, 0.1 * flow).on(kBottlenecks, width);
+  Finding& dense =
+      bench.expect_near(name + " density, 1/m²", found[1], density, (is_gate ? 0.25 : 0.15) * density);
+  if (is_gate) {
+    dense.known_miss = {"people pack no tighter at a narrow gate than at a door", 4.3, density};
   }
-  const char* loose = "queues before a bottleneck are too loose, and so move too fast";
-  bench.expect_near(name + " density, 1/m²", found[1], density, 0.2 * density).known_miss = {loose, 2, density};
-  bench.expect_near(name + " speed, m/s", found[2], speed, 0.15).known_miss = {loose, speed, speed + 0.35};
+  Finding& fast = bench.expect_near(name + " speed, m/s", found[2], speed, 0.15);
+  if (width >= 1.6 && width <= 2) {
+    fast.known_miss = {"too many enter by the jambs, and the middle of the queue is too slow", speed / 2,
+                       speed};
+  }
 }
 
 /// Returns whether both density and speed match.
 bool check_corridor(Bench& bench, const std::string& name, const Json& measured, const Bench::Figures& found) {
   const auto [flow, density, speed] =
       std::array<double, 3>{measured.at("flow"), measured.at("density"), measured.at("speed")};
-  const std::optional<Weakness> weakness = weakness_in(name);
-  const double factor = weakness ? weakness->speed_factor : 1;
-  const auto check = [&](const char* what, double obtained, double expected, double tolerance,
-                         double worst) -> Finding& {
-    Finding& finding = bench.expect_near(name + what, obtained, expected, tolerance);
-    if (weakness) {
-      finding.known_miss = {weakness->reason, std::min(expected, worst), std::max(expected, worst)};
-    }
-    return finding;
-  };
-  bench.expect_near(name + " flow, 1/s", found[0], flow, 0.2 * flow);
-  const bool is_as_dense = check(" density, 1/m²", found[1], density, 0.2 * density, density / factor).holds();
-  return check(" speed, m/s", found[2], speed, 0.15, factor * speed)
+  Finding& through = bench.expect_near(name + " flow, 1/s", found[0], flow, 0.2 * flow);
+  if (name == "bot-360-160-160") {
+    through.known_miss = {"two streams at 2 per m² get through each other too readily", flow, 1.3 * flow};
+  }
+  const bool is_as_dense = bench.expect_near(name + " density, 1/m²", found[1], density, 0.2 * density).holds();
+  return bench.expect_near(name + " speed, m/s", found[2], speed, 0.15)
              .on(kCorridors, density, found[1])
              .holds() &&
          is_as_dense;
 }
 
+/// The data hold one width of the `ao` bottleneck. The figures for two more are published, and their runs take
+/// its people and its plan, with the right jamb moved.
+Json with_other_widths(Json all) {
+  const auto add = [&](const char* name, double width, double flow, double density, double speed) {
+    Json run = all.at("ao-300");
+    run["area"][1][0] = run["area"][1][0].get<double>() + width - 3;
+    run.update({{"like", "ao-300"}, {"width", width}, {"flow", flow}, {"density", density}, {"speed", speed}});
+    if (!all.contains(name)) {
+      all[name] = run;
+    }
+  };
+  if (all.contains("ao-300")) {
+    add("ao-240", 2.4, 6.07, 5.57, 0.32);
+    add("ao-360", 3.6, 8.96, 4.83, 0.44);
+  }
+  return all;
+}
+
 void experiments(Bench& bench) {
   const fs::path index = bench.data() / "measured.json";
-  const Json all = parse_json(read_file(index), index.string());
+  const Json all = with_other_widths(parse_json(read_file(index), index.string()));
   int corridors = 0;
   int matched = 0;
-  int expected_misses = 0;
   double not_emptied = 0;
+  double acceleration = 0;
   for (const auto& [name, measured] : all.items()) {
-    const Experiment experiment(bench.data(), name, measured);
+    const Experiment experiment(bench.data(), measured.value("like", name), measured);
     const Bench::Figures found = bench.mean_over_seeds(
         10, experiment.document,
         [](Simulation& simulation) -> Bench::Figures {
-          const Summary summary = finish(simulation);
+          const double jolts = finish_for_acceleration(simulation);
+          const Summary summary = simulation.summary();
           return {or_nan(summary.line("line").flow), or_nan(summary.area("area").density),
-                  or_nan(summary.area("area").speed), summary.egress_time ? 0.0 : 1.0};
+                  or_nan(summary.area("area").speed), summary.egress_time ? 0.0 : 1.0, jolts};
         },
         experiment.files);
     not_emptied += found[3] / static_cast<double>(all.size());
+    acceleration += found[4] / static_cast<double>(all.size());
     if (experiment.is_bottleneck()) {
       check_neck(bench, name, measured, found);
     } else {
       ++corridors;
       matched += check_corridor(bench, name, measured, found) ? 1 : 0;
-      expected_misses += weakness_in(name) ? 1 : 0;
     }
   }
   bench.expect_near("share of runs that did not empty", not_emptied, 0, 0);
-  bench.expect_near(fmt::format("corridors and corners that match, of {}", corridors), matched, corridors, 0)
-      .known_miss = {"two runs round a corner are too slow, and one two-way run is too fast",
-                     1.0 * (corridors - expected_misses), 1.0 * corridors};
+  bench.expect_near(fmt::format("corridors and corners that match, of {}", corridors), matched, corridors, 0);
+  bench.expect_between("acceleration, mean of all runs, m/s²", acceleration, 0.01, kSmoothEnough);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ Finding& expect_weidmann(Bench& bench, const std::string& name, double obtained,
   Finding& finding = bench.expect_near(name, obtained, speed * factor, std::min(tolerance, speed / 2) * factor);
   if (density >= 5) {
     finding.known_miss = {
-        "a jammed crowd creeps on at 0.04 m/s or more, where Weidmann's curve falls to nothing", speed * factor,
+        "a jammed crowd creeps on at 0.03 m/s or more, where Weidmann's curve falls to nothing", speed * factor,
         (speed + 0.05) * factor};
   }
   return finding;
@@ -57,6 +57,47 @@ Json room_with_door(const std::vector<Edit>& edits) {
   std::vector<Edit> all = {{"measures.door", line_across(8, 2, 3)}};
   all.insert(all.end(), edits.begin(), edits.end());
   return layout({{0, 0, 8, 5}, {8, 2, 8.2, 3}, {8.2, 0, 12, 5}}, 100, {0, 0, 8, 5}, {10, 0, 12, 5}, all);
+}
+
+Json room_with_neck(double width, const std::vector<Edit>& edits) {
+  return layout({{0, 0, 8, 8}, {8, 4 - width / 2, 8.5, 4 + width / 2}, {8.5, 0, 12, 8}}, 150, {0, 0, 8, 8},
+                {11, 0, 12, 8}, edits);
+}
+
+double speed_in_file(Bench& bench, double per_metre, const std::vector<Edit>& edits) {
+  Json document = endless_corridor(200, 0.5, 2 * per_metre, edits);
+  document["crowds"][0]["spawn"] = {{"box", {{0, 0.25}, {200, 0.25}}}, {"formation", "grid"}};
+  return bench.mean_over_seeds(2, document, [](Simulation& simulation) {
+    const Settings& settings = simulation.scenario().settings();
+    simulation.advance(settings.step_at(240));  // for the quick to catch up with the slow
+    double sum = 0;
+    for (int look = 0; look < 30; ++look) {
+      simulation.advance(settings.step_at(1));
+      std::ranges::for_each(simulation.particles(), [&](const Particle& person) { sum += person.velocity.x; });
+    }
+    return Bench::Figures{sum / 30 / simulation.count()};
+  })[0];
+}
+
+double finish_for_acceleration(Simulation& simulation) {
+  const Settings& settings = simulation.scenario().settings();
+  const uint64_t tenth = settings.step_at(0.1);
+  std::map<uint32_t, int> looks;
+  double sum = 0;
+  double count = 0;
+  while (!simulation.halted() && simulation.time() < settings.duration) {
+    simulation.advance(6 * tenth);  // out of step with all that happens once a second
+    const std::vector<Particle> before = simulation.particles();
+    simulation.advance(tenth);
+    for (const Particle& person : simulation.particles()) {
+      const auto earlier = std::ranges::lower_bound(before, person.id, {}, &Particle::id);
+      if (earlier != before.end() && earlier->id == person.id && ++looks[person.id] > 2) {
+        sum += length_squared(person.velocity - earlier->velocity);
+        ++count;
+      }
+    }
+  }
+  return std::sqrt(sum / count) / (static_cast<double>(tenth) * settings.time_step);
 }
 
 double time_over(Bench& bench, double length, double speed, const Json& stairs) {

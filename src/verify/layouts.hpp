@@ -35,6 +35,19 @@ Json endless_corridor(double length, double width, double density, const std::ve
 /// 100 people leave an 8 × 5 m room by a 1 m door, with the line "door".
 Json room_with_door(const std::vector<Edit>& edits = {});
 
+/// 150 people leave an 8 × 8 m room by a door 0.5 m deep.
+Json room_with_neck(double width, const std::vector<Edit>& edits = {});
+
+/// The mean speed of people who cannot overtake, round a loop of 200 m.
+double speed_in_file(Bench& bench, double per_metre, const std::vector<Edit>& edits = {});
+
+/// m/s²; the most that a root-mean-square acceleration may be.
+inline constexpr double kSmoothEnough = 0.6;
+
+/// Runs to the end, and returns the root-mean-square acceleration over 0.1 s, in m/s². It leaves out each
+/// person's first second or so, since they appear at rest and may appear inside each other.
+double finish_for_acceleration(Simulation& simulation);
+
 /// Seconds that one person takes between lines `length` apart, on the level or on stairs.
 double time_over(Bench& bench, double length, double speed, const Json& stairs = {});
 

@@ -186,6 +186,26 @@ void corner(Bench& bench) {
                        straight(75.4));
 }
 
+/// The band is from the 10th to the 90th percentile of RiMEA's measurements (doi 10.5281/zenodo.8378592).
+void file_against_band(Bench& bench) {
+  struct Band {
+    double per_metre, low, high;
+  };
+  constexpr std::array<Band, 6> kBands = {{{0.3, 0.840, 1.473},
+                                           {0.7, 0.598, 1.305},
+                                           {1.1, 0.316, 0.840},
+                                           {1.5, 0.112, 0.485},
+                                           {1.9, 0.048, 0.314},
+                                           {2.3, 0.027, 0.239}}};
+  for (const auto& [profile, edits] :
+       {std::pair<const char*, std::vector<Edit>>{"default speeds", {}}, {"IMO's speeds", {imo_speeds()}}}) {
+    for (const auto& [per_metre, low, high] : kBands) {
+      bench.expect_between(fmt::format("{}, {} per m: speed, m/s", profile, per_metre),
+                           speed_in_file(bench, per_metre, edits), low, high);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Case> rimea_cases() {
@@ -207,7 +227,8 @@ std::vector<Case> rimea_cases() {
           {"rimea-12c", necks_in_series, false},
           {"rimea-12d", neck_width, false},
           {"rimea-13", stairs, false},
-          {"rimea-15", corner, false}};
+          {"rimea-15", corner, false},
+          {"rimea-16", file_against_band, false}};
 }
 
 }  // namespace throng::verify

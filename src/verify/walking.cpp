@@ -1,4 +1,4 @@
-// What the `design` preset promises beyond the standards' tests.
+// What the walking model promises beyond the standards' tests.
 #include <fmt/format.h>
 
 #include "verify/cases.hpp"
@@ -27,40 +27,114 @@ void weidmann(Bench& bench) {
   }
 }
 
-/// Of 150 people through a door 0.5 m deep.
-double door_flow(Bench& bench, int seeds, double width, std::vector<Edit> edits = {}) {
+/// Measurements at Jülich, of people who walk round an oval one behind the other.
+void single_file(Bench& bench) {
+  for (const auto& [per_metre, measured] :
+       {std::pair{0.29, 1.04}, {0.56, 0.99}, {1.1, 0.65}, {1.35, 0.38}, {1.59, 0.33}}) {
+    bench.expect_near(fmt::format("speed at {} per m, m/s", per_metre), speed_in_file(bench, per_metre),
+                      measured, 0.15);
+  }
+}
+
+/// The flow and the queue's density, of 150 people at a door 0.5 m deep.
+Bench::Figures through_door(Bench& bench, int seeds, double width, std::vector<Edit> edits = {}) {
   edits.push_back({"measures.door", line_across(8, 0, 8)});
-  const Json document = layout({{0, 0, 8, 8}, {8, 4 - width / 2, 8.5, 4 + width / 2}, {8.5, 0, 12, 8}}, 150,
-                               {0, 0, 8, 8}, {11, 0, 12, 8}, edits);
-  return bench.mean_of_summaries(seeds, document, [](const Summary& summary) {
-    return Bench::Figures{summary.egress_time ? or_nan(summary.line("door").flow) : std::nan("")};
-  })[0];
+  edits.push_back({"measures.queue", shape({6, 3, 7.5, 5})});
+  edits.push_back({"measures.queue.during", "door"});
+  return bench.mean_of_summaries(seeds, room_with_neck(width, edits), [](const Summary& summary) {
+    return Bench::Figures{summary.egress_time ? or_nan(summary.line("door").flow) : std::nan(""),
+                          or_nan(summary.area("queue").density)};
+  });
 }
 
 /// IMO's limit holds for each metre of width. The lower limit is Throng's.
 void doors(Bench& bench) {
   for (const double width : {0.8, 1.2, 2.0, 3.0}) {
-    bench.expect_between(fmt::format("flow through {} m, 1/(m s)", width), door_flow(bench, 4, width) / width,
-                         1, 1.33);
+    bench.expect_between(fmt::format("flow through {} m, 1/(m s)", width),
+                         through_door(bench, 4, width)[0] / width, 1, 1.33);
   }
 }
 
 void time_step(Bench& bench) {
   for (const char* preset : {"design", "measured"}) {
     for (const double width : {0.6, 1.0, 2.0}) {
-      const auto flow = [&](double step) {
-        return door_flow(bench, 16, width, {{"time_step", step}, {"crowds.people.walk.preset", preset}});
+      const Edit chosen{"crowds.people.walk.preset", preset};
+      const Bench::Figures usual = through_door(bench, 16, width, {chosen});
+      const auto compare = [&](const char* change, const Edit& edit) {
+        const Bench::Figures found = through_door(bench, 16, width, {chosen, edit});
+        bench.expect_near(fmt::format("{}, {} m door: flow at {}", preset, width, change), found[0] / usual[0],
+                          1, 0.05);
+        bench.expect_near(fmt::format("{}, {} m door: density at {}", preset, width, change),
+                          found[1] / usual[1], 1, 0.05);
       };
-      bench.expect_near(fmt::format("{}, {} m door: flow at 0.01 s over 0.02 s", preset, width),
-                        flow(0.01) / flow(0.02), 1, 0.05);
+      compare("0.01 s over 0.02 s", {"time_step", 0.01});
+      compare("half the decision interval", {"world.decision_interval", 0.05});
     }
+  }
+}
+
+/// Two rooms of 200 people each change places through a passage of 2 × 10 m.
+Json opposing_streams(const char* preset) {
+  Json document =
+      layout({{0, 0, 10, 10}, {10, 4, 20, 6}, {20, 0, 30, 10}}, 200, {0, 0, 10, 10}, {29, 0, 30, 10},
+             {{"zones.back", shape({0, 0, 1, 10})}, {"crowds.people.walk.preset", preset}});
+  document["crowds"].push_back(
+      {{"count", 200}, {"spawn", shape({20, 0, 30, 10})}, {"walk", {{"goal", "back"}, {"preset", preset}}}});
+  return document;
+}
+
+void no_deadlock(Bench& bench) {
+  for (const char* preset : {"design", "measured"}) {
+    const Bench::Figures stuck = bench.mean_of_summaries(
+        20, opposing_streams(preset),
+        [](const Summary& summary) { return Bench::Figures{summary.egress_time ? 0.0 : 1.0}; });
+    bench.expect_near(fmt::format("{}: share of seeds in which some do not get through", preset), stuck[0], 0,
+                      0);
+  }
+}
+
+void smoothness(Bench& bench) {
+  for (const char* preset : {"design", "measured"}) {
+    const Edit chosen{"crowds.people.walk.preset", preset};
+    const auto check = [&](const char* place, const Json& document) -> Finding& {
+      const Bench::Figures found = bench.mean_over_seeds(4, document, [](Simulation& simulation) {
+        return Bench::Figures{finish_for_acceleration(simulation)};
+      });
+      return bench.expect_between(fmt::format("{}, {}: acceleration, m/s²", preset, place), found[0], 0.01,
+                                  kSmoothEnough);
+    };
+    check("at a 1 m door", room_with_neck(1, {chosen}));
+    check("at 2 per m²", endless_corridor(16, 4, 2, {chosen}));
+    check("opposing streams", opposing_streams(preset)).known_miss = {
+        "people dodge sharply where two streams meet", kSmoothEnough, 0.7};
+  }
+}
+
+/// At Jülich, high motivation at a gate of 0.5 m raised the density 2.1 times and the flow 1.26 times. A crowd
+/// that pushed hard reached 10 per m², and passed fewer than a calm one (Sieben and others 2017).
+void urgency(Bench& bench) {
+  for (const char* preset : {"design", "measured"}) {
+    const auto at_gate = [&](double urgency) {
+      return through_door(bench, 6, 0.5,
+                          {{"crowds.people.walk.preset", preset}, {"crowds.people.walk.urgency", urgency}});
+    };
+    const Bench::Figures calm = at_gate(0);
+    const Bench::Figures eager = at_gate(0.5);
+    const Bench::Figures pushing = at_gate(1);
+    bench.expect_at_least(fmt::format("{}: rise of the density at 0.5, against twice that of the flow", preset),
+                          eager[1] / calm[1] - 1, std::max(0.1, 2 * (eager[0] / calm[0] - 1)));
+    bench.expect_near(fmt::format("{}: density at 1, 1/m²", preset), pushing[1], 10, 2.5).known_miss = {
+        "a crowd that pushes packs less tightly than the real one did", 6, 10};
+    bench.expect_between(fmt::format("{}: flow at 1 over that at 0", preset), pushing[0] / calm[0], 0.2, 0.9);
   }
 }
 
 }  // namespace
 
 std::vector<Case> walking_cases() {
-  return {{"weidmann", weidmann}, {"doors", doors, false}, {"time-step", time_step, false}};
+  return {{"weidmann", weidmann},          {"single-file", single_file},     {"doors", doors, false},
+          {"time-step", time_step, false}, {"opposing", no_deadlock, false}, {"smoothness", smoothness, false},
+          {"urgency", urgency, false}};
 }
 
 }  // namespace throng::verify

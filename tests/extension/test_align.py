@@ -57,7 +57,9 @@ class AnAddedBehaviour(ProgramTest):
     def test_its_state_is_saved(self):
         self.throng("run", "race.json", "--steps", 150, "--save", "half.snapshot")
         self.assertAlmostEqual(self.speeds("--resume", "half.snapshot")["racer"], 5)
-        self.assertEqual(self.result("run", "--resume", "half.snapshot")["hash"], self.result("run", "race.json")["hash"])
+        self.assertEqual(
+            self.result("run", "--resume", "half.snapshot")["hash"], self.result("run", "race.json")["hash"]
+        )
 
     def test_its_state_is_rewound(self):
         window = Window(self.folder, "race.json", "--set=view.speed=10")

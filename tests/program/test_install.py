@@ -37,7 +37,9 @@ class Installing(ProgramTest):
 
     def test_the_manuals_program_builds_against_the_library_and_gets_the_command_lines_hash(self):
         self.call("cmake", "--install", BUILD, "--prefix", self.folder / ".local")
-        cmake, program, building, comparing = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)
+        cmake, program, building, comparing = re.findall(
+            r"```\w+\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S
+        )
         (self.folder / "CMakeLists.txt").write_text(cmake)
         (self.folder / "main.cpp").write_text(program)
         printed = self.call("env", f"HOME={self.folder}", "sh", "-ec", building).split()

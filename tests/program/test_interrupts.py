@@ -18,7 +18,9 @@ class Interrupts(ProgramTest):
     def start(self, scene, *options, **how):
         command = [PROGRAM, "run", self.write("a.json", scene), "--json", "--threads", "1", *map(str, options)]
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        how.setdefault("preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))  # the tests may run under nohup
+        how.setdefault(
+            "preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        )  # the tests may run under nohup
         run = subprocess.Popen(command, cwd=self.folder, **streams | how)
         self.addCleanup(run.communicate)
         self.addCleanup(run.kill)

@@ -13,7 +13,9 @@ BUILD = Path(PROGRAM).parent
 class Layers(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        listing = subprocess.run(["ninja", "-C", BUILD, "-t", "deps"], capture_output=True, text=True, check=True).stdout
+        listing = subprocess.run(
+            ["ninja", "-C", BUILD, "-t", "deps"], capture_output=True, text=True, check=True
+        ).stdout
         cls.headers = {block.split(":")[0]: block for block in listing.split("\n\n") if not block.startswith("tests/")}
 
     def rebuilt_by(self, header):
@@ -31,4 +33,4 @@ class Layers(unittest.TestCase):
                 rebuilt = self.rebuilt_by(f"/systems/{system}/law.hpp")
                 self.assertTrue(rebuilt)
                 for target in rebuilt:
-                    self.assertRegex(target, f"(?i){system}|advance|one_block|inspect|observe")
+                    self.assertRegex(target, f"(?i){system}|advance|listed|one_block|inspect|observe")

@@ -6,6 +6,7 @@
 #include "kernels/backend/backends.hpp"
 #include "kernels/backend/cpu/all_pairs.hpp"
 #include "kernels/backend/cpu/host_limits.hpp"
+#include "kernels/backend/cpu/vectors.hpp"
 #include "kernels/step/sim_params.hpp"
 
 namespace throng {
@@ -13,7 +14,9 @@ namespace {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(threads > 0 ? threads : usable_cores()) {}
+  CpuBackend(int threads, CpuVectors vectors)
+      : threads_(threads > 0 ? threads : usable_cores()),
+        is_wide_(vectors == CpuVectors::widest && has_wide_vectors()) {}
 
   std::byte* allocate(size_t row_bytes, size_t rows, size_t& pitch) override {
     constexpr size_t kCacheLine = 64;
@@ -61,7 +64,7 @@ class CpuBackend final : public Backend {
     timed(PairSum::kLabel, [&] { cpu::sum_pairs(sum, threads_); });
   }
 
-  void repeat(uint64_t times, const std::function<void()>& work) override {
+  void repeat(uint32_t /*kind*/, uint64_t times, const std::function<void()>& work) override {
     for (uint64_t done = 0; done < times; ++done) {
       work();
     }
@@ -70,7 +73,8 @@ class CpuBackend final : public Backend {
   void time_passes(PassTimes* times) override { times_ = times; }
 
  private:
-  void run_all(PassHandle::RunRange run_range, uint32_t grain, const void* pass, uint32_t count) {
+  void run_all(PassHandle::Runners runners, uint32_t grain, const void* pass, uint32_t count) {
+    const PassHandle::RunRange run_range = is_wide_ ? runners.wide : runners.plain;
     // Small scenes do not pay for threads.
     const int threads = static_cast<int>(std::min<uint32_t>(threads_, count / (2 * grain)));
     if (threads <= 1) {
@@ -101,6 +105,7 @@ class CpuBackend final : public Backend {
   }
 
   int threads_;
+  bool is_wide_;
   int team_ = 1;
   SimParams params_;
   PassTimes* times_ = nullptr;
@@ -108,6 +113,8 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-std::shared_ptr<Backend> make_cpu_backend(int threads) { return std::make_shared<CpuBackend>(threads); }
+std::shared_ptr<Backend> make_cpu_backend(int threads, CpuVectors vectors) {
+  return std::make_shared<CpuBackend>(threads, vectors);
+}
 
 }  // namespace throng

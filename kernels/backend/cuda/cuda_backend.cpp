@@ -108,10 +108,8 @@ class CudaBackend final : public Backend {
   }
 
   void set_params(const SimParams& params) override {
-    graphs_.clear();
-    launches_in_work_ = 0;
+    recordings_.clear();
     params_ = params;
-    sequence_.reset();
     modules_with_params_.clear();
   }
 
@@ -153,53 +151,62 @@ class CudaBackend final : public Backend {
     });
   }
 
-  void repeat(uint64_t times, const std::function<void()>& work) override {
-    if (params_.is_small && !sequence_) {
-      noting_ = &sequence_.emplace();
+  void repeat(uint32_t kind, uint64_t times, const std::function<void()>& work) override {
+    Recording& recording = recordings_[kind];
+    if (params_.is_small && !recording.sequence) {
+      noting_ = &recording.sequence.emplace();
       work();
       noting_ = nullptr;
     }
-    if (sequence_ && sequence_->fits) {
-      repeat_in_one_block(times, *sequence_);
+    if (recording.sequence && recording.sequence->fits) {
+      repeat_in_one_block(times, *recording.sequence);
     } else {
-      repeat_as_graphs(times, work);
+      repeat_as_graphs(recording, times, work);
     }
   }
 
   void time_passes(PassTimes* times) override { times_ = times; }
 
  private:
+  /// What is known of one kind of repeated work.
+  struct Recording {
+    std::optional<cuda::PassSequence> sequence;
+    std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs;  ///< by how often they do the work
+    uint64_t launches = 0;                                                    ///< 0 until it has been done once
+  };
+
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
   void repeat_in_one_block(uint64_t times, const cuda::PassSequence& sequence) {
-    constexpr uint64_t kLongestLaunch = 256;
-    for (uint64_t done = 0; done < times; done += kLongestLaunch) {
-      const auto length = static_cast<uint32_t>(std::min(times - done, kLongestLaunch));
+    constexpr uint64_t kMostPasses = 1024;
+    const uint64_t longest = kMostPasses / sequence.items.size() + 1;
+    for (uint64_t done = 0; done < times; done += longest) {
+      const auto length = static_cast<uint32_t>(std::min(times - done, longest));
       timed("substeps in one block",
             [&] { check(sequence.run(params_, length, stream()), "launch a kernel"); });
     }
   }
 
-  void repeat_as_graphs(uint64_t times, const std::function<void()>& work) {
+  void repeat_as_graphs(Recording& recording, uint64_t times, const std::function<void()>& work) {
     constexpr uint64_t kLongestGraph = 32;
     constexpr uint64_t kMostLaunches = 1024;
     while (times > 0) {
       uint64_t length = 1;
-      if (launches_in_work_ == 0 || times_ != nullptr) {
+      if (recording.launches == 0 || times_ != nullptr) {
         // The first go after a change is plain, since it may allocate and upload.
         const uint64_t before = launches_;
         work();
-        launches_in_work_ = launches_ - before + 1;
+        recording.launches = launches_ - before + 1;
       } else {
-        length = std::min({times, kLongestGraph, kMostLaunches / launches_in_work_ + 1});
-        check(cudaGraphLaunch(graph(length, work), stream()), "launch a graph");
+        length = std::min({times, kLongestGraph, kMostLaunches / recording.launches + 1});
+        check(cudaGraphLaunch(graph(recording, length, work), stream()), "launch a graph");
       }
       times -= length;
     }
   }
 
-  cudaGraphExec_t graph(uint64_t length, const std::function<void()>& work) {
-    auto& ready = graphs_[length];
+  cudaGraphExec_t graph(Recording& recording, uint64_t length, const std::function<void()>& work) {
+    auto& ready = recording.graphs[length];
     if (!ready) {
       check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal), "record a graph");
       for (uint64_t done = 0; done < length; ++done) {
@@ -242,16 +249,14 @@ class CudaBackend final : public Backend {
   int device_;
   ParamsSlot slot_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
-  std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs_;
+  std::map<uint32_t, Recording> recordings_;
   Array<std::byte> scratch_{*this};
   PassTimes* times_ = nullptr;
   SimParams params_;
   std::set<CudaKernel::UploadParams> modules_with_params_;  ///< each gets them before its first launch
-  std::optional<cuda::PassSequence> sequence_;
-  cuda::PassSequence* noting_ = nullptr;  ///< while set, work is noted there and not done
+  cuda::PassSequence* noting_ = nullptr;                    ///< while set, work is noted there and not done
 
   uint64_t launches_ = 0;
-  uint64_t launches_in_work_ = 0;  ///< 0 until `repeat` has seen it
 };
 
 }  // namespace

@@ -50,8 +50,18 @@ struct CompiledPasses {
 
 /// What studies of people need. Each further pass would be compiled a second time. A substep with
 /// any other runs as a graph.
-using Known = CompiledPasses<Advance<feature::kPeopleInTheOpen>, Advance<feature::kPeople>, FillCells, Reorder,
+using Known = CompiledPasses<Advance<feature::kPeopleInTheOpen | feature::kListing>,
+                             Advance<feature::kPeople | feature::kListing>,
+                             Advance<feature::kPeopleInTheOpen | feature::kListed>,
+                             Advance<feature::kPeople | feature::kListed>, Tick, CopyBack, FillCells, Reorder,
                              ReceiveSignals, FollowRoutes, FindFreeSites<feature::kAll2D>, ReleaseParticles>;
+
+/// As much of a sequence as fits among a kernel's arguments.
+struct Stretch {
+  static constexpr uint32_t kMostItems = 48;
+  PassSequence::Item items[kMostItems];
+  uint32_t size;
+};
 
 __device__ void scan(const PassSequence::Item& item) {
   using Scan = cub::BlockScan<uint32_t, kBlockSize, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -71,8 +81,7 @@ __device__ void scan(const PassSequence::Item& item) {
 }
 
 __global__ void __launch_bounds__(kBlockSize)
-    perform(const __grid_constant__ SimParams sim, const __grid_constant__ PassSequence sequence,
-            uint32_t times) {
+    perform(const __grid_constant__ SimParams sim, const __grid_constant__ Stretch sequence, uint32_t times) {
   THRONG_NO_UNROLL
   for (uint32_t turn = 0; turn < times * sequence.size; ++turn) {
     const PassSequence::Item& item = sequence.items[turn % sequence.size];
@@ -87,13 +96,6 @@ __global__ void __launch_bounds__(kBlockSize)
 
 }  // namespace
 
-void PassSequence::add(Item item) {
-  fits = fits && size < kMostItems;
-  if (fits) {
-    items[size++] = item;
-  }
-}
-
 void PassSequence::add(const PassHandle& handle, const void* pass, uint32_t count) {
   Item item{Known::kind_of(handle.type), count, 0, nullptr, nullptr};
   if (item.kind == kNone) {
@@ -105,7 +107,15 @@ void PassSequence::add(const PassHandle& handle, const void* pass, uint32_t coun
 }
 
 cudaError_t PassSequence::run(const SimParams& params, uint32_t times, cudaStream_t stream) const {
-  perform<<<1, kBlockSize, 0, stream>>>(params, *this, times);
+  const bool is_whole = items.size() <= Stretch::kMostItems;
+  for (uint32_t turn = 0; turn < (is_whole ? 1 : times); ++turn) {
+    for (size_t first = 0; first < items.size(); first += Stretch::kMostItems) {
+      Stretch stretch{};
+      stretch.size = static_cast<uint32_t>(std::min<size_t>(items.size() - first, Stretch::kMostItems));
+      std::copy_n(items.begin() + first, stretch.size, stretch.items);
+      perform<<<1, kBlockSize, 0, stream>>>(params, stretch, is_whole ? times : 1);
+    }
+  }
   return cudaGetLastError();
 }
 

@@ -4,11 +4,13 @@
 
 #include <cuda_runtime_api.h>
 
+#include <vector>
+
 #include "kernels/backend/pass_handle.hpp"
 
 namespace throng::cuda {
 
-/// The passes and scans of one substep, in their order.
+/// The passes and scans of some substeps, in their order.
 struct PassSequence {
   /// One launch that the block stands in for: a pass over `count` indices, or a scan of `values` into `sums`.
   struct Item {
@@ -20,12 +22,10 @@ struct PassSequence {
   };
 
   void add(const PassHandle& handle, const void* pass, uint32_t count);
-  void add(Item item);
+  void add(Item item) { items.push_back(item); }
   [[nodiscard]] cudaError_t run(const SimParams& params, uint32_t times, cudaStream_t stream) const;
 
-  static constexpr uint32_t kMostItems = 8;
-  Item items[kMostItems] = {};  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
-  uint32_t size = 0;
+  std::vector<Item> items;
   bool fits = true;  ///< whether one block can do all that was added
 };
 

@@ -7,6 +7,11 @@
 
 namespace throng {
 
+/// Sources release before each sort.
+THRONG_HD float release_seconds(const SimParams& sim) {
+  return sim.substep * static_cast<float>(sim.cycle_substeps());
+}
+
 /// Finds the sites where a new particle would overlap nobody.
 template <Features Set>
 struct FindFreeSites {
@@ -15,7 +20,7 @@ struct FindFreeSites {
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const Site& site = sim.sites[index];
     const CrowdRow& crowd = sim.crowds[site.crowd];
-    if (sim.ledgers[site.crowd].owed + 1.001F * crowd.release_rate * sim.substep < 1 ||
+    if (sim.ledgers[site.crowd].owed + 1.001F * crowd.release_rate * release_seconds(sim) < 1 ||
         sim.clock->halt != Halt::none) {
       return;
     }
@@ -36,8 +41,8 @@ struct FindFreeSites {
 };
 
 /// A blocked source catches up at a bounded rate, which bounds the memory that it needs.
-THRONG_HD uint32_t most_per_substep(const Source& source, float substep) {
-  return static_cast<uint32_t>(glm::min(2 * source.rate * substep + 1,
+THRONG_HD uint32_t most_at_once(const Source& source, float seconds) {
+  return static_cast<uint32_t>(glm::min(2 * source.rate * seconds + 1,
                                         source.needs_room ? static_cast<double>(source.site_count) : 1e9));
 }
 
@@ -61,7 +66,9 @@ struct ReleaseParticles {
       if (source.rate > 0) {
         // The margin keeps a sum such as 50 × 0.02 from falling short of 1.
         const bool flowing = time > source.start && ledger.spawned < source.count;
-        ledger.owed = flowing ? ledger.owed + source.rate * substep * (1 + 1e-9) : 0;
+        const auto substeps =
+            glm::min<double>(sim.cycle_substeps(), std::ceil((time - source.start) / substep));
+        ledger.owed = flowing ? ledger.owed + source.rate * substeps * substep * (1 + 1e-9) : 0;
         release_on_free_sites(sim, source, ledger, clock.count);
       } else {
         while (ledger.spawned < source.count &&
@@ -87,7 +94,7 @@ struct ReleaseParticles {
       }
       return free;
     };
-    uint32_t allowed = most_per_substep(source, sim.substep);
+    uint32_t allowed = most_at_once(source, release_seconds(sim));
     for (uint32_t tried = 0; (tried < source.site_count || !source.needs_room) && ledger.owed >= 1 &&
                              allowed > 0 && ledger.spawned < source.count;
          ++tried) {

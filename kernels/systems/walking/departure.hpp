@@ -25,7 +25,7 @@ THRONG_HD void count_as_left(const SimParams& sim, uint32_t zone, Tag& tag) {
 template <Features Set>
 THRONG_HD void cross_threshold(const ParticleView<Set>& self, Vec2 to, Motion<2>& motion) {
   const SimParams& sim = self.sim;
-  Walker& walker = sim.next.walker[self.index];
+  Walker& walker = self.written().walker[self.index];
   if (walker.is_past_exit()) {
     return;
   }
@@ -54,22 +54,20 @@ THRONG_HD bool settle_departure(const ParticleView<Set>& self, Vec2 to, bool is_
   if (motion.exit != kNone) {
     count_as_left(sim, motion.exit, tag);
   }
-  if (!is_inside && !(tag.has_left() && sim.next.walker[self.index].is_past_exit())) {
+  if (!is_inside && !(tag.has_left() && self.written().walker[self.index].is_past_exit())) {
     count_as_left(sim, kNone, tag);
     motion.heading = length_squared(motion.heading) > 0 ? motion.heading : direction_of(to - self.position);
-    sim.next.walker[self.index].pass_exit();
+    self.written().walker[self.index].pass_exit();
   }
   if (!tag.has_left()) {
     return !motion.leaves;
   }
   // An edit may have taken the exit from someone who was still on the way to its threshold.
-  if (motion.leaves || !(motion.at_exit || sim.next.walker[self.index].is_past_exit())) {
-    return false;
-  }
-  if (!sim.marks.apply_to_leavers(to)) {
+  const bool stays = !motion.leaves && (motion.at_exit || self.written().walker[self.index].is_past_exit());
+  if (stays ? !sim.marks.apply_to_leavers(to) : !self.is_closing()) {
     atomic_add(sim.clock->gone, 1);
   }
-  return true;
+  return stays;
 }
 
 }  // namespace throng

@@ -37,42 +37,64 @@ struct LookAhead {
   /// The result of trying one direction, stride by stride.
   struct Probe {
     int strides = 0;  ///< before a wall or the world's edge ends it
-    float cost = 0;   ///< m of free walking that would take as long, all the way to the goal
+    float cost = 0;   ///< m of free walking that would take as long
+    Vec2 end;
   };
 
-  THRONG_HD static Probe probe(const SimParams& sim, uint32_t field, Vec2 point, Vec2 direction, int most,
-                               float foresight) {
-    Probe found;
-    for (; found.strides < most && !NearWalls(sim.walls, point).hide(kStride * direction); ++found.strides) {
-      const Vec2 next = point + kStride * direction;
+  /// It gives up once the cost is `enough`.
+  THRONG_HD static Probe probe(const SimParams& sim, Vec2 point, Vec2 direction, int most, float foresight,
+                               float enough) {
+    const Map& map = sim.map;
+    const float cells_per_metre = 1 / map.cell;
+    Probe found{.end = point};
+    for (; found.strides < most && found.cost < enough; ++found.strides) {
+      const Vec2 next = found.end + kStride * direction;
       if (next != glm::clamp(next, Vec2(sim.edges.low), Vec2(sim.edges.high))) {
         break;
       }
-      point = next;
-      const glm::ivec2 cell = glm::min(glm::ivec2((point - sim.map.origin) / sim.map.cell), sim.map.size - 1);
+      found.end = next;
+      const glm::ivec2 cell = glm::min(glm::ivec2((next - map.origin) * cells_per_metre), map.size - 1);
       // Within a fifth of the pace on Weidmann's curve, up to 3 per m².
-      found.cost +=
-          kStride * (1 + foresight * 0.3F *
-                             square(lesser(sim.map.cells[cell.y * sim.map.size.x + cell.x].density, 3.5F)));
+      const float density = lesser(map.cells[cell.y * map.size.x + cell.x].density, 3.5F);
+      found.cost += kStride * (1 + foresight * 0.3F * square(density));
     }
-    found.cost += sim.navigation.way(field, point).remaining;
     return found;
+  }
+
+  /// How many strides, up to `most`, cross no wall.
+  THRONG_HD static int free_strides(const SimParams& sim, Vec2 point, Vec2 direction, int most) {
+    int strides = sim.walls.all.empty() ? most : 0;
+    for (; strides < most && !NearWalls(sim.walls, point).hide(kStride * direction); ++strides) {
+      point += kStride * direction;
+    }
+    return strides;
   }
 
   /// As the tangent of the angle to the left of the shortest way.
   THRONG_HD static float best_swerve(const SimParams& sim, uint32_t field, Vec2 point, float foresight) {
     const Way way = sim.navigation.way(field, point);
-    const Probe straight = probe(sim, field, point, way.direction,
-                                 static_cast<int>(lesser(way.remaining / kStride, kStrides)), foresight);
+    const int most =
+        free_strides(sim, point, way.direction, static_cast<int>(lesser(way.remaining / kStride, kStrides)));
+    const Probe straight = probe(sim, point, way.direction, most, foresight, kFar);
+    if (straight.strides < 3) {
+      return 0;
+    }
+    // Chance gaps in an even crowd are not worth a turn, so a swerve must save a stride.
+    float least = straight.cost + sim.navigation.way(field, straight.end).remaining - kStride;
+    const float length = kStride * static_cast<float>(straight.strides);
     float best = 0;
-    float least = straight.cost;
-    for (int k = 0; k < 6 && straight.strides >= 3 && straight.cost > way.remaining + kStride; ++k) {
+    THRONG_NO_UNROLL
+    for (int k = 0; k < 6 && least > way.remaining; ++k) {
       const float swerve = (k < 2 ? 0.45F : (k < 4 ? 1.2F : 3.0F)) * (k % 2 == 0 ? -1.0F : 1.0F);
-      const Probe aside =
-          probe(sim, field, point, direction_of(way.direction + swerve * left_of(way.direction)),
-                straight.strides, foresight);
-      // Chance gaps in an even crowd are not worth a turn.
-      if (const float cost = aside.cost + kStride; aside.strides == straight.strides && cost < least) {
+      const Vec2 direction = direction_of(way.direction + swerve * left_of(way.direction));
+      // The costly tests come last. No line gets nearer to the goal by more than its length.
+      const float enough = least - (way.remaining - length);
+      const Probe aside = probe(sim, point, direction, straight.strides, foresight, enough);
+      if (aside.strides < straight.strides || aside.cost >= enough) {
+        continue;
+      }
+      if (const float cost = aside.cost + sim.navigation.way(field, aside.end).remaining;
+          cost < least && free_strides(sim, point, direction, straight.strides) == straight.strides) {
         least = cost;
         best = swerve;
       }

@@ -6,7 +6,7 @@
 
 namespace throng {
 
-/// Where the journey leads in this substep, before other people and walls have their say.
+/// Where the journey leads until the next decision, before other people and walls have their say.
 struct Course {
   Vec2 direction{0.0F};
   float pace = 1;          ///< share of the free speed
@@ -39,7 +39,7 @@ THRONG_HD Course wait(const Self& self, Walker& walker) {
     walker.choice = nearest_choice(sim, legs[next], self.position);
     return {};
   }
-  walker.waited += sim.clock->substep + 1 == sim.substeps ? 1 : 0;
+  walker.waited += sim.clock->substep + sim.decisions.substeps >= sim.substeps ? sim.decisions.steps : 0;
   if (next == 0) {
     return {};
   }
@@ -65,7 +65,10 @@ THRONG_HD uint32_t close_in(const Self& self, uint32_t field, float range, Cours
   bool wall_ahead = false;
   self.for_each_wall(touch,
                      [&](float, Vec2 away) { wall_ahead |= glm::dot(away, direction_of(goal.way)) < -0.7F; });
-  if (length_squared(goal.way) <= (wall_ahead ? square(touch) : 0.0F)) {
+  // Since its last decision, it may have walked right through a thin zone.
+  const Vec2 before = self.position - self.sim.decisions.seconds * self.velocity;
+  if (length_squared(goal.way) <= (wall_ahead ? square(touch) : 0.0F) ||
+      self.sim.marks.zones[goal.zone].region.is_crossed_between(self.sim.marks.edges, before, self.position)) {
     return goal.zone;
   }
   course.direction = direction_of(goal.way);
@@ -98,13 +101,13 @@ THRONG_HD void approach_exit(const Self& self, Walker& walker, uint32_t field, W
   }
 }
 
-/// One substep of someone who is past the exit.
+/// The course of someone who is past the exit.
 template <class Self>
 THRONG_HD Course walk_on(const Self& self, Walker& walker) {
   const auto& sim = self.sim;
   const Vec2 heading = unpack_pair(self.stored_velocity.z);
-  walker.best += glm::dot(self.velocity, heading) * sim.substep;
-  ++walker.waited;
+  walker.best += glm::dot(self.velocity, heading) * sim.decisions.seconds;
+  walker.waited += sim.decisions.steps * sim.decisions.substeps;
   // Nobody stands in the way for long, unless a flow limit may be the cause.
   const float most_seconds =
       !sim.marks.turnstiles.empty() && sim.marks.apply_to_leavers(self.position) ? 600 : 20;
@@ -114,7 +117,7 @@ THRONG_HD Course walk_on(const Self& self, Walker& walker) {
           .leaves = walker.best > kWalkOn || static_cast<float>(walker.waited) * sim.substep > most_seconds};
 }
 
-/// Moves the journey on by one substep and says where the walker wants to go.
+/// Moves the journey on by one decision, and says where the walker wants to go.
 template <class Self>
 THRONG_HD Course travel(const Self& self, Walker& walker) {
   const auto& sim = self.sim;

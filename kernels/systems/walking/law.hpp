@@ -1,87 +1,93 @@
 // The walking law: the density ahead sets the speed, the closest approach steers, and contact carries load.
 //
 // A walker wants the speed v₀ (1 − exp(−γ (1/ρ − 1/ρ_jam))) along its way, which is Weidmann's (1993) curve for
-// the density ρ (1/m²) ahead of it. v₀ (m/s) is its free speed and γ is `caution`. To that it adds velocities
-// away from neighbours, walls and collision courses, and it takes on the sum within `relaxation` seconds.
-// docs/walking.md gives every term, and how the presets were fitted.
+// the density ρ (1/m²) ahead of it. v₀ (m/s) is its free speed and γ is `caution`. Where people's ways
+// converge, γ and ρ_jam grow. To that it adds velocities away from neighbours, walls and collision courses, and
+// it takes on the sum within `relaxation` seconds. docs/walking.md gives every term, and how the presets were
+// fitted.
 #pragma once
 
+#include "kernels/systems/walking/impression.hpp"
 #include "kernels/systems/walking/journey.hpp"
 
 namespace throng {
 
-/// Offers the intent to walk.
+/// Offers the intent to walk, which it decides on several times a second and holds in between.
 template <class Self, bool MayWalk>
 class WalkLaw {
  public:
-  THRONG_HD explicit WalkLaw(const Self& self) : self_(self) {}
+  THRONG_HD explicit WalkLaw(const Self& self)
+      : self_(self),
+        walks_(self.uses(feature::kWalk) && self.crowd.walk.enabled),
+        decides_(self.uses(feature::kWalk) && self.decides()) {}
 
-  /// Moves the journey on, and sets the course.
+  /// Moves the journey on, sets the course and looks round.
   THRONG_HD void decide() {
-    if (self_.uses(feature::kWalk)) {
-      walker_ = self_.sim.now.walker[self_.index];
-      active_ = self_.crowd.walk.enabled;
-    }
-    if (active_) {
-      course_ = travel(self_, walker_);
-    }
-    if (self_.uses(feature::kWalk)) {
-      self_.sim.next.walker[self_.index] = walker_;
-    }
-  }
-
-  [[nodiscard]] THRONG_HD float range() const { return active_ ? kWalkRange : 0.0F; }
-
-  THRONG_HD void meet(const Neighbour<2>& other) {
-    if (!active_ || other.distance >= kWalkRange) {
+    const State& now = self_.sim.now;
+    const State& written = self_.written();
+    const uint32_t index = self_.index;
+    if (Self::may(feature::kListed) || !self_.uses(feature::kWalk)) {
       return;
     }
-    const Vec2 heading = course_.direction;
-    const Vec2 theirs = other.heading;
-    const float share = other.distance * (1 / kWalkRange);
-    const float nearness = 1 - share;
-    const float opposition = positive(-glm::dot(heading, theirs));
-
-    // Of two whose ways merge, only the one behind gives way, so they never wait for each other.
-    const float ahead = glm::dot(other.normal, heading);
-    if (ahead > 0 && (ahead + glm::dot(other.normal, theirs) > 0 || opposition > 0.5F)) {
-      const Vec2 seen = (1 - square(share)) * ahead * Vec2(1, cross(heading, other.normal));
-      all_ += seen;
-      oncoming_ += opposition * seen;
+    walker_ = now.walker[index];
+    if (decides_ && walks_) {
+      course_ = travel(self_, walker_);
     }
-    crowding_ += square(nearness) * other.normal;
-
-    const float closing = -glm::dot(other.velocity, other.normal);
-    if (closing > 0) {
-      constexpr float kBerth = 0.5F;       // m; a wider miss needs no steering
-      constexpr float kKeepRight = 0.05F;  // m
-      const float time = closing * other.distance / (length_squared(other.velocity) + 1e-4F);
-      const Vec2 miss = other.distance * other.normal + time * other.velocity;
-      if (length_squared(miss) < square(kBerth)) {
-        const Vec2 side = miss + (kKeepRight * opposition) * left_of(heading);
-        threat_ += (closing * (1 - glm::length(miss) / kBerth) * lesser(1, 4 * nearness) *
-                    inverse_sqrt(length_squared(side) + 0.0025F)) *
-                   side;
-      }
+    written.walker[index] = walker_;
+    if (!Self::kHasList && !(decides_ && walks_)) {
+      written.drive[index] = walks_ ? now.drive[index] : Drive{};
+      written.convergence[index] = now.convergence[index];
+      return;
     }
+    Glance glance(self_.crowd.walk, course_.direction);
+    survey(self_, kWalkRange, [&](const Nearby& other) { glance.heed(other); });
+    seen_ = glance.impression();
+    const Convergence convergence =
+        now.convergence[index].drawn_to(seen_.converging, self_.sim.decisions.seconds);
+    written.convergence[index] = convergence;
+    seen_.converging = convergence.get();
   }
 
   THRONG_HD void finish(Motion<2>& motion) const {
-    if (active_) {
-      steer(motion);
-      motion.heading = course_.direction;
+    if (!walks_) {
+      if (Self::may(feature::kListing)) {
+        self_.written().drive[self_.index] = {};
+      }
+      return;
     }
+    self_.for_each_wall(kWalkWallRadius,
+                        [&](float distance, Vec2 away) { touch_wall(distance, away, motion); });
+    Drive drive{};
+    if (!Self::may(feature::kListed) && decides_) {
+      drive = course_.leaves ? Drive::leaving() : Drive::towards(steer(motion.load));
+      self_.written().drive[self_.index] = drive;
+      motion.heading = course_.direction;
+      motion.at_exit = course_.at_exit;
+      motion.exit = course_.exit;
+    } else {
+      drive = self_.sim.now.drive[self_.index];
+      motion.heading = unpack_pair(self_.stored_velocity.z);
+      motion.at_exit = self_.is_at_exit();
+    }
+    const WalkParams& walk = self_.crowd.walk;
+    const Vec2 wanted = drive.has_velocity() ? drive.velocity() : self_.velocity;
+    motion.offer({.priority = Priority::walk, .velocity = wanted, .rate = 1 / walk.relaxation});
+    // Fast ground may ask for more than any of the crowd's own speeds.
+    const float fastest =
+        greater(1.5F * walk.speed.max, greater(std::fabs(wanted.x), std::fabs(wanted.y)) * 1.42F);
+    motion.speed_cap = lesser(motion.speed_cap, greater(3, fastest));
+    motion.leaves = drive.leaves();
   }
 
  private:
-  THRONG_HD void steer(Motion<2>& motion) const {
+  /// The velocity that it wants, under a body force of `load`.
+  [[nodiscard]] THRONG_HD Vec2 steer(float load) const {
     const WalkParams& walk = self_.crowd.walk;
-    const float calm = 1 - walk.urgency;
+    const float urgency = eases_off() ? 0 : walk.urgency;
+    const float calm = 1 - urgency;
     const float free_speed =
         walker_.speed() * self_.sim.marks.speed_factor(self_.position, course_.direction, walk.speed.mean);
-
-    const float ahead = 2 / square(kWalkRange) * (all_.x - (1 - walk.oncoming) * oncoming_.x);
-    const bool wedged = is_wedged(free_speed, ahead);
+    const bool wedged = is_wedged(free_speed, seen_.ahead);
 
     Vec2 from_walls(0.0F);
     Vec2 heading = course_.direction;
@@ -91,7 +97,6 @@ class WalkLaw {
       if (distance >= kWalkWallRange) {
         return;
       }
-      touch_wall(distance, away, motion);
       const float into = positive(-glm::dot(heading, away));
       if (!wedged && (!course_.near_goal || into < 0.7F)) {
         from_walls += (1 - distance / kWalkWallRange) * away;
@@ -99,27 +104,30 @@ class WalkLaw {
       }
     });
 
-    const float density = 0.001F + ahead / greater(1 - walk.confinement * walled, 0.4F);
-    const float room = 1 / density - 1 / walk.jam_density;
-    const float speed = free_speed * (1 - std::exp(-walk.caution * positive(room) / (1 - 0.8F * walk.urgency)));
-    const float least = lesser(free_speed, greater(walk.creep, 0.75F * square(walk.urgency)));
-    const float willing = positive(1 - motion.load / (walk.patience + 3700 * walk.urgency));
-    // Slow people give way in proportion, or a corner or a bystander would hold them up for good.
-    const float vigour = free_speed / kUsualSpeed;
-
-    const float veer = bounded(walk.sidestep * (all_.y - oncoming_.y) + walk.lanes * oncoming_.y, -1, 1);
-
+    const float funnel = seen_.converging;
+    const float density = 0.001F + seen_.ahead / greater(1 - walk.confinement * walled, 0.4F);
+    const float jam = walk.jam_density * (1 + walk.funnel_density * funnel) * (1 + urgency);
+    const float caution = walk.caution * (1 + walk.funnel_caution * funnel);
+    const float speed = free_speed * (1 - std::exp(-caution * positive(1 / density - 1 / jam)));
+    // An urgent person pushes only while held up, so urgency packs a queue and hardly hurries it.
+    constexpr float kHeldUp = 0.25F;  // m/s
+    const float push =
+        0.75F * square(urgency) * saturate(1 - glm::dot(self_.velocity, course_.direction) / kHeldUp);
+    const float least = lesser(free_speed, greater(walk.creep, push));
+    const float willing = positive(1 - load / (walk.patience + 3700 * urgency));
     const float forward =
         wedged && gives_way() ? -0.3F * free_speed : greater(speed, least) * willing * course_.pace;
 
-    const Vec2 wanted = heading * forward - limit_length(walk.avoidance * threat_, 2.0F) -
-                        (walk.spacing * calm * vigour) * crowding_ + (walk.wall_spacing * vigour) * from_walls -
-                        (veer * calm * vigour) * left_of(course_.direction);
-    motion.offer({.priority = Priority::walk, .velocity = wanted, .rate = 1 / walk.relaxation});
-    motion.speed_cap = lesser(motion.speed_cap, greater(3, 1.5F * free_speed));
-    motion.leaves = course_.leaves;
-    motion.at_exit = course_.at_exit;
-    motion.exit = course_.exit;
+    // Slow people give way in proportion, or a corner or a bystander would hold them up for good.
+    const float vigour = free_speed / kUsualSpeed;
+    const float from_behind = positive(-glm::dot(seen_.crowding, course_.direction));
+    const Vec2 crowding = seen_.crowding + (walk.firmness * from_behind) * course_.direction;
+    const float spacing = walk.spacing * calm * vigour / (1 + walk.funnel_spacing * funnel);
+    const float veer = bounded(seen_.veer, -1, 1) * calm * vigour / (1 + funnel);
+    const Vec2 wanted = heading * forward - limit_length(walk.avoidance * seen_.threat, 2.0F) -
+                        spacing * crowding + (walk.wall_spacing * vigour) * from_walls -
+                        veer * left_of(course_.direction);
+    return limit_length(wanted, greater(3, 1.5F * free_speed));
   }
 
   /// Sees room ahead and yet gets nowhere: caught in an arch, or shy of a narrow gap. Such a person
@@ -130,9 +138,20 @@ class WalkLaw {
            glm::dot(self_.velocity, course_.direction) < 0.3F * free_speed;
   }
 
+  /// Those whose pushing has long got them nowhere rest now and then, all at once. Otherwise an arch that they
+  /// hold up would stand for ever.
+  [[nodiscard]] THRONG_HD bool eases_off() const {
+    constexpr uint32_t kInVain = 20;  // route updates, of a second each
+    constexpr uint64_t kSpell = 5;    // s
+    return walker_.idle >= kInVain && !course_.blind && whole_seconds() / kSpell % 3 == 0;
+  }
+
+  [[nodiscard]] THRONG_HD uint64_t whole_seconds() const {
+    return static_cast<uint64_t>(static_cast<double>(self_.sim.clock->step) * self_.sim.time_step);
+  }
+
   [[nodiscard]] THRONG_HD bool gives_way() const {
-    const auto second = static_cast<uint64_t>(static_cast<double>(self_.sim.clock->step) * self_.sim.time_step);
-    return random_unit(self_.sim.seed, self_.id, Purpose::yield, second) <
+    return random_unit(self_.sim.seed, self_.id, Purpose::yield, whole_seconds()) <
            0.35F - 0.25F * self_.crowd.walk.urgency;
   }
 
@@ -150,14 +169,11 @@ class WalkLaw {
   }
 
   const Self& self_;
+  bool walks_;
+  bool decides_;
   Walker walker_{};
   Course course_;
-  bool active_ = false;
-  // Weights of the people ahead: their sum, and by how much those on the left outweigh the right.
-  Vec2 all_{0.0F};
-  Vec2 oncoming_{0.0F};
-  Vec2 crowding_{0.0F};
-  Vec2 threat_{0.0F};
+  Impression seen_;
 };
 
 /// People walk in 2D worlds only.

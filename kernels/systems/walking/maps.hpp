@@ -23,6 +23,19 @@ struct MeasureBodyForces {
   }
 };
 
+/// Whether the grid's cells round the point are empty. Most of a place usually is.
+THRONG_HD bool is_deserted(const SimParams& sim, Vec2 point, float radius) {
+  bool is_empty = sim.grid.level_count == 1;
+  for (GridRuns<2, true> runs(sim.grid.levels[0], sim.grid.starts, point, radius + sim.clock->drift);
+       is_empty && runs.any_left();) {
+    uint32_t begin = 0;
+    uint32_t end = 0;
+    runs.next(begin, end);
+    is_empty = begin == end;
+  }
+  return is_empty;
+}
+
 /// Runs over map cells.
 struct UpdateMap {
   static constexpr const char* kLabel = "maps";
@@ -37,6 +50,9 @@ struct UpdateMap {
     const Vec2 centre = map.centre_of(index);
     const float radius = greater(kDensityRadius, 0.75F * map.cell);
     MapCell cell = map.cells[index];
+    if (cell.density == 0 && is_deserted(sim, centre, radius)) {
+      return;
+    }
     cell.density = 0;
     for_each_near<feature::kAll2D>(sim, centre, radius, kNone, NearWalls(sim.walls, centre),
                                    [&](uint32_t other, Tag, Vec2, float squared) {

@@ -77,20 +77,26 @@ void take_walking_preset(const Json& json, Crowd& crowd) {
   crowd.contact.friction = 0.3F;
   crowd.contact.grip = 0;
   if (json["walk"].value("preset", "") == "measured") {
-    crowd.walk.speed = {1.12F, 1.92F, 1.52F, 0.2F};
-    crowd.walk.caution = 1.4F;
-    crowd.walk.jam_density = 6.5F;
-    crowd.walk.confinement = 0.62F;
-    crowd.walk.creep = 0.21F;
-    crowd.walk.spacing = 2.45F;
-    crowd.walk.wall_spacing = 1.6F;
-    crowd.walk.avoidance = 2.8F;
-    crowd.walk.oncoming = 0.7F;
-    crowd.walk.sidestep = 1.6F;
-    crowd.walk.lanes = 2.2F;
-    crowd.walk.foresight = 3.5F;
-    crowd.walk.relaxation = 0.32F;
-    crowd.walk.patience = 400;
+    crowd.radius = Distribution::uniform(0.165F, 0.205F);
+    crowd.walk.speed = {1.142F, 1.942F, 1.542F, 0.2F};
+    crowd.walk.caution = 1.514F;
+    crowd.walk.jam_density = 5.62F;
+    crowd.walk.confinement = 0.785F;
+    crowd.walk.creep = 0.23F;
+    crowd.walk.spacing = 1.36F;
+    crowd.walk.wall_spacing = 2.52F;
+    crowd.walk.avoidance = 1.575F;
+    crowd.walk.oncoming = 0.423F;
+    crowd.walk.sidestep = 0.15F;
+    crowd.walk.lanes = 3.063F;
+    crowd.walk.foresight = 0.4F;
+    crowd.walk.relaxation = 0.562F;
+    crowd.walk.patience = 550;
+    crowd.walk.anticipation = 1.25F;
+    crowd.walk.firmness = 0.43F;
+    crowd.walk.funnel_caution = 1.904F;
+    crowd.walk.funnel_density = 1.7F;
+    crowd.walk.funnel_spacing = 0;
   }
 }
 

@@ -40,6 +40,50 @@ struct alignas(16) Walker {
   [[nodiscard]] THRONG_HD bool is_past_exit() const { return stage == 0; }
 };
 
+/// What a walker has decided, which holds until its next decision. It is zero before the first.
+struct alignas(4) Drive {
+  // Each component is stored as its signed square root, so that a slow walker's is finely resolved.
+  static constexpr float kUnits = 6000;  ///< to the root of a m/s
+  static constexpr float kFastest = 29;  ///< m/s
+  static constexpr int kRest = 0x8000;
+  uint16_t x, y;
+
+  THRONG_HD static Drive towards(Vec2 velocity) {
+    const auto units = [](float speed) {
+      const float root = std::copysign(std::sqrt(lesser(std::fabs(speed), kFastest)), speed);
+      return static_cast<uint16_t>(kRest + floor_of(root * kUnits + 0.5F));
+    };
+    return {units(velocity.x), units(velocity.y)};
+  }
+  /// Of someone who is removed at the next sort.
+  THRONG_HD static Drive leaving() { return {0, 1}; }
+
+  [[nodiscard]] THRONG_HD bool has_velocity() const { return x != 0; }
+  [[nodiscard]] THRONG_HD bool leaves() const { return x == 0 && y != 0; }
+  /// m/s; the velocity that it wants.
+  [[nodiscard]] THRONG_HD Vec2 velocity() const {
+    const Vec2 roots(x - kRest, y - kRest);
+    return roots * Vec2(std::fabs(roots.x), std::fabs(roots.y)) * (1 / (kUnits * kUnits));
+  }
+};
+
+/// How fast the ways round a walker have lately been closing in on each other.
+struct Convergence {
+  static constexpr float kUnits = 0x4000;  ///< to the 1/m
+  uint16_t units;
+
+  [[nodiscard]] THRONG_HD float get() const { return static_cast<float>(units) * (1 / kUnits); }
+
+  /// What it becomes in so many seconds, for which the walker sees a convergence of `seen`.
+  [[nodiscard]] THRONG_HD Convergence drawn_to(float seen, float seconds) const {
+    constexpr float kMemory = 0.4F;  // s
+    constexpr float kMost = 0.5F;    // 1/m
+    const float value =
+        glm::mix(get(), bounded(seen, 0, kMost), saturate(seconds / (kMemory + 0.5F * seconds)));
+    return {static_cast<uint16_t>(floor_of(value * kUnits + 0.5F))};
+  }
+};
+
 /// Walker::best of someone with no way to the goal.
 inline constexpr float kLost = kFar;
 

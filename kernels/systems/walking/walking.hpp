@@ -30,19 +30,24 @@ struct WalkParams {
   Distribution speed = {0.94F, 1.74F, 1.34F, 0.2F};
   Distribution delay = Distribution::constant(0);
   float urgency = 0;
-  float caution = 1.17F;
+  float caution = 1.165F;
   float jam_density = 5.4F;
-  float confinement = 1.17F;
-  float creep = 0.04F;
-  float spacing = 0.38F;
-  float wall_spacing = 1.1F;
-  float avoidance = 1.85F;
+  float confinement = 1.07F;
+  float creep = 0.031F;
+  float spacing = 0.355F;
+  float wall_spacing = 0.85F;
+  float avoidance = 2;
   float oncoming = 0.5F;
-  float sidestep = 1.4F;
+  float sidestep = 1;
   float lanes = 2.5F;
-  float foresight = 3;
-  float relaxation = 0.35F;
-  float patience = 300;
+  float foresight = 3.5F;
+  float relaxation = 0.445F;
+  float patience = 250;
+  float anticipation = 0;
+  float firmness = 0;
+  float funnel_caution = 0;
+  float funnel_density = 0.53F;
+  float funnel_spacing = 0.26F;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -67,7 +72,7 @@ struct WalkParams {
     v(creep, {"creep", "Creep", "m/s", {0, 1}, "The speed at which people still shuffle on in a jam."});
     v(spacing, {"spacing", "Spacing", "m/s", {0, 10, 0, 4}, "How strongly people move away from each other."});
     v(wall_spacing,
-      {"wall_spacing", "Wall spacing", "m/s", {0, 3}, "How strongly people move away from walls."});
+      {"wall_spacing", "Wall spacing", "m/s", {0, 10, 0, 4}, "How strongly people move away from walls."});
     v(avoidance,
       {"avoidance", "Avoidance", "", {0, 10, 0, 5}, "How strongly people steer off a collision course."});
     v(oncoming, {"oncoming",
@@ -78,12 +83,34 @@ struct WalkParams {
     v(sidestep,
       {"sidestep", "Sidestep", "m/s", {0, 10, 0, 3}, "How strongly people veer to the emptier side."});
     v(lanes,
-      {"lanes", "Lanes", "m/s", {0, 10, 0, 3}, "How strongly they veer from those coming the other way."});
+      {"lanes", "Lanes", "m/s", {0, 10, 0, 5}, "How strongly they veer from those coming the other way."});
     v(foresight, {"foresight",
                   "Foresight",
                   "",
-                  {0, 5, 0, 3},
+                  {0, 5},
                   "How much people mind a crowd in the next 7 m, and swerve round it."});
+    v(anticipation, {"anticipation",
+                     "Anticipation",
+                     "s/m",
+                     {0, 10, 0, 3},
+                     "How much less someone ahead counts, for each m/s at which they draw away."});
+    v(firmness,
+      {"firmness", "Firmness", "", {0, 1}, "How far people ignore those who come close behind them."});
+    v(funnel_caution, {"funnel_caution",
+                       "Caution in a funnel",
+                       "m",
+                       {0, 30, 0, 6},
+                       "How much `caution` grows where people's ways converge, as they do before a door."});
+    v(funnel_density, {"funnel_density",
+                       "Jam density in a funnel",
+                       "m",
+                       {0, 30, 0, 6},
+                       "How much `jam_density` grows where ways converge."});
+    v(funnel_spacing, {"funnel_spacing",
+                       "Spacing in a funnel",
+                       "m",
+                       {0, 30, 0, 6},
+                       "How much `spacing` fades where ways converge."});
     v(relaxation, {"relaxation", "Relaxation", "s", {0.05, 5, 0.1, 1}, "Time to take on a new velocity."});
     v(patience, {"patience",
                  "Yield force",
@@ -111,13 +138,17 @@ struct WalkingSystem : SystemParts<WalkingSystem> {
   template <class Self>
   using Law = WalkLaw<Self>;
 
-  /// Each particle's journey, in scenes where anyone walks.
+  /// Each particle's journey and last decision, in scenes where anyone walks.
   struct Columns {
     Walker* walker = nullptr;
+    Drive* drive = nullptr;
+    Convergence* convergence = nullptr;
 
     template <class Visit>
     THRONG_HD static void declare(Visit&& visit) {
       visit("walker", feature::kWalk, &Columns::walker);
+      visit("drive", feature::kWalk, &Columns::drive);
+      visit("convergence", feature::kWalk, &Columns::convergence);
     }
   };
 

@@ -41,12 +41,13 @@ class SourcesRuntime final : public SystemRuntime {
     const SimParams& params = run.context.params;
     std::vector<Ledger> ledgers(params.crowds.size);
     backend_.download(ledgers.data(), params.ledgers, std::span(ledgers).size_bytes());
+    const double seconds = static_cast<double>(steps) * params.time_step + release_seconds(params);
     double most = 0;
     for (const Source& source : run.scene.sources) {
       const Ledger& ledger = ledgers[source.crowd];
-      const double due =
-          std::min(ledger.owed + 1.001 * source.rate * static_cast<double>(steps + 1) * params.time_step + 2,
-                   static_cast<double>(steps) * params.substeps * most_per_substep(source, params.substep));
+      const double due = std::min(
+          ledger.owed + 1.001 * source.rate * (seconds + params.time_step) + 2,
+          static_cast<double>(steps) * params.substeps * most_at_once(source, release_seconds(params)));
       most += std::min<double>(source.count - std::min(source.count, ledger.spawned),
                                source.rate > 0 ? due : source.count);
     }

@@ -1,0 +1,32 @@
+// What keeps the contact lists whole when a particle does not move as they assume. contact_list.hpp has the
+// idea.
+#pragma once
+
+#include "kernels/step/particle_view.hpp"
+
+namespace throng {
+
+/// Ends the substep of a particle that has moved to `to`, in a cycle that goes on.
+template <Features Set>
+THRONG_HD void watch_for_straying(const ParticleView<Set>& self, Vec2 to) {
+  const SimParams& sim = self.sim;
+  const Vec2 move = to - self.position;
+  constexpr float kSure = kLeeway - 1 / ListHead::kUnits;  // the head's velocity is rounded
+  if (!self.list.has(ListHead::kStrayed) &&
+      length_squared(move - sim.substep * self.list.velocity()) <= square(kSure * sim.substep)) {
+    return;
+  }
+  if (const float length = glm::length(move); length > sim.usual_move()) {
+    atomic_max(sim.clock->longest_move, bits_of(length));  // positive floats rank as their bits do
+  }
+  if (self.list.has(ListHead::kForgotten)) {
+    return;
+  }
+  sim.lists.heads[self.index].bits = self.list.bits | ListHead::kStrayed;
+  // Anyone who moves farther than this has strayed too, and needs no telling.
+  const float their_move = (kFastestListed + kLeeway) * sim.substep;
+  for_each_in_stale_grid(sim, self.source().position, to, self.radius + sim.largest_radius + their_move,
+                         [&](uint32_t other, Position) { shared_store(sim.lists.heads[other].is_void, 1); });
+}
+
+}  // namespace throng
