@@ -60,7 +60,7 @@ class Integrator {
       return;
     }
     if (passes_opening_unbidden() || (self_.uses(feature::kPlaces) && !sim_.marks.turnstiles.empty() &&
-                                      sim_.marks.stop(from, Vec2(position_)))) {
+                                      (waits_its_turn() || sim_.marks.stop(from, Vec2(position_))))) {
       position_ = self_.position;
       velocity_ = Vector(0.0F);
     }
@@ -183,6 +183,29 @@ class Integrator {
       }
     }
     return held;
+  }
+
+  /// Those who stand abreast at a flow limit would all pass on one person's credit. So they take turns: in each
+  /// substep, only one stretch of the line is open to them, and it is narrower than a body.
+  [[nodiscard]] THRONG_HD bool waits_its_turn() const {
+    constexpr float kStretch = 0.25F;  // m
+    const Vec2 from(self_.position);
+    if (self_.velocity != Vector(0.0F)) {
+      return false;  // it was not stopped in the last substep
+    }
+    bool waits = false;
+    THRONG_NO_UNROLL
+    for (const uint32_t item : sim_.marks.index.near(from)) {
+      const Mark& mark = sim_.marks.all[item];
+      if (mark.kind == Mark::Kind::turnstile && sim_.marks.turnstiles[mark.slot].credit < 1 &&
+          mark.line.crossed_between(from, Vec2(position_))) {
+        const float stretches = glm::distance(mark.line.a, mark.line.b) / kStretch;
+        const uint32_t turn = static_cast<uint32_t>(sim_.clock->step) * sim_.substeps + sim_.clock->substep;
+        waits |= turn % (static_cast<uint32_t>(stretches) + 1) !=
+                 static_cast<uint32_t>(saturate(mark.line.along(from)) * stretches);
+      }
+    }
+    return waits;
   }
 
   /// An exit's opening is a wall to anyone who has not left.

@@ -82,6 +82,15 @@ TEST_P(Exits, AFlowLimitAnywhereInTheZoneHoldsEveryone) {
   }
 }
 
+TEST_P(Exits, PeopleWhoWaitAbreastAtAFlowLimitPassOneByOne) {
+  const Summary summary = finish(*start(R"({ "duration": 100, "world": { "min": [0, 0], "max": [10, 4] },
+    "zones": { "out": { "box": [[9, 0], [10, 4]] } }, "doors": { "d": { "line": [[5, 0], [5, 4]], "flow_limit": 0.2 } },
+    "crowds": [{ "spawn": { "points": [[4, 0.6], [3.5, 1.5], [3, 2.4], [2.5, 3.3], [1, 2]] },
+                 "walk": { "goal": "out", "speed": 1.25 } }] })"));
+  // The first two pass at once, on the credit that the door starts with. The other three come 5 s apart.
+  EXPECT_NEAR(verify::or_nan(summary.egress_time), 1 / 1.25 + 3 * 5 + 4 / 1.25, 1.5);
+}
+
 TEST_P(Exits, NobodyLeavesThroughAClosedDoorThatTheZoneCovers) {
   const Edit thick_wall =
       floor_of_wkt("MULTIPOLYGON (((0 0, 8 0, 8 5, 0 5, 0 0)), ((8.2 0, 12 0, 12 5, 8.2 5, 8.2 0)))");
