@@ -96,13 +96,16 @@ void VideoFile::start(double time) {
                                       "-i",         "-"};
   // Players want 4:2:0, which needs even sides: an odd one gains a line. The pixels are sRGB, whose primaries
   // are those of BT.709. Newer releases of ffmpeg take the tags from the frames, and older ones from options.
+  // Chroma samples lie at the left, where H.264 has them unless it is told otherwise. Positions are in 1/256
+  // px.
   const std::string filters =
       "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
-      "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+      "scale=out_color_matrix=bt709:out_range=tv:out_h_chr_pos=0:out_v_chr_pos=128:"
+      "flags=bicubic+accurate_rnd+full_chroma_inp,format=yuv420p,"
       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
   command.insert(command.end(),
                  {"-vf", filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
-                  "iec61966-2-1", "-color_range", "tv", "-chroma_sample_location", "center"});
+                  "iec61966-2-1", "-color_range", "tv", "-chroma_sample_location", "left"});
   // Without B-frames, a film can be cut after any frame and need not be encoded again.
   command.insert(command.end(), {"-crf", "18", "-preset", "fast", "-bf", "0"});
   const std::optional<AtomicFile>& draft = own_leg_ ? own_leg_ : replacement_;

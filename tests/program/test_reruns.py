@@ -145,7 +145,7 @@ class Reruns(ProgramTest):
                 command = ["ffprobe", "-v", "error", "-show_streams", "-of", "json", self.folder / video]
                 (stream,) = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["streams"]
                 self.assertEqual({key: stream.get(f"color_{key}") for key in tags}, tags)
-                self.assertEqual(stream["chroma_location"], "center")
+                self.assertEqual(stream["chroma_location"], "left")
             with Image.open(self.folder / "frames/frame_000000.png") as picture:
                 difference = ImageChops.difference(self.film(name)[0], picture)
             # Another matrix or range would be out by 15 or more.
