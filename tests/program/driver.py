@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import struct
 import subprocess
 import time
@@ -33,7 +34,10 @@ class Window:
         self.report.unlink(missing_ok=True)
         command = [PROGRAM, *map(str, arguments), "--window", size, "--ui-report", self.report]
         self.process = subprocess.Popen(
-            command, cwd=folder, env=os.environ | {"XDG_STATE_HOME": str(folder)} | environment
+            command,
+            cwd=folder,
+            env=os.environ | {"XDG_STATE_HOME": str(folder)} | environment,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # the tests may run under nohup
         )
         self.size = tuple(map(int, size.split("x")))
         self.wait(lambda state: "run" in state)
