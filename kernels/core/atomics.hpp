@@ -42,7 +42,10 @@ THRONG_HD void shared_store(Integer& place, std::type_identity_t<Integer> value)
   place = value;
 }
 /// For a place that others may be writing, where either value will do.
-THRONG_HD uint8_t shared_load(uint8_t& place) { return place; }
+template <class Integer>
+THRONG_HD Integer shared_load(Integer& place) {
+  return place;
+}
 /// Returns what was there. That does depend on the order of the threads, so no result may.
 THRONG_HD uint32_t atomic_exchange(uint32_t& place, uint32_t value) { return atomicExch(&place, value); }
 #else
@@ -71,7 +74,10 @@ THRONG_HD void shared_store(Integer& place, std::type_identity_t<Integer> value)
   std::atomic_ref(place).store(value, std::memory_order_relaxed);
 }
 /// For a place that others may be writing, where either value will do.
-THRONG_HD uint8_t shared_load(uint8_t& place) { return std::atomic_ref(place).load(std::memory_order_relaxed); }
+template <class Integer>
+THRONG_HD Integer shared_load(Integer& place) {
+  return std::atomic_ref(place).load(std::memory_order_relaxed);
+}
 /// Returns what was there. That does depend on the order of the threads, so no result may.
 THRONG_HD uint32_t atomic_exchange(uint32_t& place, uint32_t value) {
   return std::atomic_ref(place).exchange(value, std::memory_order_relaxed);

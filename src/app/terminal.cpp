@@ -128,6 +128,10 @@ void print_run(const Json& result, bool as_json) {
   if (!result["egress_time"].is_null()) {
     fmt::print("egress time: {}\n", figure(result["egress_time"], "s"));
   }
+  if (result["peak_wall_load"] > 0) {
+    fmt::print("peak load on walls: {} near ({:.1f}, {:.1f})\n", figure(result["peak_wall_load"], "N/m"),
+               result["peak_wall_load_at"][0].get<double>(), result["peak_wall_load_at"][1].get<double>());
+  }
   for (const char* kind : {"measures", "zones"}) {
     for (const auto& [name, measure] : result[kind].items()) {
       if (!measure.contains("count")) {

@@ -28,7 +28,8 @@ bool loses_slow_motion(const CompiledScene& scene, float distance) {
 }
 
 /// A hash of what all ways depend on beside the floor.
-uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& zone_hashes) {
+uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& zone_hashes,
+                         bool weighs_queues) {
   uint64_t hash = 0;
   const auto add = [&](uint64_t value) { hash = scramble(hash + value + 1); };
   for (const auto& [name, door] : settings.doors) {
@@ -37,6 +38,7 @@ uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& 
       add(std::bit_cast<uint64_t>(end.at.y));
     }
     add(door.open ? 1 : 0);
+    add((door.open ? weighs_queues && door.flow_limit : opens_in_the_end(settings, name)) ? 1 : 0);
   }
   for (size_t index = 0; index < settings.zones.size(); ++index) {
     if (const NamedZone& zone = settings.zones[index].second; zone.stairs || zone.speed_factor != 1) {
@@ -83,7 +85,7 @@ void CompiledScene::compile_routes(const CompiledScene* earlier) {
     return hashes;
   });
   routes = Routes(settings, *zone_hashes, rows);
-  ways = {hash_hindrances(settings, *zone_hashes), routes.goal_hashes};
+  ways = {hash_hindrances(settings, *zone_hashes, routes.weighs_queues), routes.goal_hashes};
 }
 
 void CompiledScene::compile_others() {
@@ -269,9 +271,12 @@ void CompiledScene::compile_places(float reach, const CompiledScene* earlier) {
   params.features |= (any ? feature::kPlaces : 0) | (places->has_lines ? feature::kLines : 0);
 
   const bool has_ways = !ways.goals.empty();
-  tiling.renew(
-      same_floor ? &earlier->tiling : nullptr, has_ways ? std::pair(reach, ways) : std::pair(0.0F, Ways()),
-      [&] { return has_ways ? Tiling(*places, Vec2(params.edges.low), Vec2(params.edges.high)) : Tiling(); });
+  fields.renew(same_floor ? &earlier->fields : nullptr,
+               has_ways ? std::pair(reach, ways) : std::pair(0.0F, Ways()), [&] {
+                 return has_ways ? FieldLayout(scenario, invariants.origin, params.edges, *places, routes)
+                                 : FieldLayout();
+               });
+  std::ranges::copy(fields->graph.warnings, std::back_inserter(warnings));
 }
 
 void CompiledScene::compile_sources(const CompiledScene* earlier) {

@@ -9,7 +9,7 @@
 #include "kernels/systems/beacons/compile/beacon_tables.hpp"
 #include "kernels/systems/measures/compile/pattern_tables.hpp"
 #include "kernels/systems/soft_bodies/compile/spring_tables.hpp"
-#include "kernels/systems/walking/compile/routes.hpp"
+#include "kernels/systems/walking/compile/field_layout.hpp"
 #include "scenario/crowd.hpp"
 
 namespace throng {
@@ -65,7 +65,7 @@ struct CompiledScene : SceneView {
   Routes routes;
   Ways ways;
   Cached<Places, PlacesInputs> places;
-  Cached<Tiling, std::pair<float, Ways>> tiling;  ///< a new one means new navigation fields
+  Cached<FieldLayout, std::pair<float, Ways>> fields;  ///< a new one means new navigation fields
   std::vector<Source> sources;
   Cached<SourceSites, SitesInputs> sites;
   Cached<SoftBodyTopology, std::string> topology;

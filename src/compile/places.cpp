@@ -28,6 +28,11 @@ class PlaceBuilder {
     places_.obstacles = WallTables(chains_, local(floor_.low), local(floor_.high), reach_);
     std::ranges::copy_if(places_.obstacles.all, std::back_inserter(places_.walls),
                          [&](const Wall& wall) { return !seams_.is_image(wall.line); });
+    if (settings_.anyone_walks() &&
+        std::ranges::any_of(settings_.doors, [](const auto& door) { return !door.second.open; })) {
+      places_.open_walls = WallTables(wall_chains(scenario_, origin_, seams_, false), local(floor_.low),
+                                      local(floor_.high), reach_);
+    }
   }
 
   void add_turnstiles() {

@@ -31,6 +31,7 @@ struct Places {
 
   WallTables obstacles;     ///< the walls and closed doors, and their images across periodic edges
   WallTables exit_walls;    ///< the same and the world's edges, less the exits' openings
+  WallTables open_walls;    ///< the walls alone, if anyone walks and a door is shut
   std::vector<Wall> walls;  ///< those of `obstacles` that lie in the world
   std::vector<Mark> marks;
   std::vector<Mark> mark_images;  ///< the lines again, across periodic edges; they follow `marks` in the index

@@ -187,6 +187,11 @@ std::vector<Chain> join_lines(const std::vector<Chain>& lines) {
   return g.figures(g.own(GEOSLineMerge_r(g.context, g.from(lines).get()))).lines;
 }
 
+std::vector<Chain> split_where_they_meet(const std::vector<Chain>& lines, double spacing) {
+  const Geos& g = geos();
+  return g.figures(g.own(GEOSUnaryUnionPrec_r(g.context, g.from(lines).get(), spacing))).lines;
+}
+
 Area slit_along(const Area& area, const std::vector<Chain>& walls, double width) {
   // Slivers lie between edges that nearly coincide, and between slits that meet at a sharp angle.
   const auto without_slivers = [&](Area parts) {

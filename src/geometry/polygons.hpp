@@ -49,6 +49,9 @@ Area enclosed_by(const std::vector<Chain>& edges, double tolerance);
 /// Joins lines that meet end to end.
 std::vector<Chain> join_lines(const std::vector<Chain>& lines);
 
+/// Rounds the lines to a lattice of that `spacing`, and cuts them up so that they meet only at their points.
+std::vector<Chain> split_where_they_meet(const std::vector<Chain>& lines, double spacing);
+
 /// Cuts a slit of that width along each wall. Where that would split the area, the slits
 /// stop just short of where walls meet, because programs that analyse trajectories take a single polygon.
 Area slit_along(const Area& area, const std::vector<Chain>& walls, double width);

@@ -78,11 +78,12 @@ ColorScale scale_for(MapLayer layer, const SceneView& scene) {
                           [&](const CrowdView& row) { threshold = std::min(threshold, row.threshold); });
     return {"Level", "dB", threshold + 40, kHot, threshold};
   }
-  constexpr std::array<ColorScale, 5> kScales = {{{},
+  constexpr std::array<ColorScale, 6> kScales = {{{},
                                                   {"Density", "1/m²", 8, kHot},
                                                   {"Peak density", "1/m²", 8, kHot},
                                                   {"Peak body force", "N", 4000, kHot},
-                                                  {"Time above 4/m²", "s", 120, kHot}}};
+                                                  {"Time above 4/m²", "s", 120, kHot},
+                                                  {"Peak load on walls", "N/m", 5000, kHot}}};
   return kScales[static_cast<size_t>(layer)];
 }
 

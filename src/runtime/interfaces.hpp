@@ -8,10 +8,12 @@
 
 namespace throng {
 
-/// The map of density and body force.
+/// The maps of density, body force and the load on walls.
 class HasMap {
  public:
   [[nodiscard]] virtual std::vector<MapCell> map() const = 0;
+  /// The peak in N/m, for each cell of the map.
+  [[nodiscard]] virtual std::vector<float> wall_loads() const = 0;
 
  protected:
   ~HasMap() = default;

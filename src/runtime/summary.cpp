@@ -58,6 +58,8 @@ Json to_json(const Summary& summary) {
                {"measures", Json::object()},
                {"zones", Json::object()},
                {"jams", Json::array()},
+               {"peak_wall_load", nullptr},
+               {"peak_wall_load_at", nullptr},
                {"strands", Json::object()},
                {"meshes", Json::object()},
                {"recordings", Json::object()},
@@ -99,6 +101,10 @@ Json to_json(const Summary& summary) {
                       {"potential", energy->potential},
                       {"total", energy->kinetic + energy->potential}};
     json["momentum"] = {energy->momentum.x, energy->momentum.y, energy->momentum.z};
+  }
+  if (const auto& load = summary.wall_load) {
+    json["peak_wall_load"] = std::round(load->peak);
+    json["peak_wall_load_at"] = load->peak > 0 ? Json{load->at.x, load->at.y} : Json();
   }
   for (const Jam& jam : summary.jams) {
     json["jams"].push_back({{"at", {jam.at.x, jam.at.y}}, {"people", jam.people}});

@@ -62,6 +62,12 @@ struct Jam {
   uint32_t people;
 };
 
+/// The highest load that people have put on any metre of wall.
+struct WallLoad {
+  double peak = 0;  ///< N/m
+  glm::dvec2 at{0.0};
+};
+
 /// All results at one step. The window, the command line and studies report from this.
 struct Summary {
   Status status = Status::finished;  ///< also of a run that can go on
@@ -74,6 +80,7 @@ struct Summary {
   std::optional<double> egress_time;
   Measures measures;
   std::vector<RecordingFigures> recordings;
+  std::optional<WallLoad> wall_load;  ///< where people walk
   std::vector<Jam> jams;
   std::vector<std::string> warnings;
 

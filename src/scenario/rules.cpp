@@ -317,8 +317,8 @@ class Rules {
     const bool heads_off = Vec2(destination.direction.at) != Vec2(0.0F);
     require(destination.zones.empty() == heads_off, place, "expected either zones or a direction");
     require(is_goal || !heads_off, place + ".direction", "only the goal can be a direction");
-    require(destination.zones.size() <= Leg::kMostChoices, place, "has {} zones; the limit is {}",
-            destination.zones.size(), Leg::kMostChoices);
+    require(destination.zones.size() <= Leg::kMostZones, place, "has {} zones; the limit is {}",
+            destination.zones.size(), Leg::kMostZones);
     for (const std::string& zone : destination.zones) {
       check_zone_name(zone, place);
     }

@@ -12,9 +12,9 @@
 
 namespace throng {
 
-enum class MapLayer : uint8_t { none, density, peak_density, force, crowded_time, coverage };
-constexpr std::array<const char*, 6> choices(MapLayer /*layer*/) {
-  return {"none", "density", "peak_density", "force", "crowded_time", "coverage"};
+enum class MapLayer : uint8_t { none, density, peak_density, force, crowded_time, wall_load, coverage };
+constexpr std::array<const char*, 7> choices(MapLayer /*layer*/) {
+  return {"none", "density", "peak_density", "force", "crowded_time", "wall_load", "coverage"};
 }
 
 /// Where the camera stands.

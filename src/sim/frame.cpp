@@ -51,7 +51,9 @@ void Frame::capture(const Simulation& simulation, const View& view, bool via_hos
   }
   map_layout = scene->map_layout();
   map.clear();
-  if (layer != MapLayer::none) {
+  if (layer == MapLayer::wall_load) {
+    map = simulation.wall_loads();
+  } else if (layer != MapLayer::none) {
     constexpr std::array kMembers = {&MapCell::density, &MapCell::peak_density, &MapCell::peak_load,
                                      &MapCell::crowded_time};
     std::ranges::transform(simulation.map(), std::back_inserter(map), kMembers[static_cast<size_t>(layer) - 1]);

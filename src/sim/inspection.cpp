@@ -16,32 +16,48 @@ namespace throng {
 namespace {
 
 /// The zone that the inspector names as a walker's destination, or an empty string.
-std::string destination_name(const Walk& walk, const Walker& walker) {
+std::string destination_name(const CompiledScene& scene, uint32_t crowd, const Walker& walker) {
+  const Walk& walk = scene.scenario.settings().crowds[crowd].walk;
   const Destination* goal = walk.goal ? &*walk.goal : nullptr;
   const Destination* next = walker.leg() < walk.route.size() ? &walk.route[walker.leg()] : goal;
   if (next == nullptr || next->zones.empty()) {
     return "";
   }
-  if (next->choose == GoalChoice::quickest && walker.choice < next->zones.size() && !walker.waiting()) {
-    return next->zones[walker.choice];
+  if (next->zones.size() == 1) {
+    return next->zones[0];
   }
-  return next->zones.size() == 1 ? next->zones[0] : "the nearest zone";
+  if (next->choose == GoalChoice::nearest) {
+    return "the nearest zone";
+  }
+  if (!walker.waiting() && walker.choice().offset > 0) {
+    const Leg& leg = scene.routes.legs[scene.rows[crowd].first_leg + walker.leg()];
+    const uint32_t family =
+        scene.fields->first_fields[scene.routes.choices[leg.first_choice + walker.choice().family]];
+    const uint32_t approach = scene.fields->fields[family + walker.choice().offset].approach;
+    if (approach != kNone && scene.fields->graph.approaches[approach].ends) {
+      const Goal& own = scene.routes.goals[scene.fields->graph.reaches[approach].goal];
+      const uint32_t zone = scene.routes.zones_of(own)[scene.fields->graph.reaches[approach].zone];
+      return scene.scenario.settings().zones[scene.places->zones[zone].drawn].first;
+    }
+  }
+  return "the quickest zone";
 }
 
 ParticleDetails details_of(const ParticleReadout& readout, const CompiledScene& scene) {
   const Crowd& crowd = scene.scenario.settings().crowds[readout.tag.crowd()];
   const auto given = [](bool applies, float value) { return applies ? std::optional(value) : std::nullopt; };
-  return {.crowd = readout.tag.crowd(),
-          .activity = readout.activity,
-          .position = readout.position,
-          .velocity = readout.velocity,
-          .radius = readout.radius,
-          .mass = readout.mass,
-          .body_force = given(crowd.contact.enabled, readout.body_force),
-          .health = given(crowd.combat.enabled, saturate(1 - readout.wounds)),
-          .free_speed = given(crowd.walk.enabled, readout.walker.speed()),
-          .level = given(!scene.beacons.rows.empty(), readout.level),
-          .destination = crowd.walk.enabled ? destination_name(crowd.walk, readout.walker) : ""};
+  return {
+      .crowd = readout.tag.crowd(),
+      .activity = readout.activity,
+      .position = readout.position,
+      .velocity = readout.velocity,
+      .radius = readout.radius,
+      .mass = readout.mass,
+      .body_force = given(crowd.contact.enabled, readout.body_force),
+      .health = given(crowd.combat.enabled, saturate(1 - readout.wounds)),
+      .free_speed = given(crowd.walk.enabled, readout.walker.speed()),
+      .level = given(!scene.beacons.rows.empty(), readout.level),
+      .destination = crowd.walk.enabled ? destination_name(scene, readout.tag.crowd(), readout.walker) : ""};
 }
 
 }  // namespace
@@ -239,6 +255,8 @@ std::vector<float> Simulation::coverage(const Map& layout) const {
 }
 
 std::vector<MapCell> Simulation::map() const { return runtimes_->find<HasMap>().map(); }
+
+std::vector<float> Simulation::wall_loads() const { return runtimes_->find<HasMap>().wall_loads(); }
 
 void Simulation::publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const {
   runtimes_->find<HasVertices>().publish(render_vertices, shade, lag);

@@ -197,7 +197,7 @@ size_t Simulation::bytes_needed(const SceneView& scene) {
 
 void Simulation::check_memory(const CompiledScene& scene) const {
   const std::string file = scene.scenario.file().string();
-  if (const size_t bytes = field_bytes(*scene.tiling, scene.routes); bytes > kMostFieldBytes) {
+  if (const size_t bytes = scene.fields->bytes(); bytes > kMostFieldBytes) {
     throw InputError(
         file, "world",
         fmt::format("navigation fields for {} goals would take {:.1f} GiB, and the limit is {:.0f} GiB: "

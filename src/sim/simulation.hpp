@@ -93,6 +93,8 @@ class Simulation {
   /// The beacons' level on the ground, in dB.
   [[nodiscard]] std::vector<float> coverage(const Map& layout) const;
   [[nodiscard]] std::vector<MapCell> map() const;
+  /// The peak load on walls in N/m, for each cell of that map.
+  [[nodiscard]] std::vector<float> wall_loads() const;
   /// Fills the first `count()` sprites, as they were `lag` seconds ago.
   void publish(Array<Sprite>& sprites, Shade shade, float lag) const;
   void publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const;

@@ -138,8 +138,9 @@ void Outcome::add(Record record) {
   if (counts(run)) {
     add_to_mean(peak_density, run.record.peak_density, runs.size() - faults());
     add_to_mean(crowded_time, run.record.crowded_time, runs.size() - faults());
+    add_to_mean(wall_load, run.record.wall_load, runs.size() - faults());
   }
-  run.record.peak_density = run.record.crowded_time = {};
+  run.record.peak_density = run.record.crowded_time = run.record.wall_load = {};
   faults_ += run.fault.empty() ? 0 : 1;
   runs.push_back(std::move(run));
 }
@@ -195,11 +196,12 @@ std::string conclusion(const std::vector<Verdict>& verdicts) {
 }
 
 std::string amount(const std::string& figure, double value) {
-  constexpr std::array<std::pair<const char*, const char*>, 6> kUnits = {{{"time", " s"},
+  constexpr std::array<std::pair<const char*, const char*>, 7> kUnits = {{{"time", " s"},
                                                                           {"flow", " /s"},
                                                                           {"density", " /m²"},
                                                                           {"speed", " m/s"},
                                                                           {"force", " N"},
+                                                                          {"wall_load", " N/m"},
                                                                           {"tension", " N"}}};
   const auto unit =
       std::ranges::find_if(kUnits, [&](const auto& entry) { return figure.ends_with(entry.first); });

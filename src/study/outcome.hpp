@@ -34,6 +34,7 @@ class Outcome {
   std::vector<Run> runs;  ///< by seed
   Raster peak_density;    ///< the means over the completed runs
   Raster crowded_time;
+  Raster wall_load;
 
  private:
   std::string figure_;

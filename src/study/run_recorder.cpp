@@ -8,7 +8,8 @@ namespace {
 constexpr float kStoredUnits = 100;  // values are stored as whole hundredths
 
 /// At most about 300 cells a side, each with the highest of the cells that it covers.
-Raster coarsened(const SceneView& scene, const std::vector<MapCell>& cells, float MapCell::* member) {
+template <class Cell, class Member>
+Raster coarsened(const SceneView& scene, const std::vector<Cell>& cells, Member member) {
   constexpr double kMostCells = 90'000;
   const Map& map = scene.map_layout();
   const int factor =
@@ -20,7 +21,7 @@ Raster coarsened(const SceneView& scene, const std::vector<MapCell>& cells, floa
   raster.values.resize(static_cast<size_t>(raster.size.x) * raster.size.y);
   for (int index = 0; index < std::ssize(cells); ++index) {
     float& value = raster.values[index / map.size.x / factor * raster.size.x + index % map.size.x / factor];
-    value = std::max(value, std::round(cells[index].*member * kStoredUnits) / kStoredUnits);
+    value = std::max(value, std::round(std::invoke(member, cells[index]) * kStoredUnits) / kStoredUnits);
   }
   return raster;
 }
@@ -66,7 +67,8 @@ Record Record::from_json(const Json& json) {
           .interval = json.at("interval").get<double>(),
           .exited = json.at("exited").get<std::vector<float>>(),
           .peak_density = raster_of(json.at("peak_density")),
-          .crowded_time = raster_of(json.at("crowded_time"))};
+          .crowded_time = raster_of(json.at("crowded_time")),
+          .wall_load = json.contains("wall_load") ? raster_of(json["wall_load"]) : Raster()};
 }
 
 Json Record::to_json() const {
@@ -75,7 +77,8 @@ Json Record::to_json() const {
           {"interval", interval},
           {"exited", exited},
           {"peak_density", raster_json(peak_density)},
-          {"crowded_time", raster_json(crowded_time)}};
+          {"crowded_time", raster_json(crowded_time)},
+          {"wall_load", raster_json(wall_load)}};
 }
 
 RunRecorder::RunRecorder(const Simulation& simulation) : first_step_(simulation.step()) {
@@ -99,7 +102,8 @@ Record RunRecorder::finish(const Simulation& simulation) const {
                 static_cast<double>(stride_) * scene.scenario.settings().time_step,
                 exited_,
                 coarsened(scene, map, &MapCell::peak_density),
-                coarsened(scene, map, &MapCell::crowded_time)};
+                coarsened(scene, map, &MapCell::crowded_time),
+                coarsened(scene, simulation.wall_loads(), std::identity())};
   record.exited.push_back(static_cast<float>(simulation.exited()));
   record.figures.update(throng::to_json(simulation.summary()));
   record.figures["hash"] = fmt::format("{:016x}", simulation.hash());

@@ -24,6 +24,7 @@ struct Record {
   std::vector<float> exited;  ///< at `start` and after each interval; the last is the run's end
   Raster peak_density;
   Raster crowded_time;
+  Raster wall_load;  ///< empty in a record of the first release
 
   /// For a run that could not even start.
   static Record of_failure(uint32_t seed, const std::string& cause);

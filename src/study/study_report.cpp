@@ -77,9 +77,11 @@ std::vector<std::string> model_limits(bool any_walk) {
         // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long sentences
         {"Calm queues reach 4 to 5 people per m², and laboratories have found 7.5 at a narrow gate. Moderate "
          "densities in these maps do not rule out a crush.",
-         "Body force follows an assumed yield force. It compares layouts, and predicts no injury.",
+         "Body force and wall load follow an assumed yield force. They compare layouts, and predict no injury.",
+         "Wall load has been checked against the balance of forces, and not against a real crowd. Size no "
+         "barrier by it.",
          "Urgency packs a queue and clogs a narrow gate, as experiments show. Its size is not fitted to any.",
-         "People who choose the quickest exit know all exits and all queues.",
+         "People who choose the quickest way know all ways and all queues.",
          "People are discs on one floor: no falls, groups or wheelchairs.",
          "Throng passes restated RiMEA and IMO tests. That is no certification."});
   }
@@ -135,8 +137,15 @@ class StudyReport {
     add_figures("Measured trajectories", "recordings.");
     add_figures("Strands", "strands.");
     add_figures("Crowds", "crowds.");
-    add_maps("Peak density", &Outcome::peak_density, "/m²", 6);
-    add_maps("Time above 4 people per m²", &Outcome::crowded_time, "s", 10);
+    constexpr const char* kCounted = "People are counted within 1 m of each point, once a second.";
+    add_maps("Peak density", &Outcome::peak_density, "/m²", 6, kCounted);
+    add_maps("Time above 4 people per m²", &Outcome::crowded_time, "s", 10, kCounted);
+    if (std::ranges::any_of(pictured_, [](const Outcome& outcome) {
+          return std::ranges::any_of(outcome.wall_load.values, [](float load) { return load > 0; });
+        })) {
+      add_maps("Peak load on walls", &Outcome::wall_load, "N/m", 600,
+               "The load is the mean over a metre of wall, and is sampled once a second.");
+    }
     add_assumptions();
     page_.heading("Limits of the model");
     page_.list(model_limits(base().anyone_walks()));
@@ -343,7 +352,8 @@ class StudyReport {
                     "note");
   }
 
-  void add_maps(const std::string& title, Raster Outcome::* member, const std::string& unit, double least_top) {
+  void add_maps(const std::string& title, Raster Outcome::* member, const std::string& unit, double least_top,
+                const char* method) {
     double top = least_top;
     std::ranges::for_each(pictured_, [&](const Outcome& outcome) { top = round_top(outcome.*member, top); });
     Pictures pictures;
@@ -369,9 +379,9 @@ class StudyReport {
     }
     page_.heading(title);
     page_.figures(pictures);
-    page_.paragraph(fmt::format("People are counted within 1 m of each point, once a second.{}",
-                                study_.runs() > 1 ? " Each map is the mean of the completed runs." : ""),
-                    "note");
+    page_.paragraph(
+        fmt::format("{}{}", method, study_.runs() > 1 ? " Each map is the mean of the completed runs." : ""),
+        "note");
     if (!differences.empty()) {
       page_.heading("Difference between variants", 3);
       page_.figures(differences);

@@ -129,12 +129,64 @@ void urgency(Bench& bench) {
   }
 }
 
+/// People of 80 kg before a barrier at x = 10, who neither keep their distance nor rub on anything.
+Json at_barrier(double width, const Json& spawn, const std::vector<Edit>& edits) {
+  Json document = scene(R"({ "duration": 60, "world": { "min": [0, 0], "stall_time": 1000 },
+    "crowds": [{ "name": "people", "mass": 80, "radius": 0.2, "contact": { "friction": 0, "shear": 0 },
+                 "walk": { "spacing": 0, "wall_spacing": 0, "avoidance": 0, "sidestep": 0 } }] })",
+                        {{"world.max", {12, width}},
+                         {"world.walls", Json::array({{{10, 0}, {10, width}}})},
+                         {"crowds.people.spawn", spawn}});
+  return scene(document.dump(), edits);
+}
+
+/// The balance of forces. No measurement of a real crowd's load is open to compare with.
+void wall_load(Bench& bench) {
+  const auto load_in = [&](const Json& document) {
+    return bench.run(document).wall_load.value_or(WallLoad()).peak;
+  };
+  // The floor is tilted slowly, so that there is no impact.
+  const auto tilted = [](double gravity) {
+    return Edit{"events",
+                Json::array({{{"at", 0}, {"set", "world.gravity"}, {"to", {gravity, 0}}, {"over", 40}}})};
+  };
+  const Edit level{"world.gravity", {0, 0}};
+  Json row = Json::array();
+  for (int person = 0; person < 8; ++person) {
+    row.push_back({9.79, 0.25 + 0.5 * person});
+  }
+  for (const double gravity : {2.0, 60.0}) {
+    const double expected = 2 * 80 * gravity;
+    bench.expect_near(fmt::format("two people a metre lean at {:g} m/s², N/m", gravity),
+                      load_in(at_barrier(4, {{"points", row}}, {level, tilted(gravity)})), expected,
+                      0.02 * expected);
+  }
+  // One who pushes with the force F gives way by F / 3,950 N.
+  const double free_push = 80 * 1.0 / 0.445;
+  const double pushed = 2 * free_push / (1 + free_push / 3950);
+  const Json hurry = Json::array({{{"at", 0}, {"set", "crowds.people.walk.speed"}, {"to", 1}, {"over", 20}}});
+  bench.expect_near("two people a metre push at full urgency, N/m",
+                    load_in(at_barrier(4, {{"points", row}},
+                                       {{"crowds.people.walk.goal", {{"direction", {1, 0}}}},
+                                        {"crowds.people.walk.urgency", 1},
+                                        {"crowds.people.walk.speed", 0},
+                                        {"duration", 22},
+                                        {"events", hurry}})),
+                    pushed, 0.02 * pushed);
+  // In a deep crowd the force runs in chains, so the worst metre bears more than the mean.
+  const double mean = 100 * 80 * 1.0 / 4;
+  bench.expect_between(
+      "100 people lean on 4 m at 1 m/s²: worst metre over the mean",
+      load_in(at_barrier(4, shape({3, 0, 10, 4}), {{"crowds.people.count", 100}, level, tilted(1)})) / mean, 1,
+      1.5);
+}
+
 }  // namespace
 
 std::vector<Case> walking_cases() {
   return {{"weidmann", weidmann},          {"single-file", single_file},     {"doors", doors, false},
           {"time-step", time_step, false}, {"opposing", no_deadlock, false}, {"smoothness", smoothness, false},
-          {"urgency", urgency, false}};
+          {"urgency", urgency, false},     {"wall-load", wall_load}};
 }
 
 }  // namespace throng::verify

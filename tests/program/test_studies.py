@@ -83,7 +83,7 @@ class Studies(ProgramTest):
         page = Page(self.folder / "out/report.html")
         self.assertIn(NASTY, page.text)
         self.assertNotIn("script", page.tags)
-        self.assertEqual(len(page.links), 6)
+        self.assertEqual(len(page.links), 9)  # three maps, of each variant and of their difference
         self.assertTrue(all(link.startswith("data:image/png") for link in page.links))
         for words in ("Plan", "Egress", "Flow by exit", "Peak density", "Time above 4", "Seeds 1 to 6", "Limits"):
             self.assertIn(words, page.text)

@@ -82,7 +82,7 @@ struct FollowRoutes {
     if (leg.choice_count == 0) {
       return kNone;
     }
-    const uint32_t field = field_of(sim, leg, before.waiting() ? after.choice : before.choice);
+    const uint32_t field = field_of(sim, leg, Choice{});
     const uint32_t seen = sim.navigation.sight(field, point, 0.5F, sim.marks, NearWalls(sim.walls, point)).zone;
     const uint32_t zone = seen == kNone ? kNone : sim.marks.zones[seen].drawn;
     return zone == kNone || sim.marks.zones[zone].region.contains(sim.marks.edges, point) ? kNone : zone;

@@ -29,7 +29,7 @@ THRONG_HD void cross_threshold(const ParticleView<Set>& self, Vec2 to, Motion<2>
   if (walker.is_past_exit()) {
     return;
   }
-  const uint32_t field = field_of(sim, sim.legs[self.crowd.first_leg + walker.leg()], walker.choice);
+  const uint32_t field = field_of(sim, sim.legs[self.crowd.first_leg + walker.leg()], walker.choice());
   for_each_threshold(sim, field, self.position, [&](uint32_t zone, Segment line) {
     if (line.crossed_between(self.position, to)) {
       motion.exit = zone;

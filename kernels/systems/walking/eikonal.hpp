@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/step/sim_params.hpp"
+#include "kernels/systems/walking/field_recipe.hpp"
 
 namespace throng {
 
@@ -14,12 +15,28 @@ inline constexpr float kSolidClearance = 0.75F * kFineSpacing;
 inline constexpr uint32_t kNudged = 1;     ///< a neighbour has changed
 inline constexpr uint32_t kUnsettled = 2;  ///< its own nodes have
 
-/// Scratch that the solver's passes share while the fields are being built.
+/// Scratch that the solver's passes share while some fields are being built.
 struct EikonalWork {
+  Span<const FieldRecipe> recipes;
+  Span<const Segment> edges;
   Ground* ground;   ///< one for each node
-  uint32_t* dirty;  ///< one for each field and tile
+  uint32_t* dirty;  ///< one for each job
   uint32_t* any_changed;
+
+  [[nodiscard]] THRONG_HD const FieldRecipe& recipe_of(uint32_t job) const {
+    uint32_t first = 0;
+    for (uint32_t end = recipes.size; end - first > 1;) {
+      const uint32_t middle = (first + end) / 2;
+      (recipes[middle].first_job <= job ? first : end) = middle;
+    }
+    return recipes[first];
+  }
 };
+
+/// The tile of a field's job, counted from its first.
+THRONG_HD glm::ivec2 tile_of(const Field& field, uint32_t job) {
+  return field.low + glm::ivec2(job % field.size.x, job / field.size.x);
+}
 
 /// One tile's nodes.
 struct Patch {
@@ -38,81 +55,11 @@ struct Patch {
   THRONG_HD Patch(const Navigation& navigation, uint32_t index)
       : Patch(navigation, glm::ivec2(index % navigation.size.x, index / navigation.size.x)) {}
 
-  [[nodiscard]] THRONG_HD uint32_t node(int x, int y) const { return tile.first_node + y * side + x; }
+  [[nodiscard]] THRONG_HD uint32_t node(int x, int y) const { return y * side + x; }
   [[nodiscard]] THRONG_HD Vec2 point(int x, int y) const { return corner + Vec2(x, y) * spacing; }
 };
 
-/// Runs over tiles, and finds each node's clearance and slowness.
-struct MeasureGround {
-  static constexpr const char* kLabel = "navigation";
-  static constexpr uint32_t kGrain = 16;
-  EikonalWork work;
-
-  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    const Patch patch(sim.navigation, index);
-    for (int y = 0; y < patch.side; ++y) {
-      for (int x = 0; x < patch.side; ++x) {
-        const Vec2 point = patch.point(x, y);
-        float clearance = NearWalls(sim.walls, point).distance();
-        // The lattice overhangs the world, where a way would lead round the end of a wall or of slow ground.
-        for (int axis = 0; axis < 2; ++axis) {
-          const float inside = lesser(point[axis] - sim.edges.low[axis], sim.edges.high[axis] - point[axis]);
-          const bool is_near_wall = sim.edges.is_wall[axis] && patch.spacing < 2 * kFineSpacing;
-          clearance =
-              is_near_wall || inside < kSolidClearance ? lesser(clearance, positive(inside)) : clearance;
-        }
-        // The slowest ground around the node, so that a way round it keeps off its rim.
-        float factor = kFar;
-        for (int corner = 0; corner < 4; ++corner) {
-          const Vec2 beside =
-              point + lesser(patch.spacing, 0.4F) * Vec2(corner % 2 * 2 - 1, corner / 2 * 2 - 1);
-          factor = lesser(factor, sim.marks.speed_factor(beside, Vec2(0.0F), kUsualSpeed));
-        }
-        work.ground[patch.node(x, y)] = {
-            clearance, (1 + 1.3F * square(positive(1 - clearance / 0.3F))) / greater(factor, 0.01F)};
-      }
-    }
-  }
-};
-
-/// Runs over fields and tiles: nodes in or beside a goal get their exact way, the rest none.
-struct SeedFields {
-  static constexpr const char* kLabel = "navigation";
-  static constexpr uint32_t kGrain = 16;
-  EikonalWork work;
-
-  THRONG_HD void operator()(const SimParams& sim, uint32_t job) const {
-    const Navigation& navigation = sim.navigation;
-    const uint32_t field = job / navigation.tiles.size;
-    const Patch patch(navigation, job % navigation.tiles.size);
-    const Vec2 centre = patch.corner + 0.5F * navigation.tile_size;
-    const float range = greater(kGoalSight, 1.5F * patch.spacing);
-    bool near_goal = false;
-    for (const uint32_t zone : navigation.zones_of(field)) {
-      near_goal = near_goal || sim.marks.zones[zone].region.may_be_within(centre, navigation.tile_size + range);
-    }
-    work.dirty[job] = near_goal ? kUnsettled : 0;
-    for (int y = 0; y < patch.side; ++y) {
-      for (int x = 0; x < patch.side; ++x) {
-        FieldNode mark{kFar, {}};
-        if (near_goal && work.ground[patch.node(x, y)].clearance >= kSolidClearance) {
-          const Vec2 point = patch.point(x, y);
-          const GoalSighting goal =
-              navigation.sight(field, point, range, sim.marks, NearWalls(sim.walls, point));
-          // Farther than the wall index reaches, only the tile itself is known to be clear.
-          const Vec2 end = glm::abs(point + goal.way - centre);
-          if (goal.zone != kNone &&
-              (range <= sim.walls.index.reach || greater(end.x, end.y) <= 0.501F * navigation.tile_size)) {
-            mark = {glm::length(goal.way), PackedDirection<std::int16_t>::of(direction_of(goal.way))};
-          }
-        }
-        navigation.fields[field][patch.node(x, y)] = mark;
-      }
-    }
-  }
-};
-
-/// Runs over fields and tiles, and works on the dirty ones of one colour.
+/// Runs over jobs, and works on the dirty tiles of one colour.
 struct RelaxFields {
   static constexpr const char* kLabel = "navigation";
   static constexpr uint32_t kGrain = 512;
@@ -120,39 +67,53 @@ struct RelaxFields {
   int colour;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t job) const {
-    const Navigation& navigation = sim.navigation;
-    const uint32_t tile = job % navigation.tiles.size;
-    if (static_cast<int>(tile % navigation.size.x + tile / navigation.size.x) % 2 != colour ||
-        work.dirty[job] == 0) {
+    if (shared_load(work.dirty[job]) == 0) {
       return;
     }
-    const Patch patch(navigation, tile);
-    FieldNode* field = navigation.fields[job / navigation.tiles.size];
+    const Navigation& navigation = sim.navigation;
+    const FieldRecipe& recipe = work.recipe_of(job);
+    const Field& field = navigation.fields[recipe.field];
+    const glm::ivec2 at = tile_of(field, job - recipe.first_job);
+    if ((at.x + at.y) % 2 != colour) {
+      return;
+    }
+    const Patch patch(navigation, at);
+    const Tiled own{&navigation.node(field, at, patch.tile.first_node), work.ground + patch.tile.first_node,
+                    recipe.least_gap, field.approach == kNone ? 0 : 0xFU};
     bool changed = work.dirty[job] == kUnsettled;
-    for_each_side(navigation, patch, [&](glm::ivec2 side) {
-      changed |= import_border(field, patch, Patch(navigation, patch.at + side), side);
+    for_each_side(field, at, [&](glm::ivec2 side) {
+      const Patch other(navigation, at + side);
+      changed |= import_border(own.nodes, patch, &navigation.node(field, other.at, other.tile.first_node),
+                               other, side);
     });
     bool unsettled = false;
     for (int order = 0; changed && order < 4; ++order) {
-      unsettled |= sweep(field, patch, order);
+      unsettled |= sweep(own, patch, order);
     }
     work.dirty[job] = unsettled ? kUnsettled : 0;
     if (changed) {
       shared_store(*work.any_changed, 1);
-      for_each_side(navigation, patch, [&](glm::ivec2 side) {
-        atomic_max(work.dirty[job + side.y * navigation.size.x + side.x], kNudged);
+      for_each_side(field, at, [&](glm::ivec2 side) {
+        atomic_max(work.dirty[job + side.y * field.size.x + side.x], kNudged);
       });
     }
   }
 
  private:
+  /// One field in one tile.
+  struct Tiled {
+    FieldNode* nodes;
+    const Ground* ground;
+    float least_gap;
+    uint32_t cut_mask;  ///< only an approach's field ends at openings
+  };
+
   template <class Visit>
-  THRONG_HD static void for_each_side(const Navigation& navigation, const Patch& patch, Visit&& visit) {
+  THRONG_HD static void for_each_side(const Field& field, glm::ivec2 at, Visit&& visit) {
     for (int k = 0; k < 4; ++k) {
       const int sign = k % 2 == 0 ? -1 : 1;
       const glm::ivec2 side = k < 2 ? glm::ivec2(sign, 0) : glm::ivec2(0, sign);
-      const glm::ivec2 at = patch.at + side;
-      if (at.x >= 0 && at.y >= 0 && at.x < navigation.size.x && at.y < navigation.size.y) {
+      if (field.covers(at + side)) {
         visit(side);
       }
     }
@@ -163,8 +124,8 @@ struct RelaxFields {
     return offered < held - (1e-3F + 2e-6F * offered);
   }
 
-  THRONG_HD static bool import_border(FieldNode* field, const Patch& patch, const Patch& other,
-                                      glm::ivec2 side) {
+  THRONG_HD static bool import_border(FieldNode* nodes, const Patch& patch, const FieldNode* theirs,
+                                      const Patch& other, glm::ivec2 side) {
     const auto border = [](const Patch& of, glm::ivec2 towards, int along) {
       const int across = towards.x + towards.y > 0 ? of.side - 1 : 0;
       return towards.x != 0 ? of.node(across, along) : of.node(along, across);
@@ -174,15 +135,15 @@ struct RelaxFields {
       const uint32_t scaled = along * other.tile.cells;
       const int whole = static_cast<int>(scaled / patch.tile.cells);
       const float share = static_cast<float>(scaled % patch.tile.cells) / static_cast<float>(patch.tile.cells);
-      FieldNode offered = field[border(other, -side, whole)];
+      FieldNode offered = theirs[border(other, -side, whole)];
       if (share > 0) {
-        const FieldNode next = field[border(other, -side, whole + 1)];
+        const FieldNode next = theirs[border(other, -side, whole + 1)];
         const bool known = offered.remaining < kFar && next.remaining < kFar;
         offered = {known ? glm::mix(offered.remaining, next.remaining, share) : kFar,
                    (share < 0.5F && offered.remaining > 0) || next.remaining == 0 ? offered.direction
                                                                                   : next.direction};
       }
-      if (FieldNode& own = field[border(patch, side, along)]; improves(offered.remaining, own.remaining)) {
+      if (FieldNode& own = nodes[border(patch, side, along)]; improves(offered.remaining, own.remaining)) {
         own = offered;
         changed = true;
       }
@@ -190,7 +151,7 @@ struct RelaxFields {
     return changed;
   }
 
-  THRONG_HD bool sweep(FieldNode* field, const Patch& patch, int order) const {
+  THRONG_HD static bool sweep(const Tiled& field, const Patch& patch, int order) {
     bool changed = false;
     for (int row = 0; row < patch.side; ++row) {
       for (int column = 0; column < patch.side; ++column) {
@@ -202,31 +163,36 @@ struct RelaxFields {
   }
 
   /// Godunov's upwind update of one node.
-  THRONG_HD bool update(FieldNode* field, const Patch& patch, int x, int y) const {
+  THRONG_HD static bool update(const Tiled& field, const Patch& patch, int x, int y) {
     const uint32_t node = patch.node(x, y);
-    const Ground ground = work.ground[node];
+    const Ground ground = field.ground[node];
     if (ground.clearance < kSolidClearance) {
       return false;
     }
     // Close to a wall a way only leads outwards, so that none goes through a slit.
-    const auto from = [&](bool exists, uint32_t other) {
-      return exists && work.ground[other].clearance >= lesser(kWayClearance, ground.clearance + 1e-3F)
-                 ? field[other].remaining
+    const float outwards = ground.admits(field.least_gap, patch.spacing) ? kFar : ground.clearance + 1e-3F;
+    const uint32_t cuts = ground.cuts & field.cut_mask;
+    const float held = field.nodes[node].remaining;
+    const auto from = [&](bool exists, uint32_t cut, uint32_t other) {
+      return exists && field.nodes[other].remaining < held && (cuts & cut) == 0 &&
+                     (field.ground[other].clearance >= outwards ||
+                      field.ground[other].admits(field.least_gap, patch.spacing))
+                 ? field.nodes[other].remaining
                  : kFar;
     };
-    const Vec2 lower(from(x > 0, node - 1), from(y > 0, node - patch.side));
-    const Vec2 upper(from(x + 1 < patch.side, node + 1), from(y + 1 < patch.side, node + patch.side));
+    const Vec2 lower(from(x > 0, 1, node - 1), from(y > 0, 4, node - patch.side));
+    const Vec2 upper(from(x + 1 < patch.side, 2, node + 1), from(y + 1 < patch.side, 8, node + patch.side));
     const Vec2 least(lesser(lower.x, upper.x), lesser(lower.y, upper.y));
     const float cost = ground.slowness * patch.spacing;
     const float gap = std::fabs(least.x - least.y);
     const float rise = gap >= cost ? cost : 0.5F * (gap + std::sqrt(2 * square(cost) - square(gap)));
     const float base = lesser(least.x, least.y);
-    if (base >= kFar || !improves(base + rise, field[node].remaining)) {
+    if (base >= kFar || !improves(base + rise, held)) {
       return false;
     }
     const Vec2 slope(positive(rise - (least.x - base)) * (lower.x < upper.x ? -1.0F : 1.0F),
                      positive(rise - (least.y - base)) * (lower.y < upper.y ? -1.0F : 1.0F));
-    field[node] = {base + rise, PackedDirection<std::int16_t>::of(direction_of(slope))};
+    field.nodes[node] = {base + rise, PackedDirection<std::int16_t>::of(direction_of(slope))};
     return true;
   }
 };

@@ -22,9 +22,14 @@ struct LookAhead {
     if (crowd.leg_count == 0 || walker.waiting()) {
       return;
     }
-    if (const Leg& leg = sim.legs[crowd.first_leg + walker.leg()]; leg.choice_count > 0) {
-      const float best =
-          best_swerve(sim, field_of(sim, leg, walker.choice), vector_of<2>(position), crowd.walk.foresight);
+    if (const Leg& leg = sim.legs[crowd.first_leg + walker.leg()]; leg.choice_count == 0) {
+      if (!sim.walls.all.empty()) {
+        walker.set_swerve(way_round(sim, index, leg.direction, walker.swerve()));
+      }
+    } else {
+      const Vec2 point = vector_of<2>(position);
+      const float best = best_swerve(sim, field_ahead(sim, field_of(sim, leg, walker.choice()), point), point,
+                                     crowd.walk.foresight);
       // Half way, or a whole crowd would swing from side to side.
       walker.set_swerve(0.5F * (walker.swerve() + best));
     }
@@ -70,11 +75,71 @@ struct LookAhead {
     return strides;
   }
 
+  /// An approach's field ends at its opening. Where the shortest way runs along with it, that shows what is
+  /// beyond.
+  THRONG_HD static uint32_t field_ahead(const SimParams& sim, uint32_t field, Vec2 point) {
+    const uint32_t index = sim.navigation.fields[field].approach;
+    if (index == kNone || sim.route_choice.approaches[index].ends) {
+      return field;
+    }
+    const uint32_t shortest = sim.route_choice.approaches[index].family;
+    const float agreement =
+        glm::dot(sim.navigation.way(field, point).direction, sim.navigation.way(shortest, point).direction);
+    return agreement > 0.99F ? shortest : field;
+  }
+
+  /// The swerve of someone who follows a direction. It leads to the nearest clear line past a wall ahead.
+  THRONG_HD static float way_round(const SimParams& sim, uint32_t index, Vec2 direction, float swerve) {
+    constexpr int kLook = 3;       // strides
+    constexpr float kStep = 0.3F;  // m aside
+    constexpr int kSteps = 12;
+    const Position position = sim.now.position[index];
+    const Vec2 point = vector_of<2>(position);
+    const int free = free_strides(sim, point, direction, kLook);
+    if (free == kLook) {
+      return 0;
+    }
+    const Vec2 shoulder =
+        wall_radius(radius_of(sim.crowds[position.tag.crowd()], position.tag)) * left_of(direction);
+    // It keeps to the side that it has taken, and otherwise prefers the right.
+    const float first_side = swerve > 0 ? 1 : -1;
+    int nearest = kSteps + 1;
+    float best = 0;
+    for (int turn = 0; turn < 2; ++turn) {
+      const float side = turn == 0 ? first_side : -first_side;
+      const Vec2 step = (side * kStep) * left_of(direction);
+      Vec2 beside = point;
+      for (int steps = 1; steps < nearest; ++steps) {
+        if (NearWalls(sim.walls, beside).hide(step + side * shoulder) ||
+            sim.edges.hide(beside + step + side * shoulder)) {
+          break;
+        }
+        beside += step;
+        if (free_strides(sim, beside - shoulder, direction, free + 2) == free + 2 &&
+            free_strides(sim, beside + shoulder, direction, free + 2) == free + 2) {
+          nearest = steps;
+          best = side * kStep * static_cast<float>(steps) / (kStride * (static_cast<float>(free) + 0.25F));
+        }
+      }
+    }
+    if (best != 0 || free > 0) {
+      return best;
+    }
+    // A curved wall may be too wide for that. They sidle towards where it falls away.
+    const auto room_at = [&](float side) {
+      return NearWalls(sim.walls, point + (side * kStride) * left_of(direction)).distance();
+    };
+    const float side = room_at(1) > room_at(-1) + 1e-3F ? 1 : -1;
+    return room_at(side) > room_at(0) + 0.02F ? 0.25F * side : 0;
+  }
+
   /// As the tangent of the angle to the left of the shortest way.
   THRONG_HD static float best_swerve(const SimParams& sim, uint32_t field, Vec2 point, float foresight) {
     const Way way = sim.navigation.way(field, point);
+    const uint32_t approach = sim.navigation.fields[field].approach;
+    const float ahead = way.remaining - (approach == kNone ? 0 : sim.route_choice.approaches[approach].at_line);
     const int most =
-        free_strides(sim, point, way.direction, static_cast<int>(lesser(way.remaining / kStride, kStrides)));
+        free_strides(sim, point, way.direction, static_cast<int>(bounded(ahead / kStride, 0, kStrides)));
     const Probe straight = probe(sim, point, way.direction, most, foresight, kFar);
     if (straight.strides < 3) {
       return 0;
@@ -84,7 +149,7 @@ struct LookAhead {
     const float length = kStride * static_cast<float>(straight.strides);
     float best = 0;
     THRONG_NO_UNROLL
-    for (int k = 0; k < 6 && least > way.remaining; ++k) {
+    for (int k = 0; k < 6 && least > way.remaining && least < kFar; ++k) {
       const float swerve = (k < 2 ? 0.45F : (k < 4 ? 1.2F : 3.0F)) * (k % 2 == 0 ? -1.0F : 1.0F);
       const Vec2 direction = direction_of(way.direction + swerve * left_of(way.direction));
       // The costly tests come last. No line gets nearer to the goal by more than its length.

@@ -5,24 +5,28 @@
 
 namespace throng {
 
-/// The navigation field that leads to one of a leg's choices.
-THRONG_HD uint32_t field_of(const SimParams& sim, const Leg& leg, uint32_t choice) {
-  return sim.choices[leg.first_choice + choice];
+THRONG_HD uint32_t field_of(const SimParams& sim, const Leg& leg, Choice choice) {
+  // In a snapshot of the first release, the family may be any number until the next route update.
+  return sim.choices[leg.first_choice + glm::min<uint32_t>(choice.family, leg.choice_count - 1U)] +
+         choice.offset;
 }
 
-/// The choice with the shortest way from `point`.
-THRONG_HD uint8_t nearest_choice(const SimParams& sim, const Leg& leg, Vec2 point) {
-  uint32_t nearest = 0;
-  float least = kFar;
-  THRONG_NO_UNROLL
-  for (uint32_t choice = 0; leg.choice_count > 1 && choice < leg.choice_count; ++choice) {
-    const float remaining = sim.navigation.way(field_of(sim, leg, choice), point).remaining;
-    if (remaining < least) {
-      least = remaining;
-      nearest = choice;
-    }
-  }
-  return static_cast<uint8_t>(nearest);
+/// For a body of this size.
+THRONG_HD Choice shortest_way(const Leg& leg, Tag tag) {
+  const float families = leg.choice_count;
+  return {static_cast<uint32_t>(bounded(tag.size() * families, 0, positive(families - 1))), 0};
+}
+
+/// The shortest way, or without one the way to a door that is still shut.
+THRONG_HD Choice first_way(const SimParams& sim, const Leg& leg, Tag tag, Vec2 point) {
+  const Choice shortest = shortest_way(leg, tag);
+  const bool is_shut_in = sim.navigation.has_shut_doors && leg.choice_count > 0 &&
+                          sim.navigation.way(field_of(sim, leg, shortest), point).remaining >= kFar;
+  return is_shut_in ? shortest.with_offset(Choice::kThroughShutDoors) : shortest;
+}
+
+THRONG_HD bool leads_to_shut_door(const SimParams& sim, Choice choice) {
+  return sim.navigation.has_shut_doors && choice.offset == Choice::kThroughShutDoors;
 }
 
 /// Less than this, in m, is no progress. A crowd that presses along a direction into a wall churns that much.

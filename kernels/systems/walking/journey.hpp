@@ -12,6 +12,7 @@ struct Course {
   float pace = 1;          ///< share of the free speed
   bool near_goal = false;  ///< then a wall ahead does not put it off
   bool blind = false;      ///< it follows a direction, which may lead nowhere
+  bool queues = false;     ///< for a shut door, so it does not try to get past others
   bool at_exit = false;
   bool leaves = false;    ///< at once, without walking on
   uint32_t exit = kNone;  ///< the zone by which it leaves now
@@ -32,11 +33,12 @@ THRONG_HD Course wait(const Self& self, Walker& walker) {
     if (next == self.crowd.leg_count) {
       return {.leaves = true};
     }
+    // Someone who weighs queues has made up their mind while they waited.
+    const Choice planned = walker.choice();
     ++walker.stage;
-    walker.waited = 0;
     walker.best = 0;
     walker.set_swerve(0);
-    walker.choice = nearest_choice(sim, legs[next], self.position);
+    walker.set_choice(planned.offset > 0 ? planned : first_way(sim, legs[next], self.tag, self.position));
     return {};
   }
   walker.waited += sim.clock->substep + sim.decisions.substeps >= sim.substeps ? sim.decisions.steps : 0;
@@ -44,7 +46,7 @@ THRONG_HD Course wait(const Self& self, Walker& walker) {
     return {};
   }
   // Stroll further in, to leave room for those who follow.
-  const uint32_t field = field_of(sim, legs[next - 1], walker.choice);
+  const uint32_t field = field_of(sim, legs[next - 1], walker.choice());
   const uint32_t zone = sim.navigation.sight(field, self.position, 1, sim.marks, self.walls).zone;
   if (zone == kNone) {
     return {};
@@ -80,7 +82,10 @@ THRONG_HD uint32_t close_in(const Self& self, uint32_t field, float range, Cours
 template <class Self>
 THRONG_HD void approach_exit(const Self& self, Walker& walker, uint32_t field, Way way, float range,
                              Course& course) {
-  const bool at_threshold = face_threshold(self, field, course.direction);
+  const Nearness threshold = face_threshold(self, field, course.direction);
+  // Someone who was swept over the threshold before they started may stand in the rest of the zone.
+  const bool at_threshold =
+      threshold == Nearness::on_apron || (threshold == Nearness::near && way.remaining > 0.01F);
   // Someone who walks freely into the zone has no queue to wait for, and has left then.
   if (way.remaining < 0.8F * kExitRange && glm::dot(self.velocity, course.direction) > 0.8F * walker.speed()) {
     course.exit = exit_drawn_at(self.sim, field, self.position);
@@ -99,6 +104,34 @@ THRONG_HD void approach_exit(const Self& self, Walker& walker, uint32_t field, W
     course.leaves = length_squared(course.direction) == 0;
     walker.pass_exit();
   }
+}
+
+/// Takes a walker who follows an approach through its opening, where the field ends, and on to the next
+/// approach.
+template <class Self>
+THRONG_HD Way follow_approach(const Self& self, Walker& walker, uint32_t& field) {
+  constexpr float kThrough = 0.1F;  // m
+  const auto& sim = self.sim;
+  const uint32_t index = sim.navigation.fields[field].approach;
+  const Approach& approach = sim.route_choice.approaches[index];
+  const Vec2 across = approach.across();
+  const float beyond = glm::dot(self.position - approach.line.a, across);
+  const float along = approach.line.along(self.position);
+  const bool is_abreast = approach.onward_count > 0 && along >= 0 && along <= 1;
+  if (is_abreast && beyond > kThrough && beyond < 0.4F + glm::length(self.velocity) * sim.decisions.seconds &&
+      !self.walls.hide(-beyond * across)) {
+    field = sim.route_choice.approaches[sim.route_choice.best_after(index, 0).approach].field;
+    walker.follow(walker.choice().with_offset(field - approach.family));
+  } else if (is_abreast && std::fabs(beyond) <= kThrough) {
+    const Vec2 heading = unpack_pair(self.stored_velocity.z);
+    return {glm::dot(heading, across) > 0.5F ? direction_of(heading) : across, approach.at_line};
+  }
+  const Way way = sim.navigation.way(field, self.position);
+  if (way.remaining < kFar) {
+    return way;
+  }
+  field = approach.family;  // until it chooses again, in the room that it has been pushed into
+  return sim.navigation.way(field, self.position);
 }
 
 /// The course of someone who is past the exit.
@@ -135,22 +168,35 @@ THRONG_HD Course travel(const Self& self, Walker& walker) {
   }
   const Leg& leg = sim.legs[self.crowd.first_leg + walker.leg()];
   if (leg.choice_count == 0) {
-    return {.direction = leg.direction, .blind = true};
+    const Vec2 direction = walker.swerve_units == 0
+                               ? leg.direction
+                               : direction_of(leg.direction + walker.swerve() * left_of(leg.direction));
+    return {.direction = direction, .blind = true};
   }
   const Navigation& navigation = sim.navigation;
-  const uint32_t field = field_of(sim, leg, walker.choice);
-  const Way way = navigation.way(field, self.position);
-  const float range =
-      greater(1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position))), kGoalSight);
+  uint32_t field = field_of(sim, leg, walker.choice());
+  const bool has_approach = leg.weighs_queues && navigation.fields[field].approach != kNone;
+  const Way way = has_approach ? follow_approach(self, walker, field) : navigation.way(field, self.position);
+  const float range = greater(1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position))),
+                              greater(kGoalSight, self.radius + 0.05F));
   Course course{.direction = way.direction};
   if (way.remaining > 2 * range) {
     course.direction = direction_of(way.direction + walker.swerve() * left_of(way.direction));
+  }
+  if (Self::may(feature::kPlaces) && leads_to_shut_door(sim, walker.choice())) {
+    // Those at the door and those behind them wait calmly, and do not take it for a jam.
+    const bool is_at_door = self.walls.hide(0.5F * way.direction);
+    return {.direction = way.direction,
+            .pace = is_at_door ? 0.0F : 0.7F,
+            .near_goal = true,
+            .blind = true,
+            .queues = true};
   }
   const auto is_last = [&] { return walker.leg() + 1 == self.crowd.leg_count && leg.wait.max == 0; };
   if (Self::may(feature::kExits) && is_last()) {
     // The field stops just short of the world's edge, where a threshold may lie.
     const bool is_off_field = self.is_at_exit() && way.remaining >= kFar;
-    course.at_exit = is_off_field ? face_threshold(self, field, course.direction)
+    course.at_exit = is_off_field ? face_threshold(self, field, course.direction) != Nearness::far
                                   : way.remaining <= greater(2 * range, kExitRange);
     if (self.is_at_exit() && course.at_exit && !is_off_field) {
       approach_exit(self, walker, field, way, range, course);
@@ -163,6 +209,7 @@ THRONG_HD Course travel(const Self& self, Walker& walker) {
   if (const uint32_t zone = close_in(self, field, range, course); zone != kNone && !is_last()) {
     atomic_add(sim.marks.tallies[sim.marks.zones[zone].tally], 1);
     ++walker.stage;
+    walker.waited = 0;
     walker.idle = 0;
   }
   return course;

@@ -55,7 +55,7 @@ class WalkLaw {
       }
       return;
     }
-    self_.for_each_wall(kWalkWallRadius,
+    self_.for_each_wall(wall_radius(self_.radius),
                         [&](float distance, Vec2 away) { touch_wall(distance, away, motion); });
     Drive drive{};
     if (!Self::may(feature::kListed) && decides_) {
@@ -91,18 +91,31 @@ class WalkLaw {
 
     Vec2 from_walls(0.0F);
     Vec2 heading = course_.direction;
-    float walled = 0;  // share of the view ahead that lies beyond walls
+    float walled = 0;             // share of the view ahead that lies beyond walls
+    Vec2 left(kWalkRange, 0.0F);  // from the nearest wall on that side
+    Vec2 right(-kWalkRange, 0.0F);
     self_.for_each_wall(kWalkRange, [&](float distance, Vec2 away) {
       walled += 0.5F * square(1 - distance / kWalkRange) * (1 - glm::dot(course_.direction, away));
       if (distance >= kWalkWallRange) {
         return;
       }
+      const bool is_left = cross(course_.direction, away) < 0;
+      left = is_left && square(distance) < length_squared(left) ? distance * away : left;
+      right = !is_left && square(distance) < length_squared(right) ? distance * away : right;
       const float into = positive(-glm::dot(heading, away));
       if (!wedged && (!course_.near_goal || into < 0.7F)) {
         from_walls += (1 - distance / kWalkWallRange) * away;
         heading += (calm * into * saturate((self_.radius + 0.15F - distance) / 0.15F)) * away;
       }
     });
+
+    // The jambs of a tight gap would turn people back. They mean to squeeze through, and only keep to its
+    // middle.
+    constexpr float kTightGap = 0.495F;  // m
+    if (length_squared(left - right) < square(kTightGap)) {
+      const float squeeze = saturate((kTightGap - glm::distance(left, right)) / 0.05F);
+      from_walls += (squeeze * positive(-glm::dot(from_walls, course_.direction))) * course_.direction;
+    }
 
     const float funnel = seen_.converging;
     const float density = 0.001F + seen_.ahead / greater(1 - walk.confinement * walled, 0.4F);
@@ -115,15 +128,16 @@ class WalkLaw {
         0.75F * square(urgency) * saturate(1 - glm::dot(self_.velocity, course_.direction) / kHeldUp);
     const float least = lesser(free_speed, greater(walk.creep, push));
     const float willing = positive(1 - load / (walk.patience + 3700 * urgency));
-    const float forward =
-        wedged && gives_way() ? -0.3F * free_speed : greater(speed, least) * willing * course_.pace;
+    const float forward = wedged && gives_way() ? -0.3F * free_speed
+                          : makes_room(load)    ? -0.15F * free_speed
+                                                : greater(speed, least) * willing * course_.pace;
 
     // Slow people give way in proportion, or a corner or a bystander would hold them up for good.
     const float vigour = free_speed / kUsualSpeed;
     const float from_behind = positive(-glm::dot(seen_.crowding, course_.direction));
     const Vec2 crowding = seen_.crowding + (walk.firmness * from_behind) * course_.direction;
     const float spacing = walk.spacing * calm * vigour / (1 + walk.funnel_spacing * funnel);
-    const float veer = bounded(seen_.veer, -1, 1) * calm * vigour / (1 + funnel);
+    const float veer = course_.queues ? 0 : bounded(seen_.veer, -1, 1) * calm * vigour / (1 + funnel);
     const Vec2 wanted = heading * forward - limit_length(walk.avoidance * seen_.threat, 2.0F) -
                         spacing * crowding + (walk.wall_spacing * vigour) * from_walls -
                         veer * left_of(course_.direction);
@@ -146,6 +160,12 @@ class WalkLaw {
     return walker_.idle >= kInVain && !course_.blind && whole_seconds() / kSpell % 3 == 0;
   }
 
+  /// Where even that has not helped, all who are pressed step back, so that those in the arch have room to.
+  [[nodiscard]] THRONG_HD bool makes_room(float load) const {
+    constexpr uint32_t kLocked = 35;  // route updates
+    return walker_.idle >= kLocked && load > 0 && eases_off();
+  }
+
   [[nodiscard]] THRONG_HD uint64_t whole_seconds() const {
     return static_cast<uint64_t>(static_cast<double>(self_.sim.clock->step) * self_.sim.time_step);
   }
@@ -158,7 +178,7 @@ class WalkLaw {
   /// A wall is as stiff as two bodies in a row are soft: twice the crowd's spring.
   THRONG_HD void touch_wall(float distance, Vec2 away, Motion<2>& motion) const {
     const auto& contact = self_.crowd.contact;
-    const float overlap = lesser(self_.radius, kWalkWallRadius) - distance;
+    const float overlap = wall_radius(self_.radius) - distance;
     if (overlap > 0 && contact.enabled) {
       const float leaving = glm::dot(self_.velocity, away);
       const float push = positive(2 * contact.spring * overlap - contact.damping * leaving);

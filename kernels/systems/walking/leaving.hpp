@@ -49,12 +49,15 @@ THRONG_HD void for_each_threshold(const Sim& sim, uint32_t field, Vec2 point, Vi
   });
 }
 
-/// Returns whether a threshold is near. For someone right before one, it turns `direction` across it.
+enum class Nearness : uint8_t { far, near, on_apron };
+
+/// How near a threshold is. For someone on its apron, it turns `direction` across it.
 template <class Self>
-THRONG_HD bool face_threshold(const Self& self, uint32_t field, Vec2& direction) {
+THRONG_HD Nearness face_threshold(const Self& self, uint32_t field, Vec2& direction) {
   constexpr float kNear = 2 * kApron;
   constexpr float kAimBeyond = 0.2F;  // m
-  float nearest = kApron + 0.05F;
+  constexpr float kOnApron = kApron + 0.05F;
+  float nearest = kOnApron;
   bool is_near = false;
   for_each_threshold(self.sim, field, self.position, [&](uint32_t, Segment threshold) {
     const Vec2 offset = threshold.offset_to(self.position);
@@ -67,7 +70,7 @@ THRONG_HD bool face_threshold(const Self& self, uint32_t field, Vec2& direction)
                                middle_of(threshold).offset_to(self.position));
     }
   });
-  return is_near;
+  return nearest < kOnApron ? Nearness::on_apron : (is_near ? Nearness::near : Nearness::far);
 }
 
 /// The exit without a flow limit in whose drawn zone the point lies, or kNone.

@@ -1,7 +1,8 @@
 // Navigation fields: for each goal, the length of the way there and its direction, at every point.
 //
 // The ground is cut into square tiles, each a lattice of nodes that includes its own border: fine near
-// walls, coarse in the open. A field is one row of a pitched table, with all tiles' nodes in turn.
+// walls, coarse in the open. A field holds the nodes of a rectangle of tiles, which is the whole ground or one
+// room.
 #pragma once
 
 #include "kernels/ground/marks.hpp"
@@ -10,12 +11,12 @@
 namespace throng {
 
 inline constexpr float kFineSpacing = 0.1F;  ///< m between nodes near walls
-/// A way keeps this far from walls, in m. Every gap of 0.5 m is found, and none under 0.35 m.
+/// A way keeps at least this far from walls, in m, except down the middle of a narrow gap.
 inline constexpr float kWayClearance = 0.175F;
 /// A goal this near, in m, is aimed at directly if it is in sight.
 inline constexpr float kGoalSight = 0.4F;
 
-/// Where one square's nodes start in a field's row, and how fine its lattice is.
+/// Where one square's nodes start among those of the whole ground, and how fine its lattice is.
 struct alignas(8) Tile {
   uint32_t first_node;
   uint32_t cells;  ///< along each side
@@ -27,16 +28,20 @@ struct alignas(8) FieldNode {
   PackedDirection<std::int16_t> direction;
 };
 
-/// What the solver knows about a node, whatever the goal.
-struct alignas(8) Ground {
-  float clearance;  ///< m to the nearest wall
-  float slowness;   ///< cost of a metre
-};
-
-/// The zones that one field leads to.
-struct Goal {
-  uint32_t first_zone;
+/// Where one field leads, and which tiles it covers.
+struct alignas(16) Field {
+  glm::ivec2 low;
+  glm::ivec2 size;
+  uint32_t first_row;   ///< in Navigation::rows
+  uint32_t approach;    ///< or kNone
+  uint32_t first_zone;  ///< of its goal, in Navigation::goal_zones
   uint32_t zone_count;
+
+  [[nodiscard]] THRONG_HD uint32_t tile_count() const { return size.x * size.y; }
+  [[nodiscard]] THRONG_HD bool covers(glm::ivec2 tile) const {
+    return static_cast<uint32_t>(tile.x - low.x) < static_cast<uint32_t>(size.x) &&
+           static_cast<uint32_t>(tile.y - low.y) < static_cast<uint32_t>(size.y);
+  }
 };
 
 /// A field's value between nodes: the unit vector to walk along, and the m that are left, or kFar.
@@ -51,15 +56,38 @@ struct GoalSighting {
   Vec2 way{0.0F};  ///< zero inside the zone
 };
 
+/// Whether the region is within `range` and not behind a wall. If so, `way` leads to it, or is zero inside.
+THRONG_HD bool is_in_sight(const Region& region, Span<const Segment> edges, Vec2 point, float range,
+                           const NearWalls& walls, Vec2& way) {
+  constexpr float kDepth = 0.02F;  // m; a zone that only touches the far side of a wall stays hidden
+  if (!region.may_be_within(point, range)) {
+    return false;
+  }
+  const Vec2 found = region.contains(edges, point) ? Vec2(0.0F) : region.way_to_outline(edges, point);
+  if (length_squared(found) > square(range) || walls.hide(found + kDepth * direction_of(found))) {
+    return false;
+  }
+  way = found;
+  return true;
+}
+
 /// The fields of all goals on their shared tiles, which walkers ask for the way.
 struct Navigation {
   Vec2 origin{0.0F};
   float tile_size = 0;  ///< m
   glm::ivec2 size{0};
   Span<const Tile> tiles;
-  Span<const Goal> goals;
+  Span<const Field> fields;
   Span<const uint32_t> goal_zones;
-  Pitched<FieldNode> fields;
+  const int64_t* rows =
+      nullptr;  ///< for each field's rows of tiles, from a node's number to its place in `nodes`
+  FieldNode* nodes = nullptr;
+  bool has_shut_doors = false;
+
+  /// A field's node by its number, in a tile that the field covers.
+  [[nodiscard]] THRONG_HD FieldNode& node(const Field& field, glm::ivec2 tile, uint32_t number) const {
+    return nodes[rows[field.first_row + (tile.y - field.low.y)] + number];
+  }
 
   [[nodiscard]] THRONG_HD glm::ivec2 tile_at(Vec2 point) const {
     return glm::clamp(glm::ivec2((point - origin) / tile_size), glm::ivec2(0), size - 1);
@@ -69,17 +97,20 @@ struct Navigation {
   [[nodiscard]] THRONG_HD float spacing(Tile of) const { return tile_size / static_cast<float>(of.cells); }
 
   [[nodiscard]] THRONG_HD Span<const uint32_t> zones_of(uint32_t field) const {
-    return goal_zones.part(goals[field].first_zone, goals[field].zone_count);
+    return goal_zones.part(fields[field].first_zone, fields[field].zone_count);
   }
 
   [[nodiscard]] THRONG_HD Way way(uint32_t field, Vec2 point) const {
     const glm::ivec2 at = tile_at(point);
     const Tile here = tile(at);
+    if (!fields[field].covers(at)) {
+      return {};
+    }
     const Vec2 lattice = (point - corner(at)) / spacing(here);
     const glm::ivec2 cell = glm::clamp(glm::ivec2(lattice), 0, static_cast<int>(here.cells) - 1);
     // No weight is zero, so a point on a node in a wall still has a way.
     const Vec2 share = glm::clamp(lattice - Vec2(cell), 0.001F, 0.999F);
-    const FieldNode* below = fields[field] + (here.first_node + cell.y * (here.cells + 1) + cell.x);
+    const FieldNode* below = &node(fields[field], at, here.first_node + cell.y * (here.cells + 1) + cell.x);
     const FieldNode* above = below + (here.cells + 1);
     const auto for_each_corner = [&, a = below[0], b = below[1], c = above[0], d = above[1]](auto&& visit) {
       visit(a, (1 - share.x) * (1 - share.y));
@@ -112,21 +143,15 @@ struct Navigation {
   /// Looks for a zone of the goal within `range` and not behind a wall.
   [[nodiscard]] THRONG_HD GoalSighting sight(uint32_t field, Vec2 point, float range, const Marks& marks,
                                              const NearWalls& walls) const {
-    constexpr float kDepth = 0.02F;  // m; a zone that only touches the far side of a wall stays hidden
     GoalSighting nearest;
     THRONG_NO_UNROLL
     for (const uint32_t zone : zones_of(field)) {
-      const Region& region = marks.zones[zone].region;
-      if (!region.may_be_within(point, range)) {
-        continue;
-      }
-      if (region.contains(marks.edges, point)) {
-        return {zone, Vec2(0.0F)};
-      }
-      const Vec2 way = region.way_to_outline(marks.edges, point);
-      if (length_squared(way) <= square(range) && !walls.hide(way + kDepth * direction_of(way))) {
-        range = glm::length(way);
-        nearest = {zone, way};
+      if (is_in_sight(marks.zones[zone].region, marks.edges, point, range, walls, nearest.way)) {
+        nearest.zone = zone;
+        range = glm::length(nearest.way);
+        if (range == 0) {
+          break;
+        }
       }
     }
     return nearest;

@@ -2,16 +2,19 @@
 #pragma once
 
 #include "kernels/systems/walking/eikonal.hpp"
-#include "kernels/systems/walking/exit_choice.hpp"
 #include "kernels/systems/walking/foresight.hpp"
 #include "kernels/systems/walking/maps.hpp"
 #include "kernels/systems/walking/progress.hpp"
 #include "kernels/systems/walking/rerouting.hpp"
+#include "kernels/systems/walking/route_choice.hpp"
+#include "kernels/systems/walking/seeding.hpp"
+#include "kernels/systems/walking/wall_loads.hpp"
 
 namespace throng {
 
 using WalkingPasses =
-    PassList<MeasureGround, SeedFields, RelaxFields, MeasureBodyForces, UpdateMap, CountExitLoads, SumExitLoads,
-             ChooseExit, LookAhead, TrackProgress, DetectStall, FindLost, Reroute, RestartWait>;
+    PassList<MeasureGround, SeedFields, RelaxFields, MeasureBodyForces, MeasureWallLoads, UpdateMap,
+             MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits, ForecastDelays, ChooseApproach,
+             LookAhead, TrackProgress, DetectStall, FindLost, Reroute, ForgetChoices, RestartWait>;
 
 }  // namespace throng

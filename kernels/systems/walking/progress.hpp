@@ -23,7 +23,14 @@ struct TrackProgress {
     }
     const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
     const Vec2 point = vector_of<2>(position);
-    const uint32_t choice = walker.waiting() ? nearest_choice(sim, leg, point) : walker.choice;
+    // A push may have taken it to where there is an open way, or none.
+    if (!walker.waiting() && (walker.choice().offset == 0 || leads_to_shut_door(sim, walker.choice()))) {
+      walker.set_choice(first_way(sim, leg, position.tag, point));
+    }
+    // Getting nearer to a shut door is no progress.
+    const Choice choice = walker.waiting() || leads_to_shut_door(sim, walker.choice())
+                              ? shortest_way(leg, position.tag)
+                              : walker.choice();
     const float remaining = leg.choice_count == 0
                                 ? -glm::dot(point, leg.direction)
                                 : sim.navigation.way(field_of(sim, leg, choice), point).remaining;
@@ -48,19 +55,21 @@ struct FindLost {
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (at_sites) {
-      count(sim, sim.crowds[sim.sites[index].crowd], 0, Vec2(sim.sites[index].position));
+      count(sim, sim.crowds[sim.sites[index].crowd], Tag{}, 0, Vec2(sim.sites[index].position));
     } else if (index < sim.clock->count && !sim.now.position[index].tag.has(Tag::kDead)) {
       const Position position = sim.now.position[index];
-      count(sim, sim.crowds[position.tag.crowd()], sim.now.walker[index].leg(), vector_of<2>(position));
+      count(sim, sim.crowds[position.tag.crowd()], position.tag, sim.now.walker[index].leg(),
+            vector_of<2>(position));
     }
   }
 
  private:
-  THRONG_HD void count(const SimParams& sim, const CrowdRow& crowd, uint32_t next_leg, Vec2 point) const {
+  THRONG_HD void count(const SimParams& sim, const CrowdRow& crowd, Tag tag, uint32_t next_leg,
+                       Vec2 point) const {
     for (uint32_t index = crowd.first_leg + next_leg; index < crowd.first_leg + crowd.leg_count; ++index) {
       const Leg& leg = sim.legs[index];
       if (leg.choice_count > 0 &&
-          sim.navigation.way(field_of(sim, leg, nearest_choice(sim, leg, point)), point).remaining >= kFar) {
+          sim.navigation.way(field_of(sim, leg, shortest_way(leg, tag)), point).remaining >= kFar) {
         atomic_add(lost[index], 1);
         return;
       }

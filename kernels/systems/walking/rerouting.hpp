@@ -22,24 +22,42 @@ struct Reroute {
     Walker& walker = sim.now.walker[index];
     walker.best = 0;
     walker.idle = 0;
+    const Choice none{0, 0};
+    walker.set_choice(none);
     if (crowd.leg_count == 0) {
       walker.stage = 0;
+      walker.set_choice(none);
     } else if (walker.stage > 0) {
       // Back to the leg that it is on or has just ended, unless it is waiting where that still leads.
       const uint32_t index_of_leg = glm::min((walker.stage - 1U) / 2, crowd.leg_count - 1);
       const Leg& leg = sim.legs[crowd.first_leg + index_of_leg];
       const Vec2 point = vector_of<2>(position);
-      const bool stays = walker.stage == 2 * index_of_leg + 2 && walker.choice < leg.choice_count &&
-                         sim.navigation.way(field_of(sim, leg, walker.choice), point).remaining < kWaitingRoom;
+      const Choice choice = first_way(sim, leg, position.tag, point);
+      const bool stays =
+          walker.stage == 2 * index_of_leg + 2 && leg.choice_count > 0 &&
+          sim.navigation.way(field_of(sim, leg, choice.shortest()), point).remaining < kWaitingRoom;
       if (!stays) {
         walker.stage = static_cast<uint8_t>(2 * index_of_leg + 1);
-        walker.choice = nearest_choice(sim, leg, point);
-        walker.waited = 0;
       }
+      walker.set_choice(choice);
     }
   }
 
   static constexpr float kWaitingRoom = 3;  ///< m around a zone, into which a crowd may push those who wait
+};
+
+/// Takes from walkers the choices of a snapshot whose fields were laid out in another way.
+struct ForgetChoices {
+  static constexpr const char* kLabel = "tables";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.clock->count) {
+      return;
+    }
+    if (Walker& walker = sim.now.walker[index]; walker.choice().offset > 0) {
+      walker.follow(walker.choice().shortest());
+    }
+  }
 };
 
 /// After an edit of a delay or of a stop's wait, those who are waiting count the new time from now.

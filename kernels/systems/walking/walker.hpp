@@ -1,4 +1,4 @@
-// What the walking passes keep: each person's journey, the legs of the routes and the load on each exit.
+// What the walking passes keep: each person's journey, and the legs of the routes.
 #pragma once
 
 #include "kernels/core/random.hpp"
@@ -8,22 +8,36 @@ namespace throng {
 /// One part of a route: the way to a goal, and the wait there.
 struct Leg {
   static constexpr uint32_t kMost = 127;
-  static constexpr uint32_t kMostChoices = 255;
-  uint32_t first_choice;  ///< in SimParams::choices, which holds field indices
-  uint32_t choice_count;  ///< 0 for a leg along `direction`
+  static constexpr uint32_t kMostZones = 255;
+  uint32_t first_choice;  ///< in SimParams::choices, which holds the first field of each family
+  uint16_t choice_count;  ///< a family for each width of body; 0 for a leg along `direction`
+  bool weighs_queues;
   Vec2 direction;
   Distribution wait;  ///< s, on arrival
+};
+
+/// Which field a walker follows. A family of fields leads bodies of one width to one goal: first the shortest
+/// way, then, if any door is shut, the way through such doors, and then the approaches.
+struct Choice {
+  static constexpr uint32_t kMostFields = 0x7FFF;  ///< in a family
+  static constexpr uint32_t kMostFamilies = 8;     ///< for a leg
+  static constexpr uint32_t kThroughShutDoors = 1;
+  uint32_t family;
+  uint32_t offset;
+
+  [[nodiscard]] THRONG_HD Choice shortest() const { return {family, 0}; }
+  [[nodiscard]] THRONG_HD Choice with_offset(uint32_t other) const { return {family, other}; }
 };
 
 /// One person's journey. It is all zero for someone who has just appeared.
 struct alignas(16) Walker {
   static constexpr float kUnits = 4096;
   uint16_t speed_units;
-  std::int16_t swerve_units;
-  uint8_t stage;  ///< 2k: waiting before leg k; 2k + 1: on leg k
-  uint8_t choice;
+  std::int16_t swerve_units;  ///< before the first leg, the offset of its choice
+  uint8_t stage;              ///< 2k: waiting before leg k; 2k + 1: on leg k
+  uint8_t family;
   uint16_t idle;    ///< route updates since it last got anywhere
-  uint32_t waited;  ///< steps
+  uint32_t waited;  ///< steps; on a leg, the offset of its choice
   float best;       ///< m; the least remaining way so far, or 0 if not yet known
 
   /// m/s, with nobody ahead.
@@ -31,9 +45,26 @@ struct alignas(16) Walker {
   /// The tangent of the angle by which it keeps left of the shortest way.
   [[nodiscard]] THRONG_HD float swerve() const { return static_cast<float>(swerve_units) / kUnits; }
   THRONG_HD void set_speed(float value) { speed_units = static_cast<uint16_t>(std::lround(value * kUnits)); }
-  THRONG_HD void set_swerve(float value) { swerve_units = static_cast<std::int16_t>(value * kUnits); }
+  THRONG_HD void set_swerve(float value) {
+    swerve_units = static_cast<std::int16_t>(bounded(value, -4, 4) * kUnits);
+  }
   [[nodiscard]] THRONG_HD bool waiting() const { return stage % 2 == 0; }
   [[nodiscard]] THRONG_HD uint32_t leg() const { return stage / 2U; }
+
+  [[nodiscard]] THRONG_HD Choice choice() const {
+    return {family, waiting() ? (stage == 0 ? static_cast<uint16_t>(swerve_units) : 0U) : waited};
+  }
+  THRONG_HD void set_choice(Choice choice) {
+    family = static_cast<uint8_t>(choice.family);
+    swerve_units = stage == 0 ? static_cast<std::int16_t>(choice.offset) : swerve_units;
+    waited = waiting() ? waited : choice.offset;
+  }
+  /// Turns to another field, on which its progress starts afresh.
+  THRONG_HD void follow(Choice other) {
+    set_choice(other);
+    best = 0;
+    idle = 0;
+  }
 
   /// Someone who has left and is past the exit is at stage 0, with the metres walked since in `best`.
   THRONG_HD void pass_exit() { *this = {speed_units, 0, 0, 0, 0, 0, 0}; }
@@ -86,16 +117,6 @@ struct Convergence {
 
 /// Walker::best of someone with no way to the goal.
 inline constexpr float kLost = kFar;
-
-/// What those who weigh queues know of one field's goal.
-struct ExitLoad {
-  static constexpr uint32_t kBins = 96;
-  uint32_t within[kBins];         // NOLINT(modernize-avoid-c-arrays): people by their remaining way
-  uint32_t heading_there[kBins];  // NOLINT(modernize-avoid-c-arrays): the same, being counted
-  int64_t arrivals;
-  float recent_flow;  ///< 1/s
-  float best_flow;    ///< 1/s
-};
 
 /// The particles of `now` that are near an exit, as the sort has found them. It is null if nobody walks.
 struct NearExit {

@@ -3,6 +3,7 @@
 
 #include "kernels/core/system.hpp"
 #include "kernels/ground/map.hpp"
+#include "kernels/systems/walking/approaches.hpp"
 #include "kernels/systems/walking/navigation.hpp"
 #include "kernels/systems/walking/walker.hpp"
 
@@ -10,8 +11,8 @@ namespace throng {
 
 inline constexpr float kWalkRange = 1.2F;       ///< m; how far a walker heeds others and walls
 inline constexpr float kWalkWallRange = 0.55F;  ///< m; how far a wall puts it off
-/// Half the depth of a body, in m: people turn their shoulders to a wall.
-inline constexpr float kWalkWallRadius = 0.16F;
+/// People turn sideways, and pass a gap of this share of their width.
+inline constexpr float kSideways = 0.8F;
 /// However hard it is pressed, a walker's centre stays this far from a wall, in m.
 inline constexpr float kWalkBackstop = 0.08F;
 
@@ -20,7 +21,13 @@ inline constexpr float kWalkOn = 3.5F;     ///< m that someone who has left walk
 inline constexpr float kJambBerth = 0.2F;  ///< m by which people aim inside a threshold's ends
 inline constexpr float kApron = 0.3F;      ///< m before a threshold, where the navigation field ends
 
-/// Maps, exit choice and progress are updated once in this many samples of the measures, which is a second.
+/// m; how near a body of this radius gets to a wall without touching it, with its shoulders turned.
+THRONG_HD float wall_radius(float radius) {
+  constexpr float kHalfDepth = 0.16F;  // m
+  return greater(lesser(radius, kHalfDepth), kSideways * radius - 0.016F);
+}
+
+/// Maps, route choice and progress are updated once in this many samples of the measures, which is a second.
 inline constexpr uint64_t kSamplesPerRouteUpdate = 5;
 
 /// The defaults are the `design` preset.
@@ -132,7 +139,7 @@ struct WalkBehaviour {
 template <class Self, bool MayWalk = Self::may(feature::kWalk)>
 class WalkLaw;
 
-/// The walkers, the map and the exits' loads are state. The navigation fields follow from the ground.
+/// The walkers, the map and the forecasts of queues are state. The navigation fields follow from the ground.
 struct WalkingSystem : SystemParts<WalkingSystem> {
   using Behaviour = WalkBehaviour;
   template <class Self>
@@ -152,7 +159,7 @@ struct WalkingSystem : SystemParts<WalkingSystem> {
     }
   };
 
-  /// What walkers find their way by: legs, navigation fields, the density map and the exits' loads.
+  /// What walkers find their way by: legs, navigation fields, the density map and the queues.
   struct Arrays {
     float route_update_seconds = 0;
     uint32_t stuck_updates = 0;  ///< route updates without progress that make a walker stuck
@@ -161,7 +168,9 @@ struct WalkingSystem : SystemParts<WalkingSystem> {
     Span<const Leg> legs;
     Span<const uint32_t> choices;
     Map map;
-    Span<ExitLoad> exit_loads;
+    uint32_t* wall_loads = nullptr;      ///< the bits of a float: the peak in N/m, for each cell of the map
+    uint64_t* peak_wall_load = nullptr;  ///< a WallLoadPeak
+    RouteChoice route_choice;
     NearExit near_exit;      ///< scratch
     float* loads = nullptr;  ///< N; scratch, for each particle
   };

@@ -115,6 +115,12 @@ void MeasuresPanel::show_crowds(const Workspace& workspace) const {
     text(fmt::format("Stuck: {}", grouped(stuck)), stuck > 0 ? kCaution : kText);
     text(fmt::format("Peak body force: {:.0f} N", force));
     tooltip("Summed over a person's contacts. Compare it between runs; it is not calibrated.");
+    const WallLoad load = summary.wall_load.value_or(WallLoad());
+    text(fmt::format("Peak load on walls: {:.0f} N/m", load.peak));
+    tooltip(load.peak > 0
+                ? fmt::format("On the metre round ({:.1f}, {:.1f}). The map `wall_load` shows all such places.",
+                              load.at.x, load.at.y)
+                : "Nobody has pressed on a wall.");
   }
   const auto curves_of = [&](const std::string& what) {
     std::vector<Curve> curves;

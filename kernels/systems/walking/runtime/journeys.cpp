@@ -15,15 +15,22 @@ std::string destination_of(const Walk& walk, size_t leg) {
 
 }  // namespace
 
-bool walkers_fit(const HostParticles& particles, const CompiledScene& scene) {
+bool walkers_fit(const HostParticles& particles, const CompiledScene& scene, bool with_choices) {
   const std::span<const Walker> walkers = particles.column<Walker>("walker");
   for (size_t index = 0; index < walkers.size(); ++index) {
     const Walker walker = walkers[index];
     const CrowdRow& row = scene.rows[particles.positions()[index].tag.crowd()];
-    if (walker.stage > 0 && row.walk.enabled && row.leg_count > 0 &&
-        (walker.stage > 2 * row.leg_count ||
-         walker.choice >=
-             std::max(scene.routes.legs[row.first_leg + (walker.stage - 1) / 2].choice_count, 1U))) {
+    if (row.leg_count == 0) {
+      continue;
+    }
+    if (walker.stage > 2 * row.leg_count) {
+      return false;
+    }
+    const Leg& leg = scene.routes.legs[row.first_leg + (std::max<uint32_t>(walker.stage, 1) - 1) / 2];
+    const Choice choice = walker.choice();
+    if (with_choices && choice.offset > 0 &&
+        (choice.family >= leg.choice_count ||
+         choice.offset >= scene.fields->family_size(scene.routes.choices[leg.first_choice + choice.family]))) {
       return false;
     }
   }
@@ -40,7 +47,8 @@ std::vector<Distribution> waits_of(const CompiledScene& scene, uint32_t crowd) {
 
 std::vector<uint32_t> crowds_to_reroute(const CompiledScene& earlier, const CompiledScene& scene,
                                         const std::vector<uint32_t>& matches) {
-  if (earlier.scenario.floor() != scene.scenario.floor() || earlier.ways.hindrances != scene.ways.hindrances) {
+  if (earlier.scenario.floor() != scene.scenario.floor() || earlier.ways.hindrances != scene.ways.hindrances ||
+      earlier.fields->approach_hash != scene.fields->approach_hash) {
     return {kNone};
   }
   std::vector<uint32_t> crowds;
@@ -56,6 +64,7 @@ std::vector<uint32_t> crowds_to_reroute(const CompiledScene& earlier, const Comp
 std::vector<std::string> describe_lost(const CompiledScene& scene, const std::vector<uint32_t>& lost_people,
                                        const std::vector<uint32_t>& lost_spots, double time) {
   std::vector<std::string> warnings;
+  const char* hope = scene.fields->shut_doors.empty() ? "" : ", as long as the doors stay as they are";
   const std::string when = time > 0 ? fmt::format(" from {:g} s on", time) : "";
   for (uint32_t index = 0; index < scene.rows.size(); ++index) {
     const Crowd& crowd = scene.scenario.settings().crowds[index];
@@ -63,8 +72,8 @@ std::vector<std::string> describe_lost(const CompiledScene& scene, const std::ve
     for (uint32_t leg = 0; leg < row.leg_count; ++leg) {
       if (const uint32_t lost = lost_people[row.first_leg + leg]; lost > 0) {
         warnings.push_back(
-            fmt::format("{} of the crowd \"{}\" cannot reach {}{}: it is unreachable from where they stand",
-                        lost, crowd.name, destination_of(crowd.walk, leg), when));
+            fmt::format("{} of the crowd \"{}\" cannot reach {}{}: it is unreachable from where they stand{}",
+                        lost, crowd.name, destination_of(crowd.walk, leg), when, hope));
       }
       if (const uint32_t lost = lost_spots[row.first_leg + leg]; lost > 0) {
         warnings.push_back(fmt::format(

@@ -7,8 +7,8 @@
 
 namespace throng {
 
-/// Whether every walker's stage and choice exist in the scene's routes.
-bool walkers_fit(const HostParticles& particles, const CompiledScene& scene);
+/// Whether every walker's stage exists in the scene's routes, and `with_choices` its field too.
+bool walkers_fit(const HostParticles& particles, const CompiledScene& scene, bool with_choices);
 
 /// The wait before each of a crowd's legs, and after its last.
 std::vector<Distribution> waits_of(const CompiledScene& scene, uint32_t crowd);

@@ -1,11 +1,11 @@
 // Walking in a run: the navigation fields, the maps, and the update of the routes.
 #include <fmt/ranges.h>
 
-#include "base/progress.hpp"
 #include "kernels/backend/launcher.hpp"
 #include "kernels/step/stepper.hpp"
 #include "kernels/systems/walking/passes.hpp"
 #include "kernels/systems/walking/runtime/journeys.hpp"
+#include "kernels/systems/walking/runtime/wayfinder.hpp"
 #include "runtime/device_walls.hpp"
 #include "runtime/interfaces.hpp"
 #include "runtime/system_runtime.hpp"
@@ -20,22 +20,29 @@ uint64_t update_steps(const CompiledScene& scene) {
   return scene.uses(feature::kWalk) ? kSamplesPerRouteUpdate * scene.sample_steps() : 0;
 }
 
-/// The maps, each walker's choice of exit and swerve, and the check for a stall.
+/// The maps, each walker's choice of way and swerve, and the check for a stall.
 void update_routes(const StepContext& context) {
   const WalkingLauncher passes(context.backend);
   const SimParams& params = context.params;
   const float seconds = params.route_update_seconds;
   passes.run(MeasureBodyForces{}, context.capacity);
+  passes.run(MeasureWallLoads{}, context.capacity);
   passes.run(UpdateMap{seconds}, params.map.size.x * params.map.size.y);
-  if (!params.exit_loads.empty()) {
-    passes.run(CountExitLoads{}, context.capacity);
-    passes.run(SumExitLoads{seconds}, params.exit_loads.size);
-    passes.run(ChooseExit{seconds}, context.capacity);
+  if (!params.route_choice.approaches.empty()) {
+    weigh_queues(context, 0);
   }
   passes.run(LookAhead{}, context.capacity);
   passes.run(TrackProgress{true}, context.capacity);
   take_census(context);
   passes.run(DetectStall{}, 1);
+}
+
+/// Lets those who weigh queues settle on their ways, as they would if they had watched each other for a while.
+void make_up_minds(const StepContext& context) {
+  constexpr uint32_t kRounds = 30;
+  for (uint32_t round = 1; round <= kRounds && !context.params.route_choice.approaches.empty(); ++round) {
+    weigh_queues(context, round);
+  }
 }
 
 class WalkingRuntime final : public SystemRuntime, public HasMap {
@@ -45,14 +52,15 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
   static size_t bytes_needed(const CompiledScene& scene) {
     constexpr size_t kScratch = sizeof(float) + sizeof(uint32_t) + sizeof(uint8_t);
     const glm::ivec2 map = scene.params.map.size;
-    return (scene.uses(feature::kWalk) ? scene.planned * kScratch : 0) + sizeof(MapCell) * map.x * map.y +
-           field_bytes(*scene.tiling, scene.routes);
+    return (scene.uses(feature::kWalk) ? scene.planned * kScratch : 0) +
+           (sizeof(MapCell) + sizeof(uint32_t)) * map.x * map.y + scene.fields->bytes();
   }
 
   static bool fits(const CompiledScene& scene, const HostParticles& particles, const SnapshotParts& parts) {
-    static_cast<void>(parts.get<ExitLoad>("queues"));  // these throw if the records are of another size
-    static_cast<void>(parts.get<MapCell>("map"));
-    return walkers_fit(particles, scene);
+    static_cast<void>(parts.get<MapCell>("map"));  // these throw if the records are of another size
+    static_cast<void>(parts.get<uint32_t>("wall_loads"));
+    static_cast<void>(parts.get<uint64_t>("peak_wall_load"));
+    return walkers_fit(particles, scene, Wayfinder::were_made_for(*scene.fields, parts));
   }
 
   void carry_over(const SceneChange& change, uint32_t& /*next_id*/) override {
@@ -60,6 +68,8 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
     if (change.earlier == nullptr || change.earlier->params.map.size != map.size ||
         change.earlier->params.map.origin != map.origin) {
       map_.clear();
+      wall_loads_.clear();
+      peak_wall_load_.clear();
     }
   }
 
@@ -76,11 +86,10 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
     }
     params.exit_walls = exit_walls_view_;
     params.legs = legs_.update(scene.routes.legs);
-    params.choices = choices_.update(scene.routes.choices);
-    params.navigation = upload_navigation(scene);
-    exit_loads_.resize(scene.routes.weighs_queues ? scene.routes.goals.size() : 0);
-    params.exit_loads = exit_loads_.span();
+    wayfinder_.upload(scene, params);
     params.map.cells = map_.fit(static_cast<size_t>(params.map.size.x) * params.map.size.y);
+    params.wall_loads = wall_loads_.fit(map_.size());
+    params.peak_wall_load = peak_wall_load_.fit(std::min<size_t>(map_.size(), 1));
   }
 
   void reserve(uint32_t capacity, SimParams& params) override {
@@ -96,11 +105,12 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
     }
   }
 
-  void derive(const CompiledScene& scene, const StepContext& /*context*/) override {
-    if (fields_are_stale_ && !scene.routes.goals.empty()) {
-      build_fields(scene);
+  void derive(const CompiledScene& scene, const StepContext& context) override {
+    wayfinder_.build_fields(scene, context.params);
+    if (std::exchange(has_foreign_choices_, false) && scene.uses(feature::kWalk)) {
+      wayfinder_.forget_forecasts();
+      WalkingLauncher(backend_).run(ForgetChoices{}, context.capacity);
     }
-    fields_are_stale_ = false;
   }
 
   void settle(const SceneChange& change, const StepContext& context) override {
@@ -108,9 +118,6 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
     const CompiledScene& scene = change.scene;
     const bool has_new_ways = earlier == nullptr || earlier->scenario.floor() != scene.scenario.floor() ||
                               earlier->ways != scene.ways;
-    if (has_new_ways) {
-      exit_loads_.clear();
-    }
     std::vector<uint32_t> rerouted;
     if (earlier != nullptr && scene.uses(feature::kWalk)) {
       rerouted = crowds_to_reroute(*earlier, scene, change.new_indices);
@@ -119,6 +126,10 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
       }
       restart_waits(change, context);
     }
+    if (earlier == nullptr || rerouted == std::vector{kNone}) {
+      wayfinder_.forget_forecasts();
+      make_up_minds(context);
+    }
     if (!scene.routes.goals.empty() && (has_new_ways || !rerouted.empty() || change.adds_particles ||
                                         earlier->sites.inputs != scene.sites.inputs)) {
       report_lost(change, context);
@@ -126,16 +137,27 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
   }
 
   void save(SnapshotParts& parts) const override {
-    parts.put("queues", exit_loads_.read());
+    wayfinder_.save(parts);
     parts.put("map", map_.read());
+    parts.put("wall_loads", wall_loads_.read());
+    parts.put("peak_wall_load", peak_wall_load_.read());
   }
 
-  void restore(const CompiledScene& /*scene*/, const SnapshotParts& parts) override {
-    exit_loads_.assign(parts.get<ExitLoad>("queues"));
+  void restore(const CompiledScene& scene, const SnapshotParts& parts) override {
+    has_foreign_choices_ = !Wayfinder::were_made_for(*scene.fields, parts);
+    wayfinder_.restore(parts);
     map_.assign(parts.get<MapCell>("map"));
+    wall_loads_.assign(parts.get<uint32_t>("wall_loads"));
+    peak_wall_load_.assign(parts.get<uint64_t>("peak_wall_load"));
   }
 
   void summarise(const RunState& run, Effort /*effort*/, Summary& summary) const override {
+    if (peak_wall_load_.size() > 0) {
+      const WallLoadPeak peak{peak_wall_load_.read().front()};
+      const Edges& edges = run.scene.params.edges;
+      summary.wall_load = {peak.load(), glm::dvec2(peak.at(Vec2(edges.low), Vec2(edges.high))) +
+                                            glm::dvec2(run.scene.invariants.origin)};
+    }
     if (run.clock.halt != Halt::stalled) {
       return;
     }
@@ -152,44 +174,13 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
 
   [[nodiscard]] std::vector<MapCell> map() const override { return map_.read(); }
 
+  [[nodiscard]] std::vector<float> wall_loads() const override {
+    std::vector<float> loads(wall_loads_.size());
+    std::ranges::transform(wall_loads_.read(), loads.begin(), float_of);
+    return loads;
+  }
+
  private:
-  Navigation upload_navigation(const CompiledScene& scene) {
-    const Tiling& tiling = *scene.tiling;
-    if (tiled_ != scene.tiling.value) {
-      tiles_.assign(tiling.tiles);
-      tiled_ = scene.tiling.value;
-      fields_are_stale_ = true;
-    }
-    const Span<const Goal> goals = goals_.update(scene.routes.goals);
-    return {.origin = tiling.origin,
-            .tile_size = tiling.tile_size,
-            .size = tiling.size,
-            .tiles = {tiles_.data(), tiles_.span().size},
-            .goals = goals,
-            .goal_zones = goal_zones_.update(scene.routes.goal_zones),
-            .fields = fields_.reshape(goals.size, static_cast<uint32_t>(tiling.nodes))};
-  }
-
-  void build_fields(const CompiledScene& scene) {
-    const WalkingLauncher passes(backend_);
-    const auto tiles = static_cast<uint32_t>(tiles_.size());
-    const auto jobs = static_cast<uint32_t>(tiles * scene.routes.goals.size());
-    const Array<Ground> ground(backend_, scene.tiling->nodes);
-    const Array<uint32_t> dirty(backend_, jobs);
-    Array<uint32_t> any_changed(backend_, 1);
-    const EikonalWork work{ground.data(), dirty.data(), any_changed.data()};
-    passes.run(MeasureGround{work}, tiles);
-    passes.run(SeedFields{work}, jobs);
-    do {
-      constexpr int kSweepsBetweenLooks = 16;
-      Progress::report("Finding the ways", 0.8);
-      any_changed.clear();
-      for (int sweep = 0; sweep < kSweepsBetweenLooks; ++sweep) {
-        passes.run(RelaxFields{work, sweep % 2}, jobs);
-      }
-    } while (any_changed.read().front() != 0);
-  }
-
   void restart_waits(const SceneChange& change, const StepContext& context) {
     for (uint32_t old = 0; old < change.new_indices.size(); ++old) {
       const uint32_t crowd = change.new_indices[old];
@@ -219,19 +210,14 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
   }
 
   std::shared_ptr<const Places> walled_;
-  std::shared_ptr<const Tiling> tiled_;
-  bool fields_are_stale_ = false;
   Walls exit_walls_view_;
   DeviceWalls exit_walls_{backend_};
   Table<Leg> legs_{backend_};
-  Table<uint32_t> choices_{backend_};
-  Table<Goal> goals_{backend_};
-  Table<uint32_t> goal_zones_{backend_};
-  Array<Tile> tiles_{backend_};
-  PitchedArray<FieldNode> fields_{backend_};
-
-  Array<ExitLoad> exit_loads_{backend_};
+  Wayfinder wayfinder_{backend_};
+  bool has_foreign_choices_ = false;  ///< from a snapshot of another release
   Array<MapCell> map_{backend_};
+  Array<uint32_t> wall_loads_{backend_};
+  Array<uint64_t> peak_wall_load_{backend_};
 
   Array<uint8_t> exit_flags_{backend_};
   Array<uint32_t> exit_indices_{backend_};

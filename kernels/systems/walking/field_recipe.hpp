@@ -1,0 +1,40 @@
+// What the navigation fields are built from.
+#pragma once
+
+#include "kernels/systems/walking/navigation.hpp"
+
+namespace throng {
+
+/// What the solver knows about a node, whatever the goal.
+struct Ground {
+  static constexpr float kGapUnits = 1000;  ///< to the m
+  float clearance;                          ///< m to the nearest wall
+  float slowness;                           ///< cost of a metre
+  uint16_t gap_units;                       ///< the width of the gap that it lies in, or the most
+  uint8_t cuts;  ///< a bit for each neighbour beyond an opening: left, right, below, above
+
+  /// Whether the way of a body that needs `least_gap` may lead on from here.
+  [[nodiscard]] THRONG_HD bool admits(float least_gap, float spacing) const {
+    const float gap = static_cast<float>(gap_units) / kGapUnits;
+    const float slack = 0.75F * spacing;  // some node is this near to a gap's middle
+    return gap >= least_gap &&
+           clearance >= lesser(greater(kWayClearance, least_gap / 2 - slack), gap / 2 - slack);
+  }
+};
+
+/// What one field is built from.
+struct FieldRecipe {
+  uint32_t field;
+  uint32_t first_job;  ///< there is one for each of its tiles
+  float least_gap;     ///< m
+  Region
+      target;  ///< in EikonalWork::edges; without edges, the field leads to all of its zones or to an opening
+};
+
+/// A shut door, on the way of someone who has no other.
+struct ShutDoor {
+  Segment line;
+  float toll;  ///< m
+};
+
+}  // namespace throng

@@ -1,0 +1,219 @@
+// What the solver of the navigation fields starts from: the ground at each node, and the ways next to a goal.
+#pragma once
+
+#include "kernels/systems/walking/eikonal.hpp"
+#include "kernels/systems/walking/leaving.hpp"
+
+namespace throng {
+
+/// Runs over tiles, and fills in the Ground of their nodes.
+struct MeasureGround {
+  static constexpr const char* kLabel = "navigation";
+  static constexpr uint32_t kGrain = 16;
+  Ground* ground;
+  Walls walls;
+  Walls openings;                   ///< where the approaches' fields end
+  Span<const ShutDoor> shut_doors;  ///< those that `walls` leave open
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const Patch patch(sim.navigation, index);
+    bool has_door = false;
+    for (const ShutDoor& door : shut_doors) {
+      has_door |= glm::length(door.line.offset_to(patch.corner)) < 2 * sim.navigation.tile_size;
+    }
+    for (int y = 0; y < patch.side; ++y) {
+      for (int x = 0; x < patch.side; ++x) {
+        const Vec2 point = patch.point(x, y);
+        Ground node = room_at(sim, point, patch.spacing);
+        // The slowest ground around the node, so that a way round it keeps off its rim.
+        float factor = kFar;
+        for (int corner = 0; corner < 4; ++corner) {
+          const Vec2 beside =
+              point + lesser(patch.spacing, 0.4F) * Vec2(corner % 2 * 2 - 1, corner / 2 * 2 - 1);
+          factor = lesser(factor, sim.marks.speed_factor(beside, Vec2(0.0F), kUsualSpeed));
+        }
+        node.slowness = node.slowness / greater(factor, 0.01F) + (has_door ? toll_at(point, patch.spacing) : 0);
+        node.cuts = cuts_at(patch, x, y);
+        ground[patch.tile.first_node + patch.node(x, y)] = node;
+      }
+    }
+  }
+
+ private:
+  /// Calls `visit(offset)` with the way to `point` from each wall near it.
+  template <class Visit>
+  THRONG_HD void for_each_offset(const SimParams& sim, Vec2 point, float spacing, Visit&& visit) const {
+    for (const uint32_t wall : walls.index.near(point)) {
+      visit(walls.all[wall].line.offset_to(point));
+    }
+    // The lattice overhangs the world, where a way would lead round the end of a wall or of slow ground.
+    for (int axis = 0; axis < 2; ++axis) {
+      const float below = point[axis] - sim.edges.low[axis];
+      const float above = sim.edges.high[axis] - point[axis];
+      if ((sim.edges.is_wall[axis] && spacing < 2 * kFineSpacing) || lesser(below, above) < kSolidClearance) {
+        Vec2 up(0.0F);
+        up[axis] = 1;
+        visit(positive(below) * up);
+        visit(-positive(above) * up);
+      }
+    }
+  }
+
+  [[nodiscard]] THRONG_HD Ground room_at(const SimParams& sim, Vec2 point, float spacing) const {
+    Vec2 nearest(1e9F, 0.0F);
+    for_each_offset(sim, point, spacing, [&](Vec2 offset) {
+      nearest = length_squared(offset) < length_squared(nearest) ? offset : nearest;
+    });
+    const float clearance = glm::length(nearest);
+    float gap = 0xFFFF / Ground::kGapUnits;
+    for_each_offset(sim, point, spacing, [&](Vec2 offset) {
+      if (glm::dot(offset, nearest) < -0.1F * clearance * glm::length(offset)) {
+        gap = lesser(gap, glm::distance(offset, nearest));
+      }
+    });
+    // People would rather go round than squeeze through.
+    constexpr float kSqueeze = 0.45F;  // m
+    return {clearance,
+            (1 + 1.3F * square(positive(1 - clearance / 0.3F))) * (1 + 20 * positive(kSqueeze - gap)),
+            static_cast<uint16_t>(lesser(gap * Ground::kGapUnits + 1.5F, 0xFFFF)), 0};
+  }
+
+  /// The slowness that adds up to a door's toll across it.
+  [[nodiscard]] THRONG_HD float toll_at(Vec2 point, float spacing) const {
+    float slowness = 0;
+    for (const ShutDoor& door : shut_doors) {
+      slowness += door.toll * positive(1 - glm::length(door.line.offset_to(point)) / spacing) / spacing;
+    }
+    return slowness;
+  }
+
+  [[nodiscard]] THRONG_HD uint8_t cuts_at(const Patch& patch, int x, int y) const {
+    const Vec2 point = patch.point(x, y);
+    uint32_t cuts = 0;
+    for (const uint32_t opening : openings.index.near(point)) {
+      const Segment line = openings.all[opening].line;
+      cuts |= (line.crossed_between(point, patch.point(x - 1, y)) ? 1U : 0) |
+              (line.crossed_between(point, patch.point(x + 1, y)) ? 2U : 0) |
+              (line.crossed_between(point, patch.point(x, y - 1)) ? 4U : 0) |
+              (line.crossed_between(point, patch.point(x, y + 1)) ? 8U : 0);
+    }
+    return static_cast<uint8_t>(cuts);
+  }
+};
+
+/// Runs over jobs: nodes in or beside a goal or an approach's opening get their exact way, the rest none.
+struct SeedFields {
+  static constexpr const char* kLabel = "navigation";
+  static constexpr uint32_t kGrain = 16;
+  EikonalWork work;
+  Walls walls;
+  Walls openings;
+  Span<const ShutDoor> shut_doors;  ///< those that `walls` leave open
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t job) const {
+    const Navigation& navigation = sim.navigation;
+    const FieldRecipe& recipe = work.recipe_of(job);
+    const Field& field = navigation.fields[recipe.field];
+    const Patch patch(navigation, tile_of(field, job - recipe.first_job));
+    const Approach* approach = field.approach == kNone ? nullptr : &sim.route_choice.approaches[field.approach];
+    const bool ends = approach == nullptr || approach->ends;
+    const Vec2 centre = patch.corner + 0.5F * navigation.tile_size;
+    const float range =
+        greater(kGoalSight + positive(recipe.least_gap / 2 - kWayClearance), 1.5F * patch.spacing);
+    bool is_near = approach != nullptr && approach->least_length(centre) <= navigation.tile_size + range;
+    for (const uint32_t zone : navigation.zones_of(recipe.field)) {
+      is_near |= approach == nullptr &&
+                 sim.marks.zones[zone].region.may_be_within(centre, navigation.tile_size + range);
+    }
+    is_near |= way_to_door(sim, recipe, centre, navigation.tile_size + range, {}).remaining < kFar;
+    work.dirty[job] = is_near ? kUnsettled : 0;
+    for (int y = 0; y < patch.side; ++y) {
+      for (int x = 0; x < patch.side; ++x) {
+        const uint32_t node = patch.tile.first_node + patch.node(x, y);
+        FieldNode mark{kFar, {}};
+        if (is_near && work.ground[node].clearance >= kSolidClearance) {
+          const Vec2 point = patch.point(x, y);
+          Way way = ends ? way_to_goal(sim, recipe, point, range, centre)
+                         : way_through(navigation, *approach, point, 1.5F * patch.spacing);
+          if (way.remaining >= kFar && !shut_doors.empty()) {
+            way = way_to_door(sim, recipe, point, range, NearWalls(walls, point));
+          }
+          mark = {way.remaining, PackedDirection<std::int16_t>::of(way.direction)};
+        }
+        navigation.node(field, patch.at, node) = mark;
+      }
+    }
+  }
+
+ private:
+  /// An exit whose door is shut has no threshold, so the door stands in for one.
+  [[nodiscard]] THRONG_HD Way way_to_door(const SimParams& sim, const FieldRecipe& recipe, Vec2 point,
+                                          float range, const NearWalls& near) const {
+    Way best;
+    for (const ShutDoor& door : shut_doors) {
+      const Vec2 way = -middle_of(door.line).offset_to(point);
+      const float remaining = glm::length(way) + door.toll;
+      if (length_squared(way) > square(range) || remaining >= best.remaining || near.hide(way)) {
+        continue;
+      }
+      for (const uint32_t zone : sim.navigation.zones_of(recipe.field)) {
+        const Region& drawn = sim.marks.zones[sim.marks.zones[zone].drawn].region;
+        best =
+            drawn.is_within(sim.marks.edges, point + way, kExitRim) ? Way{direction_of(way), remaining} : best;
+      }
+    }
+    return best;
+  }
+
+  [[nodiscard]] THRONG_HD Way way_to_goal(const SimParams& sim, const FieldRecipe& recipe, Vec2 point,
+                                          float range, Vec2 centre) const {
+    const NearWalls near(walls, point);
+    GoalSighting goal = sim.navigation.sight(recipe.field, point, range, sim.marks, near);
+    if (goal.zone == kNone || (recipe.target.edge_count > 0 &&
+                               (!is_in_sight(recipe.target, work.edges, point, range, near, goal.way) ||
+                                NearWalls(openings, point).hide(goal.way)))) {
+      return {};
+    }
+    // Farther than the wall index reaches, only the tile itself is known to be clear.
+    const Vec2 end = glm::abs(point + goal.way - centre);
+    if (range > walls.index.reach && greater(end.x, end.y) > 0.501F * sim.navigation.tile_size) {
+      return {};
+    }
+    const Zone& zone = sim.marks.zones[goal.zone];
+    float nearest = kApron + 0.05F;
+    float width = kFar;
+    for (const Segment& threshold : sim.marks.edges.part(zone.first_threshold, zone.threshold_count)) {
+      if (const float distance = glm::length(threshold.offset_to(point + goal.way)); distance < nearest) {
+        nearest = distance;
+        width = glm::distance(threshold.a, threshold.b);
+      }
+    }
+    return width + 0.005F < recipe.least_gap ? Way{} : Way{direction_of(goal.way), glm::length(goal.way)};
+  }
+
+  /// Where the shortest way leads through the opening too, the approach follows it, and cuts the same corners.
+  [[nodiscard]] THRONG_HD Way way_through(const Navigation& navigation, const Approach& approach, Vec2 point,
+                                          float range) const {
+    const Vec2 offset = approach.line.offset_to(point);
+    if (cross(approach.line.b - approach.line.a, point - approach.line.a) >= 0 ||
+        length_squared(offset) > square(range) || NearWalls(walls, point).hide(-offset) ||
+        NearWalls(openings, point).hide(-0.9F * offset)) {
+      return {};
+    }
+    constexpr int kPoints = 5;
+    bool leads_through = true;
+    for (int k = 0; k < kPoints; ++k) {
+      const Vec2 on_line = glm::mix(approach.line.a, approach.line.b, (static_cast<float>(k) + 0.5F) / kPoints);
+      const Vec2 before = navigation.way(approach.family, on_line - range * approach.across()).direction;
+      leads_through &= glm::dot(before, approach.across()) > 0.05F || before == Vec2(0.0F);
+    }
+    if (!leads_through) {
+      return {approach.across(), Approach::kOffset + glm::length(offset)};
+    }
+    const Way shortest = navigation.way(approach.family, point);
+    return {glm::dot(shortest.direction, approach.across()) > 0 ? shortest.direction : approach.across(),
+            Approach::kOffset + shortest.remaining};
+  }
+};
+
+}  // namespace throng
