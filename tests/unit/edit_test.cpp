@@ -184,7 +184,10 @@ TEST_P(Editing, WalkersKeepToTheirWaysThroughEditsOfOtherThings) {
       std::ranges::count_if(left->particles(),
                             [](const Particle& one) { return one.position.x < 12 && one.velocity.x > 0.5; }),
       10);
-  EXPECT_EQ(edited->summary().crowd("a").centroid, left->summary().crowd("a").centroid);
+  // With the sand they take another kernel, which a GPU rounds differently. One who turned would add 0.02 m.
+  EXPECT_LT(
+      glm::distance(edited->summary().crowd("a").centroid.value(), left->summary().crowd("a").centroid.value()),
+      1e-3);
 }
 
 TEST_P(Editing, MeasuresCountFromWhenTheyAreAdded) {
