@@ -96,8 +96,7 @@ void VideoFile::start(double time) {
                                       "-i",         "-"};
   // Players want 4:2:0, which needs even sides: an odd one gains a line. The pixels are sRGB, whose primaries
   // are those of BT.709. Newer releases of ffmpeg take the tags from the frames, and older ones from options.
-  // Chroma samples lie at the left, where H.264 has them unless it is told otherwise. Positions are in 1/256
-  // px.
+  // Chroma samples lie at the left, as is usual in H.264. Their positions are in 1/256 of a pixel.
   const std::string filters =
       "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
       "scale=out_color_matrix=bt709:out_range=tv:out_h_chr_pos=0:out_v_chr_pos=128:"

@@ -83,7 +83,7 @@ ColorScale scale_for(MapLayer layer, const SceneView& scene) {
                                                   {"Peak density", "1/m²", 8, kHot},
                                                   {"Peak body force", "N", 4000, kHot},
                                                   {"Time above 4/m²", "s", 120, kHot},
-                                                  {"Peak load on walls", "N/m", 5000, kHot}}};
+                                                  {"Peak load on walls", "N/m", 3000, kHot}}};
   return kScales[static_cast<size_t>(layer)];
 }
 

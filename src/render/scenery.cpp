@@ -35,6 +35,7 @@ void Scenery::upload(const Frame& frame) {
   }
   if (const Map& map = frame.map_layout; !frame.map.empty()) {
     map_.fill(GL_R32F, map.size, GL_RED, GL_FLOAT, frame.map.data());
+    maps_solids_ = frame.layer == MapLayer::wall_load;
     map_area_ = {map.origin, Vec2(map.size) * map.cell};
   }
 }
@@ -160,7 +161,7 @@ void Scenery::draw(const Lens& lens, const ColorScale& map_scale, const gl::Text
   const bool seen_from_above = glm::inverse(glm::dmat4(lens.view))[3].z > ground_height_;
   for (size_t patch = 0; patch < patches_.size() && seen_from_above; ++patch) {
     ground_program_.set("u_grid", patch == 1 ? round_down_nicely(kWidestGrid * lens.metres_per_pixel()) : 0);
-    ground_program_.set("u_scale_top", patch == 1 ? map_scale.top : 0);
+    ground_program_.set("u_scale_top", patch == 1 || (patch == 0 && maps_solids_) ? map_scale.top : 0);
     glDepthMask(patch == 0 ? GL_TRUE : GL_FALSE);
     fill(patches_[patch]);
   }

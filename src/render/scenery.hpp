@@ -42,6 +42,7 @@ class Scenery {
   gl::Buffer bar_buffer_;
   gl::Texture map_;
   glm::vec4 map_area_{0.0F};
+  bool maps_solids_ = false;  ///< the map is painted behind walls too
   std::shared_ptr<const Places> shown_;
   std::shared_ptr<const SceneView> barred_;
   std::vector<Patch> patches_;  ///< the world's box, the floor, then the zones

@@ -1,4 +1,5 @@
 #include "placing.hpp"
+#include "sim/snapshot.hpp"
 #include "support.hpp"
 
 namespace throng::test {
@@ -74,6 +75,18 @@ TEST_P(Routing, TheQueueOfThoseWhoWeighNoneIsAvoidedToo) {
        {"crowds.people.spawn", at.shape({0, 0, 1.5, 5})},
        {"crowds.others", {{"count", 60}, {"spawn", at.shape({5, 0, 10, 4.5})}, {"walk", {{"goal", "out"}}}}}}));
   EXPECT_GE(run.line("high").count, 10);
+}
+
+TEST_P(Routing, AnEditOrASnapshotInMidQueueChangesNobodysWay) {
+  const std::string place = scene(two_doors(Placing(1), 0.7, 1.5, 80).dump(), {choosing("quickest")}).dump();
+  const auto whole = start(place);
+  whole->advance(412);
+  Simulation resumed(whole->snapshot(), backend().make());
+  resumed.apply({{"name", "renamed"}});
+  whole->advance(900);
+  resumed.advance(900);
+  EXPECT_EQ(resumed.hash(), whole->hash());
+  EXPECT_GT(whole->count(), 10);
 }
 
 TEST_P(Routing, SomeoneAloneTakesTheShortestWayHoweverSlowItsFlowLimit) {

@@ -75,8 +75,7 @@ struct LookAhead {
     return strides;
   }
 
-  /// An approach's field ends at its opening. Where the shortest way runs along with it, that shows what is
-  /// beyond.
+  /// An approach's field ends at its opening. The shortest way shows more, where both run together.
   THRONG_HD static uint32_t field_ahead(const SimParams& sim, uint32_t field, Vec2 point) {
     const uint32_t index = sim.navigation.fields[field].approach;
     if (index == kNone || sim.route_choice.approaches[index].ends) {

@@ -66,7 +66,7 @@ struct CountTravellers {
     }
     const uint32_t approach = self.approach();
     if (approach == kNone) {
-      if (!self.leg().weighs_queues && !self.walker.waiting()) {
+      if (!self.walker.waiting()) {
         count_by_heading(self);
       }
       return;
@@ -82,7 +82,7 @@ struct CountTravellers {
   }
 
  private:
-  /// Those who weigh no queues stand in them all the same.
+  /// Those who follow no approach stand in the queues all the same.
   THRONG_HD static void count_by_heading(const Traveller& self) {
     const RouteChoice& tables = self.sim.route_choice;
     const Vec2 heading = direction_of(unpack_pair(self.sim.now.velocity[self.index].z));
@@ -105,8 +105,7 @@ struct CountTravellers {
   }
 };
 
-/// Runs over approaches and times. It follows those who were counted there, and counts them at each further
-/// opening.
+/// Runs over approaches and times. It counts those who are there at each further opening too.
 struct TraceTravellers {
   static constexpr const char* kLabel = "route choice";
 
@@ -228,8 +227,7 @@ struct ForecastDelays {
   }
 };
 
-/// Runs over particles. Someone without an approach takes the best, and the others change theirs for a clear
-/// gain.
+/// Runs over particles. Someone without an approach takes the best. The others change for a clear gain.
 struct ChooseApproach {
   static constexpr const char* kLabel = "route choice";
   static constexpr uint32_t kGrain = 1024;

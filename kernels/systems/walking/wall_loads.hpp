@@ -1,7 +1,6 @@
 // The load that people put on walls, barriers and shut doors.
 //
-// Each person's force is spread over the width of their shoulders, and the load is the mean over a metre of
-// wall.
+// Each person's force is spread over their shoulders, and the load is the mean over a metre of wall.
 #pragma once
 
 #include "kernels/step/particle_view.hpp"
@@ -82,11 +81,12 @@ struct MeasureWallLoads {
     return push;
   }
 
-  /// Marks the map's cells along the shoulders, on the side that the load comes from.
+  /// Marks the map's cells along the shoulders. The band reaches behind the wall, where nobody hides it.
   THRONG_HD static void record(const SimParams& sim, Vec2 spot, Vec2 away, float load) {
     const Map& map = sim.map;
-    for (int step = -1; step <= 1; ++step) {
-      const Vec2 point = spot + 0.1F * away + (0.2F * static_cast<float>(step)) * left_of(away);
+    for (int sample = 0; sample < 9; ++sample) {
+      const Vec2 steps(sample % 3 - 1, sample / 3);
+      const Vec2 point = spot + (0.2F * steps.x) * left_of(away) + (0.1F - 0.25F * steps.y) * away;
       const glm::ivec2 cell =
           glm::clamp(glm::ivec2((point - map.origin) / map.cell), glm::ivec2(0), map.size - 1);
       atomic_max(sim.wall_loads[cell.y * map.size.x + cell.x], bits_of(load));

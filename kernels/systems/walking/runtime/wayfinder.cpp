@@ -41,8 +41,7 @@ void set_usual_pace(const CompiledScene& scene, RouteChoice& choice) {
   choice.specific_flow = std::max(static_cast<float>(sums.y / people), 0.1F);
 }
 
-/// Finds each approach's way to the goal by Dijkstra's algorithm, and keeps the onward approaches that lead
-/// there.
+/// Finds each approach's way to the goal by Dijkstra's algorithm, and drops the dead ends.
 void find_ways_on(std::vector<Approach>& approaches, std::vector<Onward>& onward) {
   std::vector<std::vector<Onward>> backward(approaches.size());
   std::priority_queue<std::pair<float, uint32_t>, std::vector<std::pair<float, uint32_t>>, std::greater<>> open;

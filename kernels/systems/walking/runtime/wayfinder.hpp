@@ -8,8 +8,7 @@
 
 namespace throng {
 
-/// Counts the people at each opening, forecasts the waits, and lets people choose. `round` is as in
-/// ChooseApproach.
+/// Counts the queues, forecasts the waits, and lets people choose. `round` is as in ChooseApproach.
 void weigh_queues(const StepContext& context, uint32_t round);
 
 class Wayfinder {
