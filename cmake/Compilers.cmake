@@ -29,8 +29,11 @@ endif()
 option(THRONG_CUDA "Build the CUDA back end" ${cuda_found})
 
 if(THRONG_CUDA)
-  throng_cuda_architectures(every_card "")
-  set(CMAKE_CUDA_ARCHITECTURES ${every_card} CACHE STRING "GPU architectures")
+  throng_cuda_architectures(architectures "")
+  if(SKBUILD AND NOT THRONG_EVERY_CARD)
+    throng_own_cuda_architectures(architectures) # pip is building it for this computer
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures")
   set(CMAKE_CUDA_COMPILER ${THRONG_NVCC} CACHE FILEPATH "The CUDA compiler")
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)

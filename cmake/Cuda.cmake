@@ -60,6 +60,18 @@ function(throng_cuda_architectures out cards)
   set(${out} "${chosen}" PARENT_SCOPE)
 endfunction()
 
+# The same for this computer's cards. Without one, it is PTX that any card compiles for itself.
+function(throng_own_cuda_architectures out)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE listing ERROR_QUIET)
+  string(REGEX MATCHALL "(^|\n)(7\\.5|[89]\\.[0-9]|[1-9][0-9]\\.[0-9])" cards "${listing}")
+  string(REGEX REPLACE "[.\n]" "" cards "${cards}")
+  set(chosen 75-virtual)
+  if(cards)
+    throng_cuda_architectures(chosen "${cards}")
+  endif()
+  set(${out} "${chosen}" PARENT_SCOPE)
+endfunction()
+
 # Sets CMAKE_CUDA_HOST_COMPILER to an older GCC if the Toolkit refuses the default one, as CUDA 12.4 refuses GCC 14.
 # `failure` gets what nvcc said if it works with none.
 function(throng_choose_host_compiler failure)

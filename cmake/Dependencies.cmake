@@ -38,9 +38,15 @@ add_library(glad STATIC ${glad_dir}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
 
 # Debian ships Dear ImGui's back ends as sources, in older releases among the examples.
-find_path(THRONG_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED
-          PATHS /usr/share/doc/libimgui-dev/examples/backends /usr/include/imgui/backends /usr/share/imgui/backends
-                ${PROJECT_SOURCE_DIR}/build/imgui-package/usr/share/doc/libimgui-dev/examples/backends)
+set(imgui_places /usr/share/doc/libimgui-dev/examples/backends /usr/include/imgui/backends /usr/share/imgui/backends)
+find_path(THRONG_IMGUI_BACKENDS imgui_impl_glfw.cpp PATHS ${imgui_places})
+if(NOT THRONG_IMGUI_BACKENDS)
+  # Slim system images leave out /usr/share/doc, so they are taken from the package itself.
+  execute_process(COMMAND sh -c "apt-get download -qq libimgui-dev && dpkg-deb -x libimgui-dev_*.deb imgui-package"
+                  WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
+  list(TRANSFORM imgui_places PREPEND ${PROJECT_BINARY_DIR}/imgui-package)
+  find_path(THRONG_IMGUI_BACKENDS imgui_impl_glfw.cpp PATHS ${imgui_places} REQUIRED)
+endif()
 add_library(imgui_backends STATIC ${THRONG_IMGUI_BACKENDS}/imgui_impl_glfw.cpp ${THRONG_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
 target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_INCLUDEDIR}/backends)
 target_link_libraries(imgui_backends PUBLIC PkgConfig::imgui late_glfw ${CMAKE_DL_LIBS})

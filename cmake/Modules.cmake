@@ -22,8 +22,8 @@ function(throng_module name)
   endif()
 endfunction()
 
-# Builds files into TARGET, where throng::resource finds them. Each further argument is NAME=PATH.
-function(throng_embed target)
+# Builds files into TARGET, as the map that FUNCTION returns. HEADER declares it. Each further argument is NAME=PATH.
+function(throng_embed target function header)
   set(assembly "")
   set(declarations "")
   set(rows "")

@@ -21,13 +21,6 @@ install_build_packages() {
   install_packages g++ cmake ninja-build pkgconf python3-glad fonts-inter ffmpeg gdal-bin \
     libboost-dev libcli11-dev libegl-dev libexif-dev libfmt-dev libgeos-dev libgl-dev libglfw3-dev libglm-dev libimgui-dev libopengl-dev \
     libproj-dev libspng-dev libsqlite3-dev libstb-dev libzstd-dev nlohmann-json3-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0
-  # Slim system images leave out /usr/share/doc, where Debian 12 keeps Dear ImGui's back ends.
-  if command -v apt-get >/dev/null && [[ ! -d build/imgui-package ]] &&
-    ! compgen -G '/usr/*/imgui/backends/*glfw.cpp' >/dev/null &&
-    [[ ! -e /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_glfw.cpp ]]; then
-    mkdir -p build
-    (cd build && apt-get download -qq libimgui-dev && dpkg-deb -x libimgui-dev_*.deb imgui-package) >&2
-  fi
 }
 
 # Puts the Python tools of tests/requirements.txt on the PATH.

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "kernels/backend/memory.hpp"
+#include "kernels/backend/own_launch.hpp"
 #include "kernels/backend/pass_handle.hpp"
 
 namespace throng {
@@ -16,17 +17,35 @@ struct PairSum;
 /// Milliseconds by the passes' labels.
 using PassTimes = std::map<std::string, double>;
 
+/// Memory that a script is given. It may outlive its back end.
+struct Loan {
+  std::byte* data = nullptr;
+  /// Whether all work on it is queued in the GPU's default stream. Only then is it lent again at once.
+  bool is_in_default_stream = true;
+};
+
 /// A processor that runs passes, and its memory.
 class Backend : public Memory {
  public:
   /// The processor's name.
   [[nodiscard]] virtual std::string device() const = 0;
 
+  /// Which GPU it is, or -1 for the CPU.
+  [[nodiscard]] virtual int gpu() const { return -1; }
+  /// A GPU's compute capability, such as 90.
+  [[nodiscard]] virtual int architecture() const { return 0; }
+  /// A GPU's cudaStream_t, in which all its work is queued.
+  [[nodiscard]] virtual std::uintptr_t queue() const { return 0; }
+  /// Its bytes are not cleared.
+  virtual std::shared_ptr<Loan> lend(size_t bytes) = 0;
+
   /// What all later passes see.
   virtual void set_params(const SimParams& params) = 0;
 
   /// Calls the pass for each index below `count`. A Launcher does this by the type of the pass.
   virtual void run(const PassHandle& handle, const void* pass, uint32_t count) = 0;
+
+  virtual void run_own(const OwnLaunch& launch, uint32_t count) = 0;
 
   /// The exclusive prefix sum.
   virtual void scan(const uint32_t* values, uint32_t* sums, uint32_t count) = 0;

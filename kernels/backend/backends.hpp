@@ -8,12 +8,19 @@
 namespace throng {
 
 class Backend;
+struct Loan;
 
 /// `plain` keeps the laws to the instructions that every CPU has. It is slower, and gives the same bits.
 enum class CpuVectors : bool { plain, widest };
 
 /// With 0 threads, it takes all usable cores.
 std::shared_ptr<Backend> make_cpu_backend(int threads, CpuVectors vectors = CpuVectors::widest);
+
+/// As Backend::lend, in the host's memory.
+std::shared_ptr<Loan> lend_on_host(std::size_t bytes);
+
+/// Makes this GPU the calling thread's, and returns the one to switch back to, or -1. With -1 it does nothing.
+int switch_to_gpu(int gpu) noexcept;
 
 /// `device` counts round the GPUs; one other than the first serves the calling thread alone. Throws DeviceError
 /// if there is no usable GPU.

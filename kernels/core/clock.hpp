@@ -37,6 +37,11 @@ struct Ledger {
   uint32_t next_site = 0;  ///< of a source; of any other crowd, how many were left out for want of room
   uint32_t reached = 0;    ///< by a beacon
   double owed = 0;         ///< particles due from its source and not yet released
+  uint32_t added = 0;      ///< by a script, beside those spawned
+  uint32_t removed = 0;    ///< by a script
+
+  /// Those in the scene, the dead included.
+  [[nodiscard]] THRONG_HD uint32_t present() const { return spawned + added - exited - removed; }
 };
 
 }  // namespace throng

@@ -6,7 +6,7 @@
 namespace throng {
 
 /// Why a particle wants to move. A later reason outranks an earlier one.
-enum class Priority : uint8_t { none, hold_ground, walk, fight, flee };
+enum class Priority : uint8_t { none, hold_ground, walk, own, fight, flee, steer };
 
 /// A velocity that a particle wants. It follows dv/dt = rate · (velocity − v).
 template <int Dims>

@@ -18,6 +18,8 @@ enum class Purpose : uint8_t {
   wait,
   choice,
   yield,
+  own_chance,
+  own_trait,
 };
 
 /// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).

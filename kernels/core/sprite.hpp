@@ -8,9 +8,9 @@
 namespace throng {
 
 /// What colours the particles.
-enum class Shade : uint8_t { crowd, speed, density, force, state };
-constexpr std::array<const char*, 5> choices(Shade /*shade*/) {
-  return {"crowd", "speed", "density", "force", "state"};
+enum class Shade : uint8_t { crowd, speed, density, force, state, behaviour };
+constexpr std::array<const char*, 6> choices(Shade /*shade*/) {
+  return {"crowd", "speed", "density", "force", "state", "behaviour"};
 }
 
 /// What Shade::state tells apart.

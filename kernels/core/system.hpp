@@ -1,4 +1,4 @@
-// How a system declares itself. docs/extending.md builds a whole one.
+// How a system declares itself. docs/behaviours.md builds a whole one.
 //
 // A system is a struct that derives from SystemParts and replaces the parts that it has:
 //
@@ -64,8 +64,8 @@ struct SystemParts {  // NOLINT(bugprone-crtp-constructor-accessibility): it nev
   };
 
   /// `declare` calls `visit(name, feature, member)` for each column. The name is its key in snapshots, and the
-  /// column exists while the scene has the feature. With feature::kOther, it exists while a crowd needs this
-  /// system, and the engine carries it from `now` to `next` before the law runs.
+  /// column exists while the scene has the feature. In a behaviour of the user's own, it exists while a crowd
+  /// has that behaviour, and the engine carries it from `now` to `next` before the law runs.
   struct Columns {
     template <class Visit>
     THRONG_HD static void declare(Visit&& /*visit*/) {}
@@ -78,44 +78,16 @@ struct SystemParts {  // NOLINT(bugprone-crtp-constructor-accessibility): it nev
 /// Puts the parts of all systems together. kernels/systems/CMakeLists.txt has the list.
 template <class... Each>
 struct SystemList {
-  static_assert(feature::kFirstSystemBit + sizeof...(Each) <= 8 * sizeof(Features), "Features needs more bits");
-
   using Behaviours = BehaviourSet<typename Each::Behaviour...>;
   /// The pointers to the per-particle state of all systems.
   struct Columns : Each::Columns... {};
   /// The constants, tables and scratch of all systems, which become part of SimParams.
   struct Arrays : Each::Arrays... {};
 
-  /// The feature of a scene in which some crowd needs feature::kOther for this system.
-  template <class System>
-  THRONG_HD static constexpr Features own_feature() {
-    uint32_t index = 0;
-    static_cast<void>(((std::is_same_v<System, Each> || (++index, false)) || ...));
-    return 1U << (feature::kFirstSystemBit + index);
-  }
-
-  /// All that a crowd with these behaviours brings to a scene.
-  static Features features_of(const Behaviours& behaviours) {
-    return behaviours.needs().features | (own_feature_if_needed<Each>(behaviours) | ...);
-  }
-
   /// Calls `visit(name, feature, member)` for each column of each system.
   template <class Visit>
   THRONG_HD static void for_each_column(Visit&& visit) {
-    (for_each_column_of<Each>(visit), ...);
-  }
-
- private:
-  template <class System>
-  static Features own_feature_if_needed(const typename System::Behaviour& behaviour) {
-    return (behaviour.needs().features & feature::kOther) != 0 ? own_feature<System>() : 0;
-  }
-
-  template <class System, class Visit>
-  THRONG_HD static void for_each_column_of(Visit& visit) {
-    System::Columns::declare([&](const char* name, Features feature, auto member) {
-      visit(name, feature == feature::kOther ? own_feature<System>() : feature, member);
-    });
+    (Each::Columns::declare(visit), ...);
   }
 };
 

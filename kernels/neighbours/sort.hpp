@@ -68,6 +68,9 @@ struct Rebin {
         sim.now.velocity[index] = sim.next.velocity[index];
       }
       copy_particle(sim.now, index, sim.next, index);
+      for (const OwnColumn& column : sim.own_columns) {
+        column.copy(column.now, index, column.next, index);
+      }
       claim_cell_slot(sim, index);
     }
   }
@@ -227,6 +230,10 @@ struct Reorder {
     sim.now.velocity[place] = velocity;
     sim.grid.keys[place] = level_of(sim, position.tag).key_at(vector_of<3>(position));
     note_if_near_exit(sim, place, is_lead);
+    THRONG_NO_UNROLL
+    for (const OwnColumn& column : sim.own_columns) {
+      column.copy(column.next, index, column.now, place);
+    }
   }
 };
 

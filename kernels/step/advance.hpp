@@ -4,75 +4,15 @@
 #include "kernels/law_list.hpp"
 #include "kernels/neighbours/sort.hpp"
 #include "kernels/step/integrate.hpp"
+#include "kernels/step/law_calls.hpp"
 #include "kernels/step/straying.hpp"
 #include "kernels/systems/walking/departure.hpp"
 
 namespace throng {
 
-// Each part of a law is optional.
-template <class Law>
-concept Decides = requires(Law& law) { law.decide(); };
-template <class Law>
-concept MeetsNeighbours = requires(Law& law) { law.range(); };
-template <class Law, int Dims>
-concept Finishes = requires(Law& law, Motion<Dims>& motion) { law.finish(motion); };
-
-template <class Law>
-THRONG_HD void let_decide(Law& law) {
-  if constexpr (Decides<Law>) {
-    law.decide();
-  }
-}
-
-/// A law's range is one for both levels of the grid, or one for each.
-template <class Law>
-THRONG_HD void extend_ranges(const Law& law, Vec2& ranges) {
-  if constexpr (MeetsNeighbours<Law>) {
-    const Vec2 own(law.range());
-    ranges = {greater(ranges.x, own.x), greater(ranges.y, own.y)};
-  }
-}
-
-template <class Law, int Dims>
-THRONG_HD void let_meet(Law& law, const Neighbour<Dims>& other) {
-  if constexpr (MeetsNeighbours<Law>) {
-    law.meet(other);
-  }
-}
-
-template <class Law, int Dims>
-THRONG_HD void let_finish(Law& law, Motion<Dims>& motion) {
-  if constexpr (Finishes<Law, Dims>) {
-    law.finish(motion);
-  }
-}
-
-/// One neighbour visit serves all laws.
-template <class Self, class... Laws>
-THRONG_HD void apply_laws(const Self& self, Motion<Self::kDims>& motion, Laws&&... laws) {
-  (let_decide(laws), ...);
-  Vec2 ranges(0.0F);
-  (extend_ranges(laws, ranges), ...);
-  self.for_each_neighbour(ranges, [&](const Neighbour<Self::kDims>& other) { (let_meet(laws, other), ...); });
-  motion.speed_cap = self.sim.speed_cap;
-  (let_finish(laws, motion), ...);
-  if (Self::may(feature::kWalk) && Self::may(feature::kCombat)) {  // only a walker's cap is ever lower
-    motion.speed_cap = greater(motion.speed_cap, lesser(motion.intent.top_speed, self.sim.speed_cap));
-  }
-}
-
 template <class Self, class... Each>
 THRONG_HD void behave(const Self& self, Motion<Self::kDims>& motion, SystemList<Each...> /*systems*/) {
   apply_laws(self, motion, typename Each::template Law<Self>(self)...);
-}
-
-/// Carries the columns of the systems without a feature of their own from `now` to `next`.
-THRONG_HD void carry_other_columns(const SimParams& sim, uint32_t index) {
-  for_each_column([&](const char*, Features feature, auto column) {
-    if (feature >> feature::kFirstSystemBit != 0 && sim.now.*column != nullptr) {
-      copy_record((sim.now.*column)[index], (sim.next.*column)[index]);
-    }
-  });
 }
 
 /// Moves a particle by a substep, and claims its slot if a sort follows.
@@ -85,9 +25,6 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
     copy_particle(sim.now, index, sim.next, index);
     claim_cell_slot<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
     return;
-  }
-  if (Self::may(feature::kOther)) {
-    carry_other_columns(sim, index);
   }
   if (Self::may(feature::kListed) && !self.is_quick()) {
     copy_other_columns(sim.now, index, sim.next, index);

@@ -107,7 +107,7 @@ struct TakeCensus {
     for (int axis = 0; axis < 3 && sim.edges.is_periodic(); ++axis) {
       const Vec2 phase = Vec2(others.cosines[axis], others.sines[axis]) / kPhaseUnits;
       const Ledger& ledger = sim.ledgers[crowd];
-      if (length_squared(phase) > square(0.02F * static_cast<float>(ledger.spawned - ledger.exited))) {
+      if (length_squared(phase) > square(0.02F * static_cast<float>(ledger.present()))) {
         const float turns =
             point[axis] * sim.edges.inverse_period[axis] - std::atan2(phase.y, phase.x) / kFullTurn;
         point[axis] -= sim.edges.period[axis] * std::floor(turns + 0.5F);
@@ -131,7 +131,7 @@ struct TakeCensus {
     } else {
       sum.of_unbroken.sum += units_of(sim, point, sim.census[crowd].of_unbroken, crowd);
     }
-    if (sim.crowds[crowd].leg_count > 0) {
+    if (sim.crowds[crowd].walk.enabled && sim.crowds[crowd].has_way_for(sim.now.walker[index])) {
       const Walker walker = sim.now.walker[index];
       const bool stuck = is_stuck(sim, sim.crowds[crowd], walker, Vec2(point));
       sum.stuck += walker.best == kLost || stuck ? 1 : 0;

@@ -21,10 +21,22 @@ struct alignas(16) CrowdRow : Behaviours {
   float release_rate = 0;  ///< 1/s, if it has a source
   uint32_t team = 0;
   uint32_t first_leg = 0;
-  uint32_t leg_count = 0;
-  uint32_t key_shift = 0;  ///< from a member's id to the key of its random traits
-  uint32_t pair_row = 0;   ///< in the table of pairs; crowds that meet others alike share one
+  uint32_t leg_count = 0;    ///< of its route and its goal
+  uint32_t other_goals = 0;  ///< legs that follow those, and to which a script sends single people
+  uint32_t key_shift = 0;    ///< from a member's id to the key of its random traits
+  uint32_t pair_row = 0;     ///< in the table of pairs; crowds that meet others alike share one
   FluidKernel fluid_kernel;
+
+  /// Whether a script has sent this member to one of the other goals.
+  [[nodiscard]] THRONG_HD bool has_sent(const Walker& walker) const { return walker.stage > 2 * leg_count; }
+  /// Whether this member has anywhere to go.
+  [[nodiscard]] THRONG_HD bool has_way_for(const Walker& walker) const {
+    return leg_count > 0 || walker.stage > 0;
+  }
+  /// The last leg of this member's journey.
+  [[nodiscard]] THRONG_HD uint32_t last_leg_of(const Walker& walker) const {
+    return has_sent(walker) ? walker.leg() : leg_count - 1;
+  }
 
   /// One member's value of a trait. It does not depend on how many ids other crowds have taken.
   [[nodiscard]] THRONG_HD float draw(const Distribution& trait, uint32_t seed, uint32_t id, Purpose purpose,

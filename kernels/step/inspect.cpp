@@ -6,7 +6,7 @@
 namespace throng {
 
 void publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites, Shade shade,
-                     float lag) {
+                     OwnNumber own, float lag) {
   const Launcher<ObservePasses> passes(context.backend);
   const Grid& grid = context.params.grid;
   uint32_t* places = nullptr;
@@ -16,7 +16,7 @@ void publish_sprites(const StepContext& context, uint32_t count, bool any_left, 
     passes.run(MarkPresent{grid.members}, count);
     context.backend.scan(grid.members, places, count);
   }
-  passes.run_for<Publish>(context.params.features, count, sprites, places, shade, lag);
+  passes.run_for<Publish>(context.params.features, count, sprites, places, shade, own, lag);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the pass writes it

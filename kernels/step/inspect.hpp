@@ -51,6 +51,7 @@ struct InspectParticle {
     }
     const ParticleView<Set> self(sim, index);
     *readout = {true,
+                index,
                 self.tag,
                 widen(self.position),
                 widen(self.velocity),

@@ -34,6 +34,23 @@ THRONG_HD Activity activity_of(const ParticleView<Set>& self) {
   return self.crowd.fixed ? Activity::waiting : Activity::moving;
 }
 
+/// 1/m² or 1/m³, round a particle.
+template <Features Set>
+THRONG_HD float density_at(const ParticleView<Set>& self) {
+  if (!self.sim.grid.sorts()) {
+    return 0;
+  }
+  if (self.crowd.fluid.enabled) {
+    return sample_fluid(self).density;
+  }
+  const float radius = 5 * self.crowd.radius.mean;
+  float sum = density_weight<kDimsOf<Set>>(0, radius);
+  self.for_each_near(radius, [&](uint32_t, Tag, auto, float squared) {
+    sum += density_weight<kDimsOf<Set>>(squared, radius);
+  });
+  return sum;
+}
+
 /// Writes 1 for each particle that has not left, for a scan that gives their places among the sprites.
 struct MarkPresent {
   static constexpr const char* kLabel = "publish";
@@ -52,7 +69,8 @@ struct Publish {
   Sprite* sprites;
   const uint32_t* places;  ///< null if nobody has left
   Shade shade;
-  float lag;  ///< s by which the picture is to lie before the state
+  OwnNumber own;  ///< what Shade::behaviour shows
+  float lag;      ///< s by which the picture is to lie before the state
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index >= sim.clock->count || sim.now.position[index].tag.has_left()) {
@@ -84,27 +102,14 @@ struct Publish {
       case Shade::speed:
         return glm::length(self.velocity);
       case Shade::density:
-        return density(self);
+        return density_at(self);
       case Shade::force:
         return body_force(self);
+      case Shade::behaviour:
+        return static_cast<float>(own.at(self.index));
       default:
         return 0;
     }
-  }
-
-  THRONG_HD static float density(const ParticleView<Set>& self) {
-    if (!self.sim.grid.sorts()) {
-      return 0;
-    }
-    if (self.crowd.fluid.enabled) {
-      return sample_fluid(self).density;
-    }
-    const float radius = 5 * self.crowd.radius.mean;
-    float sum = density_weight<kDimsOf<Set>>(0, radius);
-    self.for_each_near(radius, [&](uint32_t, Tag, auto, float squared) {
-      sum += density_weight<kDimsOf<Set>>(squared, radius);
-    });
-    return sum;
   }
 };
 

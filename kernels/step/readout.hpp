@@ -8,6 +8,7 @@ namespace throng {
 
 struct ParticleReadout {
   bool found;
+  uint32_t index;
   Tag tag;
   Vec3 position;
   Vec3 velocity;

@@ -1,12 +1,14 @@
 // The step, and the engine's own passes. Everything here only queues work on the back end.
 #pragma once
 
+#include "kernels/behaviour/own_column.hpp"
 #include "kernels/core/ray.hpp"
 #include "kernels/core/sprite.hpp"
 #include "kernels/step/schedule.hpp"
 
 namespace throng {
 
+struct ColumnRequest;
 struct PairOverride;
 struct ParticleReadout;
 enum class Hop : uint8_t;
@@ -34,11 +36,14 @@ void redraw_traits(const StepContext& context);
 
 /// Writes a sprite for each of the `count` particles. With `any_left`, it leaves out those who have left.
 void publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites, Shade shade,
-                     float lag);
+                     OwnNumber own, float lag);
 /// Leaves the id of the particle that the ray points at in the low half of `best`, which starts at 0.
 void pick_particle(const StepContext& context, uint32_t count, const Ray& ray, const uint8_t* hidden,
                    uint64_t* best);
 /// Fills `readout` if one of the `count` particles has this id.
 void inspect_particle(const StepContext& context, uint32_t count, uint32_t id, ParticleReadout* readout);
+/// Sets `marks` to 1 at the id of each living particle.
+void mark_living(const StepContext& context, uint32_t count, uint32_t* marks);
+void read_column(const StepContext& context, uint32_t count, const ColumnRequest& request);
 
 }  // namespace throng

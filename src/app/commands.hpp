@@ -21,6 +21,7 @@ struct Options {
   BackendChoice backend;
   bool json = false;
   std::vector<std::string> assignments;  ///< of --set
+  std::vector<std::string> behaviours;
   std::optional<std::string> seed, duration, speed;
   std::optional<uint64_t> steps;
   std::string state, frames, video, trajectories, save, resume, report, out;

@@ -6,6 +6,7 @@
 #include "base/problems.hpp"
 #include "output/point_cache.hpp"
 #include "params/edit.hpp"
+#include "scenario/own_behaviours.hpp"
 
 namespace throng {
 
@@ -53,6 +54,7 @@ void refuse_overwriting(const Scenario& scenario, std::vector<fs::path> inputs,
                         const std::vector<fs::path>& outputs) {
   std::ranges::copy(scenario.assets().paths(), std::back_inserter(inputs));
   inputs.push_back(scenario.file());
+  std::ranges::transform(loaded_behaviours(), std::back_inserter(inputs), &OwnBehaviour::file);
   for (const fs::path& output : outputs) {
     if (output.empty() || fs::is_other(output)) {
       continue;

@@ -13,6 +13,7 @@
 #include "output/recorder.hpp"
 #include "output/trajectories.hpp"
 #include "scenario/shipped.hpp"
+#include "sim/description.hpp"
 #include "study/results.hpp"
 
 namespace throng {

@@ -90,8 +90,7 @@ int run_study(const Options& options) {
   BackendChoice backend = options.backend;
   backend.device = rank.on_machine;
   check_figure(study, backend);
-  const study::Archive archive(options.out.empty() ? fs::path(options.scenario).stem().string() + "-results"
-                                                   : options.out);
+  const study::Archive archive(options.out.empty() ? study.file.stem().string() + "-results" : options.out);
   for (const study::Case& one : study.cases) {
     refuse_overwriting(one.scenario, {study.file}, {archive.table_file(), archive.report_file()});
   }

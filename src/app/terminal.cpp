@@ -61,37 +61,6 @@ void ProgressBar::show(double share, const std::string& detail) {
   static_cast<void>(std::fputs(line.c_str(), stderr));  // a terminal that has closed must not cost the run
 }
 
-Json describe_run(const Simulation& simulation, double ms_per_step, Effort effort) {
-  const SceneView& scene = *simulation.scene();
-  const int dims = scene.scenario.settings().dims();
-  const auto list = [dims](auto vector) { return std::vector(&vector.x, &vector.x + dims); };
-  Json result = {{"status", nullptr},
-                 {"backend", simulation.backend()->on_gpu() ? "cuda" : "cpu"},
-                 {"device", simulation.backend()->device()},
-                 {"steps", nullptr},
-                 {"time", nullptr},
-                 {"ms_per_step", ms_per_step},
-                 {"hash", fmt::format("{:016x}", simulation.hash())}};
-  result.update(to_json(simulation.summary(effort)));
-
-  result["substeps"] = scene.substeps();
-  result["spring_substeps"] = scene.substeps() * scene.spring_substeps();
-  result["world"] = {{"min", list(scene.scenario.floor()->low)},
-                     {"max", list(scene.scenario.floor()->high)},
-                     {"walls", scene.ground()->walls.size()},
-                     {"max_speed", json_number(scene.speed_cap())}};
-  if (dims == 2) {
-    result["world"]["walkable_area"] = size_of(scene.scenario.floor()->walkable());
-  }
-  const Lattice& grid = scene.grid().levels[0];
-  result["grid"] = scene.grid().sorts() ? Json{{"size", list(grid.size)},
-                                               {"cell_size", json_number(1 / grid.inverse_cell.x)},
-                                               {"origin", list(scene.scenario.floor()->low)}}
-                                        : Json();
-  result["memory_bytes"] = Simulation::bytes_needed(scene);
-  return result;
-}
-
 void print_json(const Json& value) { fmt::print("{}", format_json(value)); }
 
 void print_run(const Json& result, bool as_json) {

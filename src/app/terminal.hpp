@@ -27,9 +27,6 @@ class ProgressBar {
   bool drawn_ = false;
 };
 
-/// The keys that `run` and `check` share.
-Json describe_run(const Simulation& simulation, double ms_per_step, Effort effort);
-
 /// As JSON, or else as a table for people, with its warnings on standard error.
 void print_run(const Json& result, bool as_json);
 

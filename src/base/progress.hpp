@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -31,11 +32,14 @@ class Progress {
     if (current != nullptr) {
       current->stage_ = stage;
       current->share_ = share;
-      if (current->cancelled_) {
+      if (current->cancelled_ || (current->listener && !current->listener(stage, share))) {
         throw Cancelled();
       }
     }
   }
+
+  /// If it is set, the watched thread calls it with each report. It cancels the work by returning false.
+  std::function<bool(const char* stage, double share)> listener;
 
   void cancel() { cancelled_ = true; }
   [[nodiscard]] const char* stage() const { return stage_; }

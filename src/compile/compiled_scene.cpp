@@ -27,6 +27,12 @@ bool loses_slow_motion(const CompiledScene& scene, float distance) {
   return 0x1p-24 * distance / scene.params.substep > 1e-3 * slowest;
 }
 
+/// Whether a behaviour of the user's own moves a crowd that is driven to no stated speed.
+bool has_unknown_speed(const std::vector<CrowdRow>& rows) {
+  return std::ranges::any_of(
+      rows, [](const CrowdRow& row) { return row.own_needs.features != 0 && row.needs().speed == 0; });
+}
+
 /// A hash of what all ways depend on beside the floor.
 uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& zone_hashes,
                          bool weighs_queues) {
@@ -139,12 +145,14 @@ void CompiledScene::compile_crowds() {
   invariants.had_combat |=
       std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled; });
   params.features = (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
-                    (has_fields(settings) ? feature::kFields : 0);
+                    (has_fields(settings) ? feature::kFields : 0) |
+                    (invariants.is_steered ? feature::kSteered : 0);
+  planned = invariants.room_for_added;
   std::map<std::string, uint32_t> teams;
   for (const Crowd& crowd : settings.crowds) {
     CrowdRow& row = rows.emplace_back();
     static_cast<Behaviours&>(row) = compile_behaviours(crowd);
-    params.features |= Systems::features_of(row);
+    params.features |= row.needs().features;
     row.radius = crowd.radius;
     row.mass = crowd.mass;
     row.charge = crowd.charge;
@@ -200,7 +208,7 @@ void CompiledScene::compile_world() {
   invariants.top_speed = std::max(invariants.top_speed, step_plan.expected_speed);
   params.speed_cap = world.max_speed.value_or(
       std::max({4 * invariants.top_speed, step_plan.burst_speed, uses(feature::kWalk) ? 3.0F : 0.0F,
-                uses(feature::kFields) ? kNoSpeedCap : 0.0F}));
+                uses(feature::kFields) || has_unknown_speed(rows) ? kNoSpeedCap : 0.0F}));
 
   Edges& edges = params.edges;
   edges.low = scenario.floor()->low - invariants.origin;

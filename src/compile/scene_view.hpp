@@ -18,6 +18,8 @@ struct RunInvariants {
   std::vector<std::string> pattern_slots;
   uint64_t map_cells = 0;            ///< set when people first walk, so that a change of count keeps the maps
   std::vector<uint32_t> key_shifts;  ///< CrowdRow::key_shift of each crowd; 0 for those beyond its end
+  bool is_steered = false;           ///< whether a script has ever steered a particle
+  uint64_t room_for_added = 0;       ///< particles beyond the crowds' counts, which a script may add
 
   static RunInvariants of(const Scenario& scenario);
 };

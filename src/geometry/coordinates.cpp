@@ -8,6 +8,8 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "base/coordinates_database.hpp"
+
 namespace throng {
 namespace {
 
@@ -20,6 +22,9 @@ struct ProjOperation {
   ProjOperation() {
     proj_log_func(context.get(), nullptr, [](void* /*data*/, int /*level*/, const char* /*message*/) {});
     proj_context_set_enable_network(context.get(), 0);
+    if (!coordinates_database().empty()) {
+      proj_context_set_database_path(context.get(), coordinates_database().c_str(), nullptr, nullptr);
+    }
   }
 
   glm::dvec2 apply(glm::dvec2 point) {

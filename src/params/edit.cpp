@@ -88,7 +88,7 @@ std::string apply_below(const Spec& spec, Json& node, const std::string& path, c
   const Spec* child = below(spec, step.key);
   if (child == nullptr) {
     return fmt::format("unknown key \"{}\"{}", step.key,
-                       spec.kind == Kind::section ? suggestion(step.key, spec.keys()) : "");
+                       spec.kind == Kind::section ? spec.advice_on(step.key) : "");
   }
   if (!step.exists && (node.is_array() || spec.kind == Kind::map)) {
     const bool appends = node.is_array() && step.key == std::to_string(node.size());

@@ -156,7 +156,7 @@ class Checker {
     for (const auto& [key, part] : given.items()) {
       const Spec* member = spec_.kind == Kind::map ? &spec_.item() : spec_.member(key);
       if (member == nullptr) {
-        refuse(joined(place_, key), "unknown key" + suggestion(key, spec_.keys()));
+        refuse(joined(place_, key), "unknown key" + spec_.advice_on(key));
       } else if (member->kind == Kind::any) {
         clean[key] = part;
       } else if (!part.is_null()) {
@@ -205,6 +205,14 @@ std::vector<std::string> Spec::keys() const {
     all.emplace_back(child.param.key);
   }
   return all;
+}
+
+std::string Spec::advice_on(const std::string& key) const {
+  const std::string remedy = fmt::format(
+      ". If it is a behaviour, load the file of \"{}\" first: with --behaviour FILE, the window's File menu or "
+      "throng.load_behaviour",
+      key);
+  return suggestion(key, keys()) + (takes_behaviours ? remedy : "");
 }
 
 bool Spec::takes_single_item() const {

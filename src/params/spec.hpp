@@ -33,12 +33,16 @@ struct Spec {
   Param param;
   Json fallback;  ///< the default, or null if there is none
   std::vector<std::string> choices;
-  std::string shorthand;       ///< of a section
-  std::vector<Spec> children;  ///< a section's members, or the one item of a list or map
+  std::string shorthand;          ///< of a section
+  bool takes_behaviours = false;  ///< a key that it lacks may be that of a behaviour which is not loaded
+  std::vector<Spec> children;     ///< a section's members, or the one item of a list or map
 
   [[nodiscard]] const Spec* member(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] const Spec& item() const { return children.front(); }
+
+  /// What to say after "unknown key", for one that a section lacks.
+  [[nodiscard]] std::string advice_on(const std::string& key) const;
 
   /// `value` with this level's shorthand, if it uses one, written out.
   [[nodiscard]] Json expand(Json value) const;

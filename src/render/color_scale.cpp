@@ -16,6 +16,8 @@ Vec3 from_oklch(float lightness, float chroma, float degrees) {
                                        glm::dot(cones, Vec3(-0.00420F, -0.70342F, 1.70761F))));
 }
 
+constexpr auto kActivities = choices(Activity{});
+
 }  // namespace
 
 Vec3 ramp_color(ColorScale::Ramp ramp, float share) {
@@ -55,7 +57,7 @@ ColorScale scale_for(Shade shade, const SceneView& scene, std::optional<float> t
   const auto or_else = [&](float usual) { return top.value_or(usual > 0 ? usual : 1); };
   switch (shade) {
     case Shade::state:
-      return {"State", "", choices(Activity{}).size() - 0.5F, ColorScale::Ramp::states, -0.5F};
+      return {"State", "", kActivities.size() - 0.5F, ColorScale::Ramp::states, -0.5F, kActivities};
     case Shade::speed:
       return {"Speed", "m/s", or_else(scene.expected_speed())};
     case Shade::density:
@@ -66,6 +68,23 @@ ColorScale scale_for(Shade shade, const SceneView& scene, std::optional<float> t
     default:
       return {};
   }
+}
+
+ColorScale scale_for(const OwnState& state, std::optional<float> top) {
+  const Param& param = state.field->param;
+  if (const std::vector<const char*>& names = state.field->choices;
+      !names.empty() && names.size() <= kActivities.size()) {
+    return {param.label, "", kActivities.size() - 0.5F, ColorScale::Ramp::states, -0.5F, names};
+  }
+  const Range& range = param.range;
+  const bool has_usual = range.usual_max > range.usual_min;
+  const auto low = static_cast<float>(has_usual ? range.usual_min : (range.min > Range().min ? range.min : 0));
+  const auto high =
+      static_cast<float>(has_usual ? range.usual_max : (range.max < Range().max ? range.max : low + 1));
+  const float chosen = top.value_or(high);
+  // A top of 0 would mean no scale.
+  return {param.label, param.unit, chosen > low ? (chosen != 0 ? chosen : -1e-6F * low) : low + 1,
+          ColorScale::Ramp::cool, low};
 }
 
 ColorScale scale_for(MapLayer layer, const SceneView& scene) {

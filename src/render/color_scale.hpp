@@ -1,6 +1,8 @@
 // The colour scales of particles and maps.
 #pragma once
 
+#include <span>
+
 #include "compile/scene_view.hpp"
 
 namespace throng {
@@ -12,9 +14,11 @@ struct ColorScale {
   float top = 0;  ///< 0 means no scale
   Ramp ramp = Ramp::cool;
   float low = 0;
+  std::span<const char* const> names = {};  ///< of the whole numbers, if the values are choices
 };
 
 ColorScale scale_for(Shade shade, const SceneView& scene, std::optional<float> top);
+ColorScale scale_for(const OwnState& state, std::optional<float> top);
 ColorScale scale_for(MapLayer layer, const SceneView& scene);
 
 /// sRGB, for a share from 0 to 1. Lightness rises evenly along `cool` and `hot`; `states` has a band for each

@@ -22,6 +22,7 @@ void Renderer::upload(const Frame& frame, double trails) {
   }
   scene_ = frame.scene;
   shade_ = frame.shade;
+  state_ = frame.state;
   layer_ = frame.layer;
   particles_.upload(frame.sprites);
   recorded_.upload(frame.recorded);

@@ -43,7 +43,8 @@ class Renderer {
   [[nodiscard]] const SceneView& scene() const { return *scene_; }
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] ColorScale particle_scale(const Look& look) const {
-    return scale_for(shade_, *scene_, look.color_top);
+    return shade_ == Shade::behaviour ? scale_for(*state_, look.color_top)
+                                      : scale_for(shade_, *scene_, look.color_top);
   }
   [[nodiscard]] ColorScale map_scale() const { return scale_for(layer_, *scene_); }
 
@@ -66,6 +67,7 @@ class Renderer {
   std::shared_ptr<const SceneView> scene_;
   double time_ = 0;
   Shade shade_ = Shade::crowd;
+  const OwnState* state_ = nullptr;
   MapLayer layer_ = MapLayer::none;
 };
 

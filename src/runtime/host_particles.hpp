@@ -16,6 +16,9 @@ struct HostParticles {
   uint32_t count = 0;
   std::map<std::string, std::vector<std::byte>> columns;
 
+  /// Whether that is a column of a user's behaviour.
+  static bool is_own(const std::string& name) { return name.find('#') != std::string::npos; }
+
   /// Empty if there is no such column.
   template <class Record>
   [[nodiscard]] std::span<const Record> column(const std::string& name) const {

@@ -1,12 +1,16 @@
-// What only one system can show. A runtime that can derives from one of these.
+// What only one system can show or do. A runtime that can derives from one of these.
 #pragma once
 
 #include "kernels/backend/memory.hpp"
 #include "kernels/core/sprite.hpp"
 #include "kernels/ground/map.hpp"
+#include "kernels/step/chosen.hpp"
+#include "kernels/step/schedule.hpp"
 #include "kernels/systems/soft_bodies/runtime/host_bodies.hpp"
 
 namespace throng {
+
+struct CompiledScene;
 
 /// The maps of density, body force and the load on walls.
 class HasMap {
@@ -37,6 +41,33 @@ class HasVertices {
 
  protected:
   ~HasVertices() = default;
+};
+
+/// Desired velocities from a script.
+class TakesSteering {
+ public:
+  /// It waits until `velocities` have been read. Returns the highest speed among them, or 0 if the speed cap
+  /// is well above it.
+  [[nodiscard]] virtual float steer(uint32_t count, const Chosen& chosen,
+                                    const VectorRows& velocities) const = 0;
+
+ protected:
+  ~TakesSteering() = default;
+};
+
+/// Goals for single people.
+class SendsToGoals {
+ public:
+  using Warn = std::function<void(const std::string&)>;
+
+  /// For the chosen members of one crowd. `other_goal` counts in its other goals, or is kNone for its own.
+  virtual void send(const CompiledScene& scene, const StepContext& context, const Chosen& chosen,
+                    uint32_t crowd, uint32_t other_goal) const = 0;
+  /// Warns of those who have no way to where they are going.
+  virtual void report_lost(const CompiledScene& scene, const StepContext& context, const Warn& warn) const = 0;
+
+ protected:
+  ~SendsToGoals() = default;
 };
 
 }  // namespace throng

@@ -5,15 +5,29 @@
 
 namespace throng {
 
-void ParticleStore::reserve(uint32_t capacity, SimParams& params) {
+void ParticleStore::reserve(uint32_t capacity, const OwnColumns& own, SimParams& params) {
   capacity_ = std::max(capacity, 1U);
   const auto size_if = [&](Features feature) {
     return feature == 0 || (params.features & feature) != 0 ? size_t{capacity_} : 0;
   };
+  const auto column_of = [&](const std::string& name, size_t record) -> Column& {
+    return columns_.try_emplace(name, Column{record, Array<std::byte>(memory_), Array<std::byte>(memory_)})
+        .first->second;
+  };
+  std::erase_if(columns_, [&](const auto& entry) {
+    return HostParticles::is_own(entry.first) &&
+           std::ranges::count(own, entry.first, &OwnColumns::value_type::first) == 0;
+  });
+  std::vector<OwnColumn> own_columns;
+  for (const auto& [name, record] : own) {
+    Column& column = column_of(name, record);
+    own_columns.push_back({reinterpret_cast<uint32_t*>(column.now.fit(capacity_ * record)),
+                           reinterpret_cast<uint32_t*>(column.next.fit(capacity_ * record)),
+                           record / sizeof(uint32_t)});
+  }
+  params.own_columns = own_columns_.update(own_columns);
   for_each_column([&]<class Record, class Owner>(const char* name, Features feature, Record* Owner::* member) {
-    Column& column =
-        columns_.try_emplace(name, Column{sizeof(Record), Array<std::byte>(memory_), Array<std::byte>(memory_)})
-            .first->second;
+    Column& column = column_of(name, sizeof(Record));
     column.now.resize((size_if(feature) + (feature == 0 ? kGroup : 0)) * sizeof(Record));
     column.next.resize(size_if(feature) * sizeof(Record));
     params.now.*member = reinterpret_cast<Record*>(column.now.data());

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "behaviour/own_behaviour.hpp"
 #include "kernels/backend/memory.hpp"
 #include "kernels/neighbours/contact_list.hpp"
 #include "kernels/neighbours/grid.hpp"
@@ -20,11 +21,14 @@ class ParticleStore {
 
   /// Makes room for `capacity` particles with these features, keeping those there, and points `params`
   /// at the arrays. A new column is zero, which every law takes as a fresh particle.
-  void reserve(uint32_t capacity, SimParams& params);
+  void reserve(uint32_t capacity, const OwnColumns& own, SimParams& params);
 
   void write(const HostParticles& particles);
   void append(uint32_t first, std::span<const Position> positions, std::span<const Velocity> velocities);
   [[nodiscard]] HostParticles read(uint32_t count) const;
+
+  /// Where a column's records lie in the back end's memory.
+  [[nodiscard]] const std::byte* records(const std::string& name) const { return columns_.at(name).now.data(); }
 
   /// Where each cell's particles start, as of the last sort.
   [[nodiscard]] std::vector<uint32_t> read_cells() const { return starts_.read(); }
@@ -44,6 +48,7 @@ class ParticleStore {
   Memory& memory_;
   uint32_t capacity_ = 0;
   std::map<std::string, Column> columns_;
+  Table<OwnColumn> own_columns_{memory_};
   Array<CellSlot> cell_slots_{memory_};
   Array<uint32_t> members_{memory_};
   Array<uint32_t> keys_{memory_};

@@ -75,7 +75,11 @@ Json to_json(const Summary& summary) {
         {"fleeing", crowd.fleeing},
         {"centroid", crowd.centroid ? Json{crowd.centroid->x, crowd.centroid->y, crowd.centroid->z} : Json()},
         {"peak_force", or_null(crowd.peak_force)},
-        {"reached", or_null(crowd.reached)}};
+        {"reached", or_null(crowd.reached)},
+        {"removed", crowd.removed}};
+    for (const OwnFigure& figure : crowd.own) {
+      json["crowds"][crowd.name]["behaviours"][figure.behaviour][figure.key] = or_null(figure.mean);
+    }
   }
   json["measures"] = to_json(summary.measures.lines, summary.measures.areas);
   json["zones"] = to_json(summary.measures.zones, {});

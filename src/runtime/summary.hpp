@@ -15,6 +15,13 @@ enum class Effort : uint8_t { full, quick };
 enum class Status : uint8_t { finished, emptied, stalled, failed };
 const char* name_of(Status status);
 
+/// The mean of one piece of a behaviour's state, over a crowd's living members.
+struct OwnFigure {
+  std::string behaviour;
+  std::string key;
+  std::optional<double> mean;
+};
+
 /// One crowd's head counts, and where its living members are.
 struct CrowdFigures {
   std::string name;
@@ -27,6 +34,8 @@ struct CrowdFigures {
   std::optional<glm::dvec3> centroid;
   std::optional<double> peak_force;  ///< N, where people walk
   std::optional<double> reached;     ///< the share of those spawned, where there are beacons
+  uint32_t removed = 0;              ///< by a script; those that it added count as spawned
+  std::vector<OwnFigure> own = {};
 };
 
 /// The size of a strand or a mesh, and the load and the damage that it has taken.

@@ -1,2 +1,2 @@
 throng_module(scenario)
-target_link_libraries(throng_scenario PUBLIC throng_import)
+target_link_libraries(throng_scenario PUBLIC throng_import throng_behaviour)

@@ -3,8 +3,10 @@
 
 #include "kernels/step/crowd_row.hpp"
 #include "kernels/systems/combat/settings.hpp"
+#include "kernels/systems/own/settings.hpp"
 #include "kernels/systems/walking/settings.hpp"
 #include "scenario/crowd_basics.hpp"
+#include "scenario/own_behaviours.hpp"
 
 namespace throng {
 
@@ -20,8 +22,15 @@ struct Crowd : CrowdBasics, Behaviours::Wrapped<Given> {
     BehaviourSet::declare(v);
   }
 
-  /// Takes on the defaults that depend on other keys.
-  void prepare(const Json& json) { take_walking_preset(json, *this); }
+  /// Takes on the defaults that depend on other keys, and the keys that `declare` cannot know.
+  void prepare(const Json& json) {
+    take_walking_preset(json, *this);
+    for (const OwnBehaviour* behaviour : loaded_behaviours()) {
+      if (json.contains(behaviour->name())) {
+        own.emplace_back(*behaviour, json[behaviour->name()]);
+      }
+    }
+  }
 };
 
 }  // namespace throng

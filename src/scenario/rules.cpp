@@ -324,18 +324,47 @@ class Rules {
     }
   }
 
+  void check_own(const OwnValues& values, const std::string& place) {
+    if (!values.is_enabled) {
+      return;
+    }
+    const BehaviourCode& code = values.behaviour->code();
+    require(settings_.dims() == 2 ? code.works_in_2d : code.works_in_3d, place,
+            "the law in {} is not written for a {}D world", values.behaviour->file(), settings_.dims());
+    const Needs needs = values.needs();
+    require(!code.meets_neighbours || needs.range > 0, place,
+            "the law in {} meets its neighbours, so its needs() must give a range above 0",
+            values.behaviour->file());
+    const auto is_sound = [](float need) { return need >= 0 && need < kFar; };
+    require(is_sound(needs.range) && is_sound(needs.speed) && is_sound(needs.rate), place,
+            "needs() in {} gives a range of {} m, a speed of {} m/s and a rate of {} /s",
+            values.behaviour->file(), needs.range, needs.speed, needs.rate);
+  }
+
   void check_crowd(const Crowd& crowd, const std::string& place) {
     const Spawn& spawn = crowd.spawn;
     check_spawn(spawn, place + ".spawn");
     require(crowd.count || !spawn.arrivals.path.empty(), place + ".count", "is missing");
     require(spawn.points.empty() || spawn.rate || crowd.size() <= spawn.points.size(), place + ".count",
             "is {}, but only {} points are listed", crowd.size(), spawn.points.size());
+    for (const OwnValues& values : crowd.own) {
+      check_own(values, joined(place, values.behaviour->name()));
+    }
     if (!crowd.walk.enabled) {
       return;
     }
     require(settings_.dims() == 2, place + ".walk", "people walk in 2D worlds only");
     require(crowd.walk.route.size() < Leg::kMost, place + ".walk.route", "has {} waypoints; the limit is {}",
             crowd.walk.route.size(), Leg::kMost - 1);
+    const size_t legs = crowd.walk.route.size() + crowd.walk.other_goals.size();
+    require(crowd.walk.other_goals.empty() || legs < Leg::kMost, place + ".walk.other_goals",
+            "makes {} waypoints and other goals; the limit is {}", legs, Leg::kMost - 1);
+    for (size_t index = 0; index < crowd.walk.other_goals.size(); ++index) {
+      const std::string own = fmt::format("{}.walk.other_goals.{}", place, index);
+      check_destination(crowd.walk.other_goals[index], own, true);
+      require(crowd.walk.other_goals[index].wait.max == 0, own + ".wait",
+              "people leave by these goals at once");
+    }
     if (crowd.walk.goal) {
       check_destination(*crowd.walk.goal, place + ".walk.goal", true);
     }

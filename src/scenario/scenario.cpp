@@ -272,6 +272,7 @@ void Scenario::read(Document document) {
     read_floor(settings, document, problems);
   }
   read_files(settings, problems);
+  keep_behaviours(settings, problems);
   problems.throw_if_any(file_.string());
   if (!doorways_ ||
       (!settings.doors.same_as(settings_->doors) && door_lines(settings) != door_lines(*settings_))) {

@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "behaviour/own_behaviour.hpp"
 #include "import/antenna.hpp"
 #include "import/surface.hpp"
 #include "params/edit.hpp"
@@ -32,6 +33,14 @@ class Scenario {
 
   /// The same, but refuses what a run cannot take as it goes.
   [[nodiscard]] Scenario edited_live(const std::vector<Edit>& edits) const;
+
+  /// A scenario keeps the version of each behaviour that it was read with. This one has those now loaded.
+  [[nodiscard]] Scenario with_latest_behaviours() const;
+  [[nodiscard]] bool has_latest_behaviours() const;
+  /// Those that some crowd has turned on, in the order of their names.
+  [[nodiscard]] const std::vector<const OwnBehaviour*>& behaviours() const { return behaviours_; }
+  /// Their state of this name, or with an empty name their first. Null if there is none.
+  [[nodiscard]] const OwnState* own_state(const std::string& name) const;
 
   /// Keeps the comments that head the file, and makes paths relative to the new place.
   [[nodiscard]] std::string text_for(const fs::path& file) const;
@@ -74,6 +83,7 @@ class Scenario {
   void read(Document document);
   [[nodiscard]] Settings checked_settings(const Document& document, Problems& problems) const;
   void read_floor(const Settings& settings, const Document& document, Problems& problems);
+  void keep_behaviours(Settings& settings, Problems& problems);
   void read_files(Settings& settings, Problems& problems);
 
   fs::path file_;
@@ -82,6 +92,8 @@ class Scenario {
   Document parts_;
   std::shared_ptr<WholeJson> whole_;
   std::shared_ptr<const Settings> settings_;
+  std::map<std::string, const OwnBehaviour*> versions_;
+  std::vector<const OwnBehaviour*> behaviours_;
   std::shared_ptr<const Floor> drawn_floor_;
   std::shared_ptr<const Doorways> doorways_;
   std::map<std::string, std::shared_ptr<const std::vector<Arrival>>> arrivals_;

@@ -156,6 +156,17 @@ void reread_members(const Change& change, Section& section) {
   });
 }
 
+/// A crowd's values for each loaded behaviour, with the keys that `scenario_spec` now has.
+Json dump_own(const Crowd& crowd) {
+  Json json = Json::object();
+  for (const OwnBehaviour* behaviour : loaded_behaviours()) {
+    const auto given = std::ranges::find(crowd.own, behaviour->name(),
+                                         [](const OwnValues& values) { return values.behaviour->name(); });
+    json[behaviour->name()] = OwnValues(*behaviour, given != crowd.own.end() ? given->given : Json()).dump();
+  }
+  return json;
+}
+
 }  // namespace
 
 std::vector<std::string> Settings::crowd_names() const {
@@ -169,11 +180,6 @@ std::vector<std::string> Settings::crowd_names() const {
 
 uint32_t Settings::crowd_index(const std::string& crowd) const {
   return static_cast<uint32_t>(std::ranges::find(crowds, crowd, &Crowd::name) - crowds.begin());
-}
-
-const Spec& scenario_spec() {
-  static const Spec spec = describe(Settings());
-  return spec;
 }
 
 Settings read_settings(const Json& document, Problems& problems) {
@@ -194,9 +200,19 @@ Settings read_changes(const Document& document, const Document& before, const Se
   return settings;
 }
 
-Json dump_settings(const Settings& settings) { return dump(settings); }
+Json dump_settings(const Settings& settings) {
+  Json json = dump(settings);
+  for (size_t crowd = 0; crowd < settings.crowds.size(); ++crowd) {
+    json["crowds"][crowd].update(dump_own(settings.crowds[crowd]));
+  }
+  return json;
+}
 
-Json dump_crowd(const Settings& settings, size_t crowd) { return dump(settings.crowds[crowd]); }
+Json dump_crowd(const Settings& settings, size_t crowd) {
+  Json json = dump(settings.crowds[crowd]);
+  json.update(dump_own(settings.crowds[crowd]));
+  return json;
+}
 
 Json value_or_default(const Document& document, const std::string& path) {
   if (Json given = value_at(scenario_spec(), document, path); !given.is_null()) {

@@ -49,6 +49,7 @@ struct CameraKey : Shot {
 struct View : Shot {
   double speed = 1;
   Shade color_by = Shade::crowd;
+  std::string color_state;
   std::optional<float> color_max;
   MapLayer map = MapLayer::none;
   double trails = 0;
@@ -61,6 +62,12 @@ struct View : Shot {
     v(speed,
       {"speed", "Speed", "×", {1e-24, 1e12, 0.05, 100}, "Simulated seconds for each second of film or play."});
     v(color_by, {"color_by", "Colour by", "", {}, "What colours the particles."});
+    v(color_state,
+      {"color_state",
+       "State",
+       "",
+       {},
+       "The state that `color_by: behaviour` shows, such as `infection.stage`. By default, the first."});
     v(color_max, {"color_max",
                   "Top of the scale",
                   "",
@@ -182,6 +189,7 @@ struct Settings {
 struct Spec;
 class Problems;
 
+/// With the keys of the behaviours that are loaded now. It stays valid after more are.
 const Spec& scenario_spec();
 
 /// Checks each value by itself and loads those that pass.

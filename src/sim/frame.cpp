@@ -30,34 +30,41 @@ std::vector<Sprite> recorded_people(const SceneView& scene, double time, Shade s
 void Frame::capture(const Simulation& simulation, const View& view, bool via_host, float lag) {
   const bool same_scene = std::exchange(scene, simulation.scene()) == simulation.scene();
   time = simulation.time() - lag;
-  shade = view.color_by;
+  state = scene->scenario.own_state(view.color_state);
+  shade = view.color_by == Shade::behaviour && state == nullptr ? Shade::crowd : view.color_by;
   render_vertices.pack(simulation.backend(), scene->soft_bodies()->vertex_count(), via_host,
                        [&](Array<RenderVertex>& array) { simulation.publish(array, shade, lag); });
   sprites.pack(simulation.backend(), simulation.count(), via_host,
-               [&](Array<Sprite>& array) { simulation.publish(array, shade, lag); });
+               [&](Array<Sprite>& array) { simulation.publish(array, shade, lag, view.color_state); });
 
   recorded = recorded_people(*scene, time, shade);
 
-  const bool can_show = view.map == MapLayer::coverage ? !scene->scenario.settings().beacons.empty()
-                                                       : scene->uses(feature::kWalk);
-  const MapLayer earlier = std::exchange(layer, can_show ? view.map : MapLayer::none);
+  const MapLayer earlier = std::exchange(layer, has_map(*scene, view.map) ? view.map : MapLayer::none);
+  if (layer != MapLayer::coverage || !same_scene || earlier != layer) {
+    std::tie(map_layout, map) = read_map(simulation, layer);
+  }
+}
+
+std::pair<Map, std::vector<float>> read_map(const Simulation& simulation, MapLayer layer) {
   if (layer == MapLayer::coverage) {
     constexpr uint64_t kCells = 1U << 18U;
-    map_layout = lay_out_map(scene->edges(), kCells, 0);
-    if (!same_scene || earlier != layer) {
-      map = simulation.coverage(map_layout);
-    }
-    return;
+    const Map layout = lay_out_map(simulation.scene()->edges(), kCells, 0);
+    return {layout, simulation.coverage(layout)};
   }
-  map_layout = scene->map_layout();
-  map.clear();
+  std::vector<float> cells;
   if (layer == MapLayer::wall_load) {
-    map = simulation.wall_loads();
+    cells = simulation.wall_loads();
   } else if (layer != MapLayer::none) {
     constexpr std::array kMembers = {&MapCell::density, &MapCell::peak_density, &MapCell::peak_load,
                                      &MapCell::crowded_time};
-    std::ranges::transform(simulation.map(), std::back_inserter(map), kMembers[static_cast<size_t>(layer) - 1]);
+    std::ranges::transform(simulation.map(), std::back_inserter(cells),
+                           kMembers[static_cast<size_t>(layer) - 1]);
   }
+  return {simulation.scene()->map_layout(), std::move(cells)};
+}
+
+bool has_map(const SceneView& scene, MapLayer layer) {
+  return layer == MapLayer::coverage ? !scene.scenario.settings().beacons.empty() : scene.uses(feature::kWalk);
 }
 
 }  // namespace throng

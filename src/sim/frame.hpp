@@ -17,10 +17,15 @@ struct Frame {
   std::vector<Sprite> recorded;  ///< the people of the recordings, each of which stands for a crowd
   double time = 0;
   Shade shade = Shade::crowd;
+  const OwnState* state = nullptr;  ///< what Shade::behaviour shows
   MapLayer layer = MapLayer::none;
   Map map_layout;
   std::vector<float> map;  ///< that layer's cells
 };
+
+bool has_map(const SceneView& scene, MapLayer layer);
+/// The layout and the cells of a map that the scene has.
+std::pair<Map, std::vector<float>> read_map(const Simulation& simulation, MapLayer layer);
 
 /// The steps at which evenly spaced frames fall.
 class FrameClock {

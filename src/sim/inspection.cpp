@@ -19,7 +19,9 @@ namespace {
 std::string destination_name(const CompiledScene& scene, uint32_t crowd, const Walker& walker) {
   const Walk& walk = scene.scenario.settings().crowds[crowd].walk;
   const Destination* goal = walk.goal ? &*walk.goal : nullptr;
-  const Destination* next = walker.leg() < walk.route.size() ? &walk.route[walker.leg()] : goal;
+  const CrowdRow& row = scene.rows[crowd];
+  const Destination* own = walker.leg() < walk.route.size() ? &walk.route[walker.leg()] : goal;
+  const Destination* next = row.has_sent(walker) ? &walk.other_goals[walker.leg() - row.leg_count] : own;
   if (next == nullptr || next->zones.empty()) {
     return "";
   }
@@ -35,8 +37,8 @@ std::string destination_name(const CompiledScene& scene, uint32_t crowd, const W
         scene.fields->first_fields[scene.routes.choices[leg.first_choice + walker.choice().family]];
     const uint32_t approach = scene.fields->fields[family + walker.choice().offset].approach;
     if (approach != kNone && scene.fields->graph.approaches[approach].ends) {
-      const Goal& own = scene.routes.goals[scene.fields->graph.reaches[approach].goal];
-      const uint32_t zone = scene.routes.zones_of(own)[scene.fields->graph.reaches[approach].zone];
+      const Goal& its = scene.routes.goals[scene.fields->graph.reaches[approach].goal];
+      const uint32_t zone = scene.routes.zones_of(its)[scene.fields->graph.reaches[approach].zone];
       return scene.scenario.settings().zones[scene.places->zones[zone].drawn].first;
     }
   }
@@ -99,7 +101,7 @@ void Simulation::describe_crowds(Summary& summary) const {
     const Census& counted = census[index];
     const Ledger& ledger = ledgers[index];
     CrowdFigures figures{.name = crowd.name,
-                         .spawned = ledger.spawned,
+                         .spawned = ledger.spawned + ledger.added,
                          .alive = counted.alive,
                          .dead = counted.dead,
                          .exited = ledger.exited,
@@ -107,9 +109,10 @@ void Simulation::describe_crowds(Summary& summary) const {
                          .fleeing = counted.fleeing,
                          .centroid = {},
                          .peak_force = {},
-                         .reached = {}};
-    if (!scenario().settings().beacons.empty() && ledger.spawned > 0) {
-      figures.reached = static_cast<double>(ledger.reached) / ledger.spawned;
+                         .reached = {},
+                         .removed = ledger.removed};
+    if (!scenario().settings().beacons.empty() && figures.spawned > 0) {
+      figures.reached = static_cast<double>(ledger.reached) / figures.spawned;
     }
     if (counted.alive > 0) {
       figures.centroid =
@@ -119,7 +122,7 @@ void Simulation::describe_crowds(Summary& summary) const {
       figures.peak_force = ledger.peak_load;
     }
     summary.crowds.push_back(figures);
-    if (!any_goals || (crowd.walk.enabled && crowd.walk.goal)) {
+    if (!any_goals || (crowd.walk.enabled && (crowd.walk.goal || !crowd.walk.other_goals.empty()))) {
       last_exit = std::max(last_exit, ledger.last_exit_step);
       all_out = all_out && counted.alive == 0 && ledger.spawned + left_out_of(crowd, ledger) >= crowd.size();
     }
@@ -151,8 +154,7 @@ uint32_t Simulation::count() const {
     return clock_.count;
   }
   uint32_t present = 0;
-  std::ranges::for_each(ledgers_.read(),
-                        [&](const Ledger& ledger) { present += ledger.spawned - ledger.exited; });
+  std::ranges::for_each(ledgers_.read(), [&](const Ledger& ledger) { present += ledger.present(); });
   return std::min(present, clock_.count);
 }
 
@@ -247,7 +249,19 @@ std::optional<ParticleDetails> Simulation::inspect(uint32_t id) const {
   inspect_particle(context(), clock_.count, id, on_device);
   ParticleReadout readout{};
   backend_->download(&readout, on_device, sizeof readout);
-  return readout.found ? std::optional(details_of(readout, compiled())) : std::nullopt;
+  if (!readout.found) {
+    return std::nullopt;
+  }
+  ParticleDetails details = details_of(readout, compiled());
+  for (const OwnBehaviour* behaviour : scenario().behaviours()) {
+    for (const OwnState& state : behaviour->states()) {
+      std::vector<std::byte> record(state.record);
+      backend_->download(record.data(), store_->records(state.column) + size_t{readout.index} * state.record,
+                         state.record);
+      details.own.emplace_back(state.field, state.within(record.data()).at(0));
+    }
+  }
+  return details;
 }
 
 std::vector<float> Simulation::coverage(const Map& layout) const {
@@ -262,12 +276,18 @@ void Simulation::publish(Array<RenderVertex>& render_vertices, Shade shade, floa
   runtimes_->find<HasVertices>().publish(render_vertices, shade, lag);
 }
 
-void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag) const {
+OwnNumber Simulation::own_number(const std::string& name) const {
+  const OwnState* state = scenario().own_state(name);
+  return state != nullptr ? state->within(store_->records(state->column)) : OwnNumber();
+}
+
+void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state) const {
   if (sprites.size() < clock_.count) {
     sprites.resize(0);
     sprites.resize(store_->capacity());
   }
-  publish_sprites(context(), clock_.count, count() < clock_.count, sprites.data(), shade, lag);
+  publish_sprites(context(), clock_.count, count() < clock_.count, sprites.data(), shade, own_number(state),
+                  lag);
   backend_->finish();
 }
 

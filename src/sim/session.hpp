@@ -54,6 +54,7 @@ struct Controls {
 struct Notice {
   std::string text;
   bool is_error = false;
+  std::string subject = {};  ///< if it has one, it takes the place of earlier notices on the same
 };
 
 /// The future's value, once. Nothing while it is not ready, or if its task failed.

@@ -1,4 +1,5 @@
-// Starting, stepping and editing a run. inspection.cpp holds what only looks at it.
+// Starting, stepping and editing a run. inspection.cpp and columns.cpp hold what only looks at it,
+// and interventions.cpp what a script does to single particles.
 #include "sim/simulation.hpp"
 
 #include "base/problems.hpp"
@@ -45,11 +46,33 @@ std::vector<uint32_t> saved_cells(const Snapshot& snapshot, const CompiledScene&
   return fit ? starts : std::vector<uint32_t>();
 }
 
+void check_own_state(const Snapshot& snapshot) {
+  const std::map<std::string, std::vector<std::byte>>& saved = snapshot.particles.columns;
+  for (const OwnBehaviour* behaviour : snapshot.scenario.behaviours()) {
+    const auto is_its = [&](const auto& column) { return column.first.starts_with(behaviour->name() + "."); };
+    const auto is_saved = [&](const auto& column) {
+      return saved.contains(column.first) &&
+             saved.at(column.first).size() == snapshot.clock.count * column.second;
+    };
+    if (std::cmp_not_equal(std::ranges::count_if(saved, is_its), behaviour->columns().size()) ||
+        !std::ranges::all_of(behaviour->columns(), is_saved)) {
+      throw InputError(snapshot.scenario.file().string(), "",
+                       fmt::format("the snapshot holds state of the behaviour \"{}\" in another layout than {} "
+                                   "has: load the version that it was saved with",
+                                   behaviour->name(), behaviour->file()));
+    }
+  }
+}
+
 void check_that_it_fits(const Snapshot& snapshot, const CompiledScene& scene) {
+  check_own_state(snapshot);
   std::string cause = "its state does not fit its scenario";
   try {
     static_cast<void>(saved_cells(snapshot, scene));  // it throws if the records are of another size
+    const auto is_issued = [&](const Velocity& one) { return one.id < snapshot.clock.next_id; };
     if (snapshot.parts.get<Ledger>("ledgers").size() == scene.rows.size() &&
+        snapshot.clock.next_id <= INT32_MAX &&
+        std::ranges::all_of(snapshot.particles.velocities(), is_issued) &&
         Runtimes::fit(scene, snapshot.particles, snapshot.parts)) {
       return;
     }
@@ -95,6 +118,7 @@ void Simulation::restore(const Snapshot& snapshot) {
   const auto scene = std::make_shared<const CompiledScene>(snapshot.scenario, snapshot.invariants,
                                                            scene_ ? &compiled() : nullptr);
   check_memory(*scene);
+  prepare_behaviours(scene->scenario);
   check_that_it_fits(snapshot, *scene);
 
   scene_ = scene;
@@ -125,6 +149,12 @@ void Simulation::apply(const std::vector<Edit>& edits) {
   change_to(scenario().edited_live(edits));
 }
 
+void Simulation::reload_behaviours() {
+  if (!scenario().has_latest_behaviours()) {
+    change_to(scenario().with_latest_behaviours());
+  }
+}
+
 void Simulation::change_to(const Scenario& edited) {
   change_to(
       std::make_shared<const CompiledScene>(edited, invariants_for(edited.settings(), compiled()), &compiled()),
@@ -133,6 +163,7 @@ void Simulation::change_to(const Scenario& edited) {
 
 void Simulation::change_to(std::shared_ptr<const CompiledScene> scene, bool afresh) {
   check_memory(*scene);
+  prepare_behaviours(scene->scenario);
   Progress::report("Placing the crowds", 0.2);
   const auto earlier = afresh ? nullptr : std::static_pointer_cast<const CompiledScene>(scene_);
   const bool same_bodies = earlier && earlier->topology.value == scene->topology.value;
@@ -226,10 +257,19 @@ void Simulation::check_memory(const CompiledScene& scene) const {
   }
 }
 
+void Simulation::prepare_behaviours(const Scenario& scenario) const {
+  for (const OwnBehaviour* behaviour : scenario.behaviours()) {
+    if (backend_->on_gpu()) {
+      behaviour->prepare_for(backend_->architecture());
+    }
+  }
+}
+
 /// Brings the back end in line with `scene_` and `clock_`.
 void Simulation::install(uint32_t capacity) {
   clock_.decides = compiled().params.decisions.is_due(clock_.step, 0);
   device_clock_.write({&clock_, 1});
+  ranking_.forget();
   *params_ = compiled().params;
   params_->clock = device_clock_.data();
   params_->ledgers = ledgers_.data();
@@ -247,7 +287,7 @@ void Simulation::install(uint32_t capacity) {
 void Simulation::bind(uint32_t capacity) {
   params_->may_stall = !events_->any_from(events_done_);
   params_->may_empty = !events_->may_add_particles_from(events_done_);
-  store_->reserve(capacity, *params_);
+  store_->reserve(capacity, columns_of(scenario().behaviours()), *params_);
   for (const auto& runtime : *runtimes_) {
     runtime->reserve(store_->capacity(), *params_);
   }
@@ -322,6 +362,7 @@ void Simulation::take_steps(uint64_t steps) {
   }
   advance_steps(schedule_, context(), clock_.step + steps);
   clock_ = device_clock_.read().front();
+  ranking_.forget();
   for (const auto& runtime : *runtimes_) {
     runtime->end_batch(clock_.step);
   }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "kernels/core/ray.hpp"
-#include "kernels/step/schedule.hpp"
+#include "kernels/step/quantity.hpp"
 #include "runtime/summary.hpp"
+#include "sim/ranking.hpp"
 #include "sim/snapshot.hpp"
 
 namespace throng {
@@ -21,15 +22,26 @@ struct Particle {
 struct ParticleDetails {
   uint32_t crowd = 0;
   Activity activity = Activity::moving;
-  Vec3 position{0.0F};              ///< m from the world's centre
-  Vec3 velocity{0.0F};              ///< m/s
-  float radius = 0;                 ///< m
-  float mass = 0;                   ///< kg
-  std::optional<float> body_force;  ///< N
-  std::optional<float> health;      ///< the share that is left
-  std::optional<float> free_speed;  ///< m/s
-  std::optional<float> level;       ///< dB
-  std::string destination;          ///< in words; empty if it makes for no zone
+  Vec3 position{0.0F};                                       ///< m from the world's centre
+  Vec3 velocity{0.0F};                                       ///< m/s
+  float radius = 0;                                          ///< m
+  float mass = 0;                                            ///< kg
+  std::optional<float> body_force;                           ///< N
+  std::optional<float> health;                               ///< the share that is left
+  std::optional<float> free_speed;                           ///< m/s
+  std::optional<float> level;                                ///< dB
+  std::string destination;                                   ///< in words; empty if it makes for no zone
+  std::vector<std::pair<const OwnField*, double>> own = {};  ///< the state of the users' behaviours
+};
+
+/// One quantity of all living particles, with a row for each in the order of their ids.
+struct ParticleColumn {
+  std::shared_ptr<Loan> memory;  ///< on the back end
+  ColumnRequest::Type type;
+  size_t rows;
+  size_t width;
+
+  [[nodiscard]] size_t bytes() const { return rows * width * (type == ColumnRequest::Type::float32 ? 4 : 8); }
 };
 
 struct CompiledScene;
@@ -59,6 +71,23 @@ class Simulation {
   /// InputError, nothing has changed.
   void apply(const std::vector<Edit>& edits);
 
+  /// Goes on with the versions of its behaviours that are loaded now, as if that were an edit.
+  void reload_behaviours();
+
+  // These change single particles, and otherwise do as `apply` does. Vectors are in the scenario's coordinates.
+  /// Returns their ids.
+  std::vector<int64_t> add(const std::string& crowd, std::span<const glm::dvec3> positions,
+                           std::span<const glm::dvec3> velocities);
+  void remove(std::span<const int64_t> ids);
+  void set_positions(std::span<const int64_t> ids, std::span<const glm::dvec3> positions);
+  void set_velocities(std::span<const int64_t> ids, std::span<const glm::dvec3> velocities);
+  /// Of a user's behaviour.
+  void set_state(const std::string& name, std::span<const int64_t> ids, std::span<const double> values);
+  /// `goal` is as in `walk.goal`, or null for the crowd's own.
+  void set_goal(std::span<const int64_t> ids, const Json& goal);
+  /// Without `ids`, there is a row for each living particle in the order of their ids.
+  void steer(const VectorRows& velocities, size_t rows, std::optional<std::span<const int64_t>> ids);
+
   [[nodiscard]] uint64_t step() const { return clock_.step; }
   [[nodiscard]] double time() const {
     return static_cast<double>(clock_.step) * scenario().settings().time_step;
@@ -85,6 +114,9 @@ class Simulation {
   [[nodiscard]] uint64_t hash() const;
   /// By id, where they were `lag` seconds ago.
   [[nodiscard]] std::vector<Particle> particles(float lag = 0) const;
+  [[nodiscard]] std::vector<std::string> column_names() const;
+  /// Throws InputError for another name than those.
+  [[nodiscard]] ParticleColumn column(const std::string& name) const;
   /// In the SoftBodyTopology's order.
   [[nodiscard]] std::vector<Particle> vertices(float lag = 0) const;
   /// The id of the particle that the ray points at. `hidden` has an entry for each crowd.
@@ -95,8 +127,8 @@ class Simulation {
   [[nodiscard]] std::vector<MapCell> map() const;
   /// The peak load on walls in N/m, for each cell of that map.
   [[nodiscard]] std::vector<float> wall_loads() const;
-  /// Fills the first `count()` sprites, as they were `lag` seconds ago.
-  void publish(Array<Sprite>& sprites, Shade shade, float lag) const;
+  /// Fills the first `count()` sprites, as they were `lag` seconds ago. `state` is that of View::color_state.
+  void publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state = "") const;
   void publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const;
 
   /// What a run of this scene takes on its back end.
@@ -108,6 +140,13 @@ class Simulation {
   void change_to(std::shared_ptr<const CompiledScene> scene, bool afresh);
   void change_to(const Scenario& edited);
   void check_memory(const CompiledScene& scene) const;
+  /// Compiles them for a GPU, which may refuse what the CPU's compiler took.
+  void prepare_behaviours(const Scenario& scenario) const;
+  void expect(float speed, uint64_t particles, bool steering);
+  /// Sorts the particles that the host has written, and lets a halted run go on.
+  void go_on_with(uint32_t count);
+  void check_ways();
+  [[nodiscard]] OwnNumber own_number(const std::string& name) const;
   void install(uint32_t capacity);
   void bind(uint32_t capacity);
   void apply_due_events();
@@ -133,6 +172,7 @@ class Simulation {
   Array<Clock> device_clock_{*backend_, 1};
   Array<Ledger> ledgers_{*backend_};
   mutable Array<std::byte> readout_{*backend_};
+  mutable Ranking ranking_{*backend_};
 };
 
 }  // namespace throng

@@ -32,7 +32,8 @@ bool is_plausible(const Snapshot& snapshot) {
          std::isfinite(invariants.top_speed) && std::isfinite(snapshot.clock.drift) &&
          invariants.line_bits.size() <= Crossings::kMostLines &&
          invariants.pattern_slots.size() <= PatternProgress::kMostPatterns &&
-         snapshot.clock.halt <= Halt::failed && snapshot.clock.step < uint64_t{1} << 56U;
+         invariants.room_for_added <= UINT32_MAX && snapshot.clock.halt <= Halt::failed &&
+         snapshot.clock.step < uint64_t{1} << 56U;
 }
 
 /// The plain values, each named once for both directions.
@@ -47,6 +48,8 @@ void for_each_value(SomeSnapshot& snapshot, Visit&& visit) {
   visit("pattern_slots", snapshot.invariants.pattern_slots);
   visit("map_cells", snapshot.invariants.map_cells);
   visit("key_shifts", snapshot.invariants.key_shifts);
+  visit("is_steered", snapshot.invariants.is_steered);
+  visit("room_for_added", snapshot.invariants.room_for_added);
   visit("step", snapshot.clock.step);
   visit("next_id", snapshot.clock.next_id);
   visit("drift", snapshot.clock.drift);
@@ -126,6 +129,11 @@ Snapshot from_json(Json json, const fs::path& file) {
       snapshot.particles.columns[name] = std::move(column.bytes);
     }
   });
+  for (const auto& [name, column] : json.at("particles").items()) {
+    if (HostParticles::is_own(name)) {
+      snapshot.particles.columns[name] = part_from_json(column).bytes;  // the simulation checks its length
+    }
+  }
   snapshot.clock.count = snapshot.particles.count;
   if (!is_plausible(snapshot)) {
     throw std::invalid_argument("it holds values that no run has");
@@ -146,6 +154,19 @@ size_t Snapshot::bytes() const {
   return total;
 }
 
+Snapshot Snapshot::with_latest_behaviours() const {
+  Snapshot result = *this;
+  result.scenario = scenario.with_latest_behaviours();
+  std::erase_if(result.particles.columns,
+                [](const auto& column) { return HostParticles::is_own(column.first); });
+  for (const auto& [name, record] : columns_of(result.scenario.behaviours())) {
+    const auto kept = particles.columns.find(name);
+    result.particles.columns[name] =
+        kept != particles.columns.end() ? kept->second : std::vector<std::byte>(particles.count * record);
+  }
+  return result;
+}
+
 void Snapshot::save(const fs::path& file) const {
   Json json = {{"version", kSnapshotVersion},
                {"scenario", scenario.document()},
@@ -163,6 +184,10 @@ void Snapshot::save(const fs::path& file) const {
       json["particles"][name] = array_to_json(sizeof(Record), found->second.data(), found->second.size());
     }
   });
+  for (const auto& [name, record] : columns_of(scenario.behaviours())) {
+    const std::vector<std::byte>& bytes = particles.columns.at(name);
+    json["particles"][name] = array_to_json(record, bytes.data(), bytes.size());
+  }
   AtomicFile output(file);
   output.write(kMagic);
   output.write(compress(Json::to_cbor(json)));

@@ -21,6 +21,9 @@ struct Snapshot {
   /// About what it takes in memory.
   [[nodiscard]] size_t bytes() const;
 
+  /// With the behaviours that are loaded now. State whose layout has changed is zero.
+  [[nodiscard]] Snapshot with_latest_behaviours() const;
+
   /// The file holds the scenario's plans and tables too. It is written atomically.
   void save(const fs::path& file) const;
 

@@ -42,8 +42,26 @@ void gather_parts(Json& snapshot) {
 /// Version 4 can be taken between two sorts. Its walkers hold a drive, which is zero until they next decide.
 void add_drift(Json& snapshot) { snapshot["drift"] = 0.0; }
 
+/// Version 5 counts the particles that a script has added and removed, and may hold its steering.
+void add_interventions(Json& snapshot) {
+  constexpr size_t kBefore = 32;  // bytes in a ledger
+  constexpr size_t kAfter = 40;
+  Json& ledgers = snapshot.at("parts").at("ledgers");
+  const std::vector<uint8_t> before = ledgers.at("bytes").get_binary();
+  if (ledgers.at("record") != kBefore || before.size() % kBefore != 0) {
+    throw std::invalid_argument("the array \"ledgers\" has records of the wrong size");
+  }
+  std::vector<uint8_t> after(before.size() / kBefore * kAfter);
+  for (size_t crowd = 0; crowd < before.size() / kBefore; ++crowd) {
+    std::copy_n(&before[crowd * kBefore], kBefore, &after[crowd * kAfter]);
+  }
+  ledgers = array_to_json(kAfter, after.data(), after.size());
+  snapshot["is_steered"] = false;
+  snapshot["room_for_added"] = 0;
+}
+
 /// The first leads from version 1 to version 2, and so on.
-constexpr std::array kMigrations = {add_key_shifts, gather_parts, add_drift};
+constexpr std::array kMigrations = {add_key_shifts, gather_parts, add_drift, add_interventions};
 static_assert(kMigrations.size() + 1 == kSnapshotVersion);
 
 }  // namespace

@@ -108,7 +108,7 @@ void Timeline::rewind_towards(uint64_t step) {
                                [](const Checkpoint& checkpoint) { return checkpoint.snapshot.clock.step; });
   const Checkpoint& checkpoint = *std::prev(later);
   if (step < simulation_->step() || checkpoint.snapshot.clock.step > simulation_->step()) {
-    simulation_->restore(checkpoint.snapshot);
+    restore(checkpoint.snapshot);
     applied_ = checkpoint.applied;
     replay_due();
   }
@@ -167,7 +167,7 @@ std::optional<uint64_t> Timeline::switch_to(const Branch& branch) {
     begin_again(branch.start, branch.origin);
     start_number_ = branch.start_number;
   } else {
-    start_ = branch.start;
+    start_ = branch.start.with_latest_behaviours();
     if (branch.log == log_) {
       return std::nullopt;
     }
@@ -182,7 +182,7 @@ std::optional<uint64_t> Timeline::switch_to(const Branch& branch) {
   }
   log_ = branch.log;
   horizon_ = branch.step;
-  simulation_->restore(checkpoints_.back().snapshot);
+  restore(checkpoints_.back().snapshot);
   applied_ = checkpoints_.back().applied;
   replay_due();
   return branch.step;
@@ -226,11 +226,11 @@ void Timeline::begin_again(const Scenario& scenario, std::shared_ptr<const Snaps
   if (origin) {
     Snapshot first = *origin;
     first.scenario = scenario;
-    simulation_->restore(first);
+    restore(first);
   } else {
-    simulation_->restart(scenario);
+    simulation_->restart(scenario.with_latest_behaviours());
   }
-  start_ = scenario;
+  start_ = scenario.with_latest_behaviours();
   origin_ = std::move(origin);
   log_.clear();
   checkpoints_.clear();
@@ -253,9 +253,36 @@ Snapshot Timeline::snapshot() const {
   return snapshot;
 }
 
+void Timeline::reload_behaviours() {
+  if (start_.has_latest_behaviours() && simulation_->scenario().has_latest_behaviours()) {
+    return;
+  }
+  if (simulation_->step() == 0 && log_.empty() && !origin_) {
+    start_from(start_);
+    return;
+  }
+  const Scenario start = start_.with_latest_behaviours();
+  simulation_->reload_behaviours();
+  start_ = start;
+  horizon_ = simulation_->step();
+  while (checkpoints_.size() > 1 && checkpoints_.back().snapshot.clock.step >= horizon_) {
+    checkpoints_.pop_back();
+  }
+  keep_checkpoint();
+}
+
+void Timeline::restore(const Snapshot& snapshot) {
+  if (snapshot.scenario.has_latest_behaviours()) {
+    simulation_->restore(snapshot);
+  } else {
+    simulation_->restore(snapshot.with_latest_behaviours());
+  }
+}
+
 void Timeline::move_to_cpu() {
   backend_.kind = "cpu";
-  simulation_ = std::make_unique<Simulation>(checkpoints_.back().snapshot, backend_.make());
+  simulation_ =
+      std::make_unique<Simulation>(checkpoints_.back().snapshot.with_latest_behaviours(), backend_.make());
   applied_ = checkpoints_.back().applied;
   replay_due();
 }

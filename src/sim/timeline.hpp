@@ -57,6 +57,10 @@ class Timeline {
   /// Starts again, with the edits made so far as starting values.
   void restart();
 
+  /// Goes on with the behaviours that are loaded now, and replays the past with them too. Throws InputError,
+  /// and then changes nothing.
+  void reload_behaviours();
+
   /// Goes on from the last checkpoint on the CPU, after the GPU has failed.
   void move_to_cpu();
 
@@ -90,6 +94,7 @@ class Timeline {
   [[nodiscard]] Scenario with_edits_so_far() const;
   [[nodiscard]] Scenario script_with(Edit edit) const;
   [[nodiscard]] Json event_of(const Entry& entry) const;
+  void restore(const Snapshot& snapshot);
   void replay_due();
   void keep_checkpoint();
 

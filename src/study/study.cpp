@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <iostream>
 #include <numeric>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "base/version.hpp"
 #include "kernels/core/random.hpp"
 #include "params/reflect.hpp"
+#include "scenario/own_behaviours.hpp"
 #include "scenario/shipped.hpp"
 
 namespace throng::study {
@@ -73,6 +75,15 @@ std::vector<Edit> edits_of(const Named<Json>& set) {
   return edits;
 }
 
+std::string text_of(const std::string& file_or_name) {
+  if (file_or_name == "-") {
+    return {std::istreambuf_iterator<char>(std::cin), {}};
+  }
+  const auto shipped = resources().find("configs/" + file_or_name + ".json");
+  return fs::is_regular_file(file_or_name) || shipped == resources().end() ? read_file(file_or_name)
+                                                                           : std::string(shipped->second);
+}
+
 Scenario open_base(const Design& design, const fs::path& file, const std::vector<Edit>& edits) {
   if (design.scenario.is_object()) {
     return Scenario::parse(design.scenario.dump(), file, edits);
@@ -92,6 +103,10 @@ std::string fingerprint_of(const Scenario& scenario) {
   uint64_t hash = hash_of(build_name() + values.dump());
   for (const auto& [name, bytes] : scenario.assets().contents()) {
     hash = scramble(hash + hash_of(bytes));
+  }
+  // An event may turn on a behaviour that no crowd starts with.
+  for (const OwnBehaviour* behaviour : loaded_behaviours()) {
+    hash = scramble(hash + behaviour->hash());
   }
   return fmt::format("{:016x}", hash);
 }
@@ -172,14 +187,12 @@ const Spec& study_spec() {
 
 Study Study::load(const std::string& file_or_name, const std::vector<Edit>& overrides,
                   std::optional<int> seed_count) {
-  const auto shipped = resources().find("configs/" + file_or_name + ".json");
-  const std::string text = fs::is_regular_file(file_or_name) || shipped == resources().end()
-                               ? read_file(file_or_name)
-                               : std::string(shipped->second);
-  Study study{file_or_name, {}, {}, {}, {}};
+  const std::string name = file_or_name == "-" ? "study" : file_or_name;
+  const std::string text = text_of(file_or_name);
+  Study study{name, {}, {}, {}, {}};
   Design& design = study.design;
   Problems problems;
-  throng::load(check(study_spec(), parse_json(text, file_or_name), "", problems), design);
+  throng::load(check(study_spec(), parse_json(text, name), "", problems), design);
   problems.end_stage();
   if (!design.scenario.is_string() && !design.scenario.is_object()) {
     problems.add("scenario", "is missing; a study names the scenario that it varies");

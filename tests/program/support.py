@@ -1,5 +1,6 @@
 """What the tests of the whole program share."""
 
+import atexit
 import json
 import os
 import subprocess
@@ -11,6 +12,12 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("THRONG", ROOT / "build/throng")).resolve())
 SHARED = Path(os.environ.get("THRONG_SHARED", ROOT.parent / "shared")).resolve()
 needs_shared = unittest.skipUnless((SHARED / "scenarios").is_dir(), "no reference data: set THRONG_SHARED")
+PACKAGE = Path(os.environ.get("THRONG_PACKAGE", Path(PROGRAM).parent / "python")).resolve()
+
+# One cache for all tests, so that each behaviour is compiled once and the user's own cache is left alone.
+CACHE = tempfile.TemporaryDirectory(prefix="throng's cache ")
+atexit.register(CACHE.cleanup)
+os.environ["XDG_CACHE_HOME"] = CACHE.name
 
 ROOM = {
     "duration": 200,

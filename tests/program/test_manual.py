@@ -153,6 +153,15 @@ class Tutorials(Reader):
         self.assert_states("now play in # s", film / 25)
 
 
+class OwnBehaviours(Reader):
+    def test_the_first_one_rises_as_the_page_says(self):
+        printed = self.follow(page("behaviours.md").split("\n## A first behaviour\n")[1].split("\n## ")[0])
+        self.assert_states("in the result is # K", *self.figures('"heat": #', printed))
+        heights = [float(row["y"]) - 1 for row in self.table("end.csv")]
+        self.assert_states("3³ / 6 = # m", heights[0], share=0.025)
+        self.assertEqual(heights[2], 0)
+
+
 class Examples(Reader):
     """Each compares the run with an answer that is worked out here, and that answer with the page's."""
 

@@ -1,4 +1,5 @@
 #include "../extension/align.hpp"
+#include "behaviour/nvrtc.hpp"
 #include "params/reflect.hpp"
 #include "support.hpp"
 
@@ -15,6 +16,23 @@ TEST(ASetOfBehaviours, TakesTheKeysOfEachAndNeedsWhatThoseInUseNeed) {
   EXPECT_EQ(behaviours.needs().features, feature::kFluid | feature::kOther);
   EXPECT_EQ(behaviours.needs().range, 7);
   EXPECT_EQ(behaviours.needs().rate, 8);
+}
+
+/// NVRTC needs no GPU.
+TEST(AShippedBehaviour, CompilesForAGpuAndAnErrorThereHasItsLine) {
+  try {
+    static_cast<void>(run_nvrtc("", {}));
+  } catch (const std::runtime_error& error) {
+    GTEST_SKIP() << error.what();
+  }
+  setenv("XDG_CACHE_HOME", scratch("cache").c_str(), 1);
+  BehaviourSource source = BehaviourSource::read("flock");
+  const BehaviourCode code = compile_for_cpu(source);
+  EXPECT_THAT(compile_for_gpu(source, code, 75), HasSubstr("own_law_in_3d"));
+  source.text.insert(0, "\nvoid on_the_host() { std::puts(\"\"); }\n");
+  EXPECT_THAT(refusal([&] { compile_for_gpu(source, code, 75); }),
+              AllOf(HasSubstr("flock: line 2: "), HasSubstr("puts")));
+  fs::remove_all(scratch("cache"));
 }
 
 TEST(Intents, TheHighestPriorityWinsInWhateverOrderTheyAreOffered) {

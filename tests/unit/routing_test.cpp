@@ -175,7 +175,7 @@ TEST_P(Routing, InRandomPlansNeitherWeighingQueuesNorAFurtherOpeningSlowsACrowd)
     };
     const double quickest = time_by("quickest", false);
     EXPECT_LT(quickest, 1.1 * time_by("nearest", false)) << seed;
-    EXPECT_LT(time_by("quickest", true), 1.1 * quickest) << seed;
+    EXPECT_LT(time_by("quickest", true), 1.1 * quickest) << seed << ": " << random_plan(seed, true);
   }
 }
 

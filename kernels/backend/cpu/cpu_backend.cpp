@@ -45,6 +45,8 @@ class CpuBackend final : public Backend {
     return "CPU, " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads");
   }
 
+  std::shared_ptr<Loan> lend(size_t bytes) override { return lend_on_host(bytes); }
+
   void set_params(const SimParams& params) override { params_ = params; }
 
   void run(const PassHandle& handle, const void* pass, uint32_t count) override {
@@ -53,6 +55,14 @@ class CpuBackend final : public Backend {
         run_all(handle.run_lead, handle.grain, pass, handle.lead_jobs(params_));
       }
       run_all(handle.run_range, handle.grain, pass, count);
+    });
+  }
+
+  void run_own(const OwnLaunch& launch, uint32_t count) override {
+    constexpr uint32_t kGrain = 256;
+    timed(launch.label, [&] {
+      share_out(kGrain, count,
+                [&](uint32_t begin, uint32_t end) { launch.run(launch.sim, launch.job, begin, end); });
     });
   }
 
@@ -75,10 +85,15 @@ class CpuBackend final : public Backend {
  private:
   void run_all(PassHandle::Runners runners, uint32_t grain, const void* pass, uint32_t count) {
     const PassHandle::RunRange run_range = is_wide_ ? runners.wide : runners.plain;
+    share_out(grain, count, [&](uint32_t begin, uint32_t end) { run_range(pass, params_, begin, end); });
+  }
+
+  template <class Work>
+  void share_out(uint32_t grain, uint32_t count, const Work& work) {
     // Small scenes do not pay for threads.
     const int threads = static_cast<int>(std::min<uint32_t>(threads_, count / (2 * grain)));
     if (threads <= 1) {
-      run_range(pass, params_, 0, count);
+      work(0, count);
       return;
     }
     // A few pieces a thread even out the load, and are long enough to keep neighbours in one cache.
@@ -87,8 +102,7 @@ class CpuBackend final : public Backend {
     team_ = std::max(team_, threads);
 #pragma omp parallel for num_threads(team_) schedule(dynamic)
     for (uint64_t piece = 0; piece < pieces; ++piece) {
-      run_range(pass, params_, static_cast<uint32_t>(count * piece / pieces),
-                static_cast<uint32_t>(count * (piece + 1) / pieces));
+      work(static_cast<uint32_t>(count * piece / pieces), static_cast<uint32_t>(count * (piece + 1) / pieces));
     }
   }
 
@@ -112,6 +126,16 @@ class CpuBackend final : public Backend {
 };
 
 }  // namespace
+
+std::shared_ptr<Loan> lend_on_host(size_t bytes) {
+  struct Owner : Loan {
+    std::unique_ptr<std::byte[]> block;  // NOLINT(modernize-avoid-c-arrays): a vector would clear it
+  };
+  auto loan = std::make_shared<Owner>();
+  loan->block = std::make_unique_for_overwrite<std::byte[]>(bytes);  // NOLINT(modernize-avoid-c-arrays)
+  loan->data = loan->block.get();
+  return loan;
+}
 
 std::shared_ptr<Backend> make_cpu_backend(int threads, CpuVectors vectors) {
   return std::make_shared<CpuBackend>(threads, vectors);

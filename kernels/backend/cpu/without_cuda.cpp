@@ -9,6 +9,8 @@ constexpr const char* kBuiltWithoutCuda =
     "this build has no CUDA; install the CUDA Toolkit 12.4 or newer and build again";
 }
 
+int switch_to_gpu(int /*gpu*/) noexcept { return -1; }
+
 std::string cuda_driver() { throw DeviceError(kBuiltWithoutCuda); }
 
 std::optional<std::string> cuda_obstacle(int /*device*/) { return kBuiltWithoutCuda; }

@@ -7,7 +7,9 @@
 #include "kernels/backend/cuda/all_pairs.hpp"
 #include "kernels/backend/cuda/errors.hpp"
 #include "kernels/backend/cuda/kernel.hpp"
+#include "kernels/backend/cuda/lender.hpp"
 #include "kernels/backend/cuda/one_block.hpp"
+#include "kernels/backend/cuda/own_kernels.hpp"
 #include "kernels/backend/cuda/scan.hpp"
 
 namespace throng {
@@ -107,6 +109,21 @@ class CudaBackend final : public Backend {
     return properties.name;
   }
 
+  [[nodiscard]] int gpu() const override { return device_; }
+  [[nodiscard]] int architecture() const override {
+    int major = 0;
+    int minor = 0;
+    check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device_), "ask for the GPU's kind");
+    check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device_), "ask for the GPU's kind");
+    return 10 * major + minor;
+  }
+  [[nodiscard]] std::uintptr_t queue() const override { return reinterpret_cast<std::uintptr_t>(stream()); }
+
+  std::shared_ptr<Loan> lend(size_t bytes) override {
+    lender_ = lender_ ? lender_ : std::make_shared<cuda::Lender>();
+    return lender_->lend(bytes, stream());
+  }
+
   void set_params(const SimParams& params) override {
     recordings_.clear();
     params_ = params;
@@ -122,6 +139,14 @@ class CudaBackend final : public Backend {
       }
       timed(handle.label,
             [&] { check(handle.cuda->launch(slot_.index(), pass, count, stream()), "launch a kernel"); });
+    }
+  }
+
+  void run_own(const OwnLaunch& launch, uint32_t count) override {
+    if (noting_ != nullptr) {
+      noting_->fits = false;
+    } else if (count > 0) {
+      timed(launch.label, [&] { cuda::launch_own(launch, count, device_, stream()); });
     }
   }
 
@@ -251,6 +276,7 @@ class CudaBackend final : public Backend {
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   std::map<uint32_t, Recording> recordings_;
   Array<std::byte> scratch_{*this};
+  std::shared_ptr<cuda::Lender> lender_;
   PassTimes* times_ = nullptr;
   SimParams params_;
   std::set<CudaKernel::UploadParams> modules_with_params_;  ///< each gets them before its first launch
@@ -260,6 +286,15 @@ class CudaBackend final : public Backend {
 };
 
 }  // namespace
+
+int switch_to_gpu(int gpu) noexcept {
+  int before = -1;
+  if (gpu >= 0 && cudaGetDevice(&before) == cudaSuccess && before != gpu) {
+    cudaSetDevice(gpu);
+    return before;
+  }
+  return -1;
+}
 
 std::string cuda_driver() {
   const cuda::Versions versions = cuda::installed_versions();

@@ -75,7 +75,8 @@ struct FollowRoutes {
     const Walker before = sim.now.walker[index];
     const Walker after = sim.next.walker[index];
     const CrowdRow& crowd = sim.crowds[sim.now.position[index].tag.crowd()];
-    if (!after.waiting() || after.stage == before.stage || before.leg() >= crowd.leg_count) {
+    if (!after.waiting() || after.stage == before.stage ||
+        (before.leg() >= crowd.leg_count && !crowd.has_sent(before))) {
       return kNone;
     }
     const Leg& leg = sim.legs[crowd.first_leg + before.leg()];

@@ -114,6 +114,9 @@ struct ReleaseParticles {
         (sim.next.*column)[index] = {};
       }
     });
+    for (const OwnColumn& column : sim.own_columns) {
+      column.copy(nullptr, 0, column.next, index);
+    }
     const Vec3 at = sim.sites[site].position;
     sim.next.position[index] = {at.x, at.y, at.z, Tag{source.crowd}};
     sim.next.velocity[index] = {source.velocity.x, source.velocity.y, source.velocity.z, sim.clock->next_id++};

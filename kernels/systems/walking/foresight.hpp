@@ -19,7 +19,7 @@ struct LookAhead {
     const Position position = sim.now.position[index];
     const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
     Walker& walker = sim.now.walker[index];
-    if (crowd.leg_count == 0 || walker.waiting()) {
+    if (walker.waiting()) {
       return;
     }
     if (const Leg& leg = sim.legs[crowd.first_leg + walker.leg()]; leg.choice_count == 0) {

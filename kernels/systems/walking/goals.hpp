@@ -34,10 +34,10 @@ THRONG_HD float least_progress(const Leg& leg) { return leg.choice_count == 0 ? 
 
 /// Whether a walker has got nowhere for the stall time, though walking freely it would have.
 THRONG_HD bool is_stuck(const SimParams& sim, const CrowdRow& crowd, Walker walker, Vec2 point) {
-  if (walker.idle < sim.stuck_updates || crowd.leg_count == 0) {
+  if (walker.idle < sim.stuck_updates || !crowd.has_way_for(walker)) {
     return false;
   }
-  const Leg& leg = sim.legs[crowd.first_leg + glm::min(walker.leg(), crowd.leg_count - 1)];
+  const Leg& leg = sim.legs[crowd.first_leg + glm::min(walker.leg(), crowd.last_leg_of(walker))];
   // The way to a zone is already longer on slow ground.
   const float speed =
       walker.speed() *

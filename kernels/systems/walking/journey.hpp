@@ -157,7 +157,7 @@ THRONG_HD Course travel(const Self& self, Walker& walker) {
   if (self.has_left() && walker.is_past_exit()) {
     return walk_on(self, walker);
   }
-  if (self.crowd.leg_count == 0) {
+  if (!self.crowd.has_way_for(walker)) {
     return {};
   }
   if (walker.waiting()) {
@@ -192,7 +192,7 @@ THRONG_HD Course travel(const Self& self, Walker& walker) {
             .blind = true,
             .queues = true};
   }
-  const auto is_last = [&] { return walker.leg() + 1 == self.crowd.leg_count && leg.wait.max == 0; };
+  const auto is_last = [&] { return walker.leg() + 1 >= self.crowd.leg_count && leg.wait.max == 0; };
   if (Self::may(feature::kExits) && is_last()) {
     // The field stops just short of the world's edge, where a threshold may lie.
     const bool is_off_field = self.is_at_exit() && way.remaining >= kFar;

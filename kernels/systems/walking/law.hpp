@@ -32,6 +32,7 @@ class WalkLaw {
     walker_ = now.walker[index];
     if (decides_ && walks_) {
       course_ = travel(self_, walker_);
+      obey(steering_of(self_));
     }
     written.walker[index] = walker_;
     if (!Self::kHasList && !(decides_ && walks_)) {
@@ -80,13 +81,30 @@ class WalkLaw {
   }
 
  private:
+  /// A script's velocity replaces the journey's. The walker still leaves if it comes to its exit.
+  THRONG_HD void obey(Steering steering) {
+    if (steering.is_set()) {
+      course_.direction = direction_of(Vec2(steering.velocity()));
+      course_.pace = 1;
+      course_.blind = true;
+      course_.queues = false;
+      walker_.idle = 0;
+    }
+  }
+
+  /// m/s on level ground.
+  [[nodiscard]] THRONG_HD float own_speed() const {
+    const Steering steering = steering_of(self_);
+    return steering.is_set() ? glm::length(Vec2(steering.velocity())) : walker_.speed();
+  }
+
   /// The velocity that it wants, under a body force of `load`.
   [[nodiscard]] THRONG_HD Vec2 steer(float load) const {
     const WalkParams& walk = self_.crowd.walk;
     const float urgency = eases_off() ? 0 : walk.urgency;
     const float calm = 1 - urgency;
     const float free_speed =
-        walker_.speed() * self_.sim.marks.speed_factor(self_.position, course_.direction, walk.speed.mean);
+        own_speed() * self_.sim.marks.speed_factor(self_.position, course_.direction, walk.speed.mean);
     const bool wedged = is_wedged(free_speed, seen_.ahead);
 
     Vec2 from_walls(0.0F);

@@ -12,9 +12,9 @@
 
 namespace throng {
 
-using WalkingPasses =
-    PassList<MeasureGround, SeedFields, RelaxFields, MeasureBodyForces, MeasureWallLoads, UpdateMap,
-             MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits, ForecastDelays, ChooseApproach,
-             LookAhead, TrackProgress, DetectStall, FindLost, Reroute, ForgetChoices, RestartWait>;
+using WalkingPasses = PassList<MeasureGround, SeedFields, RelaxFields, MeasureBodyForces, MeasureWallLoads,
+                               UpdateMap, MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits,
+                               ForecastDelays, ChooseApproach, LookAhead, TrackProgress, DetectStall, FindLost,
+                               RenumberLegs, SendToGoal, Reroute, ForgetChoices, RestartWait>;
 
 }  // namespace throng

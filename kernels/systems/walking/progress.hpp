@@ -18,7 +18,7 @@ struct TrackProgress {
     const Position position = sim.now.position[index];
     const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
     Walker walker = sim.now.walker[index];
-    if (crowd.leg_count == 0 || (walker.waiting() && walker.stage > 0) || position.tag.has_left()) {
+    if (!crowd.has_way_for(walker) || (walker.waiting() && walker.stage > 0) || position.tag.has_left()) {
       return;
     }
     const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
@@ -55,18 +55,17 @@ struct FindLost {
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (at_sites) {
-      count(sim, sim.crowds[sim.sites[index].crowd], Tag{}, 0, Vec2(sim.sites[index].position));
+      count(sim, sim.crowds[sim.sites[index].crowd], Tag{}, Walker{}, Vec2(sim.sites[index].position));
     } else if (index < sim.clock->count && !sim.now.position[index].tag.has(Tag::kDead)) {
       const Position position = sim.now.position[index];
-      count(sim, sim.crowds[position.tag.crowd()], position.tag, sim.now.walker[index].leg(),
-            vector_of<2>(position));
+      count(sim, sim.crowds[position.tag.crowd()], position.tag, sim.now.walker[index], vector_of<2>(position));
     }
   }
 
  private:
-  THRONG_HD void count(const SimParams& sim, const CrowdRow& crowd, Tag tag, uint32_t next_leg,
-                       Vec2 point) const {
-    for (uint32_t index = crowd.first_leg + next_leg; index < crowd.first_leg + crowd.leg_count; ++index) {
+  THRONG_HD void count(const SimParams& sim, const CrowdRow& crowd, Tag tag, Walker walker, Vec2 point) const {
+    const uint32_t end = crowd.first_leg + crowd.last_leg_of(walker) + 1;
+    for (uint32_t index = crowd.first_leg + walker.leg(); index < end; ++index) {
       const Leg& leg = sim.legs[index];
       if (leg.choice_count > 0 &&
           sim.navigation.way(field_of(sim, leg, shortest_way(leg, tag)), point).remaining >= kFar) {
@@ -89,7 +88,8 @@ struct DetectStall {
       // Whoever left a moment ago was getting somewhere, and has made room for the next.
       const double since_exit =
           static_cast<double>(sim.clock->step - sim.ledgers[crowd].last_exit_step) * sim.time_step;
-      const bool just_left = sim.crowds[crowd].leg_count > 0 && sim.ledgers[crowd].exited > 0 &&
+      const bool just_left = sim.crowds[crowd].leg_count + sim.crowds[crowd].other_goals > 0 &&
+                             sim.ledgers[crowd].exited > 0 &&
                              since_exit < static_cast<float>(sim.stuck_updates) * sim.route_update_seconds;
       busy += sim.census[crowd].busy + (just_left ? 1 : 0);
     }

@@ -38,6 +38,7 @@ struct Walk : WalkParams {
   WalkPreset preset = WalkPreset::design;
   std::optional<Destination> goal;
   std::vector<Destination> route;
+  std::vector<Destination> other_goals;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -49,6 +50,7 @@ struct Walk : WalkParams {
                "crowds. Each brings its own defaults for walking, radius and contact."});
     v(goal, {"goal", "Goal", "", {}, "Where people leave the scene. Without one they stand."});
     v(route, {"route", "Route", "", {}, "Waypoints to visit, in order, before the goal."});
+    v(other_goals, {"other_goals", "Other goals", "", {}, "Goals to which a script can send single people."});
     WalkParams::declare(v);
   }
 };

@@ -66,6 +66,11 @@ struct alignas(16) Walker {
     idle = 0;
   }
 
+  /// Starts that leg afresh, or with kNone stands as at the start.
+  THRONG_HD void turn_to(uint32_t leg) {
+    *this = {speed_units, 0, static_cast<uint8_t>(leg == kNone ? 0 : 2 * leg + 1), 0, 0, 0, 0};
+  }
+
   /// Someone who has left and is past the exit is at stage 0, with the metres walked since in `best`.
   THRONG_HD void pass_exit() { *this = {speed_units, 0, 0, 0, 0, 0, 0}; }
   [[nodiscard]] THRONG_HD bool is_past_exit() const { return stage == 0; }

@@ -35,6 +35,11 @@ void show_values(const Workspace& workspace, const ParticleDetails& details, glm
   if (details.level) {
     row("Level", fmt::format("{:.1f} dB", *details.level));
   }
+  for (const auto& [field, value] : details.own) {
+    const bool is_named = value >= 0 && value < static_cast<double>(field->choices.size());
+    row(field->param.label, is_named ? field->choices[static_cast<size_t>(value)]
+                                     : fmt::format("{:.6g} {}", value, field->param.unit));
+  }
 }
 
 }  // namespace

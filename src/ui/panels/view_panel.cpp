@@ -43,11 +43,12 @@ void show_view(Workspace& workspace) {
   const auto receive = [&](const std::string& key, const Json& value) {
     Json changed = workspace.given("view");
     changed[key] = value;
-    changed.erase(value.is_null() ? key : (key == "color_by" ? "color_max" : ""));
+    changed.erase(value.is_null() ? key : (key.starts_with("color_") && key != "color_max" ? "color_max" : ""));
     workspace.edit({"view", changed});
   };
+  const char* state = workspace.view.color_by == Shade::behaviour ? "color_state" : "";
   param_table(workspace, *scenario_spec().member("view"), {{"", {"view"}, &values}},
-              {"", {"color_by", "color_max", "map", "trails", "overlays"}, {}, receive});
+              {"", {"color_by", state, "color_max", "map", "trails", "overlays"}, {}, receive});
   if (bool beside = workspace.settings().view.side_by_side;
       !workspace.settings().recordings.empty() && ImGui::Checkbox("Recordings beside the run", &beside)) {
     workspace.edit({"view.side_by_side", beside});

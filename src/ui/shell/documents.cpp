@@ -31,7 +31,8 @@ std::string keep_comments(const fs::path& file, const std::string& replacement) 
 
 }  // namespace
 
-Documents::Documents(Workspace& workspace) : workspace_(workspace) {
+Documents::Documents(Workspace& workspace, Behaviours& behaviours)
+    : workspace_(workspace), behaviours_(behaviours) {
   std::ifstream list(recent_list());
   for (std::string line; std::getline(list, line);) {
     recent_.push_back(line);
@@ -96,6 +97,10 @@ void Documents::show_change_on_disk() {
 }
 
 void Documents::open(const std::string& name) {
+  if (Behaviours::is_behaviour_file(name)) {
+    offered_behaviour_ = name;
+    return;
+  }
   if (extension_of(name) == ".txt" && workspace_.has_scene()) {
     const std::string path =
         fs::proximate(name, fs::absolute(workspace_.scenario().file()).parent_path()).string();
@@ -159,6 +164,30 @@ void Documents::open_empty() {
 
 void Documents::choose_and_open() {
   chooser_.ask_to_open(file_, [this](const fs::path& path) { open(path.string()); });
+}
+
+void Documents::choose_behaviour() {
+  chooser_.ask_to_open(
+      file_, [this](const fs::path& path) { behaviours_.load(path.string()); }, Behaviours::is_behaviour_file);
+}
+
+/// A file that is merely dropped, perhaps with a scene's other files, must not run unasked.
+void Documents::ask_about_behaviour() {
+  bool is_open = !offered_behaviour_.empty();
+  if (begin_dialog("Load a behaviour", is_open, {26, 0})) {
+    paragraph(offered_behaviour_ +
+              " is a program. It will run with your rights, so load it only if you trust it.");
+    if (button("Load")) {
+      behaviours_.load(offered_behaviour_);
+      is_open = false;
+    }
+    ImGui::SameLine();
+    is_open = !button("Cancel") && is_open;
+    end_dialog(is_open);
+  }
+  if (!is_open) {
+    offered_behaviour_.clear();
+  }
 }
 
 void Documents::save() {
@@ -279,6 +308,7 @@ void Documents::show() {
   recovery_.keep(workspace_.report.revision != saved_revision_, file_);
   recovering_ |= recovery_.show_offer();
   show_question();
+  ask_about_behaviour();
   chooser_.show();
   if (!asking_ && !chooser_.is_open() && !saving_.valid()) {
     postponed_ = nullptr;

@@ -1,6 +1,7 @@
 // Opening and saving, with care for unsaved work.
 #pragma once
 
+#include "ui/shell/behaviours.hpp"
 #include "ui/shell/recovery.hpp"
 #include "ui/shell/workspace.hpp"
 #include "ui/widgets/file_chooser.hpp"
@@ -9,7 +10,7 @@ namespace throng::ui {
 
 class Documents {
  public:
-  explicit Documents(Workspace& workspace);
+  Documents(Workspace& workspace, Behaviours& behaviours);
 
   /// A scenario, a snapshot, a plan or a shipped scene's name. Asks first if that would lose work. A mesh or a
   /// file of trajectories is added instead.
@@ -18,6 +19,7 @@ class Documents {
   void open_plan(const fs::path& plan, const std::vector<Edit>& overrides);
   void open_empty();
   void choose_and_open();
+  void choose_behaviour();
   void save();
   void save_as();
   void save_snapshot();
@@ -48,13 +50,16 @@ class Documents {
   void follow_session();
   void introduce_plan();
   void show_question();
+  void ask_about_behaviour();
   /// Of the file and those that it names.
   [[nodiscard]] fs::file_time_type last_change() const;
 
   Workspace& workspace_;
+  Behaviours& behaviours_;
   FileChooser chooser_;
   Recovery recovery_{workspace_};
   bool recovering_ = false;
+  std::string offered_behaviour_;  ///< a file that was dropped or opened, until the user has agreed to run it
   std::future<Edit> mesh_;
   fs::file_time_type known_change_;
   bool changed_on_disk_ = false;

@@ -17,6 +17,9 @@ Interface::Interface(const Launch& launch, std::function<void()> wake)
 }
 
 bool Interface::receive() {
+  if (behaviours_.update()) {
+    workspace.forget_values();
+  }
   const bool is_first = !workspace.has_scene();
   const uint64_t scene = workspace.report.scene_number;
   // While the encoders are behind, the run waits and the window does not.
@@ -108,7 +111,10 @@ void Interface::show_toasts(Vec2 corner, float width) {
     workspace.session.notify({complaint, false});
   }
   for (Notice& notice : workspace.session.take_notices()) {
-    std::erase_if(toasts_, [&](const Toast& toast) { return toast.notice.text == notice.text; });
+    std::erase_if(toasts_, [&](const Toast& toast) {
+      return toast.notice.text == notice.text ||
+             (!notice.subject.empty() && toast.notice.subject == notice.subject);
+    });
     toasts_.push_back({std::move(notice), {}});
   }
   toasts_.erase(toasts_.begin(),
@@ -119,7 +125,8 @@ void Interface::show_toasts(Vec2 corner, float width) {
   constexpr double kPatience = 0.6;  // s
   since_idle_ = workspace.session.caught_up() ? Stopwatch() : since_idle_;
   const bool works =
-      workspace.session.opening() || exporting_.progress() != nullptr || filming_.is_finishing() ||
+      workspace.session.opening() || exporting_.progress() != nullptr || !behaviours_.compiling().empty() ||
+      filming_.is_finishing() ||
       (since_idle_.seconds() > kPatience && (workspace.report.sought || since_frame_.seconds() > kPatience));
   if (toasts_.empty() && !works && !documents_.changed_on_disk()) {
     return;
@@ -158,6 +165,8 @@ void Interface::show_work() {
     if (cancelled(exported->stage(), exported->share())) {
       exported->cancel();
     }
+  } else if (!behaviours_.compiling().empty()) {
+    text(fmt::format("Compiling {}…", fs::path(behaviours_.compiling()).filename().string()));
   } else if (filming_.is_finishing()) {
     text("Finishing the recording…");
   } else if (report.sought) {

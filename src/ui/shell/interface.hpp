@@ -79,7 +79,8 @@ class Interface {
   Launch launch_;
   std::string reason_for_cpu_;
   Renderer renderer_;
-  Documents documents_{workspace};
+  Behaviours behaviours_{workspace, launch_.backend};
+  Documents documents_{workspace, behaviours_};
   Filming filming_;
   Exporting exporting_{launch_.backend};
   Viewport viewport_;

@@ -16,6 +16,7 @@ std::vector<Interface::Command> Interface::make_commands() {
       {"File", "Open", "Ctrl+O", GLFW_KEY_O, kCtrl, [this] { documents_.choose_and_open(); }},
       {"File", "Reload", "F5", GLFW_KEY_F5, 0, [this] { documents_.open(documents_.file().string()); },
        [this] { return !documents_.file().empty(); }},
+      {"File", "Load a behaviour", "Ctrl+B", GLFW_KEY_B, kCtrl, [this] { documents_.choose_behaviour(); }},
       {"File", "Save", "Ctrl+S", GLFW_KEY_S, kCtrl, [this] { documents_.save(); }, has_scene},
       {"File", "Save as", "Ctrl+Shift+S", GLFW_KEY_S, kCtrlShift, [this] { documents_.save_as(); }, has_scene},
       {"File", "Save a snapshot", "", 0, 0, [this] { documents_.save_snapshot(); }, has_scene},
@@ -117,7 +118,7 @@ void Interface::show_help() {
   row("Wheel", "Zoom");
   row("Drag a value", "Change it; click to type it");
   row("Click a particle", "Inspect it");
-  row("Drop a file", "Open a scene or a plan; add a mesh or trajectories");
+  row("Drop a file", "Open a scene or a plan; add a mesh, trajectories or a behaviour");
   ImGui::Separator();
   for (const Command& command : commands_) {
     if (command.key != 0) {

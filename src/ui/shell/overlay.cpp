@@ -11,17 +11,19 @@ namespace {
 
 constexpr ImU32 kPlate = IM_COL32(14, 16, 20, 175);
 
-/// The legend of the activities' colours. `corner` is its lower right one. Returns its height.
-float draw_states(ImDrawList& draw, Vec2 corner) {
-  const auto names = choices(Activity{});
-  const Vec2 cell(em(6), em(1.25F));
-  const Vec2 start = corner - cell * Vec2(2, names.size() / 2);
+/// The legend of named colours. `corner` is its lower right one. Returns its height.
+float draw_states(ImDrawList& draw, const ColorScale& scale, Vec2 corner) {
+  const std::span<const char* const> names = scale.names;
+  Vec2 cell(em(6), em(1.25F));
+  std::ranges::for_each(
+      names, [&](const char* name) { cell.x = std::max(cell.x, ImGui::CalcTextSize(name).x + em(1.4F)); });
+  const Vec2 start = corner - cell * Vec2((names.size() + 3) / 4, std::min<size_t>(names.size(), 4));
   draw.AddRectFilled(im(start - em(0.4F)), im(corner + em(0.4F)), kPlate, em(0.3F));
   for (size_t state = 0; state < names.size(); ++state) {
     const Vec2 at = start + cell * Vec2(state / 4, state % 4);
-    draw.AddCircleFilled(
-        im(at + em(0.55F)), em(0.33F),
-        packed(ramp_color(ColorScale::Ramp::states, (static_cast<float>(state) + 0.5F) / names.size())));
+    draw.AddCircleFilled(im(at + em(0.55F)), em(0.33F),
+                         packed(ramp_color(ColorScale::Ramp::states,
+                                           (static_cast<float>(state) + 0.5F) / (scale.top - scale.low))));
     draw.AddText(im(at + Vec2(em(1.2F), 0)), kText, names[state]);
   }
   return corner.y - start.y + em(1.2F);
@@ -30,13 +32,14 @@ float draw_states(ImDrawList& draw, Vec2 corner) {
 /// `corner` is the legend's lower right one. Returns its height.
 float draw_legend(ImDrawList& draw, const ColorScale& scale, Vec2 corner) {
   if (scale.top == 0 || scale.ramp == ColorScale::Ramp::states) {
-    return scale.top == 0 ? 0 : draw_states(draw, corner);
+    return scale.top == 0 ? 0 : draw_states(draw, scale, corner);
   }
   constexpr int kStops = 24;
   const Vec2 size(em(12), em(2.9F));
   const Vec2 start = corner - size;
   draw.AddRectFilled(im(start - em(0.4F)), im(corner + em(0.4F)), kPlate, em(0.3F));
-  draw.AddText(im(start), kText, fmt::format("{} ({})", scale.label, scale.unit).c_str());
+  draw.AddText(im(start), kText,
+               (*scale.unit == '\0' ? scale.label : fmt::format("{} ({})", scale.label, scale.unit)).c_str());
   for (int stop = 0; stop < kStops; ++stop) {
     const Vec2 shares = Vec2(stop, stop + 1) / static_cast<float>(kStops);
     const ImU32 left = packed(ramp_color(scale.ramp, shares.x));

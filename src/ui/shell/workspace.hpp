@@ -50,6 +50,8 @@ class Workspace {
   /// With defaults filled in. `values` leaves out the crowds.
   [[nodiscard]] const Json& values() const { return values_; }
   const Json& crowd_values(size_t crowd);
+  /// Crowds have other keys now.
+  void forget_values() { crowd_values_.clear(); }
 
   /// `stem` without its dots, or the same with the lowest number that makes it new among `taken`.
   static std::string fresh_name(std::string stem, const std::vector<std::string>& taken);

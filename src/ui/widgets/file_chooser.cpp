@@ -17,7 +17,8 @@ bool is_folder(const fs::path& path) {
 
 }  // namespace
 
-void FileChooser::ask_to_open(const fs::path& near, Then then) {
+void FileChooser::ask_to_open(const fs::path& near, Then then, Filter filter) {
+  filter_ = filter;
   open_ = true;
   saving_ = false;
   then_ = std::move(then);
@@ -38,11 +39,14 @@ void FileChooser::enter(const fs::path& folder) {
   entries_.clear();
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
-    const std::string extension = extension_of(entry.path());
-    if (!entry.path().filename().string().starts_with('.') &&
-        (is_folder(entry) || extension == ".json" || extension == ".snapshot" ||
-         (!saving_ &&
-          (extension == ".txt" || is_plan_file(entry.path()) || is_mesh_file(entry.path().string()))))) {
+    const fs::path& path = entry.path();
+    const std::string extension = extension_of(path);
+    const bool is_listed =
+        filter_ != nullptr
+            ? filter_(path)
+            : extension == ".json" || extension == ".snapshot" ||
+                  (!saving_ && (extension == ".txt" || is_plan_file(path) || is_mesh_file(path.string())));
+    if (!path.filename().string().starts_with('.') && (is_folder(entry) || is_listed)) {
       entries_.push_back(entry);
     }
   }

@@ -12,7 +12,10 @@ class FileChooser {
  public:
   using Then = std::function<void(const fs::path&)>;
 
-  void ask_to_open(const fs::path& near, Then then);
+  using Filter = bool (*)(const fs::path&);
+
+  /// Without a `filter`, it lists all that a scene can be opened from or take in.
+  void ask_to_open(const fs::path& near, Then then, Filter filter = nullptr);
   /// The suggestion's extension is added to a name that lacks it.
   void ask_to_save(const fs::path& suggestion, Then then);
   void show();
@@ -31,6 +34,7 @@ class FileChooser {
   std::string name_;
   std::vector<fs::directory_entry> entries_;
   Then then_;
+  Filter filter_ = nullptr;
 };
 
 }  // namespace throng::ui

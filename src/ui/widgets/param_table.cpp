@@ -16,7 +16,7 @@ constexpr std::array<const char*, 10> kShapeKeys = {"pattern", "vertex", "box", 
 
 bool is_shape_key(const Spec& section, const std::string& key) {
   return section.kind == Kind::section && section.member("box") != nullptr &&
-         std::ranges::find(kShapeKeys, key) != kShapeKeys.end();
+         section.member("enabled") == nullptr && std::ranges::find(kShapeKeys, key) != kShapeKeys.end();
 }
 
 bool is_unset(const Json& value) {
@@ -255,7 +255,7 @@ class ParamTable {
       const std::string parent = path.substr(0, path.rfind('.'));
       if (is_shape_key(row.parent, key) && !value.is_null()) {
         edits.push_back({parent, with_shape(workspace_.given(parent), key, value)});
-      } else if (key == "zones" || key == "direction") {
+      } else if ((key == "zones" || key == "direction") && row.parent.shorthand == "zones") {
         // A goal has one or the other, and with neither it is no goal.
         Json goal = row.parent.expand(workspace_.given(parent));
         goal[key] = value;

@@ -169,7 +169,16 @@ Change edit_as_json(Workspace& workspace, const Spec& spec, const Json& value, f
 }  // namespace
 
 std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Json& value, float width) {
-  if (const std::string_view key = spec.param.key; key == "zones" || key == "zone") {
+  const std::string_view key = spec.kind == Kind::text || spec.kind == Kind::list ? spec.param.key : "";
+  if (key == "color_state") {
+    std::vector<std::string> names;
+    for (const OwnBehaviour* behaviour : workspace.scenario().behaviours()) {
+      std::ranges::transform(behaviour->states(), std::back_inserter(names), &OwnState::name);
+    }
+    const OwnState* shown = workspace.scenario().own_state(workspace.view.color_state);
+    return edit_names(names, shown != nullptr ? shown->name : "", false, width);
+  }
+  if (key == "zones" || key == "zone") {
     return edit_names(workspace.settings().zones.names(), value.is_null() ? Json::array() : value,
                       key == "zones", width);
   }

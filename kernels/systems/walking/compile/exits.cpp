@@ -341,11 +341,15 @@ class ExitSurvey {
 std::vector<uint32_t> exit_zones(const Settings& settings) {
   std::vector<uint32_t> zones;
   for (const Crowd& crowd : settings.crowds) {
-    if (const auto& goal = crowd.walk.goal; crowd.walk.enabled && goal && goal->wait.max == 0) {
-      std::ranges::for_each(goal->zones, [&](const std::string& name) {
-        zones.push_back(static_cast<uint32_t>(settings.zones.index_of(name)));
-      });
-    }
+    const auto add = [&](const Destination& goal) {
+      for (const std::string& name : goal.zones) {
+        if (crowd.walk.enabled && goal.wait.max == 0) {
+          zones.push_back(static_cast<uint32_t>(settings.zones.index_of(name)));
+        }
+      }
+    };
+    add(crowd.walk.goal.value_or(Destination()));
+    std::ranges::for_each(crowd.walk.other_goals, add);
   }
   std::ranges::sort(zones);
   zones.erase(std::unique(zones.begin(), zones.end()), zones.end());

@@ -75,12 +75,14 @@ Routes::Routes(const Settings& settings, const std::vector<uint64_t>& zone_hashe
       legs.back().wait = Distribution::constant(kFar);  // with no goal to leave by, people stay
     }
     rows[crowd].leg_count = static_cast<uint32_t>(legs.size()) - rows[crowd].first_leg;
+    std::ranges::for_each(walk.other_goals, [&](const Destination& goal) { add_leg(goal, true, gaps); });
+    rows[crowd].other_goals = static_cast<uint32_t>(walk.other_goals.size());
   }
 }
 
 uint64_t Routes::hash_for(const CrowdRow& row) const {
-  uint64_t hash = 0;
-  for (const Leg& leg : std::span(legs).subspan(row.first_leg, row.leg_count)) {
+  uint64_t hash = row.other_goals;
+  for (const Leg& leg : std::span(legs).subspan(row.first_leg, row.leg_count + row.other_goals)) {
     hash = scramble(hash + bits_of(leg.direction.x) + (uint64_t{bits_of(leg.direction.y)} << 32U) + 1);
     for (const uint32_t goal : std::span(choices).subspan(leg.first_choice, leg.choice_count)) {
       hash = scramble(hash + goal_hashes[goal]);

@@ -20,11 +20,11 @@ bool walkers_fit(const HostParticles& particles, const CompiledScene& scene, boo
   for (size_t index = 0; index < walkers.size(); ++index) {
     const Walker walker = walkers[index];
     const CrowdRow& row = scene.rows[particles.positions()[index].tag.crowd()];
-    if (row.leg_count == 0) {
-      continue;
-    }
-    if (walker.stage > 2 * row.leg_count) {
+    if (walker.stage > 2 * (row.leg_count + row.other_goals) || (row.has_sent(walker) && walker.waiting())) {
       return false;
+    }
+    if (!row.has_way_for(walker)) {
+      continue;
     }
     const Leg& leg = scene.routes.legs[row.first_leg + (std::max<uint32_t>(walker.stage, 1) - 1) / 2];
     const Choice choice = walker.choice();
@@ -69,7 +69,7 @@ std::vector<std::string> describe_lost(const CompiledScene& scene, const std::ve
   for (uint32_t index = 0; index < scene.rows.size(); ++index) {
     const Crowd& crowd = scene.scenario.settings().crowds[index];
     const CrowdRow& row = scene.rows[index];
-    for (uint32_t leg = 0; leg < row.leg_count; ++leg) {
+    for (uint32_t leg = 0; leg < row.leg_count + row.other_goals; ++leg) {
       if (const uint32_t lost = lost_people[row.first_leg + leg]; lost > 0) {
         warnings.push_back(
             fmt::format("{} of the crowd \"{}\" cannot reach {}{}: it is unreachable from where they stand{}",
@@ -93,7 +93,8 @@ std::vector<Jam> find_jams(const CompiledScene& scene, const HostParticles& all)
   std::map<std::pair<int, int>, Jam> spots;
   for (uint32_t index = 0; index < all.count; ++index) {
     const Position& position = all.positions()[index];
-    if (scene.rows[position.tag.crowd()].leg_count > 0 && !position.tag.has(Tag::kDead)) {
+    if (scene.rows[position.tag.crowd()].has_way_for(all.column<Walker>("walker")[index]) &&
+        !position.tag.has(Tag::kDead)) {
       const glm::ivec2 spot(glm::floor(vector_of<2>(position) / kSpot));
       Jam& jam = spots[{spot.x, spot.y}];
       jam.at += glm::dvec2(vector_of<2>(position));

@@ -45,7 +45,7 @@ void make_up_minds(const StepContext& context) {
   }
 }
 
-class WalkingRuntime final : public SystemRuntime, public HasMap {
+class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsToGoals {
  public:
   using SystemRuntime::SystemRuntime;
 
@@ -120,6 +120,7 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
                               earlier->ways != scene.ways;
     std::vector<uint32_t> rerouted;
     if (earlier != nullptr && scene.uses(feature::kWalk)) {
+      renumber_legs(change, context);
       rerouted = crowds_to_reroute(*earlier, scene, change.new_indices);
       for (const uint32_t crowd : rerouted) {
         WalkingLauncher(backend_).run(Reroute{crowd}, context.capacity);
@@ -130,9 +131,9 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
       wayfinder_.forget_forecasts();
       make_up_minds(context);
     }
-    if (!scene.routes.goals.empty() && (has_new_ways || !rerouted.empty() || change.adds_particles ||
-                                        earlier->sites.inputs != scene.sites.inputs)) {
-      report_lost(change, context);
+    if (has_new_ways || !rerouted.empty() || change.adds_particles ||
+        earlier->sites.inputs != scene.sites.inputs) {
+      report_lost(scene, context, change.warn);
     }
   }
 
@@ -180,7 +181,40 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
     return loads;
   }
 
+  void send(const CompiledScene& scene, const StepContext& context, const Chosen& chosen, uint32_t crowd,
+            uint32_t other_goal) const override {
+    const uint32_t own = scene.rows[crowd].leg_count;
+    WalkingLauncher(backend_).run(SendToGoal{chosen, crowd, other_goal == kNone ? own - 1 : own + other_goal},
+                                  context.capacity);
+  }
+
+  void report_lost(const CompiledScene& scene, const StepContext& context, const Warn& warn) const override {
+    if (scene.routes.goals.empty()) {
+      return;
+    }
+    const WalkingLauncher passes(backend_);
+    const SimParams& params = context.params;
+    const Array<uint32_t> people(backend_, params.legs.size);
+    const Array<uint32_t> spots(backend_, params.legs.size);
+    passes.run(TrackProgress{false}, context.capacity);
+    passes.run(FindLost{people.data(), false}, context.capacity);
+    passes.run(FindLost{spots.data(), true}, params.sites.size);
+    const double time = static_cast<double>(context.step) * params.time_step;
+    std::ranges::for_each(describe_lost(scene, people.read(), spots.read(), time), warn);
+  }
+
  private:
+  void renumber_legs(const SceneChange& change, const StepContext& context) {
+    for (uint32_t old = 0; old < change.new_indices.size(); ++old) {
+      const CrowdRow& before = change.earlier->rows[old];
+      if (const uint32_t crowd = change.new_indices[old];
+          crowd != kNone && (before.leg_count != change.scene.rows[crowd].leg_count ||
+                             before.other_goals != change.scene.rows[crowd].other_goals)) {
+        WalkingLauncher(backend_).run(RenumberLegs{crowd, before.leg_count}, context.capacity);
+      }
+    }
+  }
+
   void restart_waits(const SceneChange& change, const StepContext& context) {
     for (uint32_t old = 0; old < change.new_indices.size(); ++old) {
       const uint32_t crowd = change.new_indices[old];
@@ -195,18 +229,6 @@ class WalkingRuntime final : public SystemRuntime, public HasMap {
         }
       }
     }
-  }
-
-  void report_lost(const SceneChange& change, const StepContext& context) {
-    const WalkingLauncher passes(backend_);
-    const SimParams& params = context.params;
-    const Array<uint32_t> people(backend_, params.legs.size);
-    const Array<uint32_t> spots(backend_, params.legs.size);
-    passes.run(TrackProgress{false}, context.capacity);
-    passes.run(FindLost{people.data(), false}, context.capacity);
-    passes.run(FindLost{spots.data(), true}, params.sites.size);
-    const double time = static_cast<double>(context.step) * params.time_step;
-    std::ranges::for_each(describe_lost(change.scene, people.read(), spots.read(), time), change.warn);
   }
 
   std::shared_ptr<const Places> walled_;

@@ -31,7 +31,7 @@ void set_usual_pace(const CompiledScene& scene, RouteChoice& choice) {
   double people = 1e-9;
   glm::dvec2 sums(0.0);
   for (size_t crowd = 0; crowd < scene.rows.size(); ++crowd) {
-    if (const CrowdRow& row = scene.rows[crowd]; row.leg_count > 0) {
+    if (const CrowdRow& row = scene.rows[crowd]; row.leg_count + row.other_goals > 0) {
       const double count = std::max<double>(scene.scenario.settings().crowds[crowd].size(), 1e-3);
       people += count;
       sums += count * glm::dvec2(row.walk.speed.mean, specific_flow(row.walk));

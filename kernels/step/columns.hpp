@@ -1,0 +1,110 @@
+// Copies one quantity of all living particles into an array, in the order of their ids.
+#pragma once
+
+#include "kernels/step/observe.hpp"
+#include "kernels/step/quantity.hpp"
+#include "kernels/systems/beacons/law.hpp"
+
+namespace throng {
+
+/// Writes 1 at the id of each living particle, for a scan that gives their ranks.
+struct MarkLiving {
+  static constexpr const char* kLabel = "columns";
+  uint32_t* marks;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (!sim.now.position[index].tag.has(Tag::kDead)) {
+      marks[sim.now.velocity[index].id] = 1;
+    }
+  }
+};
+
+THRONG_HD void write_row(const ColumnRequest& request, uint32_t row, glm::dvec3 values) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const size_t at = size_t{row} * request.width + axis;
+    if (axis >= static_cast<int>(request.width)) {
+      return;
+    }
+    if (request.type == ColumnRequest::Type::float64) {
+      static_cast<double*>(request.rows)[at] = values[axis];
+    } else if (request.type == ColumnRequest::Type::float32) {
+      static_cast<float*>(request.rows)[at] = static_cast<float>(values[axis]);
+    } else {
+      static_cast<int64_t*>(request.rows)[at] = static_cast<int64_t>(values[axis]);
+    }
+  }
+}
+
+/// For the quantities up to Quantity::own.
+struct ReadStored {
+  static constexpr const char* kLabel = "columns";
+  ColumnRequest request;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const Position position = sim.now.position[index];
+    const Velocity velocity = sim.now.velocity[index];
+    const uint32_t row = request.chosen.row_of(position.tag, velocity.id);
+    if (row == kNone) {
+      return;
+    }
+    const bool is_flat = (sim.features & feature::k3D) == 0;
+    glm::dvec3 values(request.quantity == Quantity::id ? velocity.id : position.tag.crowd());
+    if (request.quantity == Quantity::position) {
+      values = request.origin + glm::dvec3(position.x, position.y, is_flat ? 0 : position.z);
+    } else if (request.quantity == Quantity::velocity) {
+      values = glm::dvec3(velocity.x, velocity.y, is_flat ? 0 : velocity.z);
+    } else if (request.quantity == Quantity::own) {
+      values.x = request.own.at(index);
+    }
+    write_row(request, row, values);
+  }
+};
+
+/// For the others. One that a particle's crowd does not have is not a number.
+template <Features Set>
+struct ReadDerived {
+  static constexpr const char* kLabel = "columns";
+  static constexpr uint32_t kGrain = 512;
+  ColumnRequest request;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const uint32_t row = request.chosen.row_of(sim.now.position[index].tag, sim.now.velocity[index].id);
+    if (row == kNone) {
+      return;
+    }
+    const ParticleView<Set> self(sim, index);
+    const Vec2 heading =
+        self.crowd.walk.enabled ? direction_of(unpack_pair(self.stored_velocity.z)) : Vec2(none());
+    write_row(request, row, request.quantity == Quantity::heading ? widen(heading) : Vec3(value(self)));
+  }
+
+ private:
+  THRONG_HD static float none() { return float_of(0x7FC00000U); }
+
+  [[nodiscard]] THRONG_HD float value(const ParticleView<Set>& self) const {
+    const State& now = self.sim.now;
+    switch (request.quantity) {
+      case Quantity::radius:
+        return self.radius;
+      case Quantity::mass:
+        return self.mass();
+      case Quantity::activity:
+        return static_cast<float>(activity_of(self));
+      case Quantity::body_force:
+        return body_force(self);
+      case Quantity::density:
+        return density_at(self);
+      case Quantity::health:
+        return self.crowd.combat.enabled ? saturate(1 - now.fighter[self.index].wounds) : none();
+      case Quantity::free_speed:
+        return self.crowd.walk.enabled ? now.walker[self.index].speed() : none();
+      default:
+        return self.sim.beacons.all.empty() ? none() : receive(self.sim.beacons, widen(self.position)).level;
+    }
+  }
+};
+
+using ColumnPasses =
+    PassList<MarkLiving, ReadStored, ReadDerived<feature::kAll2D>, ReadDerived<feature::kAll3D>>;
+
+}  // namespace throng

@@ -1,0 +1,76 @@
+// The particles' quantities as arrays, for scripts.
+#include "base/problems.hpp"
+#include "kernels/step/stepper.hpp"
+#include "sim/simulation.hpp"
+
+namespace throng {
+
+namespace {
+
+struct ColumnKind {
+  const char* name;
+  Quantity quantity;
+  ColumnRequest::Type type = ColumnRequest::Type::float32;
+  uint32_t width = 1;
+};
+
+constexpr std::array<ColumnKind, 13> kColumns = {
+    {{"id", Quantity::id, ColumnRequest::Type::int64},
+     {"crowd", Quantity::crowd, ColumnRequest::Type::int64},
+     {"position", Quantity::position, ColumnRequest::Type::float64, 3},
+     {"velocity", Quantity::velocity, ColumnRequest::Type::float32, 3},
+     {"radius", Quantity::radius},
+     {"mass", Quantity::mass},
+     {"activity", Quantity::activity, ColumnRequest::Type::int64},
+     {"body_force", Quantity::body_force},
+     {"density", Quantity::density},
+     {"health", Quantity::health},
+     {"free_speed", Quantity::free_speed},
+     {"heading", Quantity::heading, ColumnRequest::Type::float32, 3},
+     {"level", Quantity::level}}};
+
+}  // namespace
+
+uint32_t Ranking::update(const StepContext& context, const Clock& clock) {
+  if (!living_) {
+    if (const size_t needed = clock.next_id + size_t{1}; marks_.size() < needed) {
+      marks_.resize(needed + needed / 8);
+      ranks_.resize(marks_.size());
+    }
+    marks_.clear();
+    mark_living(context, clock.count, marks_.data());
+    context.backend.scan(marks_.data(), ranks_.data(), clock.next_id + 1);
+    uint32_t living = 0;
+    context.backend.download(&living, ranks_.data() + clock.next_id, sizeof living);
+    living_ = living;
+  }
+  return *living_;
+}
+
+std::vector<std::string> Simulation::column_names() const {
+  std::vector<std::string> names;
+  std::ranges::transform(kColumns, std::back_inserter(names), &ColumnKind::name);
+  for (const OwnBehaviour* behaviour : scenario().behaviours()) {
+    std::ranges::transform(behaviour->states(), std::back_inserter(names), &OwnState::name);
+  }
+  return names;
+}
+
+ParticleColumn Simulation::column(const std::string& name) const {
+  const auto* known = std::ranges::find_if(kColumns, [&](const ColumnKind& kind) { return kind.name == name; });
+  const OwnState* own = name.empty() ? nullptr : scenario().own_state(name);
+  if (known == kColumns.end() && own == nullptr) {
+    throw InputError("", name, "there is no such column" + suggestion(name, column_names()));
+  }
+  ColumnKind kind = own != nullptr ? ColumnKind{"", Quantity::own} : *known;
+  kind.type = own != nullptr && own->field->kind != OwnKind::float32 ? ColumnRequest::Type::int64 : kind.type;
+  ParticleColumn column{nullptr, kind.type, ranking_.update(context(), clock_), kind.width};
+  column.memory = backend_->lend(column.bytes());
+  read_column(context(), clock_.count,
+              {kind.quantity, kind.type, kind.width, own != nullptr ? own_number(name) : OwnNumber(),
+               scene_->invariants.origin, ranking_.all(), column.memory->data});
+  backend_->finish();
+  return column;
+}
+
+}  // namespace throng
