@@ -23,7 +23,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-import cma  # type: ignore[import-untyped]
+import cma
 
 Values = dict[str, float]
 

@@ -4,7 +4,8 @@
 // r the sum of the radii and n the unit vector away from the other. The defaults are the paper's.
 //
 // A crowd keeps its `walk` key, which gives the goal, the way e and the free speed v₀, and lets people leave.
-// This law outranks its steering. The paper's body force and sliding friction are the crowd's `contact`.
+// This law outranks its steering. The crowd's `contact` stands in for the paper's body force and
+// friction. The paper's radii are 0.25 to 0.35 m, and with smaller ones a door passes far too many.
 #pragma once
 
 #include "kernels/core/system.hpp"

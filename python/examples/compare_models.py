@@ -5,9 +5,11 @@ import statistics
 
 import throng
 
-MODELS = {
-    "design": {"crowds.people.social_force": None},
-    "measured": {"crowds.people.social_force": None, "crowds.people.walk.preset": "measured"},
+# Each model has the bodies that it was made for.
+BUILT_IN: dict[str, object] = {f"crowds.people.{key}": None for key in ("social_force", "radius", "contact")}
+MODELS: dict[str, dict[str, object]] = {
+    "design": BUILT_IN,
+    "measured": BUILT_IN | {"crowds.people.walk.preset": "measured"},
     "social force": {},
 }
 
