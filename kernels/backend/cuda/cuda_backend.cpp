@@ -59,6 +59,9 @@ class CudaBackend final : public Backend {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
+    void* pinned = nullptr;
+    check(cudaMallocHost(&pinned, kPinnedBytes), "allocate memory on the host");
+    pinned_.reset(pinned);
   }
   CudaBackend(const CudaBackend&) = delete;
   CudaBackend& operator=(const CudaBackend&) = delete;
@@ -84,6 +87,13 @@ class CudaBackend final : public Backend {
           "copy to the GPU");
   }
   void download(void* to, const void* from, size_t bytes) override {
+    if (bytes <= kPinnedBytes) {
+      // Into pinned memory, the copy is queued like a kernel, and one wait is enough.
+      check(cudaMemcpyAsync(pinned_.get(), from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
+      finish();
+      std::copy_n(static_cast<const std::byte*>(pinned_.get()), bytes, static_cast<std::byte*>(to));
+      return;
+    }
     finish();  // else the copy does the waiting, and holds up the other threads
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
     finish();
@@ -193,6 +203,8 @@ class CudaBackend final : public Backend {
   void time_passes(PassTimes* times) override { times_ = times; }
 
  private:
+  static constexpr size_t kPinnedBytes = 4096;
+
   /// What is known of one kind of repeated work.
   struct Recording {
     std::optional<cuda::PassSequence> sequence;
@@ -274,6 +286,7 @@ class CudaBackend final : public Backend {
   int device_;
   ParamsSlot slot_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  Owned<void*, cudaFreeHost> pinned_;
   std::map<uint32_t, Recording> recordings_;
   Array<std::byte> scratch_{*this};
   std::shared_ptr<cuda::Lender> lender_;
