@@ -16,6 +16,6 @@ vec4 particle_color(uint tag, float value) {
   vec4 crowd = crowd_color(tag);
   bool by_state = u_scale_low < 0.0;
   if ((tag & kDead) != 0u && !by_state) return vec4(mix(crowd.rgb, vec3(0.1), 0.55), crowd.a);
-  if (u_scale_top != 0.0) return vec4(scale_color(value), crowd.a);
+  if (u_scale_top != 0.0 && !isnan(value)) return vec4(scale_color(value), crowd.a);
   return vec4(mix(crowd.rgb, vec3(1.0), (tag & kFleeing) != 0u ? 0.5 : 0.0), crowd.a);
 }

@@ -25,6 +25,7 @@ struct OwnColumnLayout {
   const char* name;
   uint32_t record;               ///< bytes
   std::vector<OwnField> fields;  ///< those that the record declares
+  std::vector<std::byte> fresh;  ///< a record as its initialisers would make it
 };
 
 struct OwnPass {

@@ -53,8 +53,9 @@ template <class Record>
 OwnColumnLayout layout_of(const char* name) {
   static_assert(std::is_trivially_copyable_v<Record> && sizeof(Record) % sizeof(uint32_t) == 0,
                 "a column's record must be plain data, in a multiple of four bytes");
-  OwnColumnLayout layout{name, sizeof(Record), {}};
+  OwnColumnLayout layout{name, sizeof(Record), {}, std::vector<std::byte>(sizeof(Record))};
   Record record{};
+  std::memcpy(layout.fresh.data(), &record, sizeof record);
   FieldLister lister{&record, layout.fields};
   if constexpr (std::is_arithmetic_v<Record>) {
     lister(record, {name, name, "", {}, ""});

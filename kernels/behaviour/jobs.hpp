@@ -11,36 +11,68 @@ using OwnSelf = OwnView<System, Dims == 2 ? feature::kAll2D : feature::kAll3D>;
 template <class System, int Dims>
 using LawOf = typename System::template Law<OwnSelf<System, Dims>>;
 
+/// Whether the law has a member of that name, even a private one: the name is then ambiguous in LawProbe.
+struct LawNames {
+  int decide, range, meet;
+};
+template <class Law>
+struct LawProbe : Law, LawNames {};
+template <class Law>
+concept NamesDecide = !requires { &LawProbe<Law>::decide; };
+template <class Law>
+concept NamesRange = !requires { &LawProbe<Law>::range; };
+template <class Law>
+concept NamesMeet = !requires { &LawProbe<Law>::meet; };
+
+template <class System>
+concept HasOwnLaw =
+    !std::is_same_v<LawOf<System, 2>, typename SystemParts<System>::template Law<OwnSelf<System, 2>>>;
+
 /// A law whose `meet` or `finish` is written for one kind of world works in that kind alone.
 template <class System, int Dims, class Law = LawOf<System, Dims>>
-concept WorksIn = (Finishes<Law, Dims> || !requires { &Law::finish; }) &&
-                  (requires(Law& law, Neighbour<Dims> other) { law.meet(other); } || !requires { &Law::meet; });
+concept WorksIn = !HasOwnLaw<System> ||
+                  (Finishes<Law, Dims> &&
+                   (!NamesMeet<Law> || requires(Law& law, const Neighbour<Dims>& other) { law.meet(other); }));
+
+template <class System>
+THRONG_HD bool has_behaviour(const OwnSim<System>& sim, Tag tag) {
+  return sim.crowds[tag.crowd()].is_used && (!tag.has(Tag::kDead) || tag.has_left());
+}
 
 /// Carries the particle's state to `next`, and adds what its law asks to SimParams::own_motions.
 template <class System, int Dims>
 THRONG_HD void apply_own_law(const OwnSim<System>& sim, uint32_t index) {
   if constexpr (WorksIn<System, Dims>) {
+    // Each of these mistakes would compile, and the law would quietly do nothing.
     using Law = LawOf<System, Dims>;
-    static_assert(MeetsNeighbours<Law> || !requires { &Law::meet; }, "a Law with meet() also needs range()");
-    System::Columns::declare(
-        [&](const char*, Features, auto column) { (sim.next.*column)[index] = (sim.now.*column)[index]; });
-    const Tag tag = sim.now.position[index].tag;
-    if (!sim.crowds[tag.crowd()].is_used || (tag.has(Tag::kDead) && !tag.has_left())) {
-      return;
+    static_assert(MeetsNeighbours<Law> == NamesRange<Law> && MeetsNeighbours<Law> == NamesMeet<Law>,
+                  "a Law needs both a public range() and a public meet(), or neither");
+    static_assert(Decides<Law> == NamesDecide<Law>, "a Law's decide() must be public, and take no argument");
+    static_assert(
+        !requires(Law& law) { law.finish(Motion<Dims>()); },
+        "finish must take its Motion by a reference that is not const, or its forces are lost");
+
+    System::Columns::declare([&](const char*, Features, auto column) {
+      // With any padding, which an assignment may leave out.
+      std::memcpy(static_cast<void*>(&(sim.next.*column)[index]), &(sim.now.*column)[index],
+                  sizeof *(sim.now.*column));
+    });
+    if (has_behaviour(sim, sim.now.position[index].tag)) {
+      const OwnSelf<System, Dims> self(sim, index);
+      Motion<Dims> motion;
+      sim.own_motions[index].add_to(motion);
+      apply_laws(self, motion, Law(self));
+      sim.own_motions[index] = OwnMotion::of(motion);
     }
-    const OwnSelf<System, Dims> self(sim, index);
-    Motion<Dims> motion;
-    sim.own_motions[index].add_to(motion);
-    apply_laws(self, motion, Law(self));
-    sim.own_motions[index] = OwnMotion::of(motion);
   }
 }
 
 template <class System, class... Passes>
-THRONG_HD void run_own_pass(const OwnSim<System>& sim, [[maybe_unused]] uint32_t pass,
-                            [[maybe_unused]] uint32_t index, PassList<Passes...> /*list*/) {
-  static_cast<void>(sim);
-  static_cast<void>(((pass-- == 0 && (Passes()(sim, index), true)) || ...));
+THRONG_HD void run_own_pass(const OwnSim<System>& sim, [[maybe_unused]] uint32_t pass, uint32_t index,
+                            PassList<Passes...> /*list*/) {
+  if (has_behaviour(sim, sim.now.position[index].tag)) {
+    static_cast<void>(((pass-- == 0 && (Passes()(sim, index), true)) || ...));
+  }
 }
 
 }  // namespace throng

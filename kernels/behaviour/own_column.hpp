@@ -28,14 +28,17 @@ struct OwnColumn {
 
 /// One number in each record of a column.
 struct OwnNumber {
-  const uint8_t* first = nullptr;  ///< null if there is no such state
-  uint32_t record = 0;             ///< bytes
+  const uint8_t* first = nullptr;
+  uint32_t record = 0;  ///< bytes
   OwnKind kind = OwnKind::float32;
+  uint32_t bit = 0;  ///< its behaviour's, in CrowdRow::own_bits
+
+  /// Not a number for a particle whose crowd lacks the behaviour.
+  [[nodiscard]] THRONG_HD double of(uint32_t own_bits, uint32_t index) const {
+    return (own_bits & bit) != 0 ? at(index) : not_a_number();
+  }
 
   [[nodiscard]] THRONG_HD double at(uint32_t index) const {
-    if (first == nullptr) {
-      return 0;
-    }
     const uint8_t* place = first + size_t{index} * record;
     if (kind == OwnKind::boolean || kind == OwnKind::choice) {
       return *place;

@@ -60,6 +60,9 @@ THRONG_HD int floor_of(float x) {
 }
 #endif
 
+THRONG_HD float not_a_number() { return float_of(0x7FC00000U); }
+THRONG_HD bool is_finite(float x) { return (bits_of(x) & 0x7F800000U) != 0x7F800000U; }
+
 THRONG_HD float square(float x) { return x * x; }
 THRONG_HD float cube(float x) { return x * x * x; }
 THRONG_HD float positive(float x) { return greater(x, 0.0F); }

@@ -195,6 +195,16 @@ struct FillCells {
   }
 };
 
+THRONG_HD uint32_t sorted_place(const SimParams& sim, uint32_t index, uint32_t cell) {
+  const uint32_t begin = sim.grid.starts[cell];
+  const uint32_t end = sim.grid.starts[cell + 1];
+  uint32_t place = begin;
+  for (uint32_t member = begin; end - begin > 1 && member < end; ++member) {
+    place += sim.grid.members[member] < index ? 1 : 0;
+  }
+  return place;
+}
+
 /// Copies each particle from `next` to its place in `now`.
 struct Reorder {
   static constexpr const char* kLabel = "sort";
@@ -219,18 +229,24 @@ struct Reorder {
       return;
     }
     const bool is_lead = is_near_exit(sim, position);
-    const uint32_t begin = sim.grid.starts[cell];
-    const uint32_t end = sim.grid.starts[cell + 1];
-    uint32_t place = begin;
-    for (uint32_t member = begin; end - begin > 1 && member < end; ++member) {
-      place += sim.grid.members[member] < index ? 1 : 0;
-    }
+    const uint32_t place = sorted_place(sim, index, cell);
     copy_other_columns(sim.next, index, sim.now, place);
     sim.now.position[place] = position;
     sim.now.velocity[place] = velocity;
     sim.grid.keys[place] = level_of(sim, position.tag).key_at(vector_of<3>(position));
     note_if_near_exit(sim, place, is_lead);
-    THRONG_NO_UNROLL
+  }
+};
+
+/// The same for the columns of users' behaviours. As part of Reorder, it would slow every scene by 1 %.
+struct ReorderOwn {
+  static constexpr const char* kLabel = "sort";
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.clock->written || sim.clock->fault != 0 || sim.grid.cell_slots[index].cell == kNone) {
+      return;
+    }
+    const uint32_t place = sorted_place(sim, index, sim.grid.cell_slots[index].cell);
     for (const OwnColumn& column : sim.own_columns) {
       column.copy(column.next, index, column.now, place);
     }

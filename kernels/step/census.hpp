@@ -131,7 +131,9 @@ struct TakeCensus {
     } else {
       sum.of_unbroken.sum += units_of(sim, point, sim.census[crowd].of_unbroken, crowd);
     }
-    if (sim.crowds[crowd].walk.enabled && sim.crowds[crowd].has_way_for(sim.now.walker[index])) {
+    if (sim.now.steering != nullptr && sim.now.steering[index].is_set()) {
+      ++sum.busy;
+    } else if (sim.crowds[crowd].walk.enabled && sim.crowds[crowd].has_way_for(sim.now.walker[index])) {
       const Walker walker = sim.now.walker[index];
       const bool stuck = is_stuck(sim, sim.crowds[crowd], walker, Vec2(point));
       sum.stuck += walker.best == kLost || stuck ? 1 : 0;

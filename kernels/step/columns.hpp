@@ -54,7 +54,7 @@ struct ReadStored {
     } else if (request.quantity == Quantity::velocity) {
       values = glm::dvec3(velocity.x, velocity.y, is_flat ? 0 : velocity.z);
     } else if (request.quantity == Quantity::own) {
-      values.x = request.own.at(index);
+      values.x = request.own.of(sim.crowds[position.tag.crowd()].own_bits, index);
     }
     write_row(request, row, values);
   }
@@ -74,13 +74,11 @@ struct ReadDerived {
     }
     const ParticleView<Set> self(sim, index);
     const Vec2 heading =
-        self.crowd.walk.enabled ? direction_of(unpack_pair(self.stored_velocity.z)) : Vec2(none());
+        self.crowd.walk.enabled ? direction_of(unpack_pair(self.stored_velocity.z)) : Vec2(not_a_number());
     write_row(request, row, request.quantity == Quantity::heading ? widen(heading) : Vec3(value(self)));
   }
 
  private:
-  THRONG_HD static float none() { return float_of(0x7FC00000U); }
-
   [[nodiscard]] THRONG_HD float value(const ParticleView<Set>& self) const {
     const State& now = self.sim.now;
     switch (request.quantity) {
@@ -95,11 +93,12 @@ struct ReadDerived {
       case Quantity::density:
         return density_at(self);
       case Quantity::health:
-        return self.crowd.combat.enabled ? saturate(1 - now.fighter[self.index].wounds) : none();
+        return self.crowd.combat.enabled ? saturate(1 - now.fighter[self.index].wounds) : not_a_number();
       case Quantity::free_speed:
-        return self.crowd.walk.enabled ? now.walker[self.index].speed() : none();
+        return self.crowd.walk.enabled ? now.walker[self.index].speed() : not_a_number();
       default:
-        return self.sim.beacons.all.empty() ? none() : receive(self.sim.beacons, widen(self.position)).level;
+        return self.sim.beacons.all.empty() ? not_a_number()
+                                            : receive(self.sim.beacons, widen(self.position)).level;
     }
   }
 };

@@ -23,10 +23,11 @@ THRONG_HD Activity activity_of(const ParticleView<Set>& self) {
   }
   if (self.uses(feature::kWalk) && self.crowd.walk.enabled) {
     const Walker walker = self.sim.now.walker[self.index];
-    if (walker.best == kLost || is_stuck(self.sim, self.crowd, walker, Vec2(self.position))) {
+    const bool is_steered = steering_of(self).is_set();
+    if (!is_steered && (walker.best == kLost || is_stuck(self.sim, self.crowd, walker, Vec2(self.position)))) {
       return Activity::stuck;
     }
-    if (walker.waiting()) {
+    if (walker.waiting() && !is_steered) {
       return Activity::waiting;
     }
     return glm::length(self.velocity) < 0.4F * walker.speed() ? Activity::queueing : Activity::moving;
@@ -106,7 +107,7 @@ struct Publish {
       case Shade::force:
         return body_force(self);
       case Shade::behaviour:
-        return static_cast<float>(own.at(self.index));
+        return static_cast<float>(own.of(self.crowd.own_bits, self.index));
       default:
         return 0;
     }

@@ -15,6 +15,9 @@ void sort(const StepContext& context, bool ends_substep) {
   context.backend.scan(grid.counts, grid.starts, grid.cell_count + 1);
   Upkeep(context.backend).run(FillCells{ends_substep}, context.capacity);
   Upkeep(context.backend).run(Reorder{}, context.capacity);
+  if (!context.params.own_columns.empty()) {
+    Upkeep(context.backend).run(ReorderOwn{}, context.capacity);
+  }
 }
 
 }  // namespace

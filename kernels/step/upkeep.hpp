@@ -7,7 +7,7 @@
 
 namespace throng {
 
-using UpkeepPasses = PassList<Rebin, FillCells, Reorder, Tick, CopyBack, ForgetLists, SumPhases, TakeCensus,
-                              MixPairs, OverridePairs, RedrawTraits>;
+using UpkeepPasses = PassList<Rebin, FillCells, Reorder, ReorderOwn, Tick, CopyBack, ForgetLists, SumPhases,
+                              TakeCensus, MixPairs, OverridePairs, RedrawTraits>;
 
 }  // namespace throng

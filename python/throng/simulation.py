@@ -22,7 +22,7 @@ from .picture import plan_view
 from .progress import ProgressLine
 from .tables import DLPACK_CUDA, DeviceArray, Map, Table
 from .trajectories import Trajectories, basic_columns
-from .values import as_ids, as_numbers, as_vectors, to_json
+from .values import as_ids, as_name, as_numbers, as_vectors, to_json
 
 ACTIVITIES = ("moving", "queueing", "waiting", "unaware", "stuck", "wounded", "fleeing", "dead")
 """What the numbers in the column `activity` stand for."""
@@ -71,6 +71,8 @@ class Simulation:
         progress: bool | None = None,
     ) -> None:
         processor = _processor(backend, threads, gpu)
+        if not isinstance(set, Mapping | None):
+            raise InputError(f"set: expected a dictionary of paths and values, found {type(set).__name__}")
         given = [(path, value) for path, value in (("seed", seed), ("duration", duration)) if value is not None]
         overrides = [(path, to_json(value, path)) for path, value in [*(set or {}).items(), *given]]
         if isinstance(scene, Mapping):
@@ -234,7 +236,7 @@ class Simulation:
 
     def column(self, name: str) -> NDArray[Any]:
         """A copy of one quantity. It is read-only, since writing to it would not change the simulation."""
-        array = self._run.column(name, False).numpy()
+        array = self._run.column(as_name(name, "column"), False).numpy()
         array.flags.writeable = False
         return array
 
@@ -314,7 +316,7 @@ class Simulation:
         """Adds a particle to a crowd at each position, beyond the crowd's `count`, and returns their ids."""
         places = as_vectors(positions, "positions", self._dims)
         speeds = as_vectors((0, 0, 0) if velocities is None else velocities, "velocities", self._dims, len(places))
-        ids = self._run.add(crowd, places, speeds)
+        ids = self._run.add(as_name(crowd, "crowd"), places, speeds)
         self._warn()
         return ids
 
@@ -360,7 +362,10 @@ class Simulation:
             return
         rows = as_numbers((math.nan,) * 3 if velocities is None else _detached(velocities), "velocities")
         count = len(chosen) if chosen is not None else len(self.ids) if rows.ndim == 1 else None
-        self._run.steer(as_vectors(rows, "velocities", self._dims, count), chosen)
+        vectors = as_vectors(rows, "velocities", self._dims, count)
+        if np.isinf(vectors).any() or (self._dims == 2 and np.nan_to_num(vectors[:, 2]).any()):
+            raise InputError("velocities: a row is infinite, or leaves the plane of a 2D world")
+        self._run.steer(vectors, chosen)
 
     # Files and pictures
 

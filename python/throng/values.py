@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -68,15 +68,28 @@ def _from_geometry(geometry: Any, path: str) -> object:
     )
 
 
+def _listed(values: Any) -> Any:
+    """NumPy takes a set, a generator or a Shapely geometry for a single object."""
+    if hasattr(values, "geom_type"):
+        return _from_geometry(values, "points")
+    return list(values) if isinstance(values, Iterator | Set | ValuesView) else values
+
+
+def as_name(name: object, argument: str) -> str:
+    if not isinstance(name, str):
+        raise InputError(f"{argument}: expected a name, found {name!r}")
+    return name
+
+
 def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     try:
-        return np.asarray(values, dtype=np.float64)
+        return np.asarray(_listed(values), dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: expected numbers: {error}") from None
 
 
 def as_ids(ids: ArrayLike) -> NDArray[np.int64]:
-    array = np.atleast_1d(ids)
+    array = np.atleast_1d(_listed(ids))
     if array.dtype == bool:
         raise InputError("ids: expected ids, found a mask: pass sim.ids[mask]")
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):

@@ -37,8 +37,8 @@ Scene Scene::load(const std::filesystem::path& file_or_name, const Overrides& ov
 
 Scene Scene::parse(const std::string& json, const std::filesystem::path& folder, const Overrides& overrides) {
   return guarded([&] {
-    return Scene(
-        std::make_shared<const Data>(Data{Scenario::parse(json, folder / "scenario", edits_from(overrides))}));
+    return Scene(std::make_shared<const Data>(
+        Data{Scenario::parse(json, (folder / "scenario").lexically_normal(), edits_from(overrides))}));
   });
 }
 

@@ -30,11 +30,12 @@ bool call_nvrtc(const char* name, Arguments... arguments) {
 
 }  // namespace
 
-NvrtcResult run_nvrtc(const std::string& text, const std::vector<std::string>& options) {
+NvrtcResult run_nvrtc(const std::string& text, const std::string& file,
+                      const std::vector<std::string>& options) {
   std::vector<const char*> pointers(options.size());
   std::ranges::transform(options, pointers.begin(), &std::string::c_str);
   void* program = nullptr;
-  if (!call_nvrtc("nvrtcCreateProgram", &program, text.c_str(), "Throng", 0, nullptr, nullptr)) {
+  if (!call_nvrtc("nvrtcCreateProgram", &program, text.c_str(), file.c_str(), 0, nullptr, nullptr)) {
     throw std::bad_alloc();
   }
   const auto fetch = [&](const char* get_size, const char* get) {

@@ -11,7 +11,9 @@ struct NvrtcResult {
   std::string log;
 };
 
-/// Throws std::runtime_error if NVRTC is not installed.
-NvrtcResult run_nvrtc(const std::string& text, const std::vector<std::string>& options);
+/// It looks for headers in the folder of `file`, which need not exist. Throws std::runtime_error if NVRTC is
+/// not installed.
+NvrtcResult run_nvrtc(const std::string& text, const std::string& file,
+                      const std::vector<std::string>& options);
 
 }  // namespace throng

@@ -119,6 +119,12 @@ void check_code(const BehaviourCode& code, const std::string& file) {
   std::set<std::string> columns;
   for (const OwnColumnLayout& column : code.columns) {
     states.insert(states.end(), column.fields.begin(), column.fields.end());
+    for (const OwnField& field : column.fields) {
+      if (field.kind < OwnKind::distribution &&
+          OwnState{"", "", 0, &field}.within(column.fresh.data()).at(0) != 0) {
+        problems.add(field.param.key, "state always starts as zeros, so it cannot have another initial value");
+      }
+    }
     if (!columns.insert(column.name).second) {
       problems.add(column.name, "two columns have this name");
     }
@@ -130,7 +136,9 @@ void check_code(const BehaviourCode& code, const std::string& file) {
     }
   }
   if (!code.works_in_2d && !code.works_in_3d) {
-    problems.add("Law", "expected `meet(const Neighbour<Self::kDims>&)` and `finish(Motion<Self::kDims>&)`");
+    problems.add("Law",
+                 "expected a public `finish(Motion<Self::kDims>&)`, and any `meet` to be a public `meet(const "
+                 "Neighbour<Self::kDims>&)`");
   }
   problems.throw_if_any(file);
 }
@@ -147,6 +155,9 @@ OwnBehaviour::OwnBehaviour(BehaviourSource source, BehaviourCode code, const voi
   }
   spec_.shorthand = spec_.shorthand.empty() ? "enabled" : spec_.shorthand;
   name_ = spec_.param.key;
+  Problems problems;
+  check(spec_, dump_field(code_.parameters.front(), code_.defaults), "the default of " + name_, problems);
+  problems.throw_if_any(source_.file);
   salt_ = static_cast<uint32_t>(hash_of(name_));
   for (const OwnColumnLayout& column : code_.columns) {
     std::string layout = std::to_string(column.record);

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <regex>
+#include <set>
 #include <sstream>
 #include <utility>
 
@@ -97,6 +98,10 @@ fs::path unpacked_headers() {
       problems.push_back({"", line.substr(missing, kLongestCause)});
     }
   }
+  // A law is compiled for 2D and for 3D, and so has most of its errors twice.
+  std::set<std::string> seen;
+  std::erase_if(problems,
+                [&](const Problem& one) { return !one.place.empty() && !seen.insert(one.place).second; });
   if (problems.empty()) {
     problems.push_back({"", "could not be compiled: " + log.substr(0, kMostErrors * kLongestCause)});
   }
@@ -133,7 +138,7 @@ BehaviourSource BehaviourSource::read(const std::string& file_or_name) {
     throw InputError(file_or_name, "",
                      "defines no behaviour: expected `struct MySystem : SystemParts<MySystem>`");
   }
-  source.passes = declared_name(source.text, R"(using\s+(\w+Passes)\b)");
+  source.passes = declared_name(source.text, R"(using\s+(\w*Passes|\w+(?=\s*=\s*PassList))\b)");
   source.passes = source.passes.empty() ? "PassList<>" : source.passes;
   return source;
 }
@@ -197,10 +202,11 @@ THRONG_OWN_KERNELS(own, {1}, {2})
 }})",
                   marked(source), source.system, source.passes, code.sim_size, code.row_size);
   // CUDA_VERSION keeps GLM from including the Toolkit's headers.
-  const NvrtcResult result = run_nvrtc(
-      text, {fmt::format("--gpu-architecture=sm_{}", architecture), "--std=c++20", "--use_fast_math",
-             "--fmad=false", "--device-as-default-execution-space", "--no-source-include", "--disable-warnings",
-             "-DNDEBUG", "-DCUDA_VERSION=12040", "-I" + headers, "-I" + headers + "/nvrtc"});
+  const NvrtcResult result =
+      run_nvrtc(text, headers + "/unit.cu",
+                {fmt::format("--gpu-architecture=sm_{}", architecture), "--std=c++20", "--use_fast_math",
+                 "--fmad=false", "--device-as-default-execution-space", "--disable-warnings", "-DNDEBUG",
+                 "-DCUDA_VERSION=12040", "-I" + headers, "-I" + headers + "/nvrtc"});
   if (result.image.empty()) {
     refuse_code(source, result.log, " (for the GPU)");
   }

@@ -153,6 +153,9 @@ void CompiledScene::compile_crowds() {
     CrowdRow& row = rows.emplace_back();
     static_cast<Behaviours&>(row) = compile_behaviours(crowd);
     params.features |= row.needs().features;
+    for (const OwnValues& values : crowd.own) {
+      row.own_bits |= values.is_enabled ? scenario.bit_of(values.behaviour->name()) : 0;
+    }
     row.radius = crowd.radius;
     row.mass = crowd.mass;
     row.charge = crowd.charge;

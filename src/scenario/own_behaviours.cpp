@@ -78,6 +78,15 @@ void Scenario::keep_behaviours(Settings& settings, Problems& problems) {
     }
   }
   std::ranges::sort(behaviours_, {}, &OwnBehaviour::name);
+  if (constexpr size_t kMost = 32; behaviours_.size() > kMost) {
+    problems.add("crowds",
+                 fmt::format("have {} behaviours of your own; the limit is {}", behaviours_.size(), kMost));
+  }
+}
+
+uint32_t Scenario::bit_of(const std::string& name) const {
+  const auto found = std::ranges::find(behaviours_, name.substr(0, name.find('.')), &OwnBehaviour::name);
+  return found != behaviours_.end() ? 1U << (found - behaviours_.begin()) : 0;
 }
 
 bool Scenario::has_latest_behaviours() const {

@@ -39,6 +39,8 @@ class Scenario {
   [[nodiscard]] bool has_latest_behaviours() const;
   /// Those that some crowd has turned on, in the order of their names.
   [[nodiscard]] const std::vector<const OwnBehaviour*>& behaviours() const { return behaviours_; }
+  /// One of 32 that stands for the behaviour of this name, or for that of a state's name.
+  [[nodiscard]] uint32_t bit_of(const std::string& name) const;
   /// Their state of this name, or with an empty name their first. Null if there is none.
   [[nodiscard]] const OwnState* own_state(const std::string& name) const;
 

@@ -62,8 +62,7 @@ ParticleColumn Simulation::column(const std::string& name) const {
   if (known == kColumns.end() && own == nullptr) {
     throw InputError("", name, "there is no such column" + suggestion(name, column_names()));
   }
-  ColumnKind kind = own != nullptr ? ColumnKind{"", Quantity::own} : *known;
-  kind.type = own != nullptr && own->field->kind != OwnKind::float32 ? ColumnRequest::Type::int64 : kind.type;
+  const ColumnKind kind = own != nullptr ? ColumnKind{"", Quantity::own, ColumnRequest::Type::float64} : *known;
   ParticleColumn column{nullptr, kind.type, ranking_.update(context(), clock_), kind.width};
   column.memory = backend_->lend(column.bytes());
   read_column(context(), clock_.count,

@@ -254,6 +254,9 @@ std::optional<ParticleDetails> Simulation::inspect(uint32_t id) const {
   }
   ParticleDetails details = details_of(readout, compiled());
   for (const OwnBehaviour* behaviour : scenario().behaviours()) {
+    if ((compiled().rows[details.crowd].own_bits & scenario().bit_of(behaviour->name())) == 0) {
+      continue;
+    }
     for (const OwnState& state : behaviour->states()) {
       std::vector<std::byte> record(state.record);
       backend_->download(record.data(), store_->records(state.column) + size_t{readout.index} * state.record,
@@ -278,7 +281,12 @@ void Simulation::publish(Array<RenderVertex>& render_vertices, Shade shade, floa
 
 OwnNumber Simulation::own_number(const std::string& name) const {
   const OwnState* state = scenario().own_state(name);
-  return state != nullptr ? state->within(store_->records(state->column)) : OwnNumber();
+  if (state == nullptr) {
+    return {};
+  }
+  OwnNumber number = state->within(store_->records(state->column));
+  number.bit = scenario().bit_of(state->name);
+  return number;
 }
 
 void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state) const {

@@ -64,9 +64,9 @@ std::vector<uint32_t> indices_of(std::span<const int64_t> ids, const HostParticl
 void check_vectors(const char* argument, std::span<const glm::dvec3> vectors, int dims) {
   for (size_t row = 0; row < vectors.size(); ++row) {
     if (const glm::dvec3 vector = vectors[row]; !(glm::length(vector) < kFar) || (dims == 2 && vector.z != 0)) {
-      refuse(argument,
-             fmt::format("row {} is ({}, {}, {}), which is {}", row, vector.x, vector.y, vector.z,
-                         glm::length(vector) < kFar ? "not in the plane of a 2D world" : "not finite"));
+      refuse(argument, fmt::format("row {} is ({}, {}, {}), which is {}", row, vector.x, vector.y, vector.z,
+                                   glm::length(vector) < kFar ? "not in the plane of a 2D world"
+                                                              : "too large or not a number"));
     }
   }
 }
@@ -252,6 +252,10 @@ void Simulation::set_state(const std::string& name, std::span<const int64_t> ids
   HostParticles all = store_->read(clock_.count);
   const std::vector<uint32_t> indices = indices_of(ids, all);
   for (size_t row = 0; row < indices.size(); ++row) {
+    const uint32_t crowd = all.positions()[indices[row]].tag.crowd();
+    if ((compiled().rows[crowd].own_bits & scenario().bit_of(name)) == 0) {
+      refuse("ids", fmt::format("{} belongs to a crowd without {}", ids[row], name));
+    }
     const double value = values[row];
     const bool is_float = field.kind == OwnKind::float32;
     if (!(value >= limit.x && value <= limit.y) || (!is_float && value != std::floor(value))) {
@@ -292,7 +296,10 @@ void Simulation::set_goal(std::span<const int64_t> ids, const Json& goal) {
     }
   }
   if (!edits.empty()) {
+    // It would warn of ways that the chosen are about to give up.
+    std::vector<std::string> warned = warnings_;
     change_to(scenario().edited_live(edits));
+    warnings_ = std::move(warned);
   } else if (halted() && !places.empty()) {
     go_on_with(clock_.count);
   }

@@ -117,6 +117,15 @@ class Loading(ProgramTest):
         self.assertIn("the limit is 1 MiB", self.refusal(" " * 2**21))
         self.assertIn("install g++", self.refusal(ALIGN.read_text(), status=1, CXX="no-such-compiler"))
 
+    def test_a_mistake_that_would_quietly_do_nothing_is_refused(self):
+        text = (ROOT / "configs/behaviours/flock.hpp").read_text()
+        self.assertIn("its forces are lost", self.refusal(text.replace(">& motion", "> motion")))
+        private = text.replace("    [[nodiscard]] THRONG_HD float range", "private: float range")
+        self.assertIn("a public range()", self.refusal(private.replace("    THRONG_HD void meet", "public: void meet")))
+        refusal = self.refusal(text.replace("void finish", "void finnish").replace("neighbours;", "neighbours = 5;"))
+        self.assertIn("expected a public `finish", refusal)
+        self.assertIn("neighbours: state always starts as zeros", refusal)
+
     def test_a_law_for_2d_is_refused_in_3d(self):
         arguments = ["--behaviour=social_force", "--set=crowds.0.social_force=true"]
         self.assertIn("not written for a 3D world", self.throng("check", "dam-break", *arguments, status=2).stderr)

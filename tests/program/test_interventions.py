@@ -38,7 +38,7 @@ class Interventions(PackageTest):
         self.assertEqual(added.tolist(), list(range(40, 49)))
         np.testing.assert_allclose(sim.positions[-9:, :2], [[3, y] for y in range(1, 10)], atol=1e-5)
         self.assertEqual(len(set(sim.column("free_speed")[-9:])), 9)
-        sim.remove([44, 0, 7])
+        sim.remove({44, 0, 7})
         self.assertEqual(sim.ids.tolist(), sorted(set(range(49)) - {0, 7, 44}))
         sim.set("crowds.a.mass", 70)  # an edit neither thins the crowd nor tops it up
         result = sim.run()
@@ -100,6 +100,15 @@ class Interventions(PackageTest):
         sim = self.start(HALL, set={"world.walls": [[[4, 0], [4, 10]]]})
         with self.assertWarnsRegex(throng.SceneWarning, "2 of the crowd .* cannot reach"):
             sim.set_goal([1, 2], "west")
+
+    def test_those_shut_in_are_not_stuck_while_steered_and_not_lost_once_sent_elsewhere(self):
+        with self.assertWarnsRegex(throng.SceneWarning, "cannot reach"):
+            sim = self.start(HALL, set={"world.walls": [[[20, 0], [20, 10]]]})
+        sim.steer([-0.1, 0])
+        self.assertEqual(sim.run(until=2)["crowds"]["a"]["stuck"], 0)
+        sim.steer(None)
+        sim.set_goal(sim.ids, "west")
+        self.assertEqual(arrivals(sim.run()), {"west": 40})
 
     def test_a_steered_walker_takes_on_its_velocity_in_any_direction_and_then_returns_to_its_own(self):
         dice = random.Random(1)
@@ -171,7 +180,7 @@ class Interventions(PackageTest):
         for cause, call in [
             ('there is no crowd "b"', lambda: sim.add("b", [1, 1])),
             ("row 1 is (10, 1), which lies outside", lambda: sim.add("a", [[1, 1], [10, 1]])),
-            ("not finite", lambda: sim.add("a", [1, 1], [math.inf, 0])),
+            ("not a number", lambda: sim.add("a", [1, 1], [math.inf, 0])),
             ("not in the plane", lambda: sim.set_positions([1], [1, 1, 2])),
             ("has 1 rows, for 2 particles", lambda: sim.set_positions([1, 2], [1, 1])),
             ("has the id 500", lambda: sim.remove([1, 500])),
@@ -183,6 +192,8 @@ class Interventions(PackageTest):
             ("has 5 rows, for 120 particles", lambda: sim.steer(np.ones((5, 2)))),
             ("found the shape (120, 4)", lambda: sim.steer(np.ones((120, 4)))),
             ("has the id 999", lambda: sim.steer([1, 0], ids=[999])),
+            ("leaves the plane", lambda: sim.steer([0, 0, 1])),
+            ("expected a name", lambda: sim.add(0, [1, 1])),
             ("expected numbers", lambda: sim.steer("east")),
             ("no behaviour in the scene has this state", lambda: sim.set_state("mass", [1], 3)),
         ]:

@@ -9,6 +9,42 @@ from support import ROOM, ROOT
 
 SHIPPED = ROOT / "configs/behaviours"
 
+TRIAL = """#include "kernels/core/system.hpp"
+using namespace throng;
+struct Values {
+  float leaves_at = 0, mass_share = 1;
+  void declare(auto& v) { v(leaves_at, {"leaves_at"}); v(mass_share, {"mass_share"}); }
+};
+struct Mine : SystemParts<Mine> {
+  struct Behaviour {
+    Values trial;
+    void declare(auto& v) { v(trial, {"trial"}); }
+    Needs needs() const { return {.speed = 8, .rate = 5}; }
+  };
+  struct Columns {
+    int* ticks = nullptr;
+    static void declare(auto&& visit) { visit("ticks", feature::kOwn, &Columns::ticks); }
+  };
+  template <class Self>
+  struct Law {
+    explicit Law(const Self& particle) : self(particle) {}
+    void finish(Motion<2>& motion) {
+      motion.offer({.priority = Priority::own, .velocity = {8, 0}, .rate = 5});
+      motion.force.y += 1e-9F / self.crowd.trial.mass_share;
+      motion.leaves = self.sim.time() > self.crowd.trial.leaves_at;
+    }
+    const Self& self;
+  };
+};
+struct Count {
+  static constexpr const char* kLabel = "count";
+  static constexpr Stage kStage = Stage::measure;
+  static constexpr double kSeconds = 0.5;
+  void operator()(const auto& sim, uint32_t index) const { ++sim.now.ticks[index]; }
+};
+using Chores = PassList<Count>;
+"""
+
 
 def placing(seed):
     """Turns, mirrors and moves a point. Returns that, and a world round the origin's image."""
@@ -65,6 +101,9 @@ class Shipped(PackageTest):
             one.run(until=4)
         self.assertEqual(sim.hash, twin.hash)
         self.assertEqual(sim.ids[(sim.column("infection.stage") == 1) & (sim.ids <= 120)].tolist(), [17, 90])
+        sim.set("crowds.late.infection", False)
+        np.testing.assert_array_equal(np.isnan(sim.column("infection.stage")), sim.ids > 120)
+        self.assertRaisesRegex(throng.InputError, "crowd without", sim.set_state, "infection.stage", [121], 1)
         self.assertRaisesRegex(throng.InputError, "from 0 to 2", sim.set_state, "infection.stage", [17], 3)
 
     def test_a_behaviour_repeats_on_any_number_of_threads_and_in_the_command(self):
@@ -100,6 +139,25 @@ class Shipped(PackageTest):
             self.assertAlmostEqual(np.linalg.norm(sim.velocities), 1.2 * (1 - math.exp(-1.1 / 0.5)), delta=0.01)
             sim.run(until=20)
             self.assertAlmostEqual((sim.positions[0, :2] - place(5, 0)) @ direction, -0.25 - gap, delta=0.002)
+
+    def test_a_law_can_outrun_walking_leave_the_scene_and_fail_the_run(self):
+        (self.folder / "trial.hpp").write_text(TRIAL)
+        throng.load_behaviour(self.folder / "trial.hpp")
+        world = {"min": [0, 0], "max": [100, 20]}
+        crowds = [
+            {"name": name, "spawn": {"points": [[5, y]]}, "trial": {"leaves_at": 4}, "walk": name == "walks"}
+            for name, y in (("walks", 5), ("rolls", 10))
+        ]
+        crowds.append({"name": "other", "spawn": {"points": [[5, 15]]}})
+        sim = self.start({"world": world, "crowds": crowds})
+        sim.run(until=3)
+        np.testing.assert_allclose(sim.velocities[:, 0], [8, 8, 0], atol=0.01)
+        sim.set("crowds.other.trial", {"leaves_at": 99})
+        np.testing.assert_array_equal(sim.column("trial.ticks"), [6, 6, 0])
+        self.assertEqual([crowd["exited"] for crowd in sim.run(until=5)["crowds"].values()], [1, 1, 0])
+        sim.set("crowds.other.trial.mass_share", 0)
+        with self.assertWarnsRegex(throng.SceneWarning, 'particle 2 of the crowd "other" went non-finite'):
+            self.assertEqual(sim.run()["status"], "failed")
 
     def test_a_running_simulation_keeps_its_version_until_it_reloads(self):
         file = self.folder / "mine.hpp"

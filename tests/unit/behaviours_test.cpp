@@ -21,7 +21,7 @@ TEST(ASetOfBehaviours, TakesTheKeysOfEachAndNeedsWhatThoseInUseNeed) {
 /// NVRTC needs no GPU.
 TEST(AShippedBehaviour, CompilesForAGpuAndAnErrorThereHasItsLine) {
   try {
-    static_cast<void>(run_nvrtc("", {}));
+    static_cast<void>(run_nvrtc("", "", {}));
   } catch (const std::runtime_error& error) {
     GTEST_SKIP() << error.what();
   }

@@ -18,8 +18,11 @@ struct alignas(16) OwnMotion {
 
   template <int Dims>
   THRONG_HD static OwnMotion of(const Motion<Dims>& motion) {
-    return {widen(motion.force), motion.intent.rate, widen(motion.intent.velocity), motion.intent.priority,
-            motion.leaves};
+    // An infinite force would only meet the speed cap. Not a number, it ends the run and names the particle.
+    Vec3 force = widen(motion.force);
+    const Vec3 sum = glm::abs(force) + glm::abs(widen(motion.intent.velocity)) + motion.intent.rate;
+    force.x = is_finite(sum.x) && is_finite(sum.y) && is_finite(sum.z) ? force.x : not_a_number();
+    return {force, motion.intent.rate, widen(motion.intent.velocity), motion.intent.priority, motion.leaves};
   }
 
   template <int Dims>
@@ -33,6 +36,7 @@ struct alignas(16) OwnMotion {
 /// What a crowd's own behaviours need, all together.
 struct OwnNeeds {
   Needs own_needs;
+  uint32_t own_bits = 0;  ///< one for each of the scenario's behaviours that the crowd has
 
   [[nodiscard]] Needs needs() const { return own_needs; }
 };
@@ -47,7 +51,11 @@ struct OwnSystem : SystemParts<OwnSystem> {
 
     THRONG_HD void finish(Motion<Self::kDims>& motion) const {
       if (self_.uses(feature::kOwn)) {
-        self_.sim.own_motions[self_.index].add_to(motion);
+        const OwnMotion own = self_.sim.own_motions[self_.index];
+        own.add_to(motion);
+        // Walking may have lowered the cap.
+        const float fastest = 1.5F * greater(self_.crowd.own_needs.speed, glm::length(own.velocity));
+        motion.speed_cap = greater(motion.speed_cap, lesser(fastest, self_.sim.speed_cap));
       }
     }
 

@@ -46,7 +46,7 @@ THRONG_HD bool settle_departure(const ParticleView<Set>& self, Vec2 to, bool is_
   const SimParams& sim = self.sim;
   tag.bits = (tag.bits & ~Tag::kAtExit) | (motion.at_exit ? Tag::kAtExit : 0);
   if (!self.crowd.walk.enabled) {
-    return is_inside && !self.has_left();
+    return is_inside && !self.has_left() && !motion.leaves;
   }
   if (self.is_at_exit() && motion.at_exit) {
     cross_threshold(self, to, motion);

@@ -153,12 +153,11 @@ struct ForecastWaits {
     QueueForecast& queue = sim.route_choice.queue_forecasts[index];
     const float flow = flow_through(sim, sim.route_choice.queues[index]);
     queue.flow = flow;
-    const float hesitation = hesitation_at(sim, sim.route_choice.queues[index]);
     float standing = 0;
     float start = 0;
     for (uint32_t bin = 0; bin < kTimeBins; ++bin) {
       // One of those who were counted is the person who asks.
-      queue.wait[bin] = greater(positive(standing - 1) / flow, hesitation);
+      queue.wait[bin] = positive(standing - 1) / flow;
       // All who are far off are sent the same way on, so their count jumps from one update to the next.
       constexpr float kTrust = 0.35F;
       constexpr float kPeople = 1.0F / QueueForecast::kUnits;
@@ -175,21 +174,10 @@ struct ForecastWaits {
   }
 
  private:
-  static constexpr float kSqueeze = 0.75F;  // m
-
-  /// s that even someone alone loses between narrow jambs.
-  THRONG_HD static float hesitation_at(const SimParams& sim, Queue queue) {
-    constexpr float kSecondsPerMetre = 8;
-    float widest = 0;
-    for (uint32_t index = queue.first_gap; index < queue.first_gap + queue.gap_count; ++index) {
-      widest = greater(widest, sim.route_choice.gaps[index].width);
-    }
-    return kSecondsPerMetre * bounded(kSqueeze - widest, 0, 0.25F);
-  }
-
   /// 1/s. The model's own doors pass about this. Those under 0.75 m do so only when many press on.
   THRONG_HD static float flow_through(const SimParams& sim, Queue queue) {
     constexpr float kBoundaryLayers = 0.12F;  // m
+    constexpr float kSqueeze = 0.75F;         // m
     float flow = 0;
     for (uint32_t index = queue.first_gap; index < queue.first_gap + queue.gap_count; ++index) {
       const Gap gap = sim.route_choice.gaps[index];

@@ -146,11 +146,12 @@ class OwnRuntime final : public SystemRuntime {
           sums[tag.crowd()] += tag.has(Tag::kDead) ? 0 : number.at(index);
         }
         for (size_t crowd = 0; crowd < sums.size(); ++crowd) {
-          const auto has_it = [&](const OwnValues& values) {
-            return values.is_enabled && values.behaviour == &instance->behaviour();
-          };
           if (CrowdFigures& figures = summary.crowds[crowd];
-              std::ranges::any_of(run.scene.scenario.settings().crowds[crowd].own, has_it)) {
+              (run.scene.rows[crowd].own_bits & run.scene.scenario.bit_of(state.name)) != 0) {
+            if (!std::isfinite(sums[crowd])) {
+              summary.warnings.push_back(
+                  fmt::format("{} is not finite for some of the crowd \"{}\"", state.name, figures.name));
+            }
             figures.own.push_back(
                 {instance->behaviour().name(), state.field->param.key,
                  figures.alive > 0 ? std::optional(sums[crowd] / figures.alive) : std::nullopt});
