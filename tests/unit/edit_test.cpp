@@ -78,7 +78,7 @@ TEST_P(Editing, EachParameterGoesToBothEndsOfItsRangeAndBack) {
     for (const double value : {range.min, range.max}) {
       run->apply({{path, value}});
       run->advance(2);
-      ASSERT_TRUE(std::ranges::all_of(run->particles(), is_finite));
+      ASSERT_TRUE(std::ranges::all_of(run->particles(), has_finite_state));
     }
     run->apply({{path, nullptr}});
     run->advance(4000);
@@ -114,7 +114,7 @@ TEST_P(Editing, SoDoesEachParameterOfThePlacesAndThings) {
       run->apply({{path, value}});
       run->advance(2);
       ASSERT_NE(run->summary().status, Status::failed) << value;
-      ASSERT_TRUE(std::ranges::all_of(run->particles(), is_finite)) << value;
+      ASSERT_TRUE(std::ranges::all_of(run->particles(), has_finite_state)) << value;
     }
   }
 }

@@ -119,7 +119,7 @@ TEST_P(Mechanics, ParticlesAtOnePointPartAtBoundedSpeed) {
       for (int look = 0; look < 30; ++look) {
         run->advance(5);
         for (const Particle& particle : run->particles()) {
-          ASSERT_TRUE(is_finite(particle));
+          ASSERT_TRUE(has_finite_state(particle));
           fastest = std::max(fastest, glm::length(particle.velocity));
         }
       }

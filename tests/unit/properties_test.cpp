@@ -138,14 +138,14 @@ void expect_sound(const Simulation& run) {
     const glm::dvec2 at = particle.position;
     SCOPED_TRACE(
         fmt::format("{} of {} at {}, {}", particle.id, summary.crowds[particle.crowd].name, at.x, at.y));
-    ASSERT_TRUE(is_finite(particle));
+    ASSERT_TRUE(has_finite_state(particle));
     ASSERT_TRUE(at.x >= 0 && at.x <= kWidth && at.y >= 0 && at.y <= kDepth);
     ASSERT_EQ(at.x < kPartition, summary.crowds[particle.crowd].name[0] == 'w');
     ASSERT_FALSE(glm::all(glm::greaterThan(at, kBlockLow)) && glm::all(glm::lessThan(at, kBlockHigh)));
     ASSERT_TRUE(ids.insert(particle.id).second);
     ++living[particle.crowd];
   }
-  ASSERT_TRUE(std::ranges::all_of(run.vertices(), is_finite));
+  ASSERT_TRUE(std::ranges::all_of(run.vertices(), has_finite_state));
   for (size_t index = 0; index < living.size(); ++index) {
     const CrowdFigures& crowd = summary.crowds[index];
     ASSERT_EQ(crowd.alive, living[index]);

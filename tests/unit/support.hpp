@@ -72,7 +72,7 @@ inline fs::path scratch(const std::string& name) {
   return fs::path(testing::TempDir()) / ("throng-" + std::to_string(getpid()) + "-" + name);
 }
 
-inline bool is_finite(const Particle& particle) {
+inline bool has_finite_state(const Particle& particle) {
   return std::isfinite(glm::length(particle.position)) && std::isfinite(glm::length(particle.velocity));
 }
 

@@ -8,7 +8,7 @@ namespace throng {
 
 namespace {
 
-bool is_finite(Vec3 vector) { return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector)); }
+bool is_finite_vector(Vec3 vector) { return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector)); }
 
 /// The piece of `earlier` whose state this one takes over, or null.
 const Piece* forerunner(const SoftBodyTopology* earlier, const SoftBodyTopology& topology, const Piece& piece,
@@ -82,7 +82,7 @@ bool HostBodies::fits(const CompiledScene& scene) const {
   return positions.size() == topology.homes.size() && velocities.size() == topology.homes.size() &&
          strains.size() == topology.pieces.size() && first_ids.size() == topology.pieces.size() &&
          std::ranges::equal(pins, scene.springs.pins, {}, &Pin::vertex, &Pin::vertex) &&
-         std::ranges::all_of(positions, is_finite, &VertexPosition::at) &&
+         std::ranges::all_of(positions, is_finite_vector, &VertexPosition::at) &&
          std::ranges::all_of(rings, is_on_strand) &&
          std::ranges::all_of(torn, [&](uint32_t link) { return link < topology.links.size(); });
 }
