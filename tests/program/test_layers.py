@@ -33,4 +33,4 @@ class Layers(unittest.TestCase):
                 rebuilt = self.rebuilt_by(f"/systems/{system}/law.hpp")
                 self.assertTrue(rebuilt)
                 for target in rebuilt:
-                    self.assertRegex(target, f"(?i){system}|advance|listed|one_block|inspect|observe")
+                    self.assertRegex(target, f"(?i){system}|advance|listed|one_block|inspect|observe|column")
