@@ -116,9 +116,9 @@ struct Column {
   std::size_t width = 1;  ///< numbers in a row
   int gpu = -1;           ///< the one whose memory holds it, or -1 for the host
 
-  /// Call it if work on the data is queued in another CUDA stream than the default one. Letting go of it then
-  /// waits for the whole GPU.
-  THRONG_API void leave_default_stream() const;
+  /// On a GPU, the numbers may not be written yet. This makes a cudaStream_t wait for them, so call it before
+  /// you queue work on them there. After any other than the default stream, letting go waits for the whole GPU.
+  THRONG_API void use_in(std::uintptr_t stream) const;
 };
 
 /// The caller's rows of two or three numbers.
@@ -192,7 +192,8 @@ class THRONG_API Run {
   void set_goal(const Ids& ids, const std::string& json);
 
   /// Gives particles the velocities that they are to want from now on. A row that is not finite ends that.
-  /// Without `ids`, there is a row for each living particle. On a GPU, the rows must be ready in `stream()`.
+  /// Without `ids`, there is a row for each living particle. On a GPU, the rows must be ready in the default
+  /// stream.
   void steer(const Vectors& velocities, const std::optional<Ids>& ids = std::nullopt);
 
   /// Whether the scenario's duration is over, or the scene has emptied, stalled or failed.
@@ -238,9 +239,6 @@ class THRONG_API Run {
 
   /// The number of its GPU, or -1 on the CPU.
   [[nodiscard]] int gpu() const;
-
-  /// On a GPU, the cudaStream_t in which it works.
-  [[nodiscard]] std::uintptr_t stream() const;
 
   /// Writes a snapshot, which also holds the scenario's files.
   void save(const std::filesystem::path& snapshot) const;

@@ -22,6 +22,8 @@ struct Loan {
   std::byte* data = nullptr;
   /// Whether all work on it is queued in the GPU's default stream. Only then is it lent again at once.
   bool is_in_default_stream = true;
+  /// On a GPU, it makes a cudaStream_t wait until the numbers are written.
+  std::function<void(std::uintptr_t)> hold_up = {};
 };
 
 /// A processor that runs passes, and its memory.
@@ -34,10 +36,12 @@ class Backend : public Memory {
   [[nodiscard]] virtual int gpu() const { return -1; }
   /// A GPU's compute capability, such as 90.
   [[nodiscard]] virtual int architecture() const { return 0; }
-  /// A GPU's cudaStream_t, in which all its work is queued.
-  [[nodiscard]] virtual std::uintptr_t queue() const { return 0; }
   /// Its bytes are not cleared.
   virtual std::shared_ptr<Loan> lend(size_t bytes) = 0;
+  /// A loan is written by the work that is queued so far. Call it before a script gets one on a GPU.
+  virtual void seal_loans() {}
+  /// On a GPU, later work waits for all that is queued in the default stream.
+  virtual void follow_default_stream() {}
 
   /// What all later passes see.
   virtual void set_params(const SimParams& params) = 0;

@@ -15,14 +15,15 @@ struct IdRow {
 struct Chosen {
   const uint32_t* ranks = nullptr;  ///< for each id, how many of the living have a lower one; null with a list
   Span<const IdRow> list;           ///< in the order of the ids
+  bool is_by_id = false;            ///< all ids are in use, so each is its own rank
 
   /// kNone for a particle that is not chosen.
   [[nodiscard]] THRONG_HD uint32_t row_of(Tag tag, uint32_t id) const {
     if (tag.has(Tag::kDead)) {
       return kNone;
     }
-    if (ranks != nullptr) {
-      return ranks[id];
+    if (is_by_id || ranks != nullptr) {
+      return is_by_id ? id : ranks[id];
     }
     uint32_t low = 0;
     for (uint32_t high = list.size; low < high;) {

@@ -5,15 +5,20 @@
 
 namespace throng {
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the pass writes it
-void mark_living(const StepContext& context, uint32_t count, uint32_t* marks) {
-  Launcher<ColumnPasses>(context.backend).run(MarkLiving{marks}, count);
+// NOLINTBEGIN(readability-non-const-parameter): the passes write them
+void index_living(const StepContext& context, uint32_t count, uint32_t* indices, uint32_t* dead) {
+  Launcher<ColumnPasses>(context.backend).run(IndexLiving{indices, dead}, count);
 }
 
-void read_column(const StepContext& context, uint32_t count, const ColumnRequest& request) {
+void mark_living(const StepContext& context, uint32_t ids, const uint32_t* indices, uint32_t* marks) {
+  Launcher<ColumnPasses>(context.backend).run(MarkLiving{indices, marks}, ids);
+}
+// NOLINTEND(readability-non-const-parameter)
+
+void read_column(const StepContext& context, uint32_t count, uint32_t ids, const ColumnRequest& request) {
   const Launcher<ColumnPasses> passes(context.backend);
   if (request.quantity <= Quantity::own) {
-    passes.run(ReadStored{request}, count);
+    passes.run(ReadStored{request}, ids);
   } else {
     passes.run_for<ReadDerived>(context.params.features, count, request);
   }

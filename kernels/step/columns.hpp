@@ -7,15 +7,29 @@
 
 namespace throng {
 
-/// Writes 1 at the id of each living particle, for a scan that gives their ranks.
-struct MarkLiving {
+/// Writes 1 + the index of each living particle at its id, and counts the others.
+struct IndexLiving {
   static constexpr const char* kLabel = "columns";
-  uint32_t* marks;
+  uint32_t* indices;
+  uint32_t* dead;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (!sim.now.position[index].tag.has(Tag::kDead)) {
-      marks[sim.now.velocity[index].id] = 1;
+    if (sim.now.position[index].tag.has(Tag::kDead)) {
+      atomic_add(*dead, 1);
+    } else {
+      indices[sim.now.velocity[index].id] = index + 1;
     }
+  }
+};
+
+/// Runs over ids, and writes 1 for each of the living. A scan of that gives their ranks.
+struct MarkLiving {
+  static constexpr const char* kLabel = "columns";
+  const uint32_t* indices;
+  uint32_t* marks;
+
+  THRONG_HD void operator()(const SimParams& /*sim*/, uint32_t id) const {
+    marks[id] = indices[id] != 0 ? 1 : 0;
   }
 };
 
@@ -35,28 +49,33 @@ THRONG_HD void write_row(const ColumnRequest& request, uint32_t row, glm::dvec3 
   }
 }
 
-/// For the quantities up to Quantity::own.
+/// For the quantities up to Quantity::own. It runs over ids, since scattered reads cost less than scattered
+/// writes.
 struct ReadStored {
   static constexpr const char* kLabel = "columns";
   ColumnRequest request;
 
-  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    const Position position = sim.now.position[index];
-    const Velocity velocity = sim.now.velocity[index];
-    const uint32_t row = request.chosen.row_of(position.tag, velocity.id);
-    if (row == kNone) {
-      return;
+  THRONG_HD void operator()(const SimParams& sim, uint32_t id) const {
+    if (const uint32_t found = request.indices[id]; found != 0) {
+      write_row(request, request.chosen.row_of(Tag{}, id),
+                request.quantity == Quantity::id ? glm::dvec3(id) : value(sim, found - 1));
     }
+  }
+
+ private:
+  [[nodiscard]] THRONG_HD glm::dvec3 value(const SimParams& sim, uint32_t index) const {
     const bool is_flat = (sim.features & feature::k3D) == 0;
-    glm::dvec3 values(request.quantity == Quantity::id ? velocity.id : position.tag.crowd());
-    if (request.quantity == Quantity::position) {
-      values = request.origin + glm::dvec3(position.x, position.y, is_flat ? 0 : position.z);
-    } else if (request.quantity == Quantity::velocity) {
-      values = glm::dvec3(velocity.x, velocity.y, is_flat ? 0 : velocity.z);
-    } else if (request.quantity == Quantity::own) {
-      values.x = request.own.of(sim.crowds[position.tag.crowd()].own_bits, index);
+    if (request.quantity == Quantity::velocity) {
+      const Velocity velocity = sim.now.velocity[index];
+      return {velocity.x, velocity.y, is_flat ? 0 : velocity.z};
     }
-    write_row(request, row, values);
+    const Position position = sim.now.position[index];
+    if (request.quantity == Quantity::position) {
+      return request.origin + glm::dvec3(position.x, position.y, is_flat ? 0 : position.z);
+    }
+    const uint32_t crowd = position.tag.crowd();
+    return glm::dvec3(request.quantity == Quantity::own ? request.own.of(sim.crowds[crowd].own_bits, index)
+                                                        : crowd);
   }
 };
 
@@ -104,6 +123,6 @@ struct ReadDerived {
 };
 
 using ColumnPasses =
-    PassList<MarkLiving, ReadStored, ReadDerived<feature::kAll2D>, ReadDerived<feature::kAll3D>>;
+    PassList<IndexLiving, MarkLiving, ReadStored, ReadDerived<feature::kAll2D>, ReadDerived<feature::kAll3D>>;
 
 }  // namespace throng

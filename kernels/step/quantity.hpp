@@ -34,6 +34,7 @@ struct ColumnRequest {
   OwnNumber own;
   glm::dvec3 origin;  ///< of the scenario's coordinates
   Chosen chosen;
+  const uint32_t* indices;  ///< by id, as IndexLiving has written them
   void* rows;
 };
 

@@ -42,8 +42,10 @@ void pick_particle(const StepContext& context, uint32_t count, const Ray& ray, c
                    uint64_t* best);
 /// Fills `readout` if one of the `count` particles has this id.
 void inspect_particle(const StepContext& context, uint32_t count, uint32_t id, ParticleReadout* readout);
-/// Sets `marks` to 1 at the id of each living particle.
-void mark_living(const StepContext& context, uint32_t count, uint32_t* marks);
-void read_column(const StepContext& context, uint32_t count, const ColumnRequest& request);
+/// Sets `indices` to 1 + the index of each living particle, at its id, and adds the others to `dead`.
+void index_living(const StepContext& context, uint32_t count, uint32_t* indices, uint32_t* dead);
+/// Sets `marks` to 1 for each of so many ids that has an index, and to 0 for the others.
+void mark_living(const StepContext& context, uint32_t ids, const uint32_t* indices, uint32_t* marks);
+void read_column(const StepContext& context, uint32_t count, uint32_t ids, const ColumnRequest& request);
 
 }  // namespace throng

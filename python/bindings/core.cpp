@@ -170,7 +170,7 @@ void bind_columns(nb::module_& module, nb::class_<SharedRun>& runs) {
       .def_ro("gpu", &Column::gpu)
       .def("numpy", &array_of<nb::numpy>)
       .def("dlpack", &array_of<nb::array_api>)
-      .def("leave_default_stream", &Column::leave_default_stream);
+      .def("use_in", &Column::use_in);
   runs.def("column", shared(&Run::column))
       .def("column_names", shared(&Run::column_names))
       .def("series",
@@ -267,7 +267,7 @@ void bind_run(nb::module_& module) {
       .def("hash", shared(&Run::hash))
       .def("device", shared(&Run::device))
       .def("gpu", shared(&Run::gpu))
-      .def("stream", shared(&Run::stream))
+
       .def("save", shared(&Run::save));
   bind_columns(module, runs);
   bind_interventions(runs);

@@ -20,7 +20,7 @@ from .errors import Error, InputError, SceneWarning
 from .installation import command
 from .picture import plan_view
 from .progress import ProgressLine
-from .tables import DLPACK_CUDA, DeviceArray, Map, Table
+from .tables import DEFAULT_STREAM, DLPACK_CUDA, DeviceArray, Map, Table
 from .trajectories import Trajectories, basic_columns
 from .values import as_ids, as_name, as_numbers, as_vectors, to_json
 
@@ -108,7 +108,6 @@ class Simulation:
         self._run = run
         self._threads = threads
         self._gpu = run.gpu()
-        self._stream = run.stream()
         self._recordings: list[Trajectories] = []
         self._warned: dict[str, None] = {}
         self._dims = len(self.get("world.min") or "xy")
@@ -357,8 +356,8 @@ class Simulation:
         if hasattr(velocities, "__dlpack_device__") and velocities.__dlpack_device__()[0] == DLPACK_CUDA:
             if self._gpu < 0:
                 raise InputError("velocities: is on a GPU, and the simulation is on the CPU")
-            # Given the simulation's stream, their library makes it wait for the numbers.
-            self._run.steer(_detached(velocities).__dlpack__(stream=self._stream), chosen)
+            # Their library makes that stream wait for the numbers, and the simulation waits for the stream.
+            self._run.steer(_detached(velocities).__dlpack__(stream=DEFAULT_STREAM), chosen)
             return
         rows = as_numbers((math.nan,) * 3 if velocities is None else _detached(velocities), "velocities")
         count = len(chosen) if chosen is not None else len(self.ids) if rows.ndim == 1 else None

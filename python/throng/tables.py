@@ -10,6 +10,7 @@ from . import _core
 
 DLPACK_CPU = 1
 DLPACK_CUDA = 2
+DEFAULT_STREAM = 1
 
 
 class Table(dict[str, NDArray[Any]]):
@@ -59,7 +60,6 @@ class DeviceArray:
         return (DLPACK_CPU, 0) if self._column.gpu < 0 else (DLPACK_CUDA, self._column.gpu)
 
     def __dlpack__(self, *, stream: int | None = None, **options: Any) -> Any:
-        # The numbers are ready, so no stream has to wait. 1 is DLPack's name for the default one.
-        if stream not in (None, 0, 1):
-            self._column.leave_default_stream()
+        # A consumer that passes -1 wants no wait in a stream, and would then work in its default one.
+        self._column.use_in(DEFAULT_STREAM if stream is None or stream < 0 else stream)
         return self._column.dlpack().__dlpack__(**options)

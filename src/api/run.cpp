@@ -104,7 +104,16 @@ struct Run::Data {
   uint64_t slice = 1;  ///< steps
 };
 
-void Column::leave_default_stream() const { static_cast<Loan*>(owner.get())->is_in_default_stream = false; }
+void Column::use_in(std::uintptr_t stream) const {
+  constexpr std::uintptr_t kLegacy = 1;  // CUDA's other name for stream 0
+  if (Loan& loan = *static_cast<Loan*>(owner.get()); loan.hold_up) {
+    guarded([&] {
+      const OnGpu scope(gpu);
+      loan.hold_up(stream);
+    });
+    loan.is_in_default_stream = loan.is_in_default_stream && stream <= kLegacy;
+  }
+}
 
 Run::Run(std::unique_ptr<Data> data) : data_(std::move(data)) {}
 
@@ -184,6 +193,8 @@ void Run::steer(const Vectors& velocities, const std::optional<Ids>& ids) {
       copy = run.backend()->lend(std::span(numbers).size_bytes());
       run.backend()->upload(copy->data, numbers.data(), std::span(numbers).size_bytes());
       rows = {copy->data, false, 3, 3, 1};
+    } else {
+      run.backend()->follow_default_stream();
     }
     run.steer(rows, velocities.rows, ids ? std::optional(std::span(*ids)) : std::nullopt);
   });
@@ -218,6 +229,8 @@ Column Run::column(const std::string& name, bool on_device) const {
     if (!on_device && gpu() >= 0) {
       const std::shared_ptr<Loan> there = std::exchange(column.memory, lend_on_host(column.bytes()));
       run.backend()->download(column.memory->data, there->data, column.bytes());
+    } else {
+      run.backend()->seal_loans();
     }
     return Column{column.memory, column.memory->data, static_cast<Column::Type>(column.type),
                   column.rows,   column.width,        on_device ? gpu() : -1};
@@ -287,8 +300,6 @@ std::string Run::device() const {
 }
 
 int Run::gpu() const { return data_->simulation.backend()->gpu(); }
-
-std::uintptr_t Run::stream() const { return data_->simulation.backend()->queue(); }
 
 void Run::save(const std::filesystem::path& snapshot) const {
   data_->with([&](const Simulation& run) { run.snapshot().save(snapshot); });

@@ -33,16 +33,21 @@ constexpr std::array<ColumnKind, 13> kColumns = {
 
 uint32_t Ranking::update(const StepContext& context, const Clock& clock) {
   if (!living_) {
-    if (const size_t needed = clock.next_id + size_t{1}; marks_.size() < needed) {
-      marks_.resize(needed + needed / 8);
-      ranks_.resize(marks_.size());
+    if (const size_t needed = clock.next_id + size_t{1}; indices_.size() < needed) {
+      indices_.resize(needed + needed / 8);
     }
-    marks_.clear();
-    mark_living(context, clock.count, marks_.data());
-    context.backend.scan(marks_.data(), ranks_.data(), clock.next_id + 1);
-    uint32_t living = 0;
-    context.backend.download(&living, ranks_.data() + clock.next_id, sizeof living);
-    living_ = living;
+    indices_.clear();
+    index_living(context, clock.count, indices_.data(), indices_.data() + clock.next_id);
+    uint32_t dead = 0;
+    context.backend.download(&dead, indices_.data() + clock.next_id, sizeof dead);
+    is_whole_ = clock.count - dead == clock.next_id;
+    if (!is_whole_) {
+      marks_.resize(indices_.size());
+      ranks_.resize(indices_.size());
+      mark_living(context, clock.next_id, indices_.data(), marks_.data());
+      context.backend.scan(marks_.data(), ranks_.data(), clock.next_id);
+    }
+    living_ = clock.count - dead;
   }
   return *living_;
 }
@@ -65,10 +70,9 @@ ParticleColumn Simulation::column(const std::string& name) const {
   const ColumnKind kind = own != nullptr ? ColumnKind{"", Quantity::own, ColumnRequest::Type::float64} : *known;
   ParticleColumn column{nullptr, kind.type, ranking_.update(context(), clock_), kind.width};
   column.memory = backend_->lend(column.bytes());
-  read_column(context(), clock_.count,
+  read_column(context(), clock_.count, clock_.next_id,
               {kind.quantity, kind.type, kind.width, own != nullptr ? own_number(name) : OwnNumber(),
-               scene_->invariants.origin, ranking_.all(), column.memory->data});
-  backend_->finish();
+               scene_->invariants.origin, ranking_.all(), ranking_.indices(), column.memory->data});
   return column;
 }
 

@@ -11,19 +11,23 @@ namespace throng {
 
 class Ranking {
  public:
-  explicit Ranking(Backend& backend) : marks_(backend), ranks_(backend) {}
+  explicit Ranking(Backend& backend) : indices_(backend), marks_(backend), ranks_(backend) {}
 
   /// The particles have changed.
   void forget() { living_.reset(); }
 
   /// Returns how many live.
   uint32_t update(const StepContext& context, const Clock& clock);
-  [[nodiscard]] Chosen all() const { return {ranks_.data(), {}}; }
+  [[nodiscard]] Chosen all() const { return {ranks_.data(), {}, is_whole_}; }
+  /// For each id, 1 + where its particle is stored, or 0.
+  [[nodiscard]] const uint32_t* indices() const { return indices_.data(); }
 
  private:
+  Array<uint32_t> indices_;
   Array<uint32_t> marks_;
   Array<uint32_t> ranks_;
   std::optional<uint32_t> living_;
+  bool is_whole_ = false;  ///< every id belongs to someone who lives
 };
 
 }  // namespace throng

@@ -8,6 +8,7 @@
 #include "kernels/backend/cuda/errors.hpp"
 #include "kernels/backend/cuda/kernel.hpp"
 #include "kernels/backend/cuda/lender.hpp"
+#include "kernels/backend/cuda/mailbox.hpp"
 #include "kernels/backend/cuda/one_block.hpp"
 #include "kernels/backend/cuda/own_kernels.hpp"
 #include "kernels/backend/cuda/scan.hpp"
@@ -59,9 +60,6 @@ class CudaBackend final : public Backend {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
-    void* pinned = nullptr;
-    check(cudaMallocHost(&pinned, kPinnedBytes), "allocate memory on the host");
-    pinned_.reset(pinned);
   }
   CudaBackend(const CudaBackend&) = delete;
   CudaBackend& operator=(const CudaBackend&) = delete;
@@ -87,11 +85,8 @@ class CudaBackend final : public Backend {
           "copy to the GPU");
   }
   void download(void* to, const void* from, size_t bytes) override {
-    if (bytes <= kPinnedBytes) {
-      // Into pinned memory, the copy is queued like a kernel, and one wait is enough.
-      check(cudaMemcpyAsync(pinned_.get(), from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
-      finish();
-      std::copy_n(static_cast<const std::byte*>(pinned_.get()), bytes, static_cast<std::byte*>(to));
+    if (cuda::Mailbox::takes(from, bytes)) {
+      mailbox_.fetch(to, from, bytes, stream());
       return;
     }
     finish();  // else the copy does the waiting, and holds up the other threads
@@ -127,12 +122,10 @@ class CudaBackend final : public Backend {
     check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device_), "ask for the GPU's kind");
     return 10 * major + minor;
   }
-  [[nodiscard]] std::uintptr_t queue() const override { return reinterpret_cast<std::uintptr_t>(stream()); }
 
-  std::shared_ptr<Loan> lend(size_t bytes) override {
-    lender_ = lender_ ? lender_ : std::make_shared<cuda::Lender>();
-    return lender_->lend(bytes, stream());
-  }
+  std::shared_ptr<Loan> lend(size_t bytes) override { return lender().lend(bytes, stream()); }
+  void seal_loans() override { lender().seal(stream()); }
+  void follow_default_stream() override { lender().wait_for_borrowers(stream()); }
 
   void set_params(const SimParams& params) override {
     recordings_.clear();
@@ -203,8 +196,6 @@ class CudaBackend final : public Backend {
   void time_passes(PassTimes* times) override { times_ = times; }
 
  private:
-  static constexpr size_t kPinnedBytes = 4096;
-
   /// What is known of one kind of repeated work.
   struct Recording {
     std::optional<cuda::PassSequence> sequence;
@@ -213,6 +204,11 @@ class CudaBackend final : public Backend {
   };
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  cuda::Lender& lender() {
+    lender_ = lender_ ? lender_ : std::make_shared<cuda::Lender>();
+    return *lender_;
+  }
 
   void repeat_in_one_block(uint64_t times, const cuda::PassSequence& sequence) {
     constexpr uint64_t kMostPasses = 1024;
@@ -286,7 +282,7 @@ class CudaBackend final : public Backend {
   int device_;
   ParamsSlot slot_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
-  Owned<void*, cudaFreeHost> pinned_;
+  cuda::Mailbox mailbox_;
   std::map<uint32_t, Recording> recordings_;
   Array<std::byte> scratch_{*this};
   std::shared_ptr<cuda::Lender> lender_;

@@ -6,6 +6,7 @@ namespace throng::cuda {
 
 Lender::Lender() {
   check(cudaEventCreateWithFlags(&borrowers_done_, cudaEventDisableTiming), "create an event");
+  check(cudaEventCreateWithFlags(&written_, cudaEventDisableTiming), "create an event");
 }
 
 Lender::~Lender() {
@@ -13,6 +14,7 @@ Lender::~Lender() {
     cudaFree(block);
   }
   cudaEventDestroy(borrowers_done_);
+  cudaEventDestroy(written_);
 }
 
 std::shared_ptr<Loan> Lender::lend(size_t bytes, cudaStream_t stream) {
@@ -33,12 +35,21 @@ std::shared_ptr<Loan> Lender::lend(size_t bytes, cudaStream_t stream) {
                              [lender = shared_from_this(), bytes](const Loan* returned) {
                                lender->take_back(*std::unique_ptr<const Loan>(returned), bytes);
                              });
+  loan->hold_up = [this](std::uintptr_t theirs) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): DLPack names a stream by a number
+    check(cudaStreamWaitEvent(reinterpret_cast<cudaStream_t>(theirs), written_), "wait for an event");
+  };
   if (is_used) {
-    // The last borrower may have dropped it with work still queued.
-    check(cudaEventRecord(borrowers_done_, cudaStreamLegacy), "record an event");
-    check(cudaStreamWaitEvent(stream, borrowers_done_), "wait for an event");
+    wait_for_borrowers(stream);  // the last may have dropped it with work still queued
   }
   return loan;
+}
+
+void Lender::seal(cudaStream_t stream) { check(cudaEventRecord(written_, stream), "record an event"); }
+
+void Lender::wait_for_borrowers(cudaStream_t stream) {
+  check(cudaEventRecord(borrowers_done_, cudaStreamLegacy), "record an event");
+  check(cudaStreamWaitEvent(stream, borrowers_done_), "wait for an event");
 }
 
 void Lender::take_back(const Loan& loan, size_t bytes) noexcept {

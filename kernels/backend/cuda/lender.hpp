@@ -20,6 +20,10 @@ class Lender : public std::enable_shared_from_this<Lender> {
 
   /// `stream` may write to it at once. Throws DeviceError.
   std::shared_ptr<Loan> lend(size_t bytes, cudaStream_t stream);
+  /// Borrowers will wait for all that is queued in `stream` so far.
+  void seal(cudaStream_t stream);
+  /// Makes `stream` wait for all that is queued in the default stream.
+  void wait_for_borrowers(cudaStream_t stream);
 
  private:
   void take_back(const Loan& loan, size_t bytes) noexcept;
@@ -27,6 +31,7 @@ class Lender : public std::enable_shared_from_this<Lender> {
   std::mutex mutex_;
   std::multimap<size_t, std::byte*> spare_;  ///< by size
   cudaEvent_t borrowers_done_ = nullptr;
+  cudaEvent_t written_ = nullptr;
 };
 
 }  // namespace throng::cuda
