@@ -2,7 +2,9 @@
 layout(location = 0) in vec4 a_from;  // and thickness
 layout(location = 1) in vec4 a_to;    // and height
 layout(location = 2) in vec4 a_color;
+uniform bool u_upright;  // bars on a slope stand straight up
 flat out vec3 v_color;
+out float v_foot;
 
 void main() {
   // Six faces of two triangles.
@@ -13,10 +15,11 @@ void main() {
   unit = face < 2 ? unit : (face < 4 ? unit.zxy : unit.yzx);
   normal = face < 2 ? normal : (face < 4 ? normal.zxy : normal.yzx);
 
-  vec3 along = normalize((a_to.xyz - a_from.xyz) * u_unit);
+  vec3 along = normalize(placed(a_to.xyz - a_from.xyz) * u_unit);
   vec3 across = abs(along.z) > 0.999 ? vec3(0, 1, 0) : normalize(cross(vec3(0, 0, 1), along));
-  mat3 frame = mat3(along, across, cross(along, across));
-  vec3 end = mix(a_from.xyz, a_to.xyz, unit.x);
+  mat3 frame = mat3(along, across, u_upright && abs(along.z) <= 0.999 ? vec3(0, 0, 1) : cross(along, across));
+  v_foot = mix(a_from.z, a_to.z, unit.x);
+  vec3 end = placed(mix(a_from.xyz, a_to.xyz, unit.x));
   float least = 1.4 * u_pixel * abs(to_view(end).z) / u_unit;
   float thickness = max(a_from.w, least);
   vec3 point = end + frame * vec3((unit.xy - 0.5) * thickness, unit.z * max(a_to.w, least));

@@ -4,9 +4,13 @@ uniform mat4 u_projection;
 uniform float u_unit;       // view-space length of a metre
 uniform float u_pixel;      // view-space size of a pixel at distance 1
 
+uniform vec4 u_storeys;     // by how much a building's heights are stretched, and the lowest and highest shown
+
 const vec3 kLight = normalize(vec3(-0.45, 0.55, 0.8));  // in view space
 
 vec3 to_view(vec3 point) { return (u_view * vec4(point, 1.0)).xyz; }
+vec3 placed(vec3 point) { return vec3(point.xy, u_storeys.x * point.z); }
+bool is_shown(float height) { return height >= u_storeys.y && height <= u_storeys.z; }
 vec3 turn_to_view(vec3 direction) { return mat3(u_view) * direction / u_unit; }
 // From a value in the depth buffer.
 float distance_of(float depth) { return u_projection[3][2] / (2.0 * depth - 1.0 + u_projection[2][2]); }

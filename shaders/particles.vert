@@ -18,7 +18,7 @@ void main() {
   v_color = color.rgb;
 
   // In a flat world the living stand on the ground and the dead lie half in it.
-  vec3 centre = to_view(a_sphere.xyz + vec3(0, 0, u_flat_world && !dead ? a_sphere.w : 0.0));
+  vec3 centre = to_view(placed(a_sphere.xyz) + vec3(0, 0, u_flat_world && !dead ? a_sphere.w : 0.0));
   float pixel = u_pixel * -centre.z;
   float radius = a_sphere.w * u_unit;
   float drawn = max(radius, 1.1 * pixel);
@@ -42,5 +42,5 @@ void main() {
   vec2 corner = mix(min(low, high) - margin, max(low, high) + margin, vec2(gl_VertexID & 1, gl_VertexID >> 1));
   v_ray = vec3(corner, -1.0) * -centre.z;
 #endif
-  gl_Position = color.a > 0.0 ? u_projection * vec4(v_ray, 1.0) : vec4(2, 2, 2, 1);
+  gl_Position = color.a > 0.0 && is_shown(a_sphere.z) ? u_projection * vec4(v_ray, 1.0) : vec4(2, 2, 2, 1);
 }

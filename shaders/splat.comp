@@ -20,9 +20,10 @@ void main() {
   if (gl_GlobalInvocationID.x >= uint(u_count)) return;
   Sprite sprite = sprites[gl_GlobalInvocationID.x];
   vec4 color = particle_color(sprite.tag, sprite.value);
-  vec3 centre = to_view(sprite.sphere.xyz + vec3(0, 0, u_flat_world ? sprite.sphere.w : 0.0));
+  vec3 centre = to_view(placed(sprite.sphere.xyz) + vec3(0, 0, u_flat_world ? sprite.sphere.w : 0.0));
   float pixel = u_pixel * -centre.z;
   vec2 at = centre.xy / pixel + 0.5 * u_size.xy - 0.5;
+  if (!is_shown(sprite.sphere.z)) return;
   if (color.a == 0.0 || centre.z >= 0.0 || any(lessThan(at, vec2(0))) || any(greaterThanEqual(at, u_size.xy - 1.0))) return;
   if (-centre.z - 4.0 * pixel > distance_of(textureLod(u_behind, (at + 0.5) / u_size.xy, 0.0).r)) return;
 

@@ -17,11 +17,11 @@ void main() {
   vec3 to = uintBitsToFloat(older.xyz);
   vec4 crowd = crowd_color(newer.w);
   bool wrapped = dot(vec3(greaterThan(2.0 * abs(to - from), u_period.xyz)), u_period.xyz) > 0.0;
-  vec3 a = to_view(from + vec3(0, 0, u_lift));
-  vec3 b = to_view(to + vec3(0, 0, u_lift));
+  vec3 a = to_view(placed(from) + vec3(0, 0, u_lift));
+  vec3 b = to_view(placed(to) + vec3(0, 0, u_lift));
   vec2 along = b.xy / -b.z - a.xy / -a.z;
   vec3 point = corner < 2 ? a : b;
   point.xy += (float(corner & 1) - 0.5) * 2.0 * u_pixel * -point.z * normalize(vec2(-along.y, along.x) + 1e-12);
   v_color = vec4(crowd.rgb, 0.7 * (1.0 - float(age + (corner >> 1)) / float(rows)));
-  gl_Position = newer.w != 0u && newer.w == older.w && crowd.a > 0.0 && !wrapped ? u_projection * vec4(point, 1.0) : vec4(2, 2, 2, 1);
+  gl_Position = newer.w != 0u && newer.w == older.w && crowd.a > 0.0 && !wrapped && is_shown(from.z) ? u_projection * vec4(point, 1.0) : vec4(2, 2, 2, 1);
 }

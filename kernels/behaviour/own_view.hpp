@@ -72,8 +72,8 @@ struct OwnView : ParticleView<Set> {
       return Vec2(steering.velocity());
     }
     const Vec2 heading = direction_of(unpack_pair(Base::stored_velocity.z));
-    return heading * (sim.now.walker[Base::index].speed() *
-                      sim.marks.speed_factor(Vec2(Base::position), heading, crowd.walk.speed.mean));
+    const Footing footing = sim.footing_at(Vec2(Base::position), heading, crowd.walk.speed.mean);
+    return heading * (sim.now.walker[Base::index].speed() * footing.factor) + footing.belt;
   }
 
   const OwnSim<System>& sim;

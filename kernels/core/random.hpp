@@ -20,6 +20,7 @@ enum class Purpose : uint8_t {
   yield,
   own_chance,
   own_trait,
+  escalator,
 };
 
 /// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).

@@ -19,6 +19,13 @@ struct StairSpeed {
   }
 };
 
+/// What the ground at one point does to a walker.
+struct Footing {
+  float factor = 1;  ///< the share of its free speed that it keeps
+  float steps = 1;   ///< the part of that factor that is due to steps
+  Vec2 belt{0.0F};   ///< m/s at which the ground itself moves
+};
+
 /// A zone of the scenario, or an exit: the part of such a zone that people make for in order to leave.
 struct Zone {
   Region region;
@@ -132,21 +139,24 @@ struct Marks {
     }
   }
 
-  /// The share of its free speed that the ground leaves a walker from a crowd of `mean_speed`.
-  [[nodiscard]] THRONG_HD float speed_factor(Vec2 point, Vec2 heading, float mean_speed) const {
-    float factor = 1;
+  /// Of the zones alone, for a walker from a crowd of `mean_speed`.
+  [[nodiscard]] THRONG_HD Footing footing_at(Vec2 point, Vec2 heading, float mean_speed) const {
+    Footing footing;
     THRONG_NO_UNROLL
     for (const uint32_t item : index.near(point)) {
       const Mark& mark = all[item];
       if (mark.kind == Mark::Kind::slow_zone && mark.region.contains(edges, point)) {
         const Zone& zone = zones[mark.slot];
-        factor *= zone.speed_factor;
+        footing.factor *= zone.speed_factor;
         if (length_squared(zone.up) > 0) {
-          factor *= (glm::dot(heading, zone.up) >= 0 ? zone.upwards : zone.downwards).factor(mean_speed);
+          const float steps =
+              (glm::dot(heading, zone.up) >= 0 ? zone.upwards : zone.downwards).factor(mean_speed);
+          footing.factor *= steps;
+          footing.steps *= steps;
         }
       }
     }
-    return factor;
+    return footing;
   }
 };
 

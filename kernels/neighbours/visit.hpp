@@ -120,22 +120,38 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
 
 /// Calls `visit(index, tag, offset, range)` for each particle within range of `point`, but for `skipped`, and
 /// for a few just beyond. `ranges` are those on the fine and the coarse level. The order is fixed by the order
-/// of storage.
+/// of the decks, and then of storage.
 template <Features Set, class Visit>
 THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Vec2 ranges, uint32_t skipped,
                                Visit&& visit) {
-  THRONG_NO_UNROLL
-  for (uint32_t level = 0; level < sim.grid.level_count; ++level) {
-    if (const float range = level == 0 ? ranges.x : ranges.y; range > 0) {
-      for_each_on_level<Set>(sim, sim.grid.levels[level], point, range, skipped, visit);
+  const auto search = [&](Vec<kDimsOf<Set>> around, auto&& found) {
+    THRONG_NO_UNROLL
+    for (uint32_t level = 0; level < sim.grid.level_count; ++level) {
+      if (const float range = level == 0 ? ranges.x : ranges.y; range > 0) {
+        for_each_on_level<Set>(sim, sim.grid.levels[level], around, range, skipped, found);
+      }
     }
+  };
+  if constexpr ((Set & feature::kLevels) != 0) {
+    DecksInSight decks(sim.atlas, point, greater(ranges.x, ranges.y) + drift_of<Set>(sim));
+    THRONG_NO_UNROLL
+    do {
+      const Vec2 there = point + decks.shift();
+      search(there, [&](uint32_t index, Tag tag, Vec2 offset, float range) {
+        if (decks.admits(there + offset)) {
+          visit(index, tag, offset, range);
+        }
+      });
+    } while (decks.next());
+  } else {
+    search(point, visit);
   }
 }
 
 /// What someone with a void contact list does: calls `visit(index, position)` for each of `positions` within
 /// `range` of the point, in the order of storage. The grid is one that has lists: plain, and of one level.
 template <class Visit>
-THRONG_HD void for_each_in_stale_grid(const SimParams& sim, const Position* positions, Vec2 point, float range,
+THRONG_HD void for_each_on_stale_deck(const SimParams& sim, const Position* positions, Vec2 point, float range,
                                       Visit&& visit) {
   GridRuns<2, false> runs(sim.grid.levels[0], sim.grid.starts, point, range + sim.clock->drift);
   uint32_t index = 0;
@@ -152,6 +168,25 @@ THRONG_HD void for_each_in_stale_grid(const SimParams& sim, const Position* posi
       visit(index, other);
     }
     ++index;
+  }
+}
+
+/// The same on each deck in sight.
+template <Features Set, class Visit>
+THRONG_HD void for_each_in_stale_grid(const SimParams& sim, const Position* positions, Vec2 point, float range,
+                                      Visit&& visit) {
+  if constexpr ((Set & feature::kLevels) != 0) {
+    DecksInSight decks(sim.atlas, point, range + sim.clock->drift);
+    THRONG_NO_UNROLL
+    do {
+      for_each_on_stale_deck(sim, positions, point + decks.shift(), range, [&](uint32_t index, Position other) {
+        if (decks.admits(vector_of<2>(other))) {
+          visit(index, other);
+        }
+      });
+    } while (decks.next());
+  } else {
+    for_each_on_stale_deck(sim, positions, point, range, visit);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/step/integrate.hpp"
 #include "kernels/step/law_calls.hpp"
 #include "kernels/step/straying.hpp"
+#include "kernels/systems/levels/portals.hpp"
 #include "kernels/systems/walking/departure.hpp"
 
 namespace throng {
@@ -52,6 +53,9 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
   if constexpr (Self::may(feature::kExits)) {
     stays = settle_departure(self, reached, is_inside, motion, tag);
   }
+  if constexpr (Self::may(feature::kLevels)) {
+    integrator.move_by(keep_to_deck(self, integrator.position(), stays && !tag.has_left()));
+  }
   integrator.store(tag, motion.heading);
   if (may_cross) {
     self.written().crossings[index] = crossings;
@@ -77,6 +81,8 @@ template <>
 inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListing> = 7;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListed> = 8;
+template <>
+inline constexpr int kAdvanceBlocks<feature::kPeopleOnLevels | feature::kListed> = 8;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kDiscs> = 8;
 template <>
@@ -129,9 +135,11 @@ struct Advance {
 
 using AdvancePasses = PassList<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kDiscs>,
                                Advance<feature::kPeopleInTheOpen | feature::kListing>,
-                               Advance<feature::kPeople | feature::kListing>, Advance<feature::kArmies>,
+                               Advance<feature::kPeople | feature::kListing>,
+                               Advance<feature::kPeopleOnLevels | feature::kListing>, Advance<feature::kArmies>,
                                Advance<feature::kIons>, Advance<feature::kAll2D>, Advance<feature::kAll3D>>;
 using ListedPasses = PassList<Advance<feature::kPeopleInTheOpen | feature::kListed>,
-                              Advance<feature::kPeople | feature::kListed>>;
+                              Advance<feature::kPeople | feature::kListed>,
+                              Advance<feature::kPeopleOnLevels | feature::kListed>>;
 
 }  // namespace throng

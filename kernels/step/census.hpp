@@ -45,10 +45,6 @@ THRONG_HD void for_each_crowd_in(const SimParams& sim, uint32_t chunk, Visit&& v
   }
 }
 
-THRONG_HD Vec3 point_of(const SimParams& sim, const Position& position) {
-  return {position.x, position.y, (sim.features & feature::k3D) != 0 ? position.z : 0.0F};
-}
-
 THRONG_HD void add_together(glm::vec<3, int64_t>& total, glm::vec<3, int64_t> part) {
   for (int axis = 0; axis < 3; ++axis) {
     atomic_add_together(total[axis], part[axis]);
@@ -73,7 +69,7 @@ struct SumPhases {
     Centroid part{};
     for (; members != 0; members &= members - 1) {
       const Position position = sim.now.position[first + lowest_bit(members)];
-      const Vec3 angle = kFullTurn * point_of(sim, position) * sim.edges.inverse_period;
+      const Vec3 angle = kFullTurn * sim.place_of(position) * sim.edges.inverse_period;
       for (int axis = 0; axis < 3 && !position.tag.has(excluded); ++axis) {
         part.cosines[axis] += static_cast<int64_t>(kPhaseUnits * std::cos(angle[axis]));
         part.sines[axis] += static_cast<int64_t>(kPhaseUnits * std::sin(angle[axis]));
@@ -123,7 +119,7 @@ struct TakeCensus {
       return;
     }
     const uint32_t crowd = position.tag.crowd();
-    const Vec3 point = point_of(sim, position);
+    const Vec3 point = sim.place_of(position);
     ++sum.alive;
     sum.of_alive.sum += units_of(sim, point, sim.census[crowd].of_alive, crowd);
     if (position.tag.has(Tag::kFleeing)) {
@@ -135,7 +131,7 @@ struct TakeCensus {
       ++sum.busy;
     } else if (sim.crowds[crowd].walk.enabled && sim.crowds[crowd].has_way_for(sim.now.walker[index])) {
       const Walker walker = sim.now.walker[index];
-      const bool stuck = is_stuck(sim, sim.crowds[crowd], walker, Vec2(point));
+      const bool stuck = is_stuck(sim, sim.crowds[crowd], walker, vector_of<2>(position));
       sum.stuck += walker.best == kLost || stuck ? 1 : 0;
       sum.busy += stuck ? 0 : 1;
     }

@@ -71,7 +71,7 @@ struct ReadStored {
     }
     const Position position = sim.now.position[index];
     if (request.quantity == Quantity::position) {
-      return request.origin + glm::dvec3(position.x, position.y, is_flat ? 0 : position.z);
+      return request.origin + glm::dvec3(sim.place_of(position));
     }
     const uint32_t crowd = position.tag.crowd();
     return glm::dvec3(request.quantity == Quantity::own ? request.own.of(sim.crowds[crowd].own_bits, index)
@@ -117,7 +117,7 @@ struct ReadDerived {
         return self.crowd.walk.enabled ? now.walker[self.index].speed() : not_a_number();
       default:
         return self.sim.beacons.all.empty() ? not_a_number()
-                                            : receive(self.sim.beacons, widen(self.position)).level;
+                                            : receive(self.sim.beacons, self.place()).level;
     }
   }
 };

@@ -19,19 +19,23 @@ struct PickParticle {
     const Position position = sim.now.position[index];
     const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
     const float radius = radius_of(crowd, position.tag);
-    Vec3 offset = Vec3(position.x, position.y, position.z) - ray.origin;
+    const Vec3 place = sim.place_of(position);
+    const float floor = ray.storeys.drawn(place.z);
+    Vec3 offset = place - ray.origin;
     if ((sim.features & feature::k3D) == 0) {
       // It is drawn standing on the ground: take the height at which the ray passes it.
       const Vec2 level(ray.direction);
       const float passing = ray.origin.z + ray.direction.z * glm::dot(Vec2(offset), level) /
                                                greater(length_squared(level), 1e-12F);
-      offset.z = bounded(passing, radius, (crowd.walk.enabled || crowd.combat.enabled ? 4.5F : 1.0F) * radius) -
+      offset.z = floor +
+                 bounded(passing - floor, radius,
+                         (crowd.walk.enabled || crowd.combat.enabled ? 4.5F : 1.0F) * radius) -
                  ray.origin.z;
     }
     const float depth = glm::dot(offset, ray.direction);
     const float miss = glm::length(offset - depth * ray.direction) - radius;
     if (depth > 0 && miss < ray.spread * depth && hidden[position.tag.crowd()] == 0 &&
-        !position.tag.has_left()) {
+        !position.tag.has_left() && ray.storeys.show(place.z)) {
       const uint32_t rank = miss <= 0 ? ~bits_of(depth) : ~bits_of(miss / depth) >> 1U;
       atomic_max(*best, uint64_t{rank} << 32U | sim.now.velocity[index].id);
     }
@@ -53,12 +57,12 @@ struct InspectParticle {
     *readout = {true,
                 index,
                 self.tag,
-                widen(self.position),
+                self.place(),
                 widen(self.velocity),
                 self.radius,
                 self.mass(),
                 body_force(self),
-                receive(sim.beacons, widen(self.position)).level,
+                receive(sim.beacons, self.place()).level,
                 self.uses(feature::kCombat) ? sim.now.fighter[index].wounds : 0,
                 activity_of(self),
                 self.uses(feature::kWalk) ? sim.now.walker[index] : Walker{}};

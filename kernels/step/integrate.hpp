@@ -98,6 +98,9 @@ class Integrator {
     }
   }
 
+  /// From a ghost to its deck.
+  THRONG_HD void move_by(Vector shift) { position_ += shift; }
+
   [[nodiscard]] THRONG_HD Vector position() const { return position_; }
 
  private:

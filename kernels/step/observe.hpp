@@ -86,13 +86,10 @@ struct Publish {
     }
     facing = length_squared(facing) > 0 ? facing : Vec2(1, 0);
     const bool person = self.crowd.walk.enabled || self.crowd.combat.enabled;
+    const Vec3 point = position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag);
     sprites[places != nullptr ? places[index] : index] = {
-        position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag),
-        self.radius,
-        value(self),
-        PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),
-        self.tag,
-        self.id};
+        self.uses(feature::kLevels) ? sim.atlas.place_of(Vec2(point)) : point, self.radius, value(self),
+        PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),       self.tag,    self.id};
   }
 
  private:

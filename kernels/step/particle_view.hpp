@@ -71,6 +71,10 @@ struct ParticleView {
   [[nodiscard]] THRONG_HD float draw(const Distribution& trait, Purpose purpose, uint64_t counter = 0) const {
     return crowd.draw(trait, sim.seed, id, purpose, counter);
   }
+  /// Where it really is. On levels or terrain, z is the height of the floor.
+  [[nodiscard]] THRONG_HD Vec3 place() const {
+    return uses(feature::kLevels) ? sim.atlas.place_of(Vec2(position)) : widen(position);
+  }
   [[nodiscard]] THRONG_HD float mass() const { return draw(crowd.mass, Purpose::mass); }
 
   THRONG_HD static constexpr bool may(Features feature) { return (Set & feature) != 0; }
@@ -167,13 +171,14 @@ struct ParticleView {
   THRONG_HD void for_each_contact(float range, Visit&& visit) const {
     const Position* const positions = source().position;
     const auto touch = [&](uint32_t other, Position at) {
-      meet(other, at.tag, vector_of<2>(at) - position, visit);
+      const Vec2 offset = vector_of<2>(at) - position;
+      meet(other, at.tag, may(feature::kLevels) ? Atlas::true_offset(offset) : offset, visit);
     };
     if (range <= 0) {
       return;
     }
     if (list.is_void != 0 || list.has(ListHead::kOverflowed | ListHead::kStrayed)) {
-      for_each_in_stale_grid(sim, positions, position, range, [&](uint32_t other, Position at) {
+      for_each_in_stale_grid<Set>(sim, positions, position, range, [&](uint32_t other, Position at) {
         if (other != index) {
           touch(other, at);
         }

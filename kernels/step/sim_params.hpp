@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/core/clock.hpp"
+#include "kernels/ground/atlas.hpp"
 #include "kernels/ground/edges.hpp"
 #include "kernels/ground/marks.hpp"
 #include "kernels/ground/walls.hpp"
@@ -87,11 +88,30 @@ struct Model {
   ContactLists lists;
   Walls walls;
   Marks marks;
+  Atlas atlas;
   Span<const CrowdRow> crowds;
   Pitched<PairRow> pairs;  ///< by CrowdRow::pair_row, and then by the crowd that is met
 
   /// m; in a substep, only the push of a wall moves a particle farther.
   [[nodiscard]] THRONG_HD float usual_move() const { return (speed_cap + kLeeway) * substep; }
+  [[nodiscard]] THRONG_HD bool has_levels() const { return (features & feature::kLevels) != 0; }
+  /// Where a stored position really is. In a 2D world, z is the height of the floor.
+  [[nodiscard]] THRONG_HD Vec3 place_of(const Position& position) const {
+    if (has_levels()) {
+      return atlas.place_of(vector_of<2>(position));
+    }
+    return {position.x, position.y, (features & feature::k3D) != 0 ? position.z : 0.0F};
+  }
+  /// For a walker from a crowd of `mean_speed`.
+  template <bool MayHaveLevels = true>
+  [[nodiscard]] THRONG_HD Footing footing_at(Vec2 point, Vec2 heading, float mean_speed) const {
+    const Footing zones = marks.footing_at(point, heading, mean_speed);
+    if (!MayHaveLevels || !has_levels()) {
+      return zones;
+    }
+    const Footing deck = atlas.decks[atlas.deck_at(point)].footing_at(point, heading, mean_speed);
+    return {zones.factor * deck.factor, zones.steps * deck.steps, deck.belt};
+  }
   /// From one sort to the next.
   [[nodiscard]] THRONG_HD uint32_t cycle_substeps() const { return lists.are_used() ? lists.substeps : 1; }
 };

@@ -25,8 +25,9 @@ THRONG_HD void watch_for_straying(const ParticleView<Set>& self, Vec2 to) {
   sim.lists.heads[self.index].bits = self.list.bits | ListHead::kStrayed;
   // Anyone who moves farther than this has strayed too, and needs no telling.
   const float their_move = (kFastestListed + kLeeway) * sim.substep;
-  for_each_in_stale_grid(sim, self.source().position, to, self.radius + sim.largest_radius + their_move,
-                         [&](uint32_t other, Position) { shared_store(sim.lists.heads[other].is_void, 1); });
+  for_each_in_stale_grid<Set>(
+      sim, self.source().position, to, self.radius + sim.largest_radius + their_move,
+      [&](uint32_t other, Position) { shared_store(sim.lists.heads[other].is_void, 1); });
 }
 
 }  // namespace throng

@@ -75,4 +75,14 @@ std::string suggestion(const std::string& word, const std::vector<std::string>& 
   return fmt::format(" (known: {})", fmt::join(known, ", "));
 }
 
+void attempt(const std::string& place, Problems& problems, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    problems.add(place, error.what());
+  } catch (const std::invalid_argument& error) {
+    problems.add(place, error.what());
+  }
+}
+
 }  // namespace throng

@@ -1,6 +1,7 @@
 // What is wrong with a user's input, collected so that it can all be reported at once.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -48,5 +49,8 @@ class Problems {
 
 /// ` (did you mean "x"?)` if one of `known` is close to `word`, else a list of them.
 std::string suggestion(const std::string& word, const std::vector<std::string>& known);
+
+/// Does the work, and adds what it refuses to the problems.
+void attempt(const std::string& place, Problems& problems, const std::function<void()>& work);
 
 }  // namespace throng

@@ -124,7 +124,8 @@ void CompiledScene::compile_cycle() {
   // Anything but people would need the grid in each substep, or would keep straying.
   constexpr uint32_t kLongestCycle = 200;
   const bool only_people =
-      (params.features & ~(feature::kPeople | feature::kApart)) == 0 && params.grid.level_count == 1 &&
+      (params.features & ~(feature::kPeopleOnLevels | feature::kApart)) == 0 &&
+      (!uses(feature::kLevels) || params.largest_radius < Atlas::kSquare / 8) && params.grid.level_count == 1 &&
       topology->pieces.empty() &&
       std::ranges::all_of(rows, [](const CrowdRow& row) { return row.walk.enabled || row.fixed; });
   if (only_people && decisions.steps > 1 && cycle <= kLongestCycle) {
@@ -146,7 +147,8 @@ void CompiledScene::compile_crowds() {
       std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled; });
   params.features = (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
                     (has_fields(settings) ? feature::kFields : 0) |
-                    (invariants.is_steered ? feature::kSteered : 0);
+                    (invariants.is_steered ? feature::kSteered : 0) |
+                    (scenario.building() || scenario.relief() ? feature::kLevels : 0);
   planned = invariants.room_for_added;
   std::map<std::string, uint32_t> teams;
   for (const Crowd& crowd : settings.crowds) {
@@ -214,8 +216,8 @@ void CompiledScene::compile_world() {
                 uses(feature::kFields) || has_unknown_speed(rows) ? kNoSpeedCap : 0.0F}));
 
   Edges& edges = params.edges;
-  edges.low = scenario.floor()->low - invariants.origin;
-  edges.high = scenario.floor()->high - invariants.origin;
+  edges.low = scenario.atlas()->low - invariants.origin;
+  edges.high = scenario.atlas()->high - invariants.origin;
   for (int axis = 0; axis < settings.dims(); ++axis) {
     if (!(edges.low[axis] < edges.high[axis])) {
       throw InputError(scenario.file().string(), "world", fmt::format("has no extent along {}", "xyz"[axis]));
@@ -251,14 +253,22 @@ float CompiledScene::compile_grid() {
   const float range = std::max(2 * needs.largest_radius, needs.range);
   if (range > 0 || uses(feature::kCombat)) {
     const float cell = std::max({2 * needs.fine_radius, needs.range, settings.world.cell_size.value_or(0)});
-    params.grid = lay_out_grid(params.edges, settings.dims(), range > 0 ? cell : 1, planned,
+    // A building is often sparsely filled, and a folded grid would cost it its contact lists.
+    const Vec3 extent = params.edges.high - params.edges.low;
+    const auto whole = static_cast<uint64_t>(
+        scenario.building() ? std::min(extent.x * extent.y / square(std::max(cell, kWalkRange)) / 4 + 1, 1e6F)
+                            : 0);
+    params.grid = lay_out_grid(params.edges, settings.dims(), range > 0 ? cell : 1, std::max(planned, whole),
                                needs.largest_radius - needs.fine_radius, needs.large);
     params.features |= params.grid.levels[0].size != params.grid.levels[0].span ? feature::kWrap : 0;
   }
   if (uses(feature::kWalk)) {
+    const Vec3 extent = params.edges.high - params.edges.low;
+    const auto by_halves =
+        static_cast<uint64_t>(scenario.building() ? std::min(4 * extent.x * extent.y, 1e6F) : 0);
     invariants.map_cells = std::clamp<uint64_t>(invariants.map_cells > 0 ? invariants.map_cells : 2 * planned,
                                                 1U << 16U, 1U << 22U);
-    params.map = lay_out_map(params.edges, invariants.map_cells, 0.25F);
+    params.map = lay_out_map(params.edges, std::max(invariants.map_cells, by_halves), 0.25F);
   }
   const float longest_move =
       std::min(params.speed_cap * params.substep, glm::length(params.edges.high - params.edges.low));
@@ -271,6 +281,7 @@ void CompiledScene::compile_places(float reach, const CompiledScene* earlier) {
   const Settings& settings = scenario.settings();
   const Document& parts = scenario.parts();
   const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor() &&
+                          earlier->scenario.relief() == scenario.relief() &&
                           earlier->invariants.origin == invariants.origin;
   places.renew(
       same_floor && earlier->places->line_bits == invariants.line_bits ? &earlier->places : nullptr,

@@ -7,9 +7,8 @@ namespace {
 
 /// Some points that fix where the crowd appears; none if it fills the world.
 std::vector<glm::dvec3> landmarks_of(const Scenario& scenario, const Spawn& spawn) {
-  const Floor& floor = *scenario.floor();
-  const Shape& shape =
-      spawn.zone.empty() ? static_cast<const Shape&>(spawn) : scenario.settings().zones(spawn.zone);
+  const Shape& shape = scenario.settings().shape_of(spawn);
+  const Floor& floor = scenario.floor_of(shape.level);
   if (!spawn.points.empty()) {
     return {floor.locate(spawn.points.front())};
   }
@@ -45,6 +44,11 @@ std::vector<uint32_t> first_keys_of(const Scenario& scenario) {
         const double steps = std::clamp((point[axis] - floor.low[axis]) / step, -1e9, 1e9);
         place = scramble(place + static_cast<uint64_t>(std::llround(steps)) + 1);
       }
+    }
+    if (const auto& building = scenario.building()) {
+      const double height =
+          building->decks_of(scenario.settings().shape_of(crowd.spawn).level).front().elevation;
+      place = scramble(place + static_cast<uint64_t>(std::llround((height - building->heights.x) / 0.1037)));
     }
     keys.push_back(static_cast<uint32_t>(scramble(place + earlier[place]++)));
   }

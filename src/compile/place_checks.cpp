@@ -1,42 +1,40 @@
 #include "compile/place_checks.hpp"
 
+#include <fmt/format.h>
+
 namespace throng {
-namespace {
-
-bool lies_outside(const Floor& floor, const Area& area) {
-  glm::dvec2 low(HUGE_VAL);
-  glm::dvec2 high(-HUGE_VAL);
-  for (const Polygon& polygon : area) {
-    for (const glm::dvec2 corner : polygon.front()) {
-      low = glm::min(low, corner);
-      high = glm::max(high, corner);
-    }
-  }
-  return low.x > floor.high.x || low.y > floor.high.y || high.x < floor.low.x || high.y < floor.low.y;
-}
-
-}  // namespace
 
 std::vector<std::string> doubts_about_places(const Scenario& scenario) {
-  const Floor& floor = *scenario.floor();
   std::vector<std::string> doubts = scenario.doorways().warnings;
-  const auto check_inside = [&](const std::string& place, const Area& area) {
-    if (lies_outside(floor, area)) {
-      doubts.push_back(place + ": lies outside the world, where nobody can get to it");
+  const auto check_inside = [&](const std::string& place, const Area& area, const std::string& level) {
+    if (!scenario.building()) {
+      if (!Extent::of(area).meets({scenario.floor()->low, scenario.floor()->high})) {
+        doubts.push_back(place + ": lies outside the world, where nobody can get to it");
+      }
+      return;
+    }
+    const std::span<const DeckPlan> decks = scenario.building()->decks_of(level);
+    if (std::ranges::none_of(decks, [&](const DeckPlan& deck) {
+          return Extent::of(deck.floor).widened(0.5).meets(Extent::of(area));
+        })) {
+      doubts.push_back(
+          fmt::format("{}: lies beside \"{}\", where nobody can get to it", place, decks.front().name));
     }
   };
-  const auto span_of = [&](const std::vector<Point>& line) {
-    return Area{{Chain{floor.locate(line[0]), floor.locate(line[1])}}};
+  const auto span_of = [&](const std::vector<Point>& line, const std::string& level) {
+    return Area{{Chain{scenario.floor_of(level).locate(line[0]), scenario.floor_of(level).locate(line[1])}}};
   };
   for (const auto& [name, door] : scenario.settings().doors) {
-    check_inside("doors." + name, span_of(door.line));
+    check_inside("doors." + name, span_of(door.line, door.level), door.level);
   }
   for (const auto& [name, zone] : scenario.settings().zones) {
-    check_inside("zones." + name, floor.footprint(zone));
+    check_inside("zones." + name, scenario.footprint(zone), zone.level);
   }
   for (const auto& [name, measure] : scenario.settings().measures) {
     if (measure.pattern.empty()) {
-      check_inside("measures." + name, measure.line.empty() ? floor.footprint(measure) : span_of(measure.line));
+      check_inside("measures." + name,
+                   measure.line.empty() ? scenario.footprint(measure) : span_of(measure.line, measure.level),
+                   measure.level);
     }
   }
   return doubts;

@@ -17,7 +17,7 @@ class PlaceBuilder {
   PlaceBuilder(const Scenario& scenario, glm::dvec3 origin, float reach, Places& places)
       : scenario_(scenario),
         settings_(scenario.settings()),
-        floor_(*scenario.floor()),
+        floor_(*scenario.atlas()),
         origin_(origin),
         reach_(reach),
         seams_(scenario, origin, reach),
@@ -39,7 +39,7 @@ class PlaceBuilder {
     for (size_t index = 0; index < settings_.doors.size(); ++index) {
       if (const auto& [name, door] = settings_.doors[index]; door.open && door.flow_limit) {
         add_line("doors." + name, {Mark::Kind::turnstile, count(places_.turnstiles), 0, {}, {}},
-                 scenario_.doorways().all[index].line);
+                 scenario_.doorways().all[index].lines());
         places_.turnstiles.push_back({*door.flow_limit, 1, 0});
         places_.turnstile_names.push_back(name);
       }
@@ -50,7 +50,7 @@ class PlaceBuilder {
     const bool any_patterns = std::ranges::any_of(
         settings_.measures, [](const auto& measure) { return !measure.second.pattern.empty(); });
     for (const auto& [name, zone] : settings_.zones) {
-      const Region region = add_region(floor_.footprint(zone), origin_);
+      const Region region = add_region(scenario_.lay(zone), origin_);
       const Stairs stairs = zone.stairs.value_or(Stairs());
       if (zone.stairs || zone.speed_factor != 1) {
         places_.marks.push_back({Mark::Kind::slow_zone, count(places_.zones), 0, {}, region});
@@ -83,7 +83,11 @@ class PlaceBuilder {
     std::vector<WallChain> chains = chains_;
     std::ranges::move(edge_chains(scenario_, origin_), std::back_inserter(chains));
     for (const uint32_t zone : zones) {
-      const Exit exit(shifted(floor_.footprint(settings_.zones[zone].second), -origin_), ground);
+      const NamedZone& drawn = settings_.zones[zone].second;
+      const Area area = scenario_.footprint(drawn);
+      const Exit exit(
+          shifted(scenario_.building() ? scenario_.building()->lay_exit(drawn.level, area) : area, -origin_),
+          ground);
       add_exit(zone, exit);
       constexpr double kThickestWall = 0.6;  // m; behind a thicker one, those who have left are hidden
       std::ranges::for_each(exit.openings, [&](Segment opening) {
@@ -133,7 +137,7 @@ class PlaceBuilder {
         continue;
       }
       if (measure.line.empty()) {
-        const Area area = floor_.footprint(measure);
+        const Area area = scenario_.lay(measure);
         const double size = size_of(area);
         places_.marks.push_back(
             {Mark::Kind::area, 0, add_tally(Tally::Kind::heads, name, size), {}, add_region(area, origin_)});
@@ -150,9 +154,15 @@ class PlaceBuilder {
         line_bits.push_back(name);
       }
       add_line("measures." + name, {Mark::Kind::line, bit, add_tally(Tally::Kind::crossings, name), {}, {}},
-               {floor_.locate(measure.line[0]), floor_.locate(measure.line[1])});
+               scenario_.lay(measure.line, measure.level));
       places_.has_lines = true;
     }
+  }
+
+  void add_decks() {
+    places_.decks = DeckTables(scenario_, origin_, reach_, count(places_.tallies));
+    std::ranges::for_each(settings_.links,
+                          [&](const auto& link) { add_tally(Tally::Kind::passages, link.first); });
   }
 
   void index_marks() {
@@ -172,9 +182,10 @@ class PlaceBuilder {
   }
   [[nodiscard]] Vec2 local(glm::dvec2 point) const { return point - glm::dvec2(origin_); }
 
-  void add_line(const std::string& path, Mark mark, const Chain& line) {
-    const std::vector<Chain> copies =
-        seams_.repeat(std::vector<Chain>{Chain{line[0] - glm::dvec2(origin_), line[1] - glm::dvec2(origin_)}});
+  void add_line(const std::string& path, Mark mark, std::vector<Chain> lines) {
+    const Chain line = lines.front();
+    std::ranges::for_each(lines, [&](Chain& each) { each = shifted(each, -origin_); });
+    const std::vector<Chain> copies = seams_.repeat(lines);
     for (const Chain& copy : copies) {
       mark.line = {copy.front(), copy.back()};
       (&copy == copies.data() ? places_.marks : places_.mark_images).push_back(mark);
@@ -248,8 +259,8 @@ class PlaceBuilder {
 }  // namespace
 
 std::string Tally::key() const {
-  constexpr std::array<const char*, 6> kKinds = {
-      "crossings:", "heads:", "speeds:", "arrivals:", "followers:", "matches:"};
+  constexpr std::array<const char*, 7> kKinds = {
+      "crossings:", "heads:", "speeds:", "arrivals:", "followers:", "matches:", "passages:"};
   return kKinds[static_cast<size_t>(kind)] + (size > 0 ? fmt::format("{}:{:.9g}", name, size) : name) +
          (pattern.empty() ? "" : Json(pattern).dump());
 }
@@ -262,6 +273,7 @@ Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::ve
   builder.add_turnstiles();
   builder.add_zones();
   builder.add_measures(line_bits);
+  builder.add_decks();
   builder.add_exits();
   builder.index_exits();
   builder.index_marks();

@@ -1,6 +1,7 @@
 // The tables of walls, zones, doors and measures, in coordinates from the world's centre.
 #pragma once
 
+#include "compile/deck_tables.hpp"
 #include "compile/wall_chains.hpp"
 #include "geometry/outline.hpp"
 #include "kernels/ground/marks.hpp"
@@ -9,7 +10,7 @@ namespace throng {
 
 /// One of the running totals that the device keeps.
 struct Tally {
-  enum class Kind : uint8_t { crossings, heads, speeds, arrivals, followers, matches };
+  enum class Kind : uint8_t { crossings, heads, speeds, arrivals, followers, matches, passages };
   Kind kind;
   std::string name;
   double size = 0;                        ///< m² of an area; one that is resized starts again
@@ -33,8 +34,10 @@ struct Places {
   WallTables exit_walls;    ///< the same and the world's edges, less the exits' openings
   WallTables open_walls;    ///< the walls alone, if anyone walks and a door is shut
   std::vector<Wall> walls;  ///< those of `obstacles` that lie in the world
+  DeckTables decks;
   std::vector<Mark> marks;
-  std::vector<Mark> mark_images;  ///< the lines again, across periodic edges; they follow `marks` in the index
+  std::vector<Mark>
+      mark_images;  ///< the lines again, across periodic edges and portals; they follow `marks` in the index
   IndexTables mark_index;
   std::vector<Zone> zones;  ///< the scenario's, and then the exits
   IndexTables exit_index;

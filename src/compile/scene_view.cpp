@@ -12,7 +12,32 @@ const CompiledScene& whole(const SceneView* view) { return *static_cast<const Co
 
 Vec3 SceneView::local(const Point& point) const {
   const Vec3 at(scenario.floor()->locate(point) - invariants.origin);
+  return {at.x, at.y, uses(feature::k3D | feature::kLevels) ? at.z : 0};
+}
+
+Vec3 SceneView::laid(const Point& point, const std::string& level) const {
+  const Vec3 at(scenario.lay(point, level) - invariants.origin);
   return {at.x, at.y, uses(feature::k3D) ? at.z : 0};
+}
+
+std::pair<glm::dvec2, std::string> SceneView::spot_of(glm::dvec2 point) const {
+  if (!scenario.building()) {
+    return {point + glm::dvec2(invariants.origin), ""};
+  }
+  const DeckPlan& deck = scenario.building()->decks[ground()->decks.view().deck_at(point)];
+  return {point + glm::dvec2(invariants.origin) - deck.shift, deck.name};
+}
+
+std::pair<Vec3, Vec3> SceneView::bounds() const {
+  Vec3 low(scenario.floor()->low - invariants.origin);
+  Vec3 high(scenario.floor()->high - invariants.origin);
+  if (uses(feature::kLevels)) {
+    const glm::dvec2 heights =
+        scenario.building() ? scenario.building()->heights : scenario.relief()->heights();
+    low.z = static_cast<float>(heights.x);
+    high.z = static_cast<float>(heights.y);
+  }
+  return {low, high};
 }
 
 Features SceneView::features() const { return whole(this).params.features; }

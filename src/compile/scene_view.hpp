@@ -38,8 +38,16 @@ struct CrowdView {
 class SceneView {
  public:
   [[nodiscard]] bool uses(Features feature) const { return (features() & feature) != 0; }
-  /// From the scenario's coordinates to those of the passes, which start at the world's centre.
+  /// From the scenario's coordinates to those of the picture, which start at the world's centre.
   [[nodiscard]] Vec3 local(const Point& point) const;
+  /// The same to those of the passes, which in a building lie in the atlas.
+  [[nodiscard]] Vec3 laid(const Point& point, const std::string& level) const;
+  /// Back from a point of the passes to the scenario's coordinates, with the name of the level or link there,
+  /// if any.
+  [[nodiscard]] std::pair<glm::dvec2, std::string> spot_of(glm::dvec2 point) const;
+  /// The world's box, from its centre. That of a building or a terrain reaches from its lowest floor to its
+  /// highest.
+  [[nodiscard]] std::pair<Vec3, Vec3> bounds() const;
 
   [[nodiscard]] Features features() const;
   [[nodiscard]] const Edges& edges() const;

@@ -3,14 +3,9 @@
 namespace throng {
 namespace {
 
-Chain moved_by(Chain chain, glm::dvec2 shift) {
-  std::ranges::for_each(chain, [&](glm::dvec2& point) { point += shift; });
-  return chain;
-}
-
 /// The world's sides, anticlockwise from the one at its lowest y. Each is a wall or an edge of another kind.
 std::array<std::pair<Strip, Edge>, 4> sides_of(const Scenario& scenario, glm::dvec3 origin) {
-  const Chain corners = rectangle(scenario.floor()->low - origin, scenario.floor()->high - origin)[0];
+  const Chain corners = rectangle(scenario.atlas()->low - origin, scenario.atlas()->high - origin)[0];
   const double slack = 1e-9 * glm::distance(corners[0], corners[2]);
   std::array<std::pair<Strip, Edge>, 4> sides;
   for (int side = 0; side < 4; ++side) {
@@ -23,7 +18,7 @@ std::array<std::pair<Strip, Edge>, 4> sides_of(const Scenario& scenario, glm::dv
 }  // namespace
 
 Seams::Seams(const Scenario& scenario, glm::dvec3 origin, double reach)
-    : low_(scenario.floor()->low - origin), high_(scenario.floor()->high - origin) {
+    : low_(scenario.atlas()->low - origin), high_(scenario.atlas()->high - origin) {
   const double size = glm::distance(low_, high_);
   for (int axis = 0; axis < 2; ++axis) {
     if (scenario.settings().world.edge(axis) != Edge::periodic) {
@@ -94,7 +89,7 @@ bool Seams::is_image(Segment line) const {
 
 std::vector<WallChain> wall_chains(const Scenario& scenario, glm::dvec3 origin, const Seams& seams,
                                    bool closed_doors) {
-  const Floor& floor = *scenario.floor();
+  const Floor& floor = *scenario.atlas();
   const glm::dvec2 shift = -origin;
   std::vector<WallChain> chains;
   for (const Polygon& polygon : seams.repeat(shifted(floor.outline, shift))) {
@@ -109,14 +104,14 @@ std::vector<WallChain> wall_chains(const Scenario& scenario, glm::dvec3 origin, 
     }
   }
   std::vector<Chain> thin;
-  std::ranges::for_each(floor.thin_walls, [&](const Chain& chain) { thin.push_back(moved_by(chain, shift)); });
+  std::ranges::for_each(floor.thin_walls, [&](const Chain& chain) { thin.push_back(shifted(chain, shift)); });
   for (size_t door = 0; door < scenario.doorways().all.size(); ++door) {
     const Doorway& doorway = scenario.doorways().all[door];
     if (const auto& way = doorway.way_out) {
       chains = cut_out(chains, {way->a + shift, way->b + shift, way->low, way->high}, true);
     }
     if (closed_doors && !scenario.settings().doors[door].second.open && doorway.line[0] != doorway.line[1]) {
-      thin.push_back(moved_by(doorway.line, shift));
+      std::ranges::for_each(doorway.lines(), [&](const Chain& line) { thin.push_back(shifted(line, shift)); });
     }
   }
   for (const Chain& chain : join_lines(seams.repeat(thin))) {
@@ -126,7 +121,7 @@ std::vector<WallChain> wall_chains(const Scenario& scenario, glm::dvec3 origin, 
 }
 
 std::vector<WallChain> edge_chains(const Scenario& scenario, glm::dvec3 origin) {
-  const Floor& floor = *scenario.floor();
+  const Floor& floor = *scenario.atlas();
   std::vector<WallChain> chains;
   for (const auto& [side, edge] : sides_of(scenario, origin)) {
     double nearest = HUGE_VAL;

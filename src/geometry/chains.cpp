@@ -94,11 +94,26 @@ Area clip(const Area& area, glm::dvec2 low, glm::dvec2 high) {
 
 Area shifted(Area area, glm::dvec2 shift) {
   for (Polygon& polygon : area) {
-    for (Chain& ring : polygon) {
-      std::ranges::for_each(ring, [&](glm::dvec2& point) { point += shift; });
-    }
+    std::ranges::for_each(polygon, [&](Chain& ring) { ring = shifted(std::move(ring), shift); });
   }
   return area;
+}
+
+Chain shifted(Chain chain, glm::dvec2 shift) {
+  std::ranges::for_each(chain, [&](glm::dvec2& point) { point += shift; });
+  return chain;
+}
+
+Extent Extent::of(const Chain& chain) {
+  Extent extent;
+  std::ranges::for_each(chain, [&](glm::dvec2 point) { extent.include({point, point}); });
+  return extent;
+}
+
+Extent Extent::of(const Area& area) {
+  Extent extent;
+  std::ranges::for_each(area, [&](const Polygon& polygon) { extent.include(of(polygon.front())); });
+  return extent;
 }
 
 }  // namespace throng

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <glm/common.hpp>
 #include <optional>
 
 #include "geometry/polygons.hpp"
@@ -69,5 +70,22 @@ std::vector<Chain> clip(const Chain& chain, glm::dvec2 low, glm::dvec2 high);
 Area clip(const Area& area, glm::dvec2 low, glm::dvec2 high);
 
 Area shifted(Area area, glm::dvec2 shift);
+Chain shifted(Chain chain, glm::dvec2 shift);
+
+/// The least box round some points. It starts empty.
+struct Extent {
+  glm::dvec2 low{HUGE_VAL};
+  glm::dvec2 high{-HUGE_VAL};
+
+  static Extent of(const Chain& chain);
+  static Extent of(const Area& area);
+
+  bool operator==(const Extent&) const = default;
+  void include(const Extent& other) { *this = {glm::min(low, other.low), glm::max(high, other.high)}; }
+  [[nodiscard]] Extent widened(double margin) const { return {low - margin, high + margin}; }
+  [[nodiscard]] bool meets(const Extent& other) const {
+    return low.x <= other.high.x && low.y <= other.high.y && other.low.x <= high.x && other.low.y <= high.y;
+  }
+};
 
 }  // namespace throng

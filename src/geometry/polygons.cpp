@@ -4,6 +4,8 @@
 #include <geos_c.h>
 
 #include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
 #include <iterator>
 #include <memory>
 #include <stdexcept>
@@ -36,16 +38,19 @@ class Geos {
     return {geometry, {context}};
   }
 
+  [[nodiscard]] Geometry as_it_is(const Polygon& polygon) const {
+    std::vector<GEOSGeometry*> rings;
+    for (const Chain& ring : polygon) {
+      rings.push_back(own(GEOSGeom_createLinearRing_r(context, sequence(ring))).release());
+    }
+    return own(GEOSGeom_createPolygon_r(context, rings[0], rings.data() + 1, rings.size() - 1));
+  }
+
   /// Each polygon is made valid by itself; the result may overlap.
   [[nodiscard]] Geometry from(const Area& area) const {
     std::vector<Geometry> parts;
     for (const Polygon& polygon : area) {
-      std::vector<GEOSGeometry*> rings;
-      for (const Chain& ring : polygon) {
-        rings.push_back(own(GEOSGeom_createLinearRing_r(context, sequence(ring))).release());
-      }
-      const Geometry raw = own(GEOSGeom_createPolygon_r(context, rings[0], rings.data() + 1, rings.size() - 1));
-      const Geometry valid = own(GEOSMakeValid_r(context, raw.get()));
+      const Geometry valid = own(GEOSMakeValid_r(context, as_it_is(polygon).get()));
       parts.push_back(
           own(GEOSBuffer_r(context, valid.get(), 0, 1)));  // drops parts that have collapsed to lines
     }
@@ -71,13 +76,13 @@ class Geos {
     return all;
   }
 
-  GEOSContextHandle_t context = GEOS_init_r();
-
- private:
   [[nodiscard]] GEOSCoordSequence* sequence(const Chain& chain) const {
     return GEOSCoordSeq_copyFromBuffer_r(context, &chain.front().x, chain.size(), 0, 0);
   }
 
+  GEOSContextHandle_t context = GEOS_init_r();
+
+ private:
   Geometry collect(std::vector<Geometry>& parts) const {
     std::vector<GEOSGeometry*> released;
     released.reserve(parts.size());
@@ -143,6 +148,20 @@ const Geos& geos() {
   return instance;
 }
 
+/// Line by line, since an overlay of all would also cut them where they cross each other.
+std::vector<Chain> overlay_lines(const std::vector<Chain>& lines, const Area& area,
+                                 decltype(GEOSDifference_r) overlay) {
+  const Geos& g = geos();
+  const Geos::Geometry whole = g.united(area);
+  std::vector<Chain> parts;
+  for (const Chain& line : lines) {
+    const Geos::Geometry own = g.own(GEOSGeom_createLineString_r(g.context, g.sequence(line)));
+    std::ranges::move(g.figures(g.own(overlay(g.context, own.get(), whole.get()))).lines,
+                      std::back_inserter(parts));
+  }
+  return parts;
+}
+
 }  // namespace
 
 void Figures::append(Figures other) {
@@ -174,6 +193,65 @@ Area combine(const Area& parts, const Area& holes) {
     }
   }
   return g.figures(whole).areas;
+}
+
+Area overlap(const Area& one, const Area& other) {
+  const Geos& g = geos();
+  return one.empty() || other.empty()
+             ? Area()
+             : g.figures(g.own(GEOSIntersection_r(g.context, g.united(one).get(), g.united(other).get())))
+                   .areas;
+}
+
+Area cropped(const Area& area, glm::dvec2 low, glm::dvec2 high) {
+  const Geos& g = geos();
+  Area parts;
+  for (const Polygon& polygon : area) {
+    const Geos::Geometry part =
+        g.own(GEOSClipByRect_r(g.context, g.as_it_is(polygon).get(), low.x, low.y, high.x, high.y));
+    std::ranges::move(g.figures(part).areas, std::back_inserter(parts));
+  }
+  return parts;
+}
+
+std::vector<Chain> lines_within(const std::vector<Chain>& lines, const Area& area) {
+  return lines.empty() || area.empty() ? std::vector<Chain>() : overlay_lines(lines, area, GEOSIntersection_r);
+}
+
+std::vector<Chain> lines_outside(const std::vector<Chain>& lines, const Area& area) {
+  return lines.empty() || area.empty() ? lines : overlay_lines(lines, area, GEOSDifference_r);
+}
+
+Area widened(const Area& area, double distance) {
+  constexpr double kSharpest = 3;  // how far a corner may reach, in units of the distance
+  const Geos& g = geos();
+  return g
+      .figures(g.own(GEOSBufferWithStyle_r(g.context, g.united(area).get(), distance, 1, GEOSBUF_CAP_FLAT,
+                                           GEOSBUF_JOIN_MITRE, kSharpest)))
+      .areas;
+}
+
+Area simplified(const Area& area, double tolerance) {
+  const Geos& g = geos();
+  return g.figures(g.own(GEOSTopologyPreserveSimplify_r(g.context, g.united(area).get(), tolerance))).areas;
+}
+
+double gap_to(const Area& area, glm::dvec2 point) {
+  double nearest = HUGE_VAL;
+  for (const Polygon& polygon : area) {
+    bool is_inside = false;
+    for (const Chain& ring : polygon) {
+      for (size_t end = 1; end < ring.size(); ++end) {
+        const glm::dvec2 from = ring[end - 1] - point;
+        const glm::dvec2 run = ring[end] - ring[end - 1];
+        const double along = std::clamp(-glm::dot(from, run) / std::max(glm::dot(run, run), 1e-300), 0.0, 1.0);
+        nearest = std::min(nearest, glm::length(from + along * run));
+        is_inside ^= (from.y > 0) != (ring[end].y > point.y) && from.x - from.y / run.y * run.x > 0;
+      }
+    }
+    nearest = is_inside ? 0 : nearest;
+  }
+  return nearest;
 }
 
 Area enclosed_by(const std::vector<Chain>& edges, double tolerance) {
@@ -220,6 +298,13 @@ Area slit_along(const Area& area, const std::vector<Chain>& walls, double width)
     }
   }
   return without_slivers(combine(floor, combine(slits, bridges)));
+}
+
+Area triangles_of(const Area& area) {
+  const Geos& g = geos();
+  return area.empty()
+             ? area
+             : g.figures(g.own(GEOSConstrainedDelaunayTriangulation_r(g.context, g.united(area).get()))).areas;
 }
 
 double size_of(const Area& area) {

@@ -43,6 +43,25 @@ Figures read_geojson_geometry(const std::string& text);
 /// The union of `parts` less that of `holes`, mended where invalid, with its inside left of each ring.
 Area combine(const Area& parts, const Area& holes = {});
 
+/// What lies in both.
+Area overlap(const Area& one, const Area& other);
+
+/// The part of a valid area that lies in the box. It is quick even for a large one, but may need mending.
+Area cropped(const Area& area, glm::dvec2 low, glm::dvec2 high);
+
+/// The parts of the lines that lie in the area, or outside it.
+std::vector<Chain> lines_within(const std::vector<Chain>& lines, const Area& area);
+std::vector<Chain> lines_outside(const std::vector<Chain>& lines, const Area& area);
+
+/// The area with its outline moved outwards by `distance`. Corners stay sharp.
+Area widened(const Area& area, double distance);
+
+/// The area with detail under `tolerance` smoothed away.
+Area simplified(const Area& area, double tolerance);
+
+/// From the point to the nearest point of the area: 0 inside it, and infinite if it is empty.
+double gap_to(const Area& area, glm::dvec2 point);
+
 /// The area that `edges` enclose, with detail under `tolerance` smoothed away.
 Area enclosed_by(const std::vector<Chain>& edges, double tolerance);
 
@@ -55,6 +74,9 @@ std::vector<Chain> split_where_they_meet(const std::vector<Chain>& lines, double
 /// Cuts a slit of that width along each wall. Where that would split the area, the slits
 /// stop just short of where walls meet, because programs that analyse trajectories take a single polygon.
 Area slit_along(const Area& area, const std::vector<Chain>& walls, double width);
+
+/// Triangles that cover the area, each as a ring of four points.
+Area triangles_of(const Area& area);
 
 double size_of(const Area& area);
 std::string to_wkt(const Area& area);

@@ -8,6 +8,8 @@
 namespace throng {
 
 inline constexpr Range kCoordinates = {-1e18, 1e18};
+inline constexpr Param kLevelKey = {
+    "level", "Level", "", {}, "The level or link that it lies on; by default the lowest level."};
 
 /// A `circle` key. In a spawn it may also stand for a sphere.
 struct Circle {
@@ -27,6 +29,7 @@ struct Shape {
   std::optional<Circle> circle;
   std::vector<Point> polygon;
   std::string layer;
+  std::string level;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -34,6 +37,7 @@ struct Shape {
     v(circle, {"circle", "Circle", "", {}, "A circle. For a spawn, a centre with a height makes it a sphere."});
     v(polygon, {"polygon", "Polygon", "m", kCoordinates, "At least three corners on the ground."});
     v(layer, {"layer", "Layer", "", {}, "The closed shapes on this layer of the plan."});
+    v(level, kLevelKey);
   }
 
   /// How many of its keys are set; one makes a shape.

@@ -10,6 +10,9 @@ constexpr std::array<const char*, 3> choices(Coordinates /*coordinates*/) {
   return {"auto", "metres", "degrees"};
 }
 
+/// Of the one key `level` that names no level of the scenario.
+inline constexpr const char* kPlanLevelLabel = "Level in the file";
+
 struct PlanSource {
   static constexpr const char* kShorthand = "file";
   FileName file;
@@ -43,7 +46,7 @@ struct PlanSource {
                     "",
                     {},
                     "`auto` takes a plan under 0.2 across, within ±180 and ±90, for degrees."});
-    v(level, {"level", "Level", "", {}, "The `level` property of the GeoJSON features to take."});
+    v(level, {"level", kPlanLevelLabel, "", {}, "The `level` property of the GeoJSON features to take."});
     v(walkable, {"walkable",
                  "Walkable layers",
                  "",

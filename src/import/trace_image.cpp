@@ -41,8 +41,7 @@ FloorMask decode_floor_mask(const std::string& bytes) {
   const stbi_uc* grey_and_alpha = pixels.get();
   for (int row = 0; row < size.y; ++row) {
     for (int column = 0; column < size.x; ++column, grey_and_alpha += 2) {
-      glm::ivec2 at = turn.transposed ? glm::ivec2(row, column) : glm::ivec2(column, row);
-      at = {turn.mirrors_x ? mask.size.x - 1 - at.x : at.x, turn.mirrors_y ? at.y : mask.size.y - 1 - at.y};
+      const glm::ivec2 at = turn.shown({column, row}, mask.size);
       // What is transparent shows the paper.
       mask.floor[mask.index_of(at)] = grey_and_alpha[0] >= 128 || grey_and_alpha[1] < 128;
     }

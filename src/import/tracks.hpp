@@ -19,6 +19,7 @@ struct Recording {
   std::optional<LengthUnit> unit;
   double start = 0;
   Color color = {{0.95F, 0.72F, 0.3F}};
+  std::string level;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -28,6 +29,7 @@ struct Recording {
     v(unit, {"unit", "Unit", "", {}, "By default what the header says, such as `x/m`."});
     v(start, {"start", "Start", "s", {-1e9, 1e9, -60, 60}, "The run's time at the file's first frame."});
     v(color, {"color", "Colour", "", {}, "Of its people."});
+    v(level, kLevelKey);
   }
 };
 

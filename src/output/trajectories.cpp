@@ -130,6 +130,11 @@ std::unique_ptr<TrajectoryWriter> open_trajectories(const fs::path& file, double
                                                     uint64_t first_step) {
   const RunLeg leg{first_step, scenario.settings().time_step, 1 / fps};
   const std::string extension = extension_of(file);
+  if (extension == ".sqlite" && scenario.building()) {
+    throw InputError(
+        file.string(), "",
+        "JuPedSim's format has one floor; for a building, write .txt or .csv, which hold the heights");
+  }
   if (extension == ".sqlite") {
     return first_step == 0 ? open_jupedsim_trajectories(file, fps, scenario)
                            : resume_jupedsim_trajectories(file, fps, scenario, leg);

@@ -4,6 +4,8 @@
 #include <glm/glm.hpp>
 #include <optional>
 
+#include "kernels/core/ray.hpp"
+
 namespace throng {
 
 class SceneView;
@@ -22,6 +24,7 @@ struct Lens {
   float pixel;  ///< view-space size of a pixel at distance 1
   glm::vec2 size;
   float distance;  ///< to the target, in view space
+  Storeys storeys = {};
 
   /// Starts to use the program, and sets the uniforms of common.glsl.
   void apply(const gl::Program& program) const;
@@ -41,16 +44,20 @@ struct Lens {
 /// From the ground to the copy of it on which recordings play; zero if there is none.
 glm::vec3 recordings_shift(const SceneView& scene);
 
+/// What the view shows of a building.
+Storeys storeys_of(const View& view, const SceneView& scene);
+
 /// A point of view that does not depend on the picture's size. At zoom 1 the whole world is in view.
 struct Camera {
   glm::vec3 target{0.0F};
   float zoom = 1;
   float yaw = 0;     ///< °
   float pitch = 90;  ///< °
+  Storeys storeys = {};
 
   bool operator==(const Camera&) const = default;
 
-  static Camera of(const Shot& shot, const SceneView& scene);
+  static Camera of(const Shot& shot, const SceneView& scene, Storeys storeys);
 
   [[nodiscard]] Lens lens(const SceneView& scene, glm::ivec2 size) const;
 

@@ -23,21 +23,23 @@ double eased(const std::vector<double>& times, const std::vector<double>& values
 }  // namespace
 
 Camera camera_at(const View& view, const SceneView& scene, double time) {
+  const Storeys storeys = storeys_of(view, scene);
   std::vector<CameraKey> keys = view.keys;
   std::ranges::stable_sort(keys, {}, &CameraKey::at);
   const size_t end = std::ranges::upper_bound(keys, time, {}, &CameraKey::at) - keys.begin();
   if (end == 0 || end == keys.size()) {
-    return Camera::of(keys.empty() ? static_cast<const Shot&>(view) : keys[end == 0 ? 0 : end - 1], scene);
+    return Camera::of(keys.empty() ? static_cast<const Shot&>(view) : keys[end == 0 ? 0 : end - 1], scene,
+                      storeys);
   }
   std::vector<double> times;
   std::ranges::transform(keys, std::back_inserter(times), &CameraKey::at);
   const auto follow = [&](const auto& part) {
     std::vector<double> values;
     std::ranges::transform(keys, std::back_inserter(values),
-                           [&](const CameraKey& key) { return part(Camera::of(key, scene)); });
+                           [&](const CameraKey& key) { return part(Camera::of(key, scene, storeys)); });
     return static_cast<float>(eased(times, values, end, time));
   };
-  Camera camera;
+  Camera camera{.storeys = storeys};
   for (int axis = 0; axis < 3; ++axis) {
     camera.target[axis] = follow([axis](const Camera& key) { return key.target[axis]; });
   }

@@ -3,6 +3,7 @@
 
 #include "render/camera.hpp"
 #include "render/color_scale.hpp"
+#include "render/floor_layer.hpp"
 #include "render/gl.hpp"
 #include "sim/frame.hpp"
 
@@ -34,6 +35,10 @@ class Scenery {
   void build_bars(const SceneView& scene);
   void fill(const Patch& patch) const;
 
+  void draw_patches(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const;
+
+  FloorLayer floors_;
+  bool has_levels_ = false;  ///< then the floors stand in for the patches
   gl::Program ground_program_{"ground"};
   gl::Program bar_program_{"bars"};
   gl::VertexArray ground_layout_;

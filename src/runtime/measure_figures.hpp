@@ -37,6 +37,7 @@ struct Measures {
   std::vector<double> times;  ///< s
   std::vector<LineFigures> lines;
   std::vector<LineFigures> zones;  ///< arrivals at goals and waypoints
+  std::vector<LineFigures> links;  ///< those who have gone through
   std::vector<AreaFigures> areas;
   std::vector<PatternFigures> patterns;
 };

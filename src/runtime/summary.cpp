@@ -46,6 +46,8 @@ const BodyFigures& Summary::mesh(const std::string& name) const { return named(m
 const PatternFigures& Summary::pattern(const std::string& name) const { return named(measures.patterns, name); }
 const LineFigures& Summary::line(const std::string& name) const { return named(measures.lines, name); }
 const LineFigures& Summary::zone(const std::string& name) const { return named(measures.zones, name); }
+const LevelFigures& Summary::level(const std::string& name) const { return named(levels, name); }
+const LineFigures& Summary::link(const std::string& name) const { return named(measures.links, name); }
 const AreaFigures& Summary::area(const std::string& name) const { return named(measures.areas, name); }
 
 Json to_json(const Summary& summary) {
@@ -57,6 +59,8 @@ Json to_json(const Summary& summary) {
                {"egress_time", or_null(summary.egress_time)},
                {"measures", Json::object()},
                {"zones", Json::object()},
+               {"levels", Json::object()},
+               {"links", to_json(summary.measures.links, {})},
                {"jams", Json::array()},
                {"peak_wall_load", nullptr},
                {"peak_wall_load_at", nullptr},
@@ -83,6 +87,12 @@ Json to_json(const Summary& summary) {
   }
   json["measures"] = to_json(summary.measures.lines, summary.measures.areas);
   json["zones"] = to_json(summary.measures.zones, {});
+  for (const LevelFigures& level : summary.levels) {
+    json["levels"][level.name] = {{"elevation", level.elevation},
+                                  {"area", level.area},
+                                  {"people", level.people},
+                                  {"cleared", or_null(level.cleared)}};
+  }
   for (const RecordingFigures& recording : summary.recordings) {
     json["recordings"][recording.name] = {
         {"people", recording.people},
@@ -109,9 +119,15 @@ Json to_json(const Summary& summary) {
   if (const auto& load = summary.wall_load) {
     json["peak_wall_load"] = std::round(load->peak);
     json["peak_wall_load_at"] = load->peak > 0 ? Json{load->at.x, load->at.y} : Json();
+    if (load->peak > 0 && !load->level.empty()) {
+      json["peak_wall_load_level"] = load->level;
+    }
   }
   for (const Jam& jam : summary.jams) {
     json["jams"].push_back({{"at", {jam.at.x, jam.at.y}}, {"people", jam.people}});
+    if (!jam.level.empty()) {
+      json["jams"].back()["level"] = jam.level;
+    }
   }
   return json;
 }

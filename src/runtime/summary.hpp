@@ -69,12 +69,23 @@ struct RecordingFigures {
 struct Jam {
   glm::dvec2 at;
   uint32_t people;
+  std::string level = {};  ///< or link
 };
 
 /// The highest load that people have put on any metre of wall.
 struct WallLoad {
   double peak = 0;  ///< N/m
   glm::dvec2 at{0.0};
+  std::string level = {};  ///< or link
+};
+
+/// One floor of a building.
+struct LevelFigures {
+  std::string name;
+  double elevation = 0;  ///< m
+  double area = 0;       ///< m²
+  uint32_t people = 0;
+  std::optional<double> cleared;  ///< s; when the last one left it, if it is empty now
 };
 
 /// All results at one step. The window, the command line and studies report from this.
@@ -88,6 +99,7 @@ struct Summary {
   std::optional<Energy> energy;  ///< among fields
   std::optional<double> egress_time;
   Measures measures;
+  std::vector<LevelFigures> levels;
   std::vector<RecordingFigures> recordings;
   std::optional<WallLoad> wall_load;  ///< where people walk
   std::vector<Jam> jams;
@@ -99,6 +111,8 @@ struct Summary {
   [[nodiscard]] const PatternFigures& pattern(const std::string& name) const;
   [[nodiscard]] const LineFigures& line(const std::string& name) const;
   [[nodiscard]] const LineFigures& zone(const std::string& name) const;
+  [[nodiscard]] const LevelFigures& level(const std::string& name) const;
+  [[nodiscard]] const LineFigures& link(const std::string& name) const;
   [[nodiscard]] const AreaFigures& area(const std::string& name) const;
 };
 

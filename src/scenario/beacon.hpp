@@ -19,6 +19,7 @@ struct Beacon {
   Beam pattern = Beam::even;
   float beam_width = 90;
   FileName file;
+  std::string on_level;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -40,6 +41,8 @@ struct Beacon {
              "",
              {},
              "In place of a pattern: an MSI file, or a SPLAT! .az or .el file, whose partner is read too."});
+    v(on_level,
+      {"on_level", "On level", "", {}, "The level or link that it stands on; by default the lowest level."});
   }
 };
 

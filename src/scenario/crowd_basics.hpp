@@ -8,12 +8,13 @@
 
 namespace throng {
 
-enum class Formation : uint8_t { random, grid };
-constexpr std::array<const char*, 2> choices(Formation /*formation*/) { return {"random", "grid"}; }
+enum class Formation : uint8_t { random, grid, seats };
+constexpr std::array<const char*, 3> choices(Formation /*formation*/) { return {"random", "grid", "seats"}; }
 
 /// Where a crowd's particles appear, and whether at once or over time.
 struct Spawn : Shape {
   std::string zone;
+  std::vector<std::string> zones;
   std::vector<Point> points;
   FileName arrivals;
   Formation formation = Formation::random;
@@ -25,16 +26,25 @@ struct Spawn : Shape {
   template <class Visitor>
   void declare(Visitor& v) {
     Shape::declare(v);
-    v(zone,
-      {"zone", "Zone", "", {}, "A named zone in place of a shape. With neither, the crowd fills the world."});
+    v(zone, {"zone",
+             "Zone",
+             "",
+             {},
+             "A named zone in place of a shape. With neither, the crowd fills the world, or its level."});
+    v(zones,
+      {"zones", "Zones", "", {}, "Several zones, on any levels, over which the crowd is spread evenly."});
     v(points, {"points", "Points", "m", kCoordinates, "Positions, taken as they are."});
     v(arrivals, {"arrivals",
                  "Arrivals",
                  "",
                  {},
                  "A CSV file with the columns time, x and y: each row appears at its time."});
-    v(formation,
-      {"formation", "Formation", "", {}, "At random without overlap, or on the widest lattice that fits."});
+    v(formation, {"formation",
+                  "Formation",
+                  "",
+                  {},
+                  "At random without overlap, on the widest lattice that fits, or in the seats of the seating "
+                  "that `level` names. Without a `level`, that is all seating."});
     v(jitter, {"jitter", "Jitter", "m", {0, 1e9, 0, 1}, "A random shift of up to this much along each axis."});
     v(velocity, {"velocity", "Velocity", "m/s", {-1e9, 1e9}, "The velocity at the start."});
     v(rate, {"rate",
@@ -66,7 +76,7 @@ struct CrowdBasics {
               "Count",
               "",
               {0, 1e9, 1, 1e6},
-              "Particles in all. By default, the number of points or arrivals."});
+              "Particles in all. By default, the number of points, arrivals or seats."});
     v(color, {"color", "Colour", "", {}, "By default the next of a palette."});
     v(radius, {"radius", "Radius", "m", {1e-18, 1e12, 0.01, 2}, "Size, for contact and for the picture."});
     v(mass, {"mass", "Mass", "kg", {1e-31, 1e31, 0.1, 1000}, "Mass of one particle."});

@@ -8,8 +8,16 @@ namespace throng {
 
 /// A door in its place. Its opening is there whether it is open or closed, so closing it walls nobody in.
 struct Doorway {
-  Chain line;                    ///< moved onto the wall, if it was drawn a little beside it
-  std::optional<Strip> way_out;  ///< where it cuts the plan's outline, with no floor behind
+  Chain line;                      ///< moved onto the wall, if it was drawn a little beside it
+  std::optional<Strip> way_out;    ///< where it cuts the plan's outline, with no floor behind
+  std::vector<Chain> copies = {};  ///< of its line, on the ghosts of its deck
+
+  /// The line, and then its copies.
+  [[nodiscard]] std::vector<Chain> lines() const {
+    std::vector<Chain> all = {line};
+    all.insert(all.end(), copies.begin(), copies.end());
+    return all;
+  }
 };
 
 /// Fits all doors to the floor, and cuts their openings out of its walls.

@@ -13,6 +13,9 @@ std::string_view group_named_by(const Spec& spec) {
   if (key == "zone" || key == "zones" || key == "pattern") {
     return "zones";
   }
+  if (key == "on_level" || (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
+    return "levels";
+  }
   return key == "during" ? "measures" : "";
 }
 
@@ -84,7 +87,7 @@ struct Renaming {
 
   void follow_in(const Spec& spec, Json& node) const {
     for_each_leaf(spec, node, [&](const Spec& leaf, Json& value) {
-      value = group_named_by(leaf) == group && value == from ? Json(to) : value;
+      value = group_named_by(leaf) == (group == "links" ? "levels" : group) && value == from ? Json(to) : value;
     });
   }
 

@@ -7,6 +7,7 @@
 #include "base/problems.hpp"
 #include "kernels/systems/measures/measures.hpp"
 #include "scenario/crowd.hpp"
+#include "scenario/level_rules.hpp"
 #include "scenario/settings.hpp"
 
 namespace throng {
@@ -15,7 +16,8 @@ namespace {
 /// Whether all is the same that the rules of a list's items refer to, beside the item itself.
 bool has_same_frame(const Settings& a, const Settings& b) {
   return a.world.min.dims == b.world.min.dims && a.world.plan.has_value() == b.world.plan.has_value() &&
-         (a.zones.same_as(b.zones) || a.zones.names() == b.zones.names());
+         (a.zones.same_as(b.zones) || a.zones.names() == b.zones.names()) && a.levels.same_as(b.levels) &&
+         a.links.same_as(b.links);
 }
 
 class Rules {
@@ -29,6 +31,7 @@ class Rules {
     const bool has_new_names = earlier_ == nullptr || !std::ranges::equal(settings_.crowds, earlier_->crowds,
                                                                           {}, &Crowd::name, &Crowd::name);
     check_world();
+    check_levels(settings_, earlier_, problems_);
     check_crowds(has_new_names);
     if (has_new_names || has_changed(&Settings::pairs)) {
       check_pairs();
@@ -97,8 +100,10 @@ class Rules {
     return holds;
   }
 
+  [[nodiscard]] bool has_plans() const { return settings_.world.plan || !settings_.levels.empty(); }
+
   void check_dims(const Point& point, const std::string& place) {
-    if (settings_.world.min || settings_.world.plan) {
+    if (settings_.world.min || has_plans()) {
       require(!point || point.dims == settings_.dims(), place, "has {} coordinates in a {}D world", point.dims,
               settings_.dims());
     }
@@ -132,7 +137,7 @@ class Rules {
             place + ".circle", "needs a center and a radius above 0");
     require(shape.polygon.empty() || shape.polygon.size() >= 3, place + ".polygon",
             "needs at least three corners");
-    require(shape.layer.empty() || settings_.world.plan, place + ".layer",
+    require(shape.layer.empty() || has_plans(), place + ".layer",
             "there is no world.plan to take a layer from");
   }
 
@@ -218,7 +223,7 @@ class Rules {
 
   void check_world() {
     const World& world = settings_.world;
-    if (world.min || world.max || !world.plan) {
+    if (world.min || world.max || !has_plans()) {
       require(world.min.dims > 0, "world.min", "is missing; a world needs min and max, or a plan");
       require(world.max.dims > 0, "world.max", "is missing; a world needs min and max, or a plan");
       check_dims(world.max, "world.max");
@@ -288,16 +293,20 @@ class Rules {
   }
 
   void check_spawn(const Spawn& spawn, const std::string& place) {
-    const int kinds = spawn.kinds() + (spawn.zone.empty() ? 0 : 1) + (spawn.points.empty() ? 0 : 1) +
-                      (spawn.arrivals.path.empty() ? 0 : 1);
+    const int kinds = spawn.kinds() + (spawn.zone.empty() ? 0 : 1) + (spawn.zones.empty() ? 0 : 1) +
+                      (spawn.points.empty() ? 0 : 1) + (spawn.arrivals.path.empty() ? 0 : 1);
     if (require(kinds <= 1, place,
-                "expected only one of box, circle, polygon, layer, zone, points and arrivals") &&
+                "expected only one of box, circle, polygon, layer, zone, zones, points and arrivals") &&
         spawn.kinds() == 1) {
       check_shape(spawn, place, true);
     }
     if (!spawn.zone.empty()) {
       check_zone_name(spawn.zone, place + ".zone");
     }
+    std::ranges::for_each(spawn.zones,
+                          [&](const std::string& zone) { check_zone_name(zone, place + ".zones"); });
+    require(spawn.formation != Formation::seats || (kinds == 0 && !spawn.rate), place + ".formation",
+            "seats take no shape, zone, points or rate beside them");
     for (size_t index = 0; index < spawn.points.size(); ++index) {
       if (spawn.points[index].dims != settings_.dims()) {
         check_dims(spawn.points[index], fmt::format("{}.points.{}", place, index));
@@ -344,7 +353,8 @@ class Rules {
   void check_crowd(const Crowd& crowd, const std::string& place) {
     const Spawn& spawn = crowd.spawn;
     check_spawn(spawn, place + ".spawn");
-    require(crowd.count || !spawn.arrivals.path.empty(), place + ".count", "is missing");
+    require(crowd.count || !spawn.arrivals.path.empty() || spawn.formation == Formation::seats,
+            place + ".count", "is missing");
     require(spawn.points.empty() || spawn.rate || crowd.size() <= spawn.points.size(), place + ".count",
             "is {}, but only {} points are listed", crowd.size(), spawn.points.size());
     for (const OwnValues& values : crowd.own) {

@@ -84,7 +84,9 @@ void write_names(Document& document, const std::string& key, const SharedList<It
 bool removes_place(const Settings& settings, const Edit& edit) {
   const std::string name = edit.path.substr(edit.path.find('.') + 1);
   return edit.value.is_null() && ((edit.path.starts_with("zones.") && settings.zones.has(name)) ||
-                                  (edit.path.starts_with("measures.") && settings.measures.has(name)));
+                                  (edit.path.starts_with("measures.") && settings.measures.has(name)) ||
+                                  (edit.path.starts_with("levels.") && settings.levels.has(name)) ||
+                                  (edit.path.starts_with("links.") && settings.links.has(name)));
 }
 
 /// As much as can be said of the events while the rest of the document is at fault.
@@ -104,16 +106,6 @@ void check_event_values(Document document, Problems& problems) {
     for (const Problem& problem : own.list()) {
       problems.add(fmt::format("events.{}", index), problem.place + ": " + problem.cause);
     }
-  }
-}
-
-void attempt(const std::string& place, Problems& problems, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const InputError& error) {
-    problems.add(place, error.what());
-  } catch (const std::invalid_argument& error) {
-    problems.add(place, error.what());
   }
 }
 
@@ -266,16 +258,22 @@ void Scenario::read(Document document) {
   Settings settings = checked_settings(document, problems);
   const auto spoils_floor = [](const Problem& problem) {
     return problem.place.starts_with("world") || problem.place.starts_with("zones") ||
+           problem.place.starts_with("levels") || problem.place.starts_with("links") ||
            problem.place.starts_with("measures") || problem.place.find(".spawn") != std::string::npos;
   };
-  if (std::ranges::none_of(problems.list(), spoils_floor)) {
+  if (settings.levels.empty() ? std::ranges::none_of(problems.list(), spoils_floor) : problems.list().empty()) {
     read_floor(settings, document, problems);
+  }
+  if (building_ && problems.list().empty()) {
+    count_seats(settings, document, problems);
   }
   read_files(settings, problems);
   keep_behaviours(settings, problems);
   problems.throw_if_any(file_.string());
-  if (!doorways_ ||
-      (!settings.doors.same_as(settings_->doors) && door_lines(settings) != door_lines(*settings_))) {
+  if (building_) {
+    doorways_ = building_->atlas;
+  } else if (!doorways_ ||
+             (!settings.doors.same_as(settings_->doors) && door_lines(settings) != door_lines(*settings_))) {
     attempt("doors", problems,
             [&] { doorways_ = std::make_shared<const Doorways>(drawn_floor_, settings.doors); });
     problems.throw_if_any(file_.string());
@@ -291,11 +289,28 @@ void Scenario::read(Document document) {
 
 void Scenario::read_floor(const Settings& settings, const Document& document, Problems& problems) {
   const auto changed = [&](std::initializer_list<const char*> keys) {
-    return !settings_ || std::ranges::any_of(keys, [&](const char* key) {
+    return !drawn_floor_ || std::ranges::any_of(keys, [&](const char* key) {
       return document["world"][key] != parts_["world"][key];
     });
   };
-  if (changed({"plan", "obstacles", "walls", "min", "max", "edges"})) {
+  const bool has_new_terrain = !settings_ || document["world"]["terrain"] != parts_["world"]["terrain"];
+  if (has_new_terrain) {
+    relief_.reset();
+    attempt("world.terrain", problems, [&] {
+      relief_ =
+          settings.world.terrain ? std::make_shared<const Relief>(*settings.world.terrain, *assets_) : nullptr;
+    });
+  }
+  if (!settings.levels.empty()) {
+    drawn_floor_.reset();
+    if (!building_ || has_new_terrain || !Building::holds_for(settings, *settings_)) {
+      building_ = std::make_shared<const Building>(settings, *assets_, relief_, building_.get(), problems);
+    }
+    if (!problems.list().empty()) {
+      return;
+    }
+  } else if (changed({"plan", "obstacles", "walls", "min", "max", "edges"})) {
+    building_.reset();
     doorways_.reset();
     attempt("world.plan", problems, [&] {
       const auto& source = settings.world.plan;
@@ -307,9 +322,10 @@ void Scenario::read_floor(const Settings& settings, const Document& document, Pr
   }
   const auto check_layer = [&](const Shape& shape, const char* section, const std::string& name,
                                const char* key) {
-    if (drawn_floor_ && !shape.layer.empty()) {
-      attempt(fmt::format("{}.{}.{}", section, name, key), problems,
-              [&] { static_cast<void>(drawn_floor_->footprint(shape)); });
+    if ((building_ || drawn_floor_) && !shape.layer.empty()) {
+      attempt(fmt::format("{}.{}.{}", section, name, key), problems, [&] {
+        static_cast<void>((building_ ? building_->drawn(shape.level) : *drawn_floor_).footprint(shape));
+      });
     }
   };
   for (const auto& [name, zone] : settings.zones) {

@@ -7,6 +7,7 @@
 #include "import/antenna.hpp"
 #include "import/surface.hpp"
 #include "params/edit.hpp"
+#include "scenario/building.hpp"
 #include "scenario/doorways.hpp"
 #include "scenario/settings.hpp"
 
@@ -52,9 +53,35 @@ class Scenario {
   [[nodiscard]] const Json& document() const;
   [[nodiscard]] const Document& parts() const { return parts_; }
   [[nodiscard]] const Settings& settings() const { return *settings_; }
-  /// With the doors' openings.
-  [[nodiscard]] const std::shared_ptr<const Floor>& floor() const { return doorways_->floor; }
+  /// With the doors' openings. Of a building it is the lowest level, within the bounds of all.
+  [[nodiscard]] const std::shared_ptr<const Floor>& floor() const {
+    return building_ ? building_->floor : doorways_->floor;
+  }
+  /// Null in a scene without levels.
+  [[nodiscard]] const std::shared_ptr<const Building>& building() const { return building_; }
+
+  // The ground as the passes see it. In a scene without levels, all stays where it is drawn.
+  [[nodiscard]] const std::shared_ptr<const Floor>& atlas() const { return doorways_->floor; }
   [[nodiscard]] const Doorways& doorways() const { return *doorways_; }
+  [[nodiscard]] glm::dvec3 lay(const Point& point, const std::string& level) const;
+  [[nodiscard]] Area lay(const Shape& shape) const;
+  [[nodiscard]] Area lay(const Spawn& spawn) const;
+  /// The line itself, and then its copies.
+  [[nodiscard]] std::vector<Chain> lay(const std::vector<Point>& line, const std::string& level) const;
+
+  /// Null in a scene without terrain.
+  [[nodiscard]] const std::shared_ptr<const Relief>& relief() const { return relief_; }
+  /// The point in its true place, with the height of the floor there added to its own.
+  [[nodiscard]] glm::dvec3 place_of(const Point& point, const std::string& level) const;
+  /// The shape's footprint, in its true place.
+  [[nodiscard]] Area footprint(const Shape& shape) const { return floor_of(shape.level).footprint(shape); }
+  /// What places points and finds layers on a level.
+  [[nodiscard]] const Floor& floor_of(const std::string& level) const {
+    return building_ ? building_->drawn(level) : *floor();
+  }
+  /// The seats in the atlas of a crowd that starts in seats, for its members in turn.
+  [[nodiscard]] std::vector<glm::dvec2> seats_of(size_t crowd) const;
+
   [[nodiscard]] const fs::path& file() const { return file_; }
   [[nodiscard]] const Assets& assets() const { return *assets_; }
   [[nodiscard]] std::string title() const;
@@ -85,6 +112,7 @@ class Scenario {
   void read(Document document);
   [[nodiscard]] Settings checked_settings(const Document& document, Problems& problems) const;
   void read_floor(const Settings& settings, const Document& document, Problems& problems);
+  void count_seats(Settings& settings, const Document& document, Problems& problems) const;
   void keep_behaviours(Settings& settings, Problems& problems);
   void read_files(Settings& settings, Problems& problems);
 
@@ -98,6 +126,8 @@ class Scenario {
   std::vector<const OwnBehaviour*> behaviours_;
   std::shared_ptr<const Floor> drawn_floor_;
   std::shared_ptr<const Doorways> doorways_;
+  std::shared_ptr<const Building> building_;
+  std::shared_ptr<const Relief> relief_;
   std::map<std::string, std::shared_ptr<const std::vector<Arrival>>> arrivals_;
   std::map<std::string, std::shared_ptr<const Surface>> surfaces_;
   std::map<std::string, std::shared_ptr<const GainTable>> gains_;

@@ -225,6 +225,17 @@ Json value_or_default(const Document& document, const std::string& path) {
 
 SharedList<CrowdBasics> Settings::crowd_basics() const { return SharedList<CrowdBasics>::of_bases(crowds); }
 
+std::set<std::string> Settings::goal_zones() const {
+  std::set<std::string> names;
+  const auto add = [&](const Destination& stop) { names.insert(stop.zones.begin(), stop.zones.end()); };
+  for (const Crowd& crowd : crowds) {
+    add(crowd.walk.goal.value_or(Destination()));
+    std::ranges::for_each(crowd.walk.route, add);
+    std::ranges::for_each(crowd.walk.other_goals, add);
+  }
+  return names;
+}
+
 bool Settings::anyone_walks() const {
   return std::ranges::any_of(crowds, [](const Crowd& crowd) { return crowd.walk.enabled; });
 }

@@ -1,6 +1,8 @@
 // A scenario's keys, as typed values.
 #pragma once
 
+#include <set>
+
 #include "base/json.hpp"
 #include "import/tracks.hpp"
 #include "kernels/core/sprite.hpp"
@@ -8,6 +10,7 @@
 #include "scenario/beacon.hpp"
 #include "scenario/bodies.hpp"
 #include "scenario/crowd_basics.hpp"
+#include "scenario/levels.hpp"
 #include "scenario/world.hpp"
 
 namespace throng {
@@ -16,6 +19,9 @@ enum class MapLayer : uint8_t { none, density, peak_density, force, crowded_time
 constexpr std::array<const char*, 7> choices(MapLayer /*layer*/) {
   return {"none", "density", "peak_density", "force", "crowded_time", "wall_load", "coverage"};
 }
+
+enum class StoreyView : uint8_t { all, apart, one };
+constexpr std::array<const char*, 3> choices(StoreyView /*view*/) { return {"all", "apart", "one"}; }
 
 /// Where the camera stands.
 struct Shot {
@@ -55,6 +61,8 @@ struct View : Shot {
   double trails = 0;
   bool overlays = false;
   bool side_by_side = true;
+  StoreyView storeys = StoreyView::all;
+  std::string level;
   std::vector<CameraKey> keys;
 
   template <class Visitor>
@@ -90,6 +98,16 @@ struct View : Shot {
                      "",
                      {},
                      "Whether `recordings` play on a copy of the ground, not among the particles."});
+    v(storeys, {"storeys",
+                "Storeys",
+                "",
+                {},
+                "A building as it stands, with its storeys drawn apart, or one storey alone."});
+    v(level, {"level",
+              "Level",
+              "",
+              {},
+              "That one storey, and the level that the window's tools draw on; by default the lowest."});
     Shot::declare(v);
     v(keys,
       {"keys", "Camera keys", "", {}, "The camera moves smoothly through these, in place of standing still."});
@@ -129,6 +147,8 @@ struct Settings {
   std::optional<uint32_t> substeps;
   double duration = 60;
   World world;
+  Named<Level> levels;
+  Named<LevelLink> links;
   SharedList<Crowd> crowds;
   SharedList<Pair> pairs;
   SharedList<Strand> strands;
@@ -157,6 +177,8 @@ struct Settings {
                  "Parts of a step. By default, as many as keep it stable."});
     v(duration, {"duration", "Duration", "s", {0, 1e18, 1, 3600}, "When the run ends."});
     v(world, {"world", "World", "", {}, "Its size, forces and walls."});
+    v(levels, {"levels", "Levels", "", {}, "The floors of a building. Without any, the scene has one floor."});
+    v(links, {"links", "Links", "", {}, "Stairs, ramps, escalators and raked seating between the levels."});
     v(crowds, {"crowds", "Crowds", "", {}, "Up to 4,096 crowds."});
     v(pairs, {"pairs", "Pairs", "", {}, "Exceptions to the harmonic means between crowds."});
     v(strands, {"strands", "Strands", "", {}, "Ropes, chains and threads."});
@@ -179,6 +201,15 @@ struct Settings {
   [[nodiscard]] uint64_t step_at(double time) const {
     return static_cast<uint64_t>(std::min(std::round(time / time_step), 1e18));
   }
+  /// The spawn's own shape, or its zone's, or the first of its zones'.
+  [[nodiscard]] const Shape& shape_of(const Spawn& spawn) const {
+    if (spawn.zone.empty() && spawn.zones.empty()) {
+      return spawn;
+    }
+    return zones(spawn.zones.empty() ? spawn.zone : spawn.zones.front());
+  }
+  /// Those that some crowd walks to.
+  [[nodiscard]] std::set<std::string> goal_zones() const;
   [[nodiscard]] bool anyone_walks() const;
   [[nodiscard]] SharedList<CrowdBasics> crowd_basics() const;
   [[nodiscard]] std::vector<std::string> crowd_names() const;

@@ -3,6 +3,7 @@
 
 #include "geometry/shape.hpp"
 #include "import/plan_source.hpp"
+#include "import/relief.hpp"
 #include "kernels/ground/edges.hpp"
 
 namespace throng {
@@ -11,10 +12,12 @@ namespace throng {
 struct Polyline {
   static constexpr const char* kShorthand = "points";
   std::vector<Point> points;
+  std::string level;
 
   template <class Visitor>
   void declare(Visitor& v) {
     v(points, {"points", "Points", "m", kCoordinates, "At least two points on the ground."});
+    v(level, kLevelKey);
   }
 };
 
@@ -57,6 +60,7 @@ struct World {
   Point magnetic_field = {glm::dvec3(0.0), 3};
   std::optional<Trap> trap;
   std::optional<PlanSource> plan;
+  std::optional<TerrainSource> terrain;
   SharedList<Shape> obstacles;
   SharedList<Polyline> walls;
 
@@ -123,6 +127,8 @@ struct World {
                        "A uniform field, with three coordinates. In a 2D world only z acts."});
     v(trap, {"trap", "Trap", "", {}, "A harmonic well."});
     v(plan, {"plan", "Plan", "", {}, "The walkable area and its walls."});
+    v(terrain,
+      {"terrain", "Terrain", "", {}, "Heights of the ground in a 2D world. Slopes slow those who walk."});
     v(obstacles, {"obstacles", "Obstacles", "", {}, "Shapes that nothing enters."});
     v(walls, {"walls", "Walls", "", {}, "Thin walls, each a list of points."});
   }
@@ -173,6 +179,7 @@ struct Door {
   std::vector<Point> line;
   bool open = true;
   std::optional<float> flow_limit;
+  std::string level;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -187,6 +194,7 @@ struct Door {
                    "1/s",
                    {1e-3, 1e6, 0.1, 10},
                    "The most people a second that it lets through."});
+    v(level, kLevelKey);
   }
 };
 

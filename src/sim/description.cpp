@@ -24,7 +24,9 @@ Json describe_run(const Simulation& simulation, double ms_per_step, Effort effor
                      {"walls", scene.ground()->walls.size()},
                      {"max_speed", json_number(scene.speed_cap())}};
   if (dims == 2) {
-    result["world"]["walkable_area"] = size_of(scene.scenario.floor()->walkable());
+    result["world"]["walkable_area"] =
+        size_of(scene.scenario.building() ? scene.scenario.building()->laid_floors
+                                          : scene.scenario.floor()->walkable());
   }
   const Lattice& grid = scene.grid().levels[0];
   result["grid"] = scene.grid().sorts() ? Json{{"size", list(grid.size)},
@@ -59,7 +61,7 @@ Json describe_ground(const SceneView& scene) {
     ground["walls"].push_back({{from.x, from.y}, {to.x, to.y}});
   }
   for (const auto& [name, zone] : scene.scenario.settings().zones) {
-    ground["zones"][name] = rings(floor.footprint(zone));
+    ground["zones"][name] = rings(scene.scenario.footprint(zone));
   }
   return ground;
 }

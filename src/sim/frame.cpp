@@ -13,7 +13,8 @@ std::vector<Sprite> recorded_people(const SceneView& scene, double time, Shade s
   Tag tag{0};
   for (const auto& [name, recording] : scene.scenario.settings().recordings) {
     for (const auto& [person, position, velocity] : scene.scenario.playback(recording).at(time)) {
-      sprites.push_back({.position = widen(Vec2(position - glm::dvec2(scene.invariants.origin))),
+      const double height = scene.scenario.place_of({{position, 0}, 2}, recording.level).z;
+      sprites.push_back({.position = Vec3(position - glm::dvec2(scene.invariants.origin), height),
                          .radius = kRadius,
                          .value = shade == Shade::speed ? glm::length(Vec2(velocity)) : 0,
                          .facing = PackedDirection<std::int16_t>::of(direction_of(Vec2(velocity) + 1e-6F)),

@@ -7,6 +7,7 @@
 #include "kernels/step/readout.hpp"
 #include "kernels/step/stepper.hpp"
 #include "runtime/interfaces.hpp"
+#include "runtime/relocation.hpp"
 #include "runtime/runtimes.hpp"
 #include "sim/population.hpp"
 #include "sim/simulation.hpp"
@@ -183,6 +184,9 @@ Snapshot Simulation::snapshot() const {
                     .particles = store_->read(clock_.count),
                     .warnings = warnings_};
   snapshot.parts.put("ledgers", ledgers_.read());
+  if (scenario().building()) {
+    snapshot.parts.put("decks", places_of_decks(scenario().building().get()));
+  }
   if (clock_.drift > 0) {
     snapshot.parts.put("cells", store_->read_cells());
   }
@@ -198,6 +202,7 @@ std::vector<Particle> Simulation::particles(float lag) const {
   const std::span<const Velocity> velocities = all.velocities();
   const bool flat = !scene_->uses(feature::k3D);
   const Walls walls = compiled().places->obstacles.view();
+  const Atlas atlas = compiled().places->decks.view();
   std::vector<Particle> living;
   living.reserve(all.count);
   for (uint32_t index = 0; index < all.count; ++index) {
@@ -209,7 +214,8 @@ std::vector<Particle> Simulation::particles(float lag) const {
           position_before(params_->edges, walls, {position.x, position.y, flat ? 0 : position.z}, speed, lag);
       living.push_back({.id = velocity.id,
                         .crowd = position.tag.crowd(),
-                        .position = glm::dvec3(at) + scene_->invariants.origin,
+                        .position = glm::dvec3(scene_->uses(feature::kLevels) ? atlas.place_of(at) : at) +
+                                    scene_->invariants.origin,
                         .velocity = speed,
                         .radius = radius_of(compiled().rows[position.tag.crowd()], position.tag)});
     }

@@ -74,11 +74,20 @@ void check_vectors(const char* argument, std::span<const glm::dvec3> vectors, in
 /// From the world's centre.
 std::vector<Vec3> places_of(std::span<const glm::dvec3> positions, const CompiledScene& scene) {
   const int dims = scene.scenario.settings().dims();
-  check_vectors("positions", positions, dims);
+  check_vectors("positions", positions, scene.uses(feature::kLevels) ? 3 : dims);
+  const Building* building = scene.scenario.building().get();
   const SpawnGround ground(scene);
   std::vector<Vec3> places;
   for (const glm::dvec3& position : positions) {
-    if (ground.is_astray(places.emplace_back(scene.local({position, dims})))) {
+    if (building != nullptr) {
+      const DeckPlan* deck = building->deck_at(position);
+      if (deck == nullptr) {
+        refuse("positions",
+               fmt::format("row {} is ({}), where no level or link has a floor within {} m of that height",
+                           places.size(), fmt::join(&position.x, &position.x + 3, ", "), kHeadroom / 2));
+      }
+      places.emplace_back(Building::lay(*deck, position) - glm::dvec2(scene.invariants.origin), 0);
+    } else if (ground.is_astray(places.emplace_back(scene.laid({position, dims}, "")))) {
       refuse("positions", fmt::format("row {} is ({}), which lies outside the world or inside an obstacle",
                                       places.size() - 1, fmt::join(&position.x, &position.x + dims, ", ")));
     }

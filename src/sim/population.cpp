@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/problems.hpp"
+#include "runtime/relocation.hpp"
 
 namespace throng {
 namespace {
@@ -89,8 +90,14 @@ PopulationChange plan_population(const CompiledScene* earlier, const CompiledSce
       }
     }
   }
-  if (any_move) {
+  const Building* was = earlier != nullptr ? earlier->scenario.building().get() : nullptr;
+  const Building* is = scene.scenario.building().get();
+  const bool has_new_layout = earlier != nullptr && was != is && places_of_decks(was) != places_of_decks(is);
+  if (any_move || has_new_layout) {
     thin(change.kept.emplace(present()), matches, scene, change.ledgers);
+  }
+  if (has_new_layout) {
+    relocate(*change.kept, places_of_decks(was), scene);
   }
 
   std::vector<SpawnOrder> orders;

@@ -7,6 +7,7 @@
 #include "kernels/backend/cpu/host_limits.hpp"
 #include "kernels/step/stepper.hpp"
 #include "runtime/interfaces.hpp"
+#include "runtime/relocation.hpp"
 #include "runtime/runtimes.hpp"
 #include "scenario/events.hpp"
 #include "sim/event_queue.hpp"
@@ -46,6 +47,16 @@ std::vector<uint32_t> saved_cells(const Snapshot& snapshot, const CompiledScene&
   return fit ? starts : std::vector<uint32_t>();
 }
 
+/// For a snapshot from a release that laid the decks out in another way. Its maps start again.
+Snapshot laid_out_anew(Snapshot snapshot, const CompiledScene& scene) {
+  relocate(snapshot.particles, snapshot.parts.get<DeckPlace>("decks"), scene);
+  snapshot.parts.put("decks", places_of_decks(scene.scenario.building().get()));
+  for (const char* part : {"cells", "map", "wall_loads", "peak_wall_load"}) {
+    snapshot.parts.all.erase(part);
+  }
+  return snapshot;
+}
+
 void check_own_state(const Snapshot& snapshot) {
   const std::map<std::string, std::vector<std::byte>>& saved = snapshot.particles.columns;
   for (const OwnBehaviour* behaviour : snapshot.scenario.behaviours()) {
@@ -69,9 +80,11 @@ void check_that_it_fits(const Snapshot& snapshot, const CompiledScene& scene) {
   std::string cause = "its state does not fit its scenario";
   try {
     static_cast<void>(saved_cells(snapshot, scene));  // it throws if the records are of another size
+    const auto is_placed = [](const DeckPlace& deck) { return glm::length(deck.shift) < 1e9; };
     const auto is_issued = [&](const Velocity& one) { return one.id < snapshot.clock.next_id; };
     if (snapshot.parts.get<Ledger>("ledgers").size() == scene.rows.size() &&
         snapshot.clock.next_id <= INT32_MAX &&
+        std::ranges::all_of(snapshot.parts.get<DeckPlace>("decks"), is_placed) &&
         std::ranges::all_of(snapshot.particles.velocities(), is_issued) &&
         Runtimes::fit(scene, snapshot.particles, snapshot.parts)) {
       return;
@@ -120,6 +133,10 @@ void Simulation::restore(const Snapshot& snapshot) {
   check_memory(*scene);
   prepare_behaviours(scene->scenario);
   check_that_it_fits(snapshot, *scene);
+  if (snapshot.parts.get<DeckPlace>("decks") != places_of_decks(scene->scenario.building().get())) {
+    restore(laid_out_anew(snapshot, *scene));
+    return;
+  }
 
   scene_ = scene;
   clock_ = snapshot.clock;

@@ -58,7 +58,7 @@ class SignalLaw {
   THRONG_HD void finish(Motion<Self::kDims>& motion) const {
     const SignalParams& signal = self_.crowd.signal;
     if (self_.uses(feature::kOther) && signal.attraction != 0) {
-      const Reception heard = receive(self_.sim.beacons, widen(self_.position));
+      const Reception heard = receive(self_.sim.beacons, self_.place());
       motion.force += (self_.mass() * signal.attraction * positive(heard.level - signal.threshold)) *
                       typename Self::Vector(heard.towards);
     }

@@ -16,9 +16,10 @@ struct ReceiveSignals {
       return;
     }
     Position& position = sim.now.position[index];
-    const Vec3 point(position.x, position.y, (sim.features & feature::k3D) != 0 ? position.z : 0);
+
     if (!position.tag.has(Tag::kAlerted | Tag::kDead) &&
-        receive(sim.beacons, point).level >= sim.crowds[position.tag.crowd()].signal.threshold) {
+        receive(sim.beacons, sim.place_of(position)).level >=
+            sim.crowds[position.tag.crowd()].signal.threshold) {
       position.tag.bits |= Tag::kAlerted;
       atomic_add(sim.ledgers[position.tag.crowd()].reached, 1);
     }
@@ -33,7 +34,8 @@ struct MapCoverage {
   float* levels;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t cell) const {
-    levels[cell] = receive(sim.beacons, Vec3(layout.centre_of(cell), sim.edges.low.z)).level;
+    const Vec2 centre = layout.centre_of(cell);
+    levels[cell] = receive(sim.beacons, sim.place_of({centre.x, centre.y, sim.edges.low.z, Tag{}})).level;
   }
 };
 

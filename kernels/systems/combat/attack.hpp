@@ -83,7 +83,7 @@ THRONG_HD void choose_attack(const Self& self, const Look& look) {
     urge = direction_of(unbroken.offset) * (fleeing ? -1.0F : (in_reach ? 0.1F : 1.0F));
   } else if (tactics.has_enemy && (fleeing || self.crowd.leg_count == 0)) {
     constexpr float kSafeDistance = 60;  // m; flight slows to a halt on the way there
-    const Vector offset = sim.edges.nearest_image(Vector(tactics.enemy) - self.position);
+    const Vector offset = sim.edges.nearest_image(Vector(tactics.enemy) - Vector(self.place()));
     urge = direction_of(offset) * (fleeing ? -saturate(3 * (1 - glm::length(offset) / kSafeDistance)) : 1.0F);
   }
   sim.now.fighter[self.index].urge = widen(urge);

@@ -21,6 +21,7 @@ struct Approach {
   uint32_t onward_count;
   float at_line = 0;  ///< m; its field's value at the opening
   float to_go = 0;    ///< m from there to the goal, or kFar
+  Vec2 shift{0.0F};   ///< if the opening is a portal, to the deck behind it
 
   [[nodiscard]] THRONG_HD Vec2 middle() const { return 0.5F * (line.a + line.b); }
   [[nodiscard]] THRONG_HD Vec2 across() const { return direction_of(left_of(line.b - line.a)); }
@@ -44,7 +45,11 @@ struct Gap {
   float width;         ///< m
   uint32_t turnstile;  ///< or kNone
   float share;         ///< of that turnstile's flow
+  float pace = 1;      ///< the share of a door's flow that the link here passes
 };
+
+/// The share of a door's flow that steps pass, on which people keep this share of their speed.
+THRONG_HD float flow_on_steps(float factor) { return greater(factor, lesser(1.25F * factor, 1)); }
 
 struct Queue {
   uint32_t first_gap;

@@ -19,8 +19,9 @@ inline constexpr uint32_t kUnsettled = 2;  ///< its own nodes have
 struct EikonalWork {
   Span<const FieldRecipe> recipes;
   Span<const Segment> edges;
-  Ground* ground;   ///< one for each node
-  uint32_t* dirty;  ///< one for each job
+  Ground* ground;        ///< one for each node
+  uint32_t* dirty;       ///< one for each job
+  uint32_t* changed_in;  ///< for each job, the last sweep that changed it
   uint32_t* any_changed;
 
   [[nodiscard]] THRONG_HD const FieldRecipe& recipe_of(uint32_t job) const {
@@ -32,6 +33,9 @@ struct EikonalWork {
     return recipes[first];
   }
 };
+
+/// Smaller gains are not passed on, which ends the iteration.
+THRONG_HD bool improves(float offered, float held) { return offered < held - (1e-3F + 2e-6F * offered); }
 
 /// The tile of a field's job, counted from its first.
 THRONG_HD glm::ivec2 tile_of(const Field& field, uint32_t job) {
@@ -64,7 +68,7 @@ struct RelaxFields {
   static constexpr const char* kLabel = "navigation";
   static constexpr uint32_t kGrain = 512;
   EikonalWork work;
-  int colour;
+  uint32_t sweep_number;  ///< from 1; its parity is the colour
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t job) const {
     if (shared_load(work.dirty[job]) == 0) {
@@ -74,7 +78,7 @@ struct RelaxFields {
     const FieldRecipe& recipe = work.recipe_of(job);
     const Field& field = navigation.fields[recipe.field];
     const glm::ivec2 at = tile_of(field, job - recipe.first_job);
-    if ((at.x + at.y) % 2 != colour) {
+    if ((at.x + at.y + sweep_number) % 2 == 0) {
       return;
     }
     const Patch patch(navigation, at);
@@ -92,6 +96,7 @@ struct RelaxFields {
     }
     work.dirty[job] = unsettled ? kUnsettled : 0;
     if (changed) {
+      work.changed_in[job] = sweep_number;
       shared_store(*work.any_changed, 1);
       for_each_side(field, at, [&](glm::ivec2 side) {
         atomic_max(work.dirty[job + side.y * field.size.x + side.x], kNudged);
@@ -117,11 +122,6 @@ struct RelaxFields {
         visit(side);
       }
     }
-  }
-
-  /// Smaller gains are not passed on, which ends the iteration.
-  THRONG_HD static bool improves(float offered, float held) {
-    return offered < held - (1e-3F + 2e-6F * offered);
   }
 
   THRONG_HD static bool import_border(FieldNode* nodes, const Patch& patch, const FieldNode* theirs,
@@ -166,7 +166,7 @@ struct RelaxFields {
   THRONG_HD static bool update(const Tiled& field, const Patch& patch, int x, int y) {
     const uint32_t node = patch.node(x, y);
     const Ground ground = field.ground[node];
-    if (ground.clearance < kSolidClearance) {
+    if (ground.clearance < kSolidClearance || ground.is_ghost) {
       return false;
     }
     // Close to a wall a way only leads outwards, so that none goes through a slit.

@@ -11,7 +11,8 @@ struct Ground {
   float clearance;                          ///< m to the nearest wall
   float slowness;                           ///< cost of a metre
   uint16_t gap_units;                       ///< the width of the gap that it lies in, or the most
-  uint8_t cuts;  ///< a bit for each neighbour beyond an opening: left, right, below, above
+  uint8_t cuts;           ///< a bit for each neighbour beyond an opening: left, right, below, above
+  bool is_ghost = false;  ///< then it takes its way from the real deck
 
   /// Whether the way of a body that needs `least_gap` may lead on from here.
   [[nodiscard]] THRONG_HD bool admits(float least_gap, float spacing) const {
@@ -29,6 +30,13 @@ struct FieldRecipe {
   float least_gap;     ///< m
   Region
       target;  ///< in EikonalWork::edges; without edges, the field leads to all of its zones or to an opening
+};
+
+/// A tile that a ghost lies in, and the one that holds the same ground on the real deck. Both are fine.
+struct TwinTiles {
+  glm::ivec2 copy;
+  glm::ivec2 real;
+  uint32_t ghost;
 };
 
 /// A shut door, on the way of someone who has no other.

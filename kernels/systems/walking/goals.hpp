@@ -41,7 +41,7 @@ THRONG_HD bool is_stuck(const SimParams& sim, const CrowdRow& crowd, Walker walk
   // The way to a zone is already longer on slow ground.
   const float speed =
       walker.speed() *
-      (leg.choice_count == 0 ? sim.marks.speed_factor(point, leg.direction, crowd.walk.speed.mean) : 1);
+      (leg.choice_count == 0 ? sim.footing_at(point, leg.direction, crowd.walk.speed.mean).factor : 1);
   const float seconds = static_cast<float>(walker.idle - 1) * sim.route_update_seconds - crowd.walk.relaxation;
   return walker.best == kLost || speed == 0 || speed * seconds >= 2 * least_progress(leg);
 }

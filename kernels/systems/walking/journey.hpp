@@ -118,8 +118,13 @@ THRONG_HD Way follow_approach(const Self& self, Walker& walker, uint32_t& field)
   const float beyond = glm::dot(self.position - approach.line.a, across);
   const float along = approach.line.along(self.position);
   const bool is_abreast = approach.onward_count > 0 && along >= 0 && along <= 1;
-  if (is_abreast && beyond > kThrough && beyond < 0.4F + glm::length(self.velocity) * sim.decisions.seconds &&
-      !self.walls.hide(-beyond * across)) {
+  const bool is_through = Self::may(feature::kLevels) && approach.shift != Vec2(0.0F)
+                              ? approach.onward_count > 0 &&
+                                    length_squared(approach.line.offset_to(self.position - approach.shift)) < 1
+                              : is_abreast && beyond > kThrough &&
+                                    beyond < 0.4F + glm::length(self.velocity) * sim.decisions.seconds &&
+                                    !self.walls.hide(-beyond * across);
+  if (is_through) {
     field = sim.route_choice.approaches[sim.route_choice.best_after(index, 0).approach].field;
     walker.follow(walker.choice().with_offset(field - approach.family));
   } else if (is_abreast && std::fabs(beyond) <= kThrough) {

@@ -103,8 +103,9 @@ class WalkLaw {
     const WalkParams& walk = self_.crowd.walk;
     const float urgency = eases_off() ? 0 : walk.urgency;
     const float calm = 1 - urgency;
-    const float free_speed =
-        own_speed() * self_.sim.marks.speed_factor(self_.position, course_.direction, walk.speed.mean);
+    const Footing footing = self_.sim.template footing_at<Self::may(feature::kLevels)>(
+        self_.position, course_.direction, walk.speed.mean);
+    const float free_speed = rides(footing) ? 0 : own_speed() * footing.factor;
     const bool wedged = is_wedged(free_speed, seen_.ahead);
 
     Vec2 from_walls(0.0F);
@@ -138,7 +139,10 @@ class WalkLaw {
     const float funnel = seen_.converging;
     const float density = 0.001F + seen_.ahead / greater(1 - walk.confinement * walled, 0.4F);
     const float jam = walk.jam_density * (1 + walk.funnel_density * funnel) * (1 + urgency);
-    const float caution = walk.caution * (1 + walk.funnel_caution * funnel);
+    // On steps people are slow anyway, so a crowd takes less from them. It never leaves them faster than on the
+    // level.
+    const float on_steps = bounded(1 / footing.steps, 1, walk.stair_caution);
+    const float caution = walk.caution * (1 + walk.funnel_caution * funnel) * on_steps;
     const float speed = free_speed * (1 - std::exp(-caution * positive(1 / density - 1 / jam)));
     // An urgent person pushes only while held up, so urgency packs a queue and hardly hurries it.
     constexpr float kHeldUp = 0.25F;  // m/s
@@ -159,7 +163,18 @@ class WalkLaw {
     const Vec2 wanted = heading * forward - limit_length(walk.avoidance * seen_.threat, 2.0F) -
                         spacing * crowding + (walk.wall_spacing * vigour) * from_walls -
                         veer * left_of(course_.direction);
-    return limit_length(wanted, greater(3, 1.5F * free_speed));
+    const Vec2 walked = limit_length(wanted, greater(3, 1.5F * free_speed));
+    return Self::may(feature::kLevels) ? walked + footing.belt : walked;
+  }
+
+  /// Whether it stands on an escalator that runs.
+  [[nodiscard]] THRONG_HD bool rides(const Footing& footing) const {
+    if (!Self::may(feature::kLevels) || footing.belt == Vec2(0.0F)) {
+      return false;
+    }
+    const Atlas& atlas = self_.sim.atlas;
+    return random_unit(self_.sim.seed, self_.id + self_.crowd.key_shift, Purpose::escalator, 0) >=
+           atlas.decks[atlas.deck_at(self_.position)].walking;
   }
 
   /// Sees room ahead and yet gets nowhere: caught in an arch, or shy of a narrow gap. Such a person

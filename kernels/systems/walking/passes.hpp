@@ -3,6 +3,7 @@
 
 #include "kernels/systems/walking/eikonal.hpp"
 #include "kernels/systems/walking/foresight.hpp"
+#include "kernels/systems/walking/ghost_nodes.hpp"
 #include "kernels/systems/walking/maps.hpp"
 #include "kernels/systems/walking/progress.hpp"
 #include "kernels/systems/walking/rerouting.hpp"
@@ -12,9 +13,10 @@
 
 namespace throng {
 
-using WalkingPasses = PassList<MeasureGround, SeedFields, RelaxFields, MeasureBodyForces, MeasureWallLoads,
-                               UpdateMap, MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits,
-                               ForecastDelays, ChooseApproach, LookAhead, TrackProgress, DetectStall, FindLost,
-                               RenumberLegs, SendToGoal, Reroute, ForgetChoices, RestartWait>;
+using WalkingPasses =
+    PassList<MeasureGround, MarkGhostNodes, SeedFields, RelaxFields, CopyToGhosts, MeasureBodyForces,
+             MeasureWallLoads, UpdateMap, MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits,
+             ForecastDelays, ChooseApproach, LookAhead, TrackProgress, DetectStall, FindLost, RenumberLegs,
+             SendToGoal, Reroute, ForgetChoices, RestartWait>;
 
 }  // namespace throng

@@ -32,7 +32,7 @@ struct TrackProgress {
                               ? shortest_way(leg, position.tag)
                               : walker.choice();
     const float remaining = leg.choice_count == 0
-                                ? -glm::dot(point, leg.direction)
+                                ? -glm::dot(Vec2(sim.place_of(position)), leg.direction)
                                 : sim.navigation.way(field_of(sim, leg, choice), point).remaining;
     // Someone swept this far back, or round a periodic world, starts afresh.
     const float setback = sim.edges.is_periodic() ? 1 : 8;  // m

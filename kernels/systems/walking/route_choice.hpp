@@ -174,6 +174,10 @@ struct ForecastWaits {
   }
 
  private:
+  THRONG_HD static float pace_of(Footing footing) {
+    return footing.factor / footing.steps * flow_on_steps(footing.steps);
+  }
+
   /// 1/s. The model's own doors pass about this. Those under 0.75 m do so only when many press on.
   THRONG_HD static float flow_through(const SimParams& sim, Queue queue) {
     constexpr float kBoundaryLayers = 0.12F;  // m
@@ -182,8 +186,8 @@ struct ForecastWaits {
     for (uint32_t index = queue.first_gap; index < queue.first_gap + queue.gap_count; ++index) {
       const Gap gap = sim.route_choice.gaps[index];
       const float own = sim.route_choice.specific_flow * (gap.width - kBoundaryLayers) *
-                        saturate(gap.width / kSqueeze) *
-                        sim.marks.speed_factor(gap.at, Vec2(0.0F), kUsualSpeed);
+                        saturate(gap.width / kSqueeze) * gap.pace *
+                        pace_of(sim.marks.footing_at(gap.at, Vec2(0.0F), kUsualSpeed));
       flow += gap.turnstile == kNone ? own
                                      : lesser(own, gap.share * sim.marks.turnstiles[gap.turnstile].flow_limit);
     }
@@ -342,7 +346,9 @@ struct MeasureApproaches {
       const int steps = k % 2 == 0 ? k / 2 : -(k + 1) / 2;
       const Vec2 point =
           approach.middle() + (static_cast<float>(steps) / kTries) * (approach.line.b - approach.line.a);
-      value = sim.navigation.way(field, point + (side * kAside) * approach.across()).remaining;
+      value = sim.navigation
+                  .way(field, point + (side * kAside) * approach.across() + positive(side) * approach.shift)
+                  .remaining;
     }
     return value;
   }

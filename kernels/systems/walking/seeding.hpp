@@ -30,8 +30,9 @@ struct MeasureGround {
         for (int corner = 0; corner < 4; ++corner) {
           const Vec2 beside =
               point + lesser(patch.spacing, 0.4F) * Vec2(corner % 2 * 2 - 1, corner / 2 * 2 - 1);
-          factor = lesser(factor, sim.marks.speed_factor(beside, Vec2(0.0F), kUsualSpeed));
+          factor = lesser(factor, sim.marks.footing_at(beside, Vec2(0.0F), kUsualSpeed).factor);
         }
+        factor *= sim.has_levels() ? usual_pace(sim.atlas.decks[sim.atlas.deck_at(point)], point) : 1;
         node.slowness = node.slowness / greater(factor, 0.01F) + (has_door ? toll_at(point, patch.spacing) : 0);
         node.cuts = cuts_at(patch, x, y);
         ground[patch.tile.first_node + patch.node(x, y)] = node;
@@ -40,6 +41,19 @@ struct MeasureGround {
   }
 
  private:
+  /// A field knows no direction, so a slope counts with the mean of the times up and down.
+  THRONG_HD static float usual_pace(const Deck& deck, Vec2 point) {
+    if (deck.is_link() && deck.kind == LinkKind::seating) {
+      return 1;
+    }
+    const Vec2 steepest = deck.terrain != nullptr ? direction_of(deck.terrain->gradient_at(point))
+                                                  : deck.slope.onward(deck.slope.share_at(point));
+    const float walked = harmonic_mean(deck.footing_at(point, steepest, kUsualSpeed).factor,
+                                       deck.footing_at(point, -steepest, kUsualSpeed).factor);
+    // Few climb the stairs beside an escalator, though that takes no longer.
+    return deck.belt == 0 ? walked : walked + std::fabs(deck.belt) / kUsualSpeed;
+  }
+
   /// Calls `visit(offset)` with the way to `point` from each wall near it.
   template <class Visit>
   THRONG_HD void for_each_offset(const SimParams& sim, Vec2 point, float spacing, Visit&& visit) const {

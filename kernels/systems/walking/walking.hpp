@@ -55,6 +55,7 @@ struct WalkParams {
   float funnel_caution = 0;
   float funnel_density = 0.53F;
   float funnel_spacing = 0.26F;
+  float stair_caution = 1.7F;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -118,6 +119,11 @@ struct WalkParams {
                        "m",
                        {0, 30, 0, 6},
                        "How much `spacing` fades where ways converge."});
+    v(stair_caution, {"stair_caution",
+                      "Caution on stairs",
+                      "×",
+                      {1, 10, 1, 3},
+                      "How many times as large `caution` is on steps. More lets a stair pass more people."});
     v(relaxation, {"relaxation", "Relaxation", "s", {0.05, 5, 0.1, 1}, "Time to take on a new velocity."});
     v(patience, {"patience",
                  "Yield force",

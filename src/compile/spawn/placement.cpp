@@ -43,7 +43,7 @@ class Placement {
   /// A formation cannot be topped up, so those who join it later stand where there is room.
   [[nodiscard]] Method method_of(const SpawnOrder& order) const {
     const Spawn& spawn = settings_.crowds[order.crowd].spawn;
-    if (!spawn.points.empty()) {
+    if (!spawn.points.empty() || spawn.formation == Formation::seats) {
       return Method::listed;
     }
     return spawn.formation == Formation::random || order.before > 0 ? Method::random : Method::lattice;
@@ -124,9 +124,14 @@ class Placement {
 
   void place_listed(Placed& result, const SpawnRegion& region) const {
     const SpawnOrder& order = result.order;
+    const Spawn& spawn = settings_.crowds[order.crowd].spawn;
+    const std::vector<glm::dvec2> seats =
+        spawn.points.empty() ? scene_.scenario.seats_of(order.crowd) : std::vector<glm::dvec2>();
     uint32_t astray = 0;
     for (uint32_t member = 0; member < order.count; ++member) {
-      const Vec3 at = scene_.local(settings_.crowds[order.crowd].spawn.points[order.before + member]);
+      const uint32_t number = order.before + member;
+      const Vec3 at = seats.empty() ? scene_.laid(spawn.points[number], spawn.level)
+                                    : widen(Vec2(seats[number] - glm::dvec2(scene_.invariants.origin)));
       astray += ground_.is_astray(at) || region.is_in_solid(at, 0) ? 1 : 0;
       result.points.push_back(jittered(order, region, member, at));
     }

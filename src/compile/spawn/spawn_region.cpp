@@ -6,7 +6,9 @@ namespace throng {
 
 SpawnGround::SpawnGround(const CompiledScene& from, std::span<const VertexPosition> vertices)
     : scene(from),
-      outline(segments_of(from.scenario.floor()->outline, from.invariants.origin)),
+      outline(segments_of(
+          from.scenario.building() ? from.scenario.building()->laid_floors : from.scenario.floor()->outline,
+          from.invariants.origin)),
       walls(from.places->obstacles.view()),
       solids(solids_of(from, vertices)) {}
 
@@ -32,7 +34,7 @@ bool SpawnGround::divides(Vec2 from, Vec2 to) const {
 SpawnRegion::SpawnRegion(const SpawnGround& ground, const Crowd& crowd, uint32_t key_shift)
     : ground_(ground), key_shift_(key_shift), dims_(ground.scene.scenario.settings().dims()) {
   const CompiledScene& scene = ground.scene;
-  const Floor& floor = *scene.scenario.floor();
+  const Floor& floor = *scene.scenario.atlas();
   low_ = floor.low - scene.invariants.origin;
   high_ = floor.high - scene.invariants.origin;
   const auto clip = [&](glm::dvec3 low, glm::dvec3 high, int axes) {
@@ -41,13 +43,16 @@ SpawnRegion::SpawnRegion(const SpawnGround& ground, const Crowd& crowd, uint32_t
       high_[axis] = std::min(high_[axis], high[axis]);
     }
   };
-  const Shape& shape = crowd.spawn.zone.empty() ? static_cast<const Shape&>(crowd.spawn)
-                                                : scene.scenario.settings().zones(crowd.spawn.zone);
+  const Shape& shape = scene.scenario.settings().shape_of(crowd.spawn);
   if (!crowd.spawn.points.empty()) {
     Bounds listed;
-    std::ranges::for_each(crowd.spawn.points,
-                          [&](const Point& point) { listed.include(scene.local(point), crowd.spawn.jitter); });
+    std::ranges::for_each(crowd.spawn.points, [&](const Point& point) {
+      listed.include(scene.laid(point, crowd.spawn.level), crowd.spawn.jitter);
+    });
     clip(listed.low, listed.high, dims_);
+  } else if (scene.scenario.building() || !crowd.spawn.zones.empty()) {
+    outline_.emplace(segments_of(scene.scenario.lay(crowd.spawn), scene.invariants.origin));
+    clip(widen(outline_->low), widen(outline_->high), 2);
   } else if (!shape.box.empty()) {
     clip(floor.locate(shape.box[0]) - scene.invariants.origin,
          floor.locate(shape.box[1]) - scene.invariants.origin, std::min(dims_, shape.box[0].dims));

@@ -17,7 +17,11 @@ void row(const char* label, const std::string& value) {
 void show_values(const Workspace& workspace, const ParticleDetails& details, glm::dvec3 at) {
   row("Crowd", workspace.settings().crowd_basics()[details.crowd].name);
   row("State", choices(Activity{})[static_cast<size_t>(details.activity)]);
-  row("Position", fmt::format("{:.5g} m", fmt::join(&at.x, &at.x + workspace.settings().dims(), ", ")));
+  row("Position",
+      fmt::format(
+          "{:.5g} m",
+          fmt::join(&at.x, &at.x + (workspace.scene().uses(feature::kLevels) ? 3 : workspace.settings().dims()),
+                    ", ")));
   row("Speed", fmt::format("{:.3g} m/s", glm::length(details.velocity)));
   row("Size", fmt::format("{}, {:.3g} kg", length_text(tidy(details.radius, 3)), details.mass));
   if (details.body_force) {

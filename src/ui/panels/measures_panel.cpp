@@ -57,6 +57,15 @@ void show_measures(const Summary& summary) {
          fmt::format("{}   {} matches", grouped(pattern.count), grouped(pattern.matches)), measures.times,
          {{pattern.counts}});
   }
+  for (const LineFigures& link : first_few(measures.links)) {
+    plot(link.name + ": through", count_text(link), measures.times, {{link.counts}});
+  }
+  for (const LevelFigures& level : first_few(summary.levels)) {
+    text(fmt::format(
+             "{}: {}", level.name,
+             level.cleared ? "empty since " + clock_text(*level.cleared) : grouped(level.people) + " on it"),
+         kFaint);
+  }
   for (const LineFigures& zone : measures.zones) {
     if (zone.count > 0) {
       plot(zone.name + ": arrivals", count_text(zone), measures.times, {{zone.counts}});

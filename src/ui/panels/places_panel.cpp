@@ -1,4 +1,5 @@
 // Doors, zones, measures, obstacles and walls, each with its values.
+#include "ui/panels/levels_panel.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/item_list.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -14,6 +15,7 @@ void show_places(Workspace& workspace) {
     workspace.edit(
         {"measures." + Workspace::fresh_name("route", settings.measures.names()), {{"pattern", zones}}});
   }
+  show_levels(workspace);
   for (const char* path : {"doors", "zones", "measures", "recordings", "world.obstacles", "world.walls"}) {
     show_items(workspace, path);
   }

@@ -84,9 +84,9 @@ void draw_overlay(ImDrawList& draw, const Renderer& renderer, const Look& look, 
 
   const SceneView& scene = renderer.scene();
   if (const Vec3 shift = recordings_shift(scene); shift != Vec3(0.0F)) {
-    const Edges& edges = scene.edges();
+    const auto [low, high] = scene.bounds();
     for (const auto& [words, offset] : {std::pair{"simulated", Vec3(0.0F)}, {"measured", shift}}) {
-      if (const auto at = lens.pixel_of(Vec3((edges.low.x + edges.high.x) / 2, edges.high.y, 0) + offset)) {
+      if (const auto at = lens.pixel_of(Vec3((low.x + high.x) / 2, high.y, 0) + offset)) {
         draw.AddText(im(corner + *at + Vec2(-ImGui::CalcTextSize(words).x / 2, em(0.4F))), kText, words);
       }
     }

@@ -1,6 +1,7 @@
 #include "ui/shell/viewport.hpp"
 
 #include "ui/panels/inspector.hpp"
+#include "ui/panels/levels_panel.hpp"
 #include "ui/shell/overlay.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -59,6 +60,7 @@ void Viewport::show(Workspace& workspace, Renderer& renderer) {
     drawn_ = look;
   }
   draw_overlay(*ImGui::GetWindowDrawList(), renderer, look, lens, corner);
+  show_storey_plate(stage);
   show_inspector(stage);
   tools.handles.show_sizes(stage);
 }

@@ -31,7 +31,11 @@ void Workspace::adopt(Report latest) {
     View latest_view = report.start->settings().view;
     latest_view.speed = view.speed;
     if (dump(latest_view) != dump(view)) {
+      const bool shows_other_storeys = latest_view.storeys != view.storeys;
       set_view(latest_view);
+      if (shows_other_storeys) {
+        reset_camera();
+      }
     }
     Settings rest = settings();
     rest.crowds = {};
@@ -71,6 +75,12 @@ void Workspace::edit(const Edit& change) {
   }
 }
 
+const DeckPlan* Workspace::level() const {
+  const Building* building = scenario().building().get();
+  return building == nullptr ? nullptr
+                             : building->decks_of(settings().levels.has(view.level) ? view.level : "").data();
+}
+
 void Workspace::begin_performance() {
   // At step 0 an edit would change the start.
   session.post([](Timeline& timeline) { timeline.advance(timeline.simulation().step() == 0 ? 1 : 0); });
@@ -97,6 +107,7 @@ void Workspace::watch(std::optional<uint32_t> id) {
 }
 
 void Workspace::aim_camera() {
+  look.camera.storeys = storeys_of(view, scene());
   if (on_keys && !view.keys.empty()) {
     look.camera = camera_at(view, scene(), report.time);
   }
@@ -106,7 +117,7 @@ void Workspace::aim_camera() {
 }
 
 void Workspace::reset_camera() {
-  look.camera = Camera::of(view, scene());
+  look.camera = Camera::of(view, scene(), storeys_of(view, scene()));
   following = false;
   on_keys = !view.keys.empty();
 }
@@ -114,10 +125,12 @@ void Workspace::reset_camera() {
 /// The camera in the scenario's coordinates, rounded so that a saved file has short numbers.
 Shot Workspace::shot() const {
   const Camera& camera = look.camera;
-  const double unit =
-      tidy(round_down_nicely(1e-4F * glm::length(scene().edges().high - scene().edges().low) / camera.zoom), 1);
+  const double unit = tidy(
+      round_down_nicely(1e-4F * glm::length(scene().bounds().second - scene().bounds().first) / camera.zoom),
+      1);
   const glm::dvec3 target = glm::round((glm::dvec3(camera.target) + scene().invariants.origin) / unit) * unit;
-  return {{{tidy(target.x), tidy(target.y), tidy(target.z)}, settings().dims()},
+  return {{{tidy(target.x), tidy(target.y), tidy(target.z)},
+           scene().uses(feature::kLevels) ? 3 : settings().dims()},
           static_cast<float>(tidy(camera.zoom, 4)),
           tidy(camera.yaw, 5),
           tidy(camera.pitch, 4)};
@@ -140,7 +153,7 @@ void Workspace::set_view(const View& changed) {
 Json Workspace::view_to_save() const {
   View saved = view;
   const Camera& camera = look.camera;
-  const Camera home = Camera::of(view, scene());
+  const Camera home = Camera::of(view, scene(), camera.storeys);
   if (camera != home && view.keys.empty()) {
     static_cast<Shot&>(saved) = shot();
   }

@@ -42,6 +42,13 @@ class Workspace {
   [[nodiscard]] const SceneView& scene() const { return *report.scene; }
   [[nodiscard]] const Scenario& scenario() const { return report.scene->scenario; }
   [[nodiscard]] const Settings& settings() const { return scenario().settings(); }
+  /// The level that the tools draw on. It is null in a scene without levels.
+  [[nodiscard]] const DeckPlan* level() const;
+  /// Whether that is the one which an item names.
+  [[nodiscard]] bool is_at_hand(const std::string& name) const {
+    return level() == nullptr || scenario().building()->decks_of(name).data() == level();
+  }
+
   [[nodiscard]] uint64_t last_step() const { return report.last_step; }
 
   /// What the scenario itself says at `path` now, and what it said when it was opened.

@@ -31,6 +31,10 @@ Json ordered(Json box) {
 std::vector<Handles::Handle> Handles::handles_of(const Stage& stage) {
   std::vector<Handle> handles;
   const auto add = [&](const std::string& path, const Json& item) {
+    if (!stage.workspace.is_at_hand(item.value("level", Json()).is_string() ? item["level"].get<std::string>()
+                                                                            : item.value("on_level", ""))) {
+      return;
+    }
     for (const char* key : {"box", "line", "polygon", "points"}) {
       constexpr size_t kMostCorners = 64;
       if (const Json points = item.value(key, Json()); !points.empty() && points.size() <= kMostCorners) {
@@ -58,6 +62,11 @@ std::vector<Handles::Handle> Handles::handles_of(const Stage& stage) {
     const Json items = value_at(scenario_spec(), workspace.values(), group);
     for (const auto& [key, item] : items.items()) {
       add(fmt::format("{}.{}", group, item.value("name", key)), item);
+    }
+  }
+  for (const auto& [name, link] : workspace.values()["links"].items()) {
+    for (const char* end : {"from", "to"}) {
+      add(fmt::format("links.{}.{}", name, end), link[end]);
     }
   }
   for (const std::string& crowd : workspace.selected) {
@@ -125,7 +134,8 @@ void Handles::drag(const Stage& stage) {
 
 void Handles::remove_selected(Workspace& workspace) {
   if (selected_ && !selected_->item.starts_with("crowds.")) {
-    workspace.edit({selected_->item, nullptr});
+    const std::string& item = selected_->item;
+    workspace.edit({item.starts_with("links.") ? item.substr(0, item.rfind('.')) : item, nullptr});
   }
   selected_.reset();
 }

@@ -8,7 +8,7 @@ ImVec2 Stage::on_screen(glm::dvec3 point) const {
 
 Ray Stage::pointer_ray() const {
   const auto [eye, direction] = lens.ray_through(vec(ImGui::GetMousePos()) - corner);
-  return {eye, direction, em(0.7F) * lens.pixel};
+  return {eye, direction, em(0.7F) * lens.pixel, lens.storeys};
 }
 
 std::optional<glm::dvec3> Stage::pointer_at_height(double height) const {

@@ -12,7 +12,9 @@ struct Stage {
   Vec2 corner;
 
   [[nodiscard]] bool is_flat() const { return workspace.settings().dims() == 2; }
-  [[nodiscard]] double ground() const { return workspace.scenario().floor()->low.z; }
+  [[nodiscard]] double ground() const {
+    return workspace.level() != nullptr ? workspace.level()->elevation : workspace.scenario().floor()->low.z;
+  }
   [[nodiscard]] ImVec2 on_screen(glm::dvec3 point) const;
   /// From the world's centre, as passes take it.
   [[nodiscard]] Ray pointer_ray() const;

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "ui/panels/levels_panel.hpp"
 #include "ui/shell/overlay.hpp"
 #include "ui/tools/starters.hpp"
 #include "ui/widgets/param_table.hpp"
@@ -11,7 +12,7 @@
 namespace throng::ui {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 15> kTools = {{
+constexpr std::array<std::pair<const char*, const char*>, 16> kTools = {{
     {"Look", "Drag to move the view; click a particle to inspect it (Esc)"},
     {"Move", "Drag the ends, corners or middle of what has been drawn. Delete removes it."},
     {"Push", "Drag a ball through the crowd. Hold Shift as you let go to leave it there."},
@@ -19,6 +20,7 @@ constexpr std::array<std::pair<const char*, const char*>, 15> kTools = {{
     {"Wall", "Drag to draw a thin wall"},
     {"Block", "Drag to draw an obstacle"},
     {"Door", "Drag across a gap or along any wall to fit a door"},
+    {"Stair", "Drag along one edge of a stair, and then along its other edge on another level"},
     {"Exit",
      "Drag across a doorway or a row of gates. The selected crowds, and those added later, walk to it."},
     {"Zone", "Drag to draw a zone, such as a goal or slow ground"},
@@ -52,10 +54,10 @@ void outline_zones(const Stage& stage) {
   const Named<NamedZone>& zones = stage.workspace.settings().zones;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (const auto& [name, zone] : zones | std::views::take(kMostZones)) {
-    if (!zone.layer.empty()) {
+    if (!zone.layer.empty() || !stage.workspace.is_at_hand(zone.level)) {
       continue;
     }
-    const Area footprint = stage.workspace.scenario().floor()->footprint(zone);
+    const Area footprint = stage.workspace.scenario().footprint(zone);
     std::vector<ImVec2> corners;
     for (const glm::dvec2 corner : footprint.front().front()) {
       corners.push_back(stage.on_screen({corner, stage.ground()}));
@@ -75,7 +77,9 @@ void Tools::show_palette(const Workspace& workspace) {
   for (size_t index = 0; index < kTools.size(); ++index) {
     const auto tool = static_cast<Tool>(index);
     const auto [name, help] = kTools[index];
-    if (((tool == Tool::spawn || tool == Tool::exit) && workspace.settings().dims() == 3) ||
+    if ((tool == Tool::stair && workspace.settings().levels.size() < 2) ||
+        ((tool == Tool::push || tool == Tool::strand) && workspace.scene().uses(feature::kLevels)) ||
+        ((tool == Tool::spawn || tool == Tool::exit) && workspace.settings().dims() == 3) ||
         (tool == Tool::grab && workspace.settings().strands.empty() && workspace.settings().meshes.empty())) {
       continue;
     }
@@ -83,6 +87,7 @@ void Tools::show_palette(const Workspace& workspace) {
                           ImGui::GetColorU32(tool == tool_ ? ImGuiCol_ButtonActive : ImGuiCol_FrameBg));
     if (ImGui::Button(name, {-FLT_MIN, 0})) {
       tool_ = tool;
+      first_edge_.reset();
       handles.unselect();
     }
     ImGui::PopStyleColor();
@@ -93,18 +98,27 @@ void Tools::show_palette(const Workspace& workspace) {
 
 void Tools::put_down() {
   tool_ = Tool::look;
+  first_edge_.reset();
   handles.unselect();
 }
 
 /// Turns a stroke into the edit that adds its shape.
 void Tools::create(const Stage& stage, const Stroke& stroke) {
-  const auto& [tool, from, to] = stroke;
+  const Tool tool = stroke.tool;
+  const glm::dvec3 from = stroke.from;
+  const glm::dvec3 to = stroke.to;
   const bool is_box = draws_box(tool);
   Workspace& workspace = stage.workspace;
   const Settings& settings = workspace.settings();
   const Json line = {{tidy(from.x), tidy(from.y)}, {tidy(to.x), tidy(to.y)}};
+  const auto put = [&](Edit item, const char* level_key = "level") {
+    if (!stroke.level.empty()) {
+      item.value[level_key] = stroke.level;
+    }
+    workspace.edit(item);
+  };
   const auto add = [&](const std::string& path, const char* key) {
-    workspace.edit({path, {{key, is_box ? ordered(line) : line}}});
+    put({path, {{key, is_box ? ordered(line) : line}}});
     handles.select(path, key);
   };
   if (tool == Tool::wall) {
@@ -113,9 +127,11 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
     add(fmt::format("world.obstacles.{}", settings.world.obstacles.size()), "box");
   } else if (tool == Tool::door) {
     add("doors." + Workspace::fresh_name("door", settings.doors.names()), "line");
+  } else if (tool == Tool::stair) {
+    add_edge(workspace, stroke);
   } else if (tool == Tool::exit) {
     const Edit exit = new_exit(settings, from, to);
-    workspace.edit(exit);
+    put(exit);
     handles.select(exit.path, "polygon");
     add_to_goals(workspace, exit.path.substr(exit.path.find('.') + 1));
   } else if (tool == Tool::zone) {
@@ -126,12 +142,12 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
   } else if (tool == Tool::strand) {
     workspace.edit(new_strand(workspace, from, to));
   } else if (tool == Tool::beacon) {
-    workspace.edit(new_beacon(workspace, from, to));
+    put(new_beacon(workspace, from, to), "on_level");
   } else if (tool == Tool::spawn && workspace.selected.empty()) {
     workspace.session.notify({"Select or add a crowd first.", false});
   } else if (tool == Tool::spawn) {
     const std::string path = "crowds." + *workspace.selected.begin() + ".spawn";
-    workspace.edit({path, with_shape(workspace.given(path), "box", ordered(line))});
+    put({path, with_shape(workspace.given(path), "box", ordered(line))});
     handles.select(path, "box");
     if (workspace.report.summary.steps > 0) {
       workspace.session.notify(
@@ -140,11 +156,37 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
   }
 }
 
+/// The first edge of a stair waits for the second.
+void Tools::add_edge(Workspace& workspace, const Stroke& edge) {
+  if (!first_edge_ || first_edge_->level == edge.level) {
+    first_edge_ = edge;
+    const std::string next = level_beside(workspace.settings(), edge.level);
+    workspace.edit({"view.level", next});
+    workspace.session.notify(
+        {fmt::format("Now drag along the stair's other edge, on \"{}\" or on a level that you choose.", next),
+         false});
+    return;
+  }
+  const auto end_of = [](const Stroke& stroke) {
+    return Json{{"level", stroke.level},
+                {"line", {{tidy(stroke.from.x), tidy(stroke.from.y)}, {tidy(stroke.to.x), tidy(stroke.to.y)}}}};
+  };
+  workspace.edit({"links." + fresh_level_name(workspace.settings(), "stair"),
+                  {{"kind", "stair"}, {"from", end_of(*first_edge_)}, {"to", end_of(edge)}}});
+  first_edge_.reset();
+}
+
 /// Previews the shape while the button is down, and queues it as a stroke when the button comes up.
 void Tools::draw(const Stage& stage, glm::dvec3 pointer) {
   from_ = ImGui::IsItemActivated() ? pointer : from_;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const glm::dvec2 size = glm::abs(pointer - from_);
+  if (first_edge_) {
+    const auto on_this_level = [&](glm::dvec3 point) {
+      return stage.on_screen({point.x, point.y, stage.ground()});
+    };
+    list.AddLine(on_this_level(first_edge_->from), on_this_level(first_edge_->to), kCaution, em(0.15F));
+  }
   if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
     if (draws_box(tool_)) {
       list.AddQuad(stage.on_screen(from_), stage.on_screen({pointer.x, from_.y, from_.z}),
@@ -158,7 +200,8 @@ void Tools::draw(const Stage& stage, glm::dvec3 pointer) {
                                 .c_str());
   } else if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
              (tool_ == Tool::beacon || (draws_box(tool_) ? std::min(size.x, size.y) : glm::length(size)) > 0)) {
-    strokes_.push_back({tool_, from_, pointer});
+    strokes_.push_back(
+        {tool_, from_, pointer, stage.workspace.level() != nullptr ? stage.workspace.level()->name : ""});
   } else if (ImGui::IsItemHovered()) {
     list.AddCircleFilled(stage.on_screen(pointer), em(0.2F), kAccent);
   }
@@ -186,8 +229,9 @@ bool Tools::handle(const Stage& stage) {
   }
   // In a 3D world, ropes and beacons go half way up.
   const Floor& floor = *stage.workspace.scenario().floor();
-  const double height =
-      tool_ == Tool::strand || tool_ == Tool::beacon ? (floor.low.z + floor.high.z) / 2 : floor.low.z;
+  const double height = tool_ == Tool::strand || tool_ == Tool::beacon
+                            ? stage.ground() + (floor.high.z - floor.low.z) / 2
+                            : stage.ground();
   if (tool_ == Tool::push) {
     drag_tool_.push(stage);
   } else if (tool_ == Tool::grab) {

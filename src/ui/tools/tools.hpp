@@ -24,6 +24,7 @@ class Tools {
     wall,
     obstacle,
     door,
+    stair,
     exit,
     zone,
     spawn,
@@ -39,16 +40,19 @@ class Tools {
     Tool tool;
     glm::dvec3 from;
     glm::dvec3 to;
+    std::string level = {};
   };
 
   void draw(const Stage& stage, glm::dvec3 pointer);
   void create(const Stage& stage, const Stroke& stroke);
+  void add_edge(Workspace& workspace, const Stroke& edge);
   static bool draws_box(Tool tool) {
     return tool == Tool::obstacle || tool == Tool::zone || tool == Tool::spawn || tool == Tool::area;
   }
 
   Tool tool_ = Tool::look;
-  std::deque<Stroke> strokes_;  ///< drawn, and not yet made into edits
+  std::deque<Stroke> strokes_;        ///< drawn, and not yet made into edits
+  std::optional<Stroke> first_edge_;  ///< of a stair that is being drawn
   DragTool drag_tool_;
   glm::dvec3 from_{0.0};
 };

@@ -11,8 +11,8 @@ namespace {
 using Kind = Spec::Kind;
 
 /// Keys of which a section takes only one.
-constexpr std::array<const char*, 10> kShapeKeys = {"pattern", "vertex", "box",    "circle",   "polygon",
-                                                    "layer",   "zone",   "points", "arrivals", "line"};
+constexpr std::array<const char*, 11> kShapeKeys = {
+    "zones", "pattern", "vertex", "box", "circle", "polygon", "layer", "zone", "points", "arrivals", "line"};
 
 bool is_shape_key(const Spec& section, const std::string& key) {
   return section.kind == Kind::section && section.member("box") != nullptr &&
@@ -67,8 +67,9 @@ class ParamTable {
           is_top && ((!options_.keys.empty() && std::ranges::count(options_.keys, key) == 0) ||
                      std::ranges::count(options_.skipped, key) > 0);
       // A shape that is not in use shows only when it is searched for.
-      const bool is_spare =
-          (is_shape_key(section.spec, key) || key == "sheet") && !row.is_set() && options_.filter.empty();
+      const bool is_spare = (((is_shape_key(section.spec, key) || key == "sheet") && !row.is_set()) ||
+                             is_needless(section, child)) &&
+                            options_.filter.empty();
       if (key != "enabled" && !left_out && !is_spare && (unfiltered || matches(child))) {
         ImGui::PushID(child.param.key);
         show(row, unfiltered || matches_itself(child));
@@ -78,6 +79,21 @@ class ParamTable {
   }
 
  private:
+  /// A level where there are none, or what belongs to another kind of link.
+  [[nodiscard]] bool is_needless(const Row& section, const Spec& child) const {
+    const std::string_view key = child.param.key;
+    if (key == "on_level" || (key == "level" && child.kind == Kind::text &&
+                              std::string_view(child.param.label) != kPlanLevelLabel)) {
+      return workspace_.settings().levels.empty();
+    }
+    if (section.spec.member("riser") == nullptr) {
+      return false;
+    }
+    const Json kind = section.values.front()->value("kind", Json());
+    return (key == "seats" && kind != "seating") || (key == "riser" && kind != "stair") ||
+           ((key == "runs" || key == "belt_speed" || key == "walking") && kind != "escalator");
+  }
+
   [[nodiscard]] bool matches_itself(const Spec& spec) const {
     return options_.filter.empty() || mentions(spec.param.label, options_.filter) ||
            mentions(spec.param.key, options_.filter);

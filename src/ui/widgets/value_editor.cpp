@@ -178,6 +178,11 @@ std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Jso
     const OwnState* shown = workspace.scenario().own_state(workspace.view.color_state);
     return edit_names(names, shown != nullptr ? shown->name : "", false, width);
   }
+  if (key == "on_level" || (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
+    std::vector<std::string> names = workspace.settings().levels.names();
+    std::ranges::copy(workspace.settings().links.names(), std::back_inserter(names));
+    return edit_names(names, value.is_null() ? Json("") : value, false, width);
+  }
   if (key == "zones" || key == "zone") {
     return edit_names(workspace.settings().zones.names(), value.is_null() ? Json::array() : value,
                       key == "zones", width);

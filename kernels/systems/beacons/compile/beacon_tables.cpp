@@ -35,7 +35,7 @@ BeaconTables::BeaconTables(const Scenario& scenario, glm::dvec3 origin) {
       gains.push_back(table);
     }
     const float bearing = glm::radians(beacon.bearing);
-    rows.push_back({.position = scenario.floor()->locate(beacon.position) - origin,
+    rows.push_back({.position = scenario.place_of(beacon.position, beacon.on_level) - origin,
                     .power = std::pow(10.0F, beacon.level / 10),
                     .front = front_of(beacon),
                     .right = Vec3(std::cos(bearing), -std::sin(bearing), 0),

@@ -30,6 +30,8 @@ class Evaluation {
     for (const Tally& tally : scene_.places->tallies) {
       if (tally.kind == Tally::Kind::heads) {
         result_.areas.push_back(area(tally.name, tally.size));
+      } else if (tally.kind == Tally::Kind::passages) {
+        result_.links.push_back(line(tally));
       } else if (tally.kind == Tally::Kind::followers) {
         result_.patterns.push_back({line(tally)});
       } else if (tally.kind == Tally::Kind::matches) {

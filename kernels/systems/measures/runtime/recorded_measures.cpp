@@ -12,8 +12,12 @@ namespace {
 /// Goes through a recording in time, and looks only at the people who are there.
 class RecordingSweep {
  public:
-  RecordingSweep(const CompiledScene& scene, const Playback& playback)
-      : scene_(scene), playback_(playback), by_arrival_(playback.people()), crossed_(playback.people()) {
+  RecordingSweep(const CompiledScene& scene, const Playback& playback, const std::string& level)
+      : scene_(scene),
+        playback_(playback),
+        level_(level),
+        by_arrival_(playback.people()),
+        crossed_(playback.people()) {
     std::iota(by_arrival_.begin(), by_arrival_.end(), 0);
     std::ranges::sort(by_arrival_, {}, [&](uint32_t person) { return playback.span_of(person).first; });
   }
@@ -30,7 +34,11 @@ class RecordingSweep {
   }
 
  private:
-  [[nodiscard]] Vec2 local(glm::dvec2 point) const { return point - glm::dvec2(scene_.invariants.origin); }
+  [[nodiscard]] Vec2 local(glm::dvec2 point) const {
+    const Building* building = scene_.scenario.building().get();
+    return (building != nullptr ? Building::lay(building->deck_at(level_, point), point) : point) -
+           glm::dvec2(scene_.invariants.origin);
+  }
 
   void count(uint32_t person, double from, double to, std::vector<int64_t>& tallies) {
     const Places& places = *scene_.places;
@@ -52,6 +60,7 @@ class RecordingSweep {
 
   const CompiledScene& scene_;
   const Playback& playback_;
+  const std::string& level_;
   std::vector<uint32_t> by_arrival_;
   size_t arrived_ = 0;
   std::vector<uint32_t> present_;
@@ -71,7 +80,7 @@ std::vector<RecordingFigures> measure_recordings(const CompiledScene& scene) {
     for (size_t person = 0; person < playback.people(); ++person) {
       end = std::max(end, playback.span_of(person).second);
     }
-    RecordingSweep sweep(scene, playback);
+    RecordingSweep sweep(scene, playback, recording.level);
     TallyHistory history;
     std::vector<int64_t> tallies(kinds.size());
     std::vector<std::vector<int64_t>*> totals;

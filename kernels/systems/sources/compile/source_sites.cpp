@@ -79,11 +79,11 @@ std::vector<Site> source_sites(const CompiledScene& scene, uint32_t crowd, uint3
   std::vector<Site> sites;
   if (!settings.spawn.arrivals.path.empty()) {
     for (const Arrival& arrival : scene.scenario.arrivals(settings)) {
-      sites.push_back({scene.local(arrival.point), crowd, arrival.time});
+      sites.push_back({scene.laid(arrival.point, settings.spawn.level), crowd, arrival.time});
     }
   } else if (!settings.spawn.points.empty()) {
     for (const Point& point : settings.spawn.points) {
-      sites.push_back({scene.local(point), crowd, 0});
+      sites.push_back({scene.laid(point, settings.spawn.level), crowd, 0});
     }
   } else {
     for (const Vec3 spot : spots_in_region(scene, crowd, key)) {

@@ -16,7 +16,7 @@ struct Detail {
   bool splits_zones;  ///< into their parts, such as the lanes of a row of gates
 };
 
-/// The exits' thresholds and the flow limits, which are openings however wide they are.
+/// The exits' thresholds, the flow limits and the portals, which are openings however wide they are.
 struct GivenLines {
   explicit GivenLines(const Places& places) : lines(places.thresholds) {
     std::ranges::for_each(
@@ -27,10 +27,17 @@ struct GivenLines {
         gaps.push_back({midpoint_of(mark.line), length_of(mark.line), mark.slot, 1});
       }
     }
+    first_portal = static_cast<uint32_t>(lines.size());
+    for (const DeckTables::Doorstep& step : places.decks.doorsteps) {
+      const Segment line = places.decks.ghosts[step.ghost].portal;
+      lines.push_back(line);
+      gaps.push_back({midpoint_of(line), length_of(line), kNone, 1, step.pace});
+    }
   }
 
   std::vector<Segment> lines;  ///< the thresholds come first, in the order of the exits
   std::vector<Gap> gaps;
+  uint32_t first_portal = 0;  ///< they come last, in the order of the doorsteps
 
  private:
   /// Shares the limit out among the thresholds that it lies at or behind. Returns whether there are any.
@@ -116,7 +123,8 @@ class GraphBuilder {
                                    .field = kNone,
                                    .queue = draft.queue,
                                    .first_onward = static_cast<uint32_t>(graph_.onward.size()),
-                                   .onward_count = static_cast<uint32_t>(onward.size())});
+                                   .onward_count = static_cast<uint32_t>(onward.size()),
+                                   .shift = draft.shift});
       std::ranges::for_each(onward, [&](uint32_t other) { graph_.onward.push_back({first + other, 0}); });
       Rooms::Box box{glm::min(draft.line.a, draft.line.b), glm::max(draft.line.a, draft.line.b)};
       std::ranges::for_each(draft.from, [&](uint32_t room) { box.include(rooms_.boxes[room]); });
@@ -135,7 +143,31 @@ class GraphBuilder {
     std::set<uint32_t> to = {};
     uint32_t zone = kNone;
     Region target = {};
+    Vec2 shift{0.0F};
   };
+
+  /// Null unless the opening is a portal.
+  [[nodiscard]] const DeckTables::Doorstep* doorstep_of(uint32_t opening) const {
+    return opening >= given_.first_portal && opening < given_.lines.size()
+               ? &places_.decks.doorsteps[opening - given_.first_portal]
+               : nullptr;
+  }
+
+  /// The rooms from and to which the opening leads. A portal leads only leftwards, to the room behind its twin.
+  [[nodiscard]] std::vector<std::pair<uint32_t, uint32_t>> crossings_of(uint32_t opening,
+                                                                        bool leftwards) const {
+    std::vector<std::pair<uint32_t, uint32_t>> all;
+    const DeckTables::Doorstep* step = doorstep_of(opening);
+    for (const Rooms::Sides sides : rooms_.openings[opening].sides) {
+      if (step == nullptr) {
+        all.push_back(leftwards ? std::pair(sides.right, sides.left) : std::pair(sides.left, sides.right));
+      } else if (leftwards && step->twin != kNone && places_.decks.ghosts[step->ghost].leads_on) {
+        std::ranges::for_each(rooms_.openings[given_.first_portal + step->twin].sides,
+                              [&](Rooms::Sides behind) { all.emplace_back(sides.right, behind.right); });
+      }
+    }
+    return all;
+  }
 
   [[nodiscard]] Gap gap_of(size_t opening) const {
     Gap gap = opening < given_.gaps.size() ? given_.gaps[opening]
@@ -200,9 +232,10 @@ class GraphBuilder {
       std::ranges::for_each(end.from, [&](uint32_t room) { boost::add_edge(goal, room, graph); });
     }
     for (const uint32_t opening : passable) {
-      for (const Rooms::Sides sides : rooms_.openings[opening].sides) {
-        boost::add_edge(sides.left, sides.right, graph);
-        boost::add_edge(sides.right, sides.left, graph);
+      for (const bool leftwards : {true, false}) {
+        for (const auto& [from, to] : crossings_of(opening, leftwards)) {
+          boost::add_edge(to, from, graph);
+        }
       }
     }
     std::vector<size_t> found(goal + 1, Graph::null_vertex());
@@ -224,16 +257,18 @@ class GraphBuilder {
       const Segment line = graph_.openings[opening];
       for (const bool leftwards : {true, false}) {
         Draft draft{.line = leftwards ? line : Segment{line.b, line.a}, .queue = kNone, .from = {}};
-        for (const Rooms::Sides sides : rooms_.openings[opening].sides) {
-          const auto [from, to] =
-              leftwards ? std::pair(sides.right, sides.left) : std::pair(sides.left, sides.right);
+        for (const auto& [from, to] : crossings_of(opening, leftwards)) {
           if (dominator[to] <= rooms_.boxes.size() && dominator[to] != from) {
             draft.from.insert(from);
             draft.to.insert(to);
           }
         }
         if (!draft.from.empty()) {
-          draft.queue = queue_for({kNone, opening}, {gap_of(opening)});
+          const DeckTables::Doorstep* step = doorstep_of(opening);
+          draft.queue = queue_for(
+              {kNone, step != nullptr ? std::min(opening, given_.first_portal + step->twin) : opening},
+              {gap_of(opening)});
+          draft.shift = step != nullptr ? places_.decks.ghosts[step->ghost].shift : Vec2(0.0F);
           drafts_.push_back(std::move(draft));
         }
       }

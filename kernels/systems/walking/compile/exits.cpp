@@ -357,10 +357,10 @@ std::vector<uint32_t> exit_zones(const Settings& settings) {
 }
 
 ExitGround::ExitGround(const Scenario& scenario, glm::dvec3 origin, const Seams& seams, float reach)
-    : low(scenario.floor()->low - origin),
-      high(scenario.floor()->high - origin),
-      enclosed(scenario.floor()->enclosed),
-      outline(segments_of(scenario.floor()->outline, origin)) {
+    : low(scenario.atlas()->low - origin),
+      high(scenario.atlas()->high - origin),
+      enclosed(scenario.atlas()->enclosed),
+      outline(segments_of(scenario.atlas()->outline, origin)) {
   std::vector<WallChain> chains = wall_chains(scenario, origin, seams, false);
   std::ranges::move(edge_chains(scenario, origin), std::back_inserter(chains));
   walls = WallTables(chains, low, high, reach);

@@ -11,9 +11,10 @@ std::vector<ShutDoor> shut_doors_of(const Scenario& scenario, glm::dvec3 origin)
   std::vector<ShutDoor> doors;
   for (size_t index = 0; index < settings.doors.size(); ++index) {
     if (const auto& [name, door] = settings.doors[index]; !door.open) {
-      const Chain& line = scenario.doorways().all[index].line;
-      doors.push_back({{line[0] - glm::dvec2(origin), line[1] - glm::dvec2(origin)},
-                       opens_in_the_end(settings, name) ? kToll : kTollForGood});
+      for (const Chain& line : scenario.doorways().all[index].lines()) {
+        doors.push_back({{line.front() - glm::dvec2(origin), line.back() - glm::dvec2(origin)},
+                         opens_in_the_end(settings, name) ? kToll : kTollForGood});
+      }
     }
   }
   return doors;
@@ -50,9 +51,9 @@ FieldLayout::FieldLayout(const Scenario& scenario, glm::dvec3 origin, const Edge
   const Vec2 low(edges.low);
   const Vec2 high(edges.high);
   if (routes.weighs_queues) {
-    const Outline outline(segments_of(scenario.floor()->outline, origin));
+    const Outline outline(segments_of(scenario.atlas()->outline, origin));
     graph = ApproachGraph(places, routes, tiling, edges, [&](Vec2 point) {
-      return point == glm::clamp(point, low, high) && outline.contains(point) == scenario.floor()->enclosed;
+      return point == glm::clamp(point, low, high) && outline.contains(point) == scenario.atlas()->enclosed;
     });
   }
   std::vector<IndexTables::Item> boxes;

@@ -6,7 +6,23 @@ namespace {
 constexpr float kSmallestTile = 1.6F;  // m
 constexpr float kFineBand = 0.6F;      // m around each wall
 
-Tiling lay_tiles(const std::vector<Segment>& walls, Vec2 low, Vec2 high, float tile_size) {
+std::vector<TwinTiles> twins_of(const Tiling& tiling, const std::vector<Ghost>& ghosts) {
+  std::vector<TwinTiles> twins;
+  for (uint32_t index = 0; index < ghosts.size(); ++index) {
+    const glm::ivec2 first((ghosts[index].region.low - tiling.origin) / tiling.tile_size);
+    const glm::ivec2 last((ghosts[index].region.high - tiling.origin) / tiling.tile_size);
+    const glm::ivec2 shift(glm::round(ghosts[index].shift / tiling.tile_size));
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int x = first.x; x <= last.x; ++x) {
+        twins.push_back({{x, y}, glm::ivec2(x, y) + shift, index});
+      }
+    }
+  }
+  return twins;
+}
+
+Tiling lay_tiles(const std::vector<Segment>& walls, const std::vector<Ghost>& ghosts, Vec2 low, Vec2 high,
+                 float tile_size) {
   Tiling tiling;
   tiling.tile_size = tile_size;
   tiling.size = glm::ivec2((high - low) / tile_size) + 1;
@@ -17,6 +33,12 @@ Tiling lay_tiles(const std::vector<Segment>& walls, Vec2 low, Vec2 high, float t
   for (const Segment& wall : walls) {
     for_each_cell_near(wall, kFineBand, tiling.origin, tile_size, tiling.size,
                        [&](int x, int y) { tiling.tiles[y * tiling.size.x + x].cells = fine_cells; });
+  }
+  tiling.twins = twins_of(tiling, ghosts);
+  for (const TwinTiles& twin : tiling.twins) {
+    for (const glm::ivec2 tile : {twin.copy, twin.real}) {
+      tiling.tiles[tile.y * tiling.size.x + tile.x].cells = fine_cells;
+    }
   }
   for (Tile& tile : tiling.tiles) {
     tile.first_node = static_cast<uint32_t>(tiling.nodes);
@@ -38,12 +60,14 @@ Tiling::Tiling(const Places& places, Vec2 low, Vec2 high) {
   constexpr uint64_t kFewNodes = 1'000'000;
   constexpr float kMostTiles = 4e6F;
   float side = kSmallestTile;
-  while (((high.x - low.x) / side + 1) * ((high.y - low.y) / side + 1) > kMostTiles) {
+  const std::vector<Ghost>& ghosts = places.decks.ghosts;
+  const float largest = ghosts.empty() ? kFar : 0.75F * Atlas::kSquare;  // that may still be doubled
+  while (side < largest && ((high.x - low.x) / side + 1) * ((high.y - low.y) / side + 1) > kMostTiles) {
     side *= 2;
   }
-  *this = lay_tiles(walls, low, high, side);
-  while (nodes > kFewNodes) {
-    Tiling coarser = lay_tiles(walls, low, high, 2 * tile_size);
+  *this = lay_tiles(walls, ghosts, low, high, side);
+  while (nodes > kFewNodes && tile_size < largest) {
+    Tiling coarser = lay_tiles(walls, ghosts, low, high, 2 * tile_size);
     if (3 * coarser.nodes > 2 * nodes) {
       break;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/places.hpp"
+#include "kernels/systems/walking/field_recipe.hpp"
 #include "kernels/systems/walking/navigation.hpp"
 
 namespace throng {
@@ -22,6 +23,7 @@ struct Tiling {
   float tile_size = 0;
   glm::ivec2 size{0};
   std::vector<Tile> tiles;
+  std::vector<TwinTiles> twins;
   uint64_t nodes = 0;
 };
 

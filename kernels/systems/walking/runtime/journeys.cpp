@@ -47,7 +47,9 @@ std::vector<Distribution> waits_of(const CompiledScene& scene, uint32_t crowd) {
 
 std::vector<uint32_t> crowds_to_reroute(const CompiledScene& earlier, const CompiledScene& scene,
                                         const std::vector<uint32_t>& matches) {
-  if (earlier.scenario.floor() != scene.scenario.floor() || earlier.ways.hindrances != scene.ways.hindrances ||
+  if (earlier.scenario.floor() != scene.scenario.floor() ||
+      earlier.scenario.relief() != scene.scenario.relief() ||
+      earlier.ways.hindrances != scene.ways.hindrances ||
       earlier.fields->approach_hash != scene.fields->approach_hash) {
     return {kNone};
   }
@@ -90,13 +92,15 @@ std::vector<Jam> find_jams(const CompiledScene& scene, const HostParticles& all)
   constexpr float kSpot = 5;  // m
   constexpr size_t kMostJams = 5;
 
-  std::map<std::pair<int, int>, Jam> spots;
+  const Atlas atlas = scene.places->decks.view();
+  std::map<std::tuple<uint32_t, int, int>, Jam> spots;
   for (uint32_t index = 0; index < all.count; ++index) {
     const Position& position = all.positions()[index];
     if (scene.rows[position.tag.crowd()].has_way_for(all.column<Walker>("walker")[index]) &&
         !position.tag.has(Tag::kDead)) {
       const glm::ivec2 spot(glm::floor(vector_of<2>(position) / kSpot));
-      Jam& jam = spots[{spot.x, spot.y}];
+      Jam& jam =
+          spots[{scene.uses(feature::kLevels) ? atlas.deck_at(vector_of<2>(position)) : 0, spot.x, spot.y}];
       jam.at += glm::dvec2(vector_of<2>(position));
       ++jam.people;
     }
@@ -104,8 +108,8 @@ std::vector<Jam> find_jams(const CompiledScene& scene, const HostParticles& all)
   std::vector<Jam> jams;
   jams.reserve(spots.size());
   for (const auto& [spot, jam] : spots) {
-    jams.push_back(
-        {jam.at / static_cast<double>(jam.people) + glm::dvec2(scene.invariants.origin), jam.people});
+    const auto [at, level] = scene.spot_of(jam.at / static_cast<double>(jam.people));
+    jams.push_back({at, jam.people, level});
   }
   std::ranges::stable_sort(jams, std::greater(), &Jam::people);
   jams.resize(std::min(jams.size(), kMostJams));

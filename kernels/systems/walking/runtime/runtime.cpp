@@ -8,6 +8,7 @@
 #include "kernels/systems/walking/runtime/wayfinder.hpp"
 #include "runtime/device_walls.hpp"
 #include "runtime/interfaces.hpp"
+#include "runtime/relocation.hpp"
 #include "runtime/system_runtime.hpp"
 
 namespace throng {
@@ -45,6 +46,12 @@ void make_up_minds(const StepContext& context) {
   }
 }
 
+bool has_same_layout(const CompiledScene& earlier, const CompiledScene& scene) {
+  const Building* was = earlier.scenario.building().get();
+  const Building* is = scene.scenario.building().get();
+  return was == is || places_of_decks(was) == places_of_decks(is);
+}
+
 class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsToGoals {
  public:
   using SystemRuntime::SystemRuntime;
@@ -66,7 +73,7 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
   void carry_over(const SceneChange& change, uint32_t& /*next_id*/) override {
     const Map& map = change.scene.params.map;
     if (change.earlier == nullptr || change.earlier->params.map.size != map.size ||
-        change.earlier->params.map.origin != map.origin) {
+        change.earlier->params.map.origin != map.origin || !has_same_layout(*change.earlier, change.scene)) {
       map_.clear();
       wall_loads_.clear();
       peak_wall_load_.clear();
@@ -117,6 +124,7 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
     const CompiledScene* earlier = change.earlier;
     const CompiledScene& scene = change.scene;
     const bool has_new_ways = earlier == nullptr || earlier->scenario.floor() != scene.scenario.floor() ||
+                              earlier->scenario.relief() != scene.scenario.relief() ||
                               earlier->ways != scene.ways;
     std::vector<uint32_t> rerouted;
     if (earlier != nullptr && scene.uses(feature::kWalk)) {
@@ -156,8 +164,8 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
     if (peak_wall_load_.size() > 0) {
       const WallLoadPeak peak{peak_wall_load_.read().front()};
       const Edges& edges = run.scene.params.edges;
-      summary.wall_load = {peak.load(), glm::dvec2(peak.at(Vec2(edges.low), Vec2(edges.high))) +
-                                            glm::dvec2(run.scene.invariants.origin)};
+      const auto [at, level] = run.scene.spot_of(peak.at(Vec2(edges.low), Vec2(edges.high)));
+      summary.wall_load = {peak.load(), at, level};
     }
     if (run.clock.halt != Halt::stalled) {
       return;
@@ -166,7 +174,8 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
     std::vector<std::string> spots;
     spots.reserve(summary.jams.size());
     for (const Jam& jam : summary.jams) {
-      spots.push_back(fmt::format("{} near ({:.1f}, {:.1f})", jam.people, jam.at.x, jam.at.y));
+      spots.push_back(fmt::format("{} near ({:.1f}, {:.1f}){}", jam.people, jam.at.x, jam.at.y,
+                                  jam.level.empty() ? "" : " on \"" + jam.level + "\""));
     }
     summary.warnings.push_back(fmt::format("stalled: nobody has got anywhere for {:g} s; {}",
                                            run.scene.scenario.settings().world.stall_time,

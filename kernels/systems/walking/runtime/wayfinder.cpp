@@ -145,42 +145,55 @@ void Wayfinder::build_fields(const CompiledScene& scene, const SimParams& params
   }
   const Passes passes(backend_);
   const Array<Ground> ground(backend_, layout_->tiling.nodes);
+  Array<TwinTiles> on_device(backend_);
+  const Span<const TwinTiles> twins = upload_table(on_device, layout_->tiling.twins);
+  const auto measure = [&](const MeasureGround& pass) {
+    passes.run(pass, tiles_.span().size);
+    passes.run(MarkGhostNodes{ground.data(), twins.data}, twins.size);
+  };
   if (layout_->recipes.contains(Batch::through_shut_doors)) {
     DeviceWalls open_walls(backend_);
     Array<ShutDoor> doors(backend_);
     const Walls walls = open_walls.upload(scene.places->open_walls);
     const Span<const ShutDoor> shut = upload_table(doors, layout_->shut_doors);
-    passes.run(MeasureGround{ground.data(), walls, {}, shut}, tiles_.span().size);
-    build(layout_->recipes.at(Batch::through_shut_doors), ground, walls, {}, shut);
+    measure({ground.data(), walls, {}, shut});
+    build(layout_->recipes.at(Batch::through_shut_doors), ground, walls, {}, shut, twins);
   }
   DeviceWalls cuts(backend_);
   const Walls openings = cuts.upload(layout_->openings);
-  passes.run(MeasureGround{ground.data(), params.walls, openings, {}}, tiles_.span().size);
-  build(layout_->recipes.at(Batch::shortest), ground, params.walls, {}, {});
+  measure({ground.data(), params.walls, openings, {}});
+  build(layout_->recipes.at(Batch::shortest), ground, params.walls, {}, {}, twins);
   if (layout_->recipes.contains(Batch::approaches)) {
-    build(layout_->recipes.at(Batch::approaches), ground, params.walls, openings, {});
+    build(layout_->recipes.at(Batch::approaches), ground, params.walls, openings, {}, {});
     measure_approaches();
   }
   fields_are_stale_ = false;
 }
 
 void Wayfinder::build(const std::vector<FieldRecipe>& recipes, const Array<Ground>& ground, Walls walls,
-                      Walls openings, Span<const ShutDoor> shut_doors) {
+                      Walls openings, Span<const ShutDoor> shut_doors, Span<const TwinTiles> twins) {
   const Passes passes(backend_);
   const uint32_t jobs = recipes.back().first_job + layout_->fields[recipes.back().field].tile_count();
   Array<FieldRecipe> on_device(backend_);
   Array<Segment> edges(backend_);
   const Array<uint32_t> dirty(backend_, jobs);
+  const Array<uint32_t> changed_in(backend_, jobs);
   Array<uint32_t> any_changed(backend_, 1);
-  const EikonalWork work{upload_table(on_device, recipes), upload_table(edges, layout_->target_edges),
-                         ground.data(), dirty.data(), any_changed.data()};
+  const EikonalWork work{upload_table(on_device, recipes),
+                         upload_table(edges, layout_->target_edges),
+                         ground.data(),
+                         dirty.data(),
+                         changed_in.data(),
+                         any_changed.data()};
   passes.run(SeedFields{work, walls, openings, shut_doors}, jobs);
+  uint32_t number = 0;
   do {
     constexpr int kSweepsBetweenLooks = 16;
     Progress::report("Finding the ways", 0.8);
     any_changed.clear();
     for (int sweep = 0; sweep < kSweepsBetweenLooks; ++sweep) {
-      passes.run(RelaxFields{work, sweep % 2}, jobs);
+      passes.run(RelaxFields{work, ++number}, jobs);
+      passes.run(CopyToGhosts{work, twins, number}, work.recipes.size * twins.size);
     }
   } while (any_changed.read().front() != 0);
 }

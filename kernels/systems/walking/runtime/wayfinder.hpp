@@ -29,7 +29,7 @@ class Wayfinder {
 
  private:
   void build(const std::vector<FieldRecipe>& recipes, const Array<Ground>& ground, Walls walls, Walls openings,
-             Span<const ShutDoor> shut_doors);
+             Span<const ShutDoor> shut_doors, Span<const TwinTiles> twins);
   void measure_approaches();
 
   Backend& backend_;

@@ -1,0 +1,453 @@
+// Makes a Building: reads the levels, fits the links to them, and lays all out in the atlas.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/progress.hpp"
+#include "params/reflect.hpp"
+#include "scenario/building.hpp"
+
+namespace throng {
+namespace {
+
+/// The levels and links that have a zone. People who leave there walk on for some metres beyond the floor.
+std::set<std::string> levels_with_zones(const Settings& settings) {
+  std::set<std::string> levels;
+  std::ranges::for_each(settings.zones, [&](const auto& zone) { levels.insert(zone.second.level); });
+  return levels;
+}
+
+}  // namespace
+
+class Builder {
+ public:
+  Builder(const Settings& settings, Building& building, Problems& problems)
+      : settings_(settings), building_(building), decks_(building.decks), problems_(problems) {}
+
+  void add_levels(Assets& assets, const Building* earlier) {
+    const Named<Level>& levels = settings_.levels;
+    decks_.resize(levels.size());
+    for (uint32_t index = 0; index < levels.size(); ++index) {
+      decks_[index].name = levels[index].first;
+      decks_[index].elevation = levels[index].second.elevation;
+      building_.ranges_[levels[index].first] = {index, 1};
+      building_.lowest =
+          decks_[index].elevation < decks_[building_.lowest].elevation ? index : building_.lowest;
+    }
+    const auto gather = [&](const auto& things, auto&& level_of) {
+      std::map<std::string, std::vector<std::remove_cvref_t<decltype(things[0])>>> by_level;
+      std::ranges::for_each(things,
+                            [&](const auto& thing) { by_level[name_of(level_of(thing))].push_back(thing); });
+      return by_level;
+    };
+    obstacles_ = gather(settings_.world.obstacles, [](const Shape& shape) { return shape.level; });
+    walls_ = gather(settings_.world.walls, [](const Polyline& wall) { return wall.level; });
+    doors_ = gather(settings_.doors, [](const auto& door) { return door.second.level; });
+
+    for (uint32_t index = 0; index < levels.size(); ++index) {
+      Progress::report("Reading the levels", 0.05 * index / static_cast<double>(levels.size()));
+      attempt(fmt::format("levels.{}.plan", levels[index].first), problems_, [&] {
+        const std::optional<PlanSource>& source =
+            levels[index].second.plan ? levels[index].second.plan : settings_.world.plan;
+        furnish(decks_[index], source ? plan_of(*source, assets, earlier) : std::make_shared<const Plan>());
+      });
+    }
+  }
+
+  void add_links() {
+    for (uint32_t index = 0; index < settings_.links.size(); ++index) {
+      const auto& [name, link] = settings_.links[index];
+      building_.links.emplace_back();
+      attempt("links." + name, problems_, [&] { add_link(index); });
+    }
+    if (decks_.size() > UINT16_MAX) {
+      problems_.add("links",
+                    fmt::format("there are {} levels and flights; the limit is {}", decks_.size(), UINT16_MAX));
+    }
+  }
+
+  /// Each level is opened for the links that join it, and loses what lies too close under or over another deck.
+  void cut_levels() {
+    std::vector<Extent> extents;
+    std::ranges::for_each(decks_, [&](const DeckPlan& deck) { extents.push_back(Extent::of(deck.floor)); });
+    std::vector<Area> floors;
+    for (uint32_t level = 0; level < settings_.levels.size(); ++level) {
+      DeckPlan& deck = decks_[level];
+      Area holes;
+      for (uint32_t other = 0; other < decks_.size(); ++other) {
+        if (other != level && extents[other].meets(extents[level].widened(kWidestSill))) {
+          std::ranges::move(taken_from(deck, decks_[other]), std::back_inserter(holes));
+        }
+      }
+      floors.push_back(opened(level, holes));
+    }
+    for (uint32_t level = 0; level < floors.size(); ++level) {
+      decks_[level].floor = std::move(floors[level]);
+      decks_[level].area = size_of(decks_[level].floor);
+      check_level(level);
+    }
+  }
+
+  /// A door in a level's outline leads onto a link if one begins there, and otherwise into a yard round the
+  /// level.
+  void find_yards() {
+    for (const auto& [name, door] : settings_.doors) {
+      if (!fitted_.contains(name) || !fitted_[name].way_out) {
+        continue;
+      }
+      const glm::dvec2 middle = (fitted_[name].line[0] + fitted_[name].line[1]) / 2.0;
+      const DeckPlan& deck = building_.decks_of(door.level).front();
+      const auto is_there = [&](uint32_t index) {
+        const Portal& portal = building_.portals[index];
+        return gap_to({portal.strip_into(portal.decks[0], -kWidestSill, kWidestSill).outline()}, middle) == 0;
+      };
+      if (std::ranges::any_of(deck.portals, is_there)) {
+        fitted_[name].way_out.reset();
+      } else {
+        yards_.insert(deck.name);
+      }
+    }
+  }
+
+  void lay_out() {
+    const std::set<std::string> with_zones = levels_with_zones(settings_);
+    std::vector<Area> outlines(decks_.size());
+    Extent whole;
+    building_.seen_from_.resize(decks_.size());
+    for (uint32_t index = 0; index < decks_.size(); ++index) {
+      Progress::report("Joining the levels", 0.05 + 0.05 * index / static_cast<double>(decks_.size()));
+      DeckPlan& deck = decks_[index];
+      outlines[index] = add_ghosts(decks_, index, building_.portals);
+      for (const GhostPlan& ghost : deck.ghosts) {
+        if (std::vector<uint32_t>& homes = building_.seen_from_[ghost.deck];
+            homes.empty() || homes.back() != index) {
+          homes.push_back(index);
+        }
+      }
+      whole.include(Extent::of(deck.floor));
+      constexpr double kWalkingOn = 4;  // m
+      const bool has_zones =
+          with_zones.contains(deck.name) || (index == building_.lowest && with_zones.contains(""));
+      deck.box = Extent::of(outlines[index])
+                     .widened(has_zones ? kWalkingOn : (yards_.contains(deck.name) ? kYard : 0) + 0.3);
+    }
+    set_bounds(whole);
+    make_atlas(outlines, pack_decks(decks_, (building_.floor->low + building_.floor->high) / 2.0));
+  }
+
+ private:
+  using Doors = std::vector<std::pair<std::string, Door>>;
+  static constexpr double kDoorway = 0.15;    // m; a thin wall this near to a link's end is opened
+  static constexpr double kWidestSill = 0.5;  // m between a link's end and the floor, as through a wall
+  static constexpr double kYard = 1;          // m round a level with a door that leads out of its plan
+
+  [[nodiscard]] const std::string& name_of(const std::string& level) const {
+    return level.empty() ? decks_[building_.lowest].name : level;
+  }
+
+  /// Plans in degrees all take the origin of the first.
+  std::shared_ptr<const Plan> plan_of(PlanSource source, Assets& assets, const Building* earlier) {
+    const auto read = [&] {
+      const std::string key = dump(source).dump();
+      if (!building_.plans_.contains(key)) {
+        const bool is_known = earlier != nullptr && earlier->plans_.contains(key);
+        const auto plan =
+            is_known ? earlier->plans_.at(key) : std::make_shared<const Plan>(read_plan(source, assets));
+        building_.notes.insert(building_.notes.end(), plan->notes.begin(), plan->notes.end());
+        building_.plans_[key] = plan;
+      }
+      return building_.plans_[key];
+    };
+    const size_t notes = building_.notes.size();
+    std::shared_ptr<const Plan> plan = read();
+    if (plan->projection && !source.origin && origin_ && plan->projection->origin != *origin_) {
+      building_.notes.resize(notes);
+      source.origin = {{*origin_, 0}, 2};
+      plan = read();
+    }
+    origin_ = !origin_ && plan->projection ? plan->projection->origin : origin_;
+    return plan;
+  }
+
+  /// Gives a deck its floor: the plan, with its own obstacles and walls, and the openings of its doors.
+  void furnish(DeckPlan& deck, const std::shared_ptr<const Plan>& plan) {
+    World world = settings_.world;
+    world.obstacles = SharedList<Shape>(obstacles_[deck.name]);
+    world.walls = SharedList<Polyline>(walls_[deck.name]);
+    const auto drawn = std::make_shared<const Floor>(world, plan);
+    deck.drawn = deck.flight ? nullptr : drawn;
+    const Doorways doorways(drawn, Named<Door>(deck.flight ? Doors() : doors_[deck.name]));
+    deck.floor = doorways.floor->walkable();
+    deck.thin_walls = deck.flight ? lines_within(drawn->thin_walls, deck.floor) : doorways.floor->thin_walls;
+    for (size_t door = 0; door < doorways.all.size(); ++door) {
+      fitted_[doors_[deck.name][door].first] = doorways.all[door];
+    }
+    warnings_.insert(warnings_.end(), doorways.warnings.begin(), doorways.warnings.end());
+  }
+
+  void add_link(uint32_t index) {
+    const auto& [name, link] = settings_.links[index];
+    const Floor& drawn = building_.drawn(link.from.level.empty() ? link.to.level : link.from.level);
+    std::vector<Chain> lines;
+    const auto add_line = [&](const std::vector<Point>& line) {
+      lines.push_back({drawn.locate(line[0]), drawn.locate(line[1])});
+    };
+    add_line(link.from.line);
+    std::ranges::for_each(link.via, [&](const Winder& winder) { add_line(winder.line); });
+    add_line(link.to.line);
+    const auto height_of = [&](const LinkEnd& end, const Chain& line) {
+      return end.elevation ? *end.elevation
+                           : building_.decks_of(end.level).front().height_at((line[0] + line[1]) / 2.0);
+    };
+
+    LinkPlan& plan = building_.links.back();
+    plan.flights = flights_through(lines, height_of(link.from, lines.front()), height_of(link.to, lines.back()),
+                                   link.kind);
+    if (link.kind == LinkKind::seating) {
+      plan.seating = Seating(plan.flights.front(), link.seats);
+    }
+    const auto first = static_cast<uint32_t>(decks_.size());
+    building_.ranges_[name] = {first, static_cast<uint32_t>(plan.flights.size())};
+    for (const Flight& flight : plan.flights) {
+      Plan own;
+      own.walkable = {flight.outline()};
+      own.obstacles = plan.seating.benches;
+      own.projection = drawn.plan->projection;
+      DeckPlan& deck = decks_.emplace_back();
+      deck.name = name;
+      deck.link = index;
+      deck.flight = flight;
+      deck.elevation = std::min(flight.from.height, flight.to.height);
+      furnish(deck, std::make_shared<const Plan>(std::move(own)));
+      deck.floor = without_slivers(deck.floor);
+      if (const auto own_index = static_cast<uint32_t>(decks_.size() - 1); own_index > first) {
+        add_portal({flight.from, {own_index - 1, own_index}, index, LinkSide::none});
+      }
+    }
+
+    const auto last = static_cast<uint32_t>(decks_.size() - 1);
+    const bool is_seating = link.kind == LinkKind::seating;
+    if (!link.from.level.empty()) {
+      for (const Nosing& line :
+           is_seating ? plan.seating.gangways[0] : std::vector{plan.flights.front().from}) {
+        add_portal({line, {building_.ranges_.at(link.from.level).first, first}, index, LinkSide::from});
+      }
+    }
+    if (!link.to.level.empty()) {
+      for (const Nosing& line : is_seating ? plan.seating.gangways[1] : std::vector{plan.flights.back().to}) {
+        add_portal({line, {last, building_.ranges_.at(link.to.level).first}, index, LinkSide::to});
+      }
+    }
+  }
+
+  void add_portal(const Portal& portal) {
+    std::ranges::for_each(portal.decks,
+                          [&](uint32_t deck) { decks_[deck].portals.push_back(building_.portals.size()); });
+    building_.portals.push_back(portal);
+  }
+
+  /// People on either side of a sliver would feel both of its walls.
+  static Area without_slivers(const Area& area) {
+    constexpr double kHalfWidth = 5e-3;  // m
+    const Area core = widened(area, -kHalfWidth);
+    return core.empty() ? core : widened(core, kHalfWidth);
+  }
+
+  static Area taken_from(const DeckPlan& level, const DeckPlan& other) {
+    constexpr double kNear = kHeadroom - 1e-6;
+    const Extent extent = Extent::of(other.floor);
+    const glm::dvec2 middle = (extent.low + extent.high) / 2.0;
+    if (other.flight) {
+      // On terrain, the height that counts is that where the flight comes nearest.
+      const Nosing& foot =
+          other.flight->from.height < other.flight->to.height ? other.flight->from : other.flight->to;
+      const double height = level.height_at(foot.middle());
+      return other.flight->between(height - kNear, height + kNear);
+    }
+    const double above = other.height_at(middle) - level.height_at(middle);
+    return above > 1e-6 && above < kNear ? other.floor : Area();
+  }
+
+  /// From a portal to the floor of its level, as most of its width finds it.
+  [[nodiscard]] double sill_of(const Portal& portal, uint32_t level) const {
+    constexpr int kRays = 5;
+    const Strip before = portal.strip_into(level, 0, kWidestSill);
+    const Extent near = Extent::of(Area{before.outline()}).widened(0.1);
+    const Area floor = cropped(decks_[level].floor, near.low, near.high);
+    std::vector<double> gaps;
+    for (int ray = 0; ray < kRays; ++ray) {
+      const double along = portal.line.width() * (ray + 0.5) / kRays;
+      const auto on_floor = [&](double share) {
+        return gap_to(floor, before.point_at(along, share * kWidestSill)) < 1e-6;
+      };
+      // A wall on the line, with a little floor between, is opened too.
+      if (const std::vector<Stretch> found = stretches_where(50, on_floor);
+          !found.empty() && found.back().to == 1) {
+        gaps.push_back(found.back().from * kWidestSill);
+      }
+    }
+    std::ranges::sort(gaps);
+    return gaps.empty() ? 0 : gaps[(gaps.size() - 1) / 2];
+  }
+
+  Area opened(uint32_t level, const Area& holes) {
+    DeckPlan& deck = decks_[level];
+    if (deck.portals.empty() && holes.empty()) {
+      return deck.floor;
+    }
+    Area floor = deck.floor;
+    for (const uint32_t index : deck.portals) {
+      const Portal& portal = building_.portals[index];
+      const double sill = sill_of(portal, level);
+      floor.push_back(portal.strip_into(level, -1e-3, sill + 2e-3).outline());
+      std::vector<Chain> left;
+      for (const Chain& wall : deck.thin_walls) {
+        std::ranges::move(cut_out(wall, portal.strip_into(level, -kDoorway, sill + kDoorway), true),
+                          std::back_inserter(left));
+      }
+      deck.thin_walls = std::move(left);
+    }
+    deck.thin_walls = holes.empty() ? deck.thin_walls : lines_outside(deck.thin_walls, widened(holes, 0.01));
+    return without_slivers(combine(floor, holes));
+  }
+
+  void check_level(uint32_t level) {
+    const DeckPlan& deck = decks_[level];
+    if (deck.floor.empty()) {
+      problems_.add("levels." + deck.name,
+                    fmt::format("has no floor left, since other levels or links lie under {} m above all of it",
+                                kHeadroom));
+      return;
+    }
+    // Seating needs one gangway that joins, and a stair its only line.
+    std::map<std::pair<uint32_t, LinkSide>, bool> joins;
+    for (const uint32_t index : deck.portals) {
+      const Portal& portal = building_.portals[index];
+      const Area mouth = {portal.strip_into(level, 0, 0.2).outline()};
+      const Extent near = Extent::of(mouth).widened(0.1);
+      const double width = size_of(overlap(cropped(deck.floor, near.low, near.high), mouth)) / 0.2;
+      joins[{portal.link, portal.side}] |= width >= std::min(0.3, 0.9 * portal.line.width());
+    }
+    for (const auto& [end, is_joined] : joins) {
+      if (!is_joined) {
+        problems_.add(fmt::format("links.{}.{}", settings_.links[end.first].first,
+                                  end.second == LinkSide::from ? "from" : "to"),
+                      fmt::format("joins nothing: the level \"{}\" has no floor before this line", deck.name));
+      }
+    }
+  }
+
+  void set_bounds(const Extent& whole) {
+    auto floor = std::make_shared<Floor>(*decks_[building_.lowest].drawn);
+    Extent bounds = whole.widened(1);
+    if (settings_.world.min) {
+      bounds = whole;
+      bounds.include({floor->low, floor->high});
+    }
+    floor->low = {bounds.low, 0};
+    floor->high = {bounds.high, 0};
+    floor->enclosed = true;
+    floor->outline = decks_[building_.lowest].floor;
+    floor->thin_walls = decks_[building_.lowest].thin_walls;
+    building_.floor = floor;
+
+    building_.heights = {HUGE_VAL, -HUGE_VAL};
+    for (const DeckPlan& deck : decks_) {
+      const double rise = deck.flight ? std::abs(deck.flight->to.height - deck.flight->from.height) : 0;
+      const glm::dvec2 own = deck.elevation + (deck.relief ? deck.relief->heights() : glm::dvec2(0, rise));
+      building_.heights = {std::min(building_.heights.x, own.x), std::max(building_.heights.y, own.y)};
+    }
+  }
+
+  void make_atlas(const std::vector<Area>& outlines, const Extent& whole) {
+    auto floor = std::make_shared<Floor>(*building_.floor);
+    floor->low = {whole.low, 0};
+    floor->high = {whole.high, 0};
+    floor->outline.clear();
+    floor->thin_walls.clear();
+    for (uint32_t index = 0; index < decks_.size(); ++index) {
+      const DeckPlan& deck = decks_[index];
+      std::ranges::move(shifted(outlines[index], deck.shift), std::back_inserter(floor->outline));
+      std::ranges::move(shifted(deck.floor, deck.shift), std::back_inserter(building_.laid_floors));
+      std::vector<Chain> walls = deck.thin_walls;
+      if (yards_.contains(deck.name)) {
+        const Extent yard = Extent::of(outlines[index]).widened(kYard);
+        walls.push_back(rectangle(yard.low, yard.high).front());
+      }
+      for (const Chain& wall : walls) {
+        for (const Chain& part : clip(wall, deck.box.low, deck.box.high)) {
+          floor->thin_walls.push_back(shifted(part, deck.shift));
+        }
+      }
+      std::ranges::move(building_.ghosts_of(index, deck.thin_walls), std::back_inserter(floor->thin_walls));
+    }
+
+    auto atlas = std::make_shared<Doorways>(floor, Named<Door>());
+    atlas->warnings = warnings_;
+    for (const auto& [name, door] : settings_.doors) {
+      const Floor& drawn = building_.drawn(door.level);
+      const Doorway fitted = fitted_.contains(name)
+                                 ? fitted_.at(name)
+                                 : Doorway{{drawn.locate(door.line[0]), drawn.locate(door.line[1])}, {}};
+      std::vector<Chain> lines = building_.lay(door.level, fitted.line);
+      Doorway& laid = atlas->all.emplace_back(
+          Doorway{{lines[0].front(), lines[0].back()}, fitted.way_out, {lines.begin() + 1, lines.end()}});
+      if (laid.way_out) {
+        const glm::dvec2 shift = building_.decks_of(door.level).front().shift;
+        laid.way_out = {laid.way_out->a + shift, laid.way_out->b + shift, laid.way_out->low,
+                        laid.way_out->high};
+      }
+    }
+    building_.atlas = atlas;
+  }
+
+  const Settings& settings_;
+  Building& building_;
+  std::vector<DeckPlan>& decks_;
+  Problems& problems_;
+  // By level or link.
+  std::map<std::string, std::vector<Shape>> obstacles_;
+  std::map<std::string, std::vector<Polyline>> walls_;
+  std::map<std::string, Doors> doors_;
+
+  std::map<std::string, Doorway> fitted_;  ///< by door, in true coordinates
+  std::set<std::string> yards_;
+  std::vector<std::string> warnings_;
+  std::optional<glm::dvec2> origin_;  ///< in degrees
+};
+
+Building::Building(const Settings& settings, Assets& assets, const std::shared_ptr<const Relief>& relief,
+                   const Building* earlier, Problems& problems) {
+  const size_t known = problems.list().size();
+  Builder builder(settings, *this, problems);
+  builder.add_levels(assets, earlier);
+  if (relief) {
+    decks[decks_of(settings.world.terrain->level).data() - decks.data()].relief = relief;
+  }
+  for (const auto stage :
+       {&Builder::add_links, &Builder::cut_levels, &Builder::find_yards, &Builder::lay_out}) {
+    if (problems.list().size() == known) {
+      attempt("levels", problems, [&] { (builder.*stage)(); });
+    }
+  }
+}
+
+bool Building::holds_for(const Settings& later, const Settings& earlier) {
+  const auto same = [](const auto& one, const auto& other) {
+    return one.same_as(other) || dump(one) == dump(other);
+  };
+  const auto place_of = [](const auto& door) {
+    return std::tie(door.first, door.second.line, door.second.level);
+  };
+  const World& world = later.world;
+  return same(later.levels, earlier.levels) && same(later.links, earlier.links) &&
+         same(world.obstacles, earlier.world.obstacles) && same(world.walls, earlier.world.walls) &&
+         dump(world.plan) == dump(earlier.world.plan) && world.min == earlier.world.min &&
+         world.max == earlier.world.max &&
+         (later.doors.same_as(earlier.doors) ||
+          std::ranges::equal(later.doors, earlier.doors, {}, place_of, place_of)) &&
+         (later.zones.same_as(earlier.zones) || levels_with_zones(later) == levels_with_zones(earlier));
+}
+
+}  // namespace throng

@@ -1,0 +1,21 @@
+// The levels and links of a building, and the plate in the scene that chooses among its storeys.
+#pragma once
+
+#include <string>
+
+#include "ui/tools/stage.hpp"
+
+namespace throng {
+
+void show_levels(Workspace& workspace);
+
+/// It shows nothing in a scene without levels.
+void show_storey_plate(const Stage& stage);
+
+/// The next level up, or from the highest the next down.
+std::string level_beside(const Settings& settings, const std::string& level);
+
+/// One that no level and no link has.
+std::string fresh_level_name(const Settings& settings, const std::string& stem);
+
+}  // namespace throng
