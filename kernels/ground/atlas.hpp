@@ -41,7 +41,7 @@ struct Slope {
   }
 };
 
-/// A level, or one flight of a link.
+/// A level, one flight of a link, or a lift's car at one stop.
 struct Deck {
   Vec2 shift;       ///< m from its true place to that in the atlas
   float elevation;  ///< m; of a flight, at its first line
@@ -52,6 +52,7 @@ struct Deck {
   float belt;      ///< m/s over the ground, towards the second line
   float walking;   ///< the share of people who walk on a belt that runs
   uint32_t tally;  ///< of a link, counts those who have gone through; kNone for a level
+  uint32_t stop;   ///< of a lift's car, among all lifts' stops; else kNone
   LinkKind kind;
   const Terrain* terrain;  ///< or null; its heights add to the elevation
 

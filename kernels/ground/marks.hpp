@@ -48,7 +48,8 @@ struct Mark {
   enum class Kind : uint8_t { line, area, turnstile, slow_zone, zone };
   Kind kind;
   uint32_t slot;   ///< a line's bit in Crossings; a turnstile's or zone's index
-  uint32_t tally;  ///< a line's count; an area's head count, followed by its sum of speeds
+  uint32_t tally;  ///< a line's count; an area's head count, followed by its sum of speeds; 1 + the stop of a
+                   ///< lift's door
   Segment line;
   Region region;
 };
@@ -89,6 +90,8 @@ struct Marks {
   Span<const Zone> zones;
   Span<const Segment> edges;  ///< of all regions
   Span<Turnstile> turnstiles;
+  const uint32_t* open_stops =
+      nullptr;  ///< for each turnstile of a lift, 1 + the stop at which it is open, or 0
   Span<int64_t> tallies;
   /// The exits among the zones, or kNone for an open edge, as far round each as anyone can meet those who have
   /// left.
@@ -120,7 +123,7 @@ struct Marks {
     for (const uint32_t item : index.near(from)) {  // NOLINT(readability-use-anyofallof): not device code
       const Mark& mark = all[item];
       if (mark.kind == Mark::Kind::turnstile && mark.line.crossed_between(from, to)) {
-        if (turnstiles[mark.slot].credit <= 0) {
+        if (turnstiles[mark.slot].credit <= 0 || (mark.tally != 0 && mark.tally != open_stops[mark.slot])) {
           return true;
         }
         atomic_add(turnstiles[mark.slot].passed, 1);

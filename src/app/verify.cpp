@@ -31,6 +31,14 @@ int run_verification(const Options& options) {
   study::Findings findings;
   std::vector<std::string> notes;
   for (const std::string& name : names) {
+    if (name == "drill" && (options.data.empty() || !fs::exists(options.data / verify::kDrillEntries))) {
+      if (std::ranges::count(options.names, name) > 0) {
+        throw InputError("", name, fmt::format("needs --data, with {} beside it", verify::kDrillEntries));
+      }
+      fmt::print(table, "drill: skipped, because its data were not given\n");
+      notes.emplace_back("The drill was skipped, because its data were not given.");
+      continue;
+    }
     if (name == "experiments" && options.data.empty()) {
       if (!options.names.empty()) {
         throw InputError("", name, "needs --data, the folder of measured runs");

@@ -46,6 +46,9 @@ uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& 
     add(door.open ? 1 : 0);
     add((door.open ? weighs_queues && door.flow_limit : opens_in_the_end(settings, name)) ? 1 : 0);
   }
+  for (const auto& [name, lift] : settings.lifts) {
+    add(hash_of(fmt::format("{} {} {}", static_cast<int>(lift.mode), lift.speed, lift.discharge)));
+  }
   for (size_t index = 0; index < settings.zones.size(); ++index) {
     if (const NamedZone& zone = settings.zones[index].second; zone.stairs || zone.speed_factor != 1) {
       add(zone_hashes[index]);
@@ -100,6 +103,7 @@ void CompiledScene::compile_others() {
   if (uses(feature::kFields)) {
     params.fields = compile_fields(scenario, invariants.origin, rows, planned);
   }
+  lifts = LiftLists(scenario, *places, invariants.origin);
   beacons = BeaconTables(scenario, invariants.origin);
   patterns = PatternTables(scenario, *places, invariants.pattern_slots);
   params.patterns.slots = static_cast<uint32_t>(invariants.pattern_slots.size());
@@ -148,7 +152,8 @@ void CompiledScene::compile_crowds() {
   params.features = (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
                     (has_fields(settings) ? feature::kFields : 0) |
                     (invariants.is_steered ? feature::kSteered : 0) |
-                    (scenario.building() || scenario.relief() ? feature::kLevels : 0);
+                    (scenario.building() || scenario.relief() ? feature::kLevels : 0) |
+                    (settings.lifts.empty() ? 0 : feature::kLifts);
   planned = invariants.room_for_added;
   std::map<std::string, uint32_t> teams;
   for (const Crowd& crowd : settings.crowds) {
@@ -283,10 +288,10 @@ void CompiledScene::compile_places(float reach, const CompiledScene* earlier) {
   const bool same_floor = earlier != nullptr && earlier->scenario.floor() == scenario.floor() &&
                           earlier->scenario.relief() == scenario.relief() &&
                           earlier->invariants.origin == invariants.origin;
-  places.renew(
-      same_floor && earlier->places->line_bits == invariants.line_bits ? &earlier->places : nullptr,
-      {reach, parts["zones"], parts["doors"], parts["measures"], exit_zones(settings), settings.anyone_walks()},
-      [&] { return Places(scenario, invariants.origin, reach, invariants.line_bits); });
+  places.renew(same_floor && earlier->places->line_bits == invariants.line_bits ? &earlier->places : nullptr,
+               {reach, parts["zones"], parts["doors"], parts["measures"], parts["lifts"], exit_zones(settings),
+                settings.anyone_walks()},
+               [&] { return Places(scenario, invariants.origin, reach, invariants.line_bits); });
   invariants.line_bits = places->line_bits;
   std::ranges::copy(places->warnings, std::back_inserter(warnings));
   const bool any = !places->obstacles.all.empty() || !places->turnstiles.empty();

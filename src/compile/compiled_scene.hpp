@@ -7,6 +7,7 @@
 #include "compile/stability.hpp"
 #include "kernels/step/sim_params.hpp"
 #include "kernels/systems/beacons/compile/beacon_tables.hpp"
+#include "kernels/systems/lifts/compile/lift_tables.hpp"
 #include "kernels/systems/measures/compile/pattern_tables.hpp"
 #include "kernels/systems/soft_bodies/compile/spring_tables.hpp"
 #include "kernels/systems/walking/compile/field_layout.hpp"
@@ -23,7 +24,7 @@ struct SourceSites {
 /// What the Places depend on, beside the floor.
 struct PlacesInputs {
   float reach = 0;
-  Document zones, doors, measures;
+  Document zones, doors, measures, lifts;
   std::vector<uint32_t> exits;
   bool anyone_walks = false;
   bool operator==(const PlacesInputs&) const = default;
@@ -70,6 +71,7 @@ struct CompiledScene : SceneView {
   Cached<SourceSites, SitesInputs> sites;
   Cached<SoftBodyTopology, std::string> topology;
   SpringTables springs;
+  LiftLists lifts;
   BeaconTables beacons;
   PatternTables patterns;
   std::vector<std::string> warnings;

@@ -27,10 +27,11 @@ Deck deck_of(const DeckPlan& plan, const Scenario& scenario, glm::dvec2 origin, 
   deck.shift = plan.shift;
   deck.elevation = static_cast<float>(plan.elevation);
   deck.tally = kNone;
+  deck.stop = plan.stop;
   if (!plan.flight) {
     return deck;
   }
-  const LevelLink& link = scenario.settings().links[plan.link].second;
+  const LevelLink& link = scenario.building()->links[plan.link].given;
   const Flight& flight = *plan.flight;
   const auto line_of = [&](const Nosing& line) {
     return Segment{line.left + plan.shift - origin, line.right + plan.shift - origin};

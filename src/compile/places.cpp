@@ -44,6 +44,21 @@ class PlaceBuilder {
         places_.turnstile_names.push_back(name);
       }
     }
+    for (const auto& [name, lift] : settings_.lifts) {
+      const Building& building = *scenario_.building();
+      uint32_t stop = 0;
+      for (const DeckPlan& car : building.decks_of(name)) {
+        const Portal& door = building.portals[car.portals.front()];
+        Mark mark{Mark::Kind::turnstile, count(places_.turnstiles), ++stop, {}, {}};
+        for (const uint32_t deck : door.decks) {
+          mark.line = {local(door.line.left + building.decks[deck].shift),
+                       local(door.line.right + building.decks[deck].shift)};
+          places_.mark_images.push_back(mark);
+        }
+      }
+      places_.turnstiles.push_back({1 / lift.transfer_time, 1, 0});
+      places_.turnstile_names.push_back(kRetired + name);  // which no door has
+    }
   }
 
   void add_zones() {
@@ -161,8 +176,9 @@ class PlaceBuilder {
 
   void add_decks() {
     places_.decks = DeckTables(scenario_, origin_, reach_, count(places_.tallies));
-    std::ranges::for_each(settings_.links,
-                          [&](const auto& link) { add_tally(Tally::Kind::passages, link.first); });
+    for (const std::vector<std::string>& names : {settings_.links.names(), settings_.lifts.names()}) {
+      std::ranges::for_each(names, [&](const std::string& name) { add_tally(Tally::Kind::passages, name); });
+    }
   }
 
   void index_marks() {

@@ -36,8 +36,8 @@ struct Places {
   std::vector<Wall> walls;  ///< those of `obstacles` that lie in the world
   DeckTables decks;
   std::vector<Mark> marks;
-  std::vector<Mark>
-      mark_images;  ///< the lines again, across periodic edges and portals; they follow `marks` in the index
+  std::vector<Mark> mark_images;  ///< the lines again, across periodic edges and portals, and the lifts' doors;
+                                  ///< they follow `marks` in the index
   IndexTables mark_index;
   std::vector<Zone> zones;  ///< the scenario's, and then the exits
   IndexTables exit_index;

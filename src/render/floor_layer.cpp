@@ -95,7 +95,7 @@ void add_deck(const DeckPlan& deck, const SceneView& scene, std::vector<FloorVer
     mesher.add_area(deck.floor, kLevel, 0);
     return;
   }
-  const LevelLink& link = scene.scenario.settings().links[deck.link].second;
+  const LevelLink& link = scene.scenario.building()->links[deck.link].given;
   const double rise = std::abs(deck.flight->to.height - deck.flight->from.height);
   if (link.kind == LinkKind::ramp) {
     mesher.add_area({deck.flight->outline()}, glm::mix(kLevel, kSteps, 0.5F), 0);

@@ -23,7 +23,8 @@ class GroundRuntime final : public SystemRuntime {
   using SystemRuntime::SystemRuntime;
 
   static bool fits(const CompiledScene& scene, const HostParticles& /*particles*/, const SnapshotParts& parts) {
-    return parts.get<Turnstile>("turnstiles").size() <= scene.scenario.settings().doors.size();
+    return parts.get<Turnstile>("turnstiles").size() <=
+           scene.scenario.settings().doors.size() + scene.scenario.settings().lifts.size();
   }
 
   void carry_over(const SceneChange& change, uint32_t& /*next_id*/) override {

@@ -61,6 +61,7 @@ Json to_json(const Summary& summary) {
                {"zones", Json::object()},
                {"levels", Json::object()},
                {"links", to_json(summary.measures.links, {})},
+               {"lifts", Json::object()},
                {"jams", Json::array()},
                {"peak_wall_load", nullptr},
                {"peak_wall_load_at", nullptr},
@@ -87,6 +88,12 @@ Json to_json(const Summary& summary) {
   }
   json["measures"] = to_json(summary.measures.lines, summary.measures.areas);
   json["zones"] = to_json(summary.measures.zones, {});
+  for (const LiftFigures& lift : summary.lifts) {
+    json["lifts"][lift.name] = json["links"][lift.name];
+    json["lifts"][lift.name].update(
+        {{"trips", lift.trips}, {"aboard", lift.aboard}, {"height", json_number(lift.height)}});
+    json["links"].erase(lift.name);
+  }
   for (const LevelFigures& level : summary.levels) {
     json["levels"][level.name] = {{"elevation", level.elevation},
                                   {"area", level.area},

@@ -79,6 +79,14 @@ struct WallLoad {
   std::string level = {};  ///< or link
 };
 
+/// How one lift stands. Those whom it has carried are among the links' figures.
+struct LiftFigures {
+  std::string name;
+  uint32_t trips = 0;  ///< with anyone aboard
+  uint32_t aboard = 0;
+  float height = 0;  ///< m
+};
+
 /// One floor of a building.
 struct LevelFigures {
   std::string name;
@@ -100,6 +108,7 @@ struct Summary {
   std::optional<double> egress_time;
   Measures measures;
   std::vector<LevelFigures> levels;
+  std::vector<LiftFigures> lifts;
   std::vector<RecordingFigures> recordings;
   std::optional<WallLoad> wall_load;  ///< where people walk
   std::vector<Jam> jams;

@@ -58,8 +58,11 @@ class Builder {
   void add_links() {
     for (uint32_t index = 0; index < settings_.links.size(); ++index) {
       const auto& [name, link] = settings_.links[index];
-      building_.links.emplace_back();
+      building_.links.push_back({"links." + name, link, {}, {}});
       attempt("links." + name, problems_, [&] { add_link(index); });
+    }
+    for (const auto& lift : settings_.lifts) {
+      attempt("lifts." + lift.first, problems_, [&] { add_lift(lift.first, lift.second); });
     }
     if (decks_.size() > UINT16_MAX) {
       problems_.add("links",
@@ -241,6 +244,44 @@ class Builder {
     }
   }
 
+  void add_lift(const std::string& name, const Lift& lift) {
+    std::vector<uint32_t> levels;
+    std::ranges::for_each(lift.stops,
+                          [&](const std::string& stop) { levels.push_back(building_.ranges_.at(stop).first); });
+    const Floor& drawn = *decks_[levels.front()].drawn;
+    const std::vector<Chain> lines = {{drawn.locate(lift.front[0]), drawn.locate(lift.front[1])},
+                                      {drawn.locate(lift.back[0]), drawn.locate(lift.back[1])}};
+    Flight car = flights_through(lines, 0, 0, LinkKind::ramp).front();
+    static_cast<void>(capacity_of(lift, car));
+    const auto height_of = [&](uint32_t level) { return decks_[level].height_at(car.from.middle()); };
+    std::ranges::sort(levels, {}, height_of);
+    if (std::ranges::adjacent_find(levels, {}, height_of) != levels.end()) {
+      throw std::invalid_argument("has two stops at the same elevation");
+    }
+
+    const auto index = static_cast<uint32_t>(building_.links.size());
+    LevelLink as_ramp;
+    as_ramp.kind = LinkKind::ramp;
+    building_.links.push_back({"lifts." + name, as_ramp, {car}, {}});
+    building_.ranges_[name] = {static_cast<uint32_t>(decks_.size()), static_cast<uint32_t>(levels.size())};
+    const glm::dvec2 half_door =
+        (car.from.right - car.from.left) * std::min(lift.door_width / car.from.width(), 1.0) / 2.0;
+    for (const uint32_t level : levels) {
+      car.from.height = car.to.height = height_of(level);
+      DeckPlan& deck = decks_.emplace_back();
+      deck.name = name;
+      deck.link = index;
+      deck.stop = stops_++;
+      deck.flight = car;
+      deck.elevation = car.from.height;
+      deck.floor = combine({car.outline()});
+      add_portal({{car.from.middle() - half_door, car.from.middle() + half_door, car.from.height},
+                  {level, static_cast<uint32_t>(decks_.size() - 1)},
+                  index,
+                  LinkSide::from});
+    }
+  }
+
   void add_portal(const Portal& portal) {
     std::ranges::for_each(portal.decks,
                           [&](uint32_t deck) { decks_[deck].portals.push_back(building_.portals.size()); });
@@ -331,8 +372,9 @@ class Builder {
     }
     for (const auto& [end, is_joined] : joins) {
       if (!is_joined) {
-        problems_.add(fmt::format("links.{}.{}", settings_.links[end.first].first,
-                                  end.second == LinkSide::from ? "from" : "to"),
+        const char* key =
+            end.first >= settings_.links.size() ? ".front" : (end.second == LinkSide::from ? ".from" : ".to");
+        problems_.add(building_.links[end.first].path + key,
                       fmt::format("joins nothing: the level \"{}\" has no floor before this line", deck.name));
       }
     }
@@ -412,6 +454,7 @@ class Builder {
   std::map<std::string, Doors> doors_;
 
   std::map<std::string, Doorway> fitted_;  ///< by door, in true coordinates
+  uint32_t stops_ = 0;
   std::set<std::string> yards_;
   std::vector<std::string> warnings_;
   std::optional<glm::dvec2> origin_;  ///< in degrees
@@ -440,8 +483,14 @@ bool Building::holds_for(const Settings& later, const Settings& earlier) {
   const auto place_of = [](const auto& door) {
     return std::tie(door.first, door.second.line, door.second.level);
   };
+  const auto shaft_of = [](const auto& named) {
+    const auto& [name, lift] = named;
+    return std::tie(name, lift.front, lift.back, lift.stops, lift.door_width, lift.capacity);
+  };
   const World& world = later.world;
   return same(later.levels, earlier.levels) && same(later.links, earlier.links) &&
+         (later.lifts.same_as(earlier.lifts) ||
+          std::ranges::equal(later.lifts, earlier.lifts, {}, shaft_of, shaft_of)) &&
          same(world.obstacles, earlier.world.obstacles) && same(world.walls, earlier.world.walls) &&
          dump(world.plan) == dump(earlier.world.plan) && world.min == earlier.world.min &&
          world.max == earlier.world.max &&

@@ -35,7 +35,7 @@ const DeckPlan* Building::deck_at(glm::dvec3 point) const {
   const DeckPlan* found = nullptr;
   double least = kHeadroom / 2;
   for (const DeckPlan& deck : decks) {
-    if (!deck.box.meets({point, point})) {
+    if (deck.stop != kNone || !deck.box.meets({point, point})) {
       continue;
     }
     if (const double gap = std::abs(deck.height_at(point) - point.z);

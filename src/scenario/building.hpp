@@ -15,8 +15,10 @@
 
 namespace throng {
 
-/// A link's shape.
+/// A link's shape. A lift counts as a level ramp, with a flight for its car at each stop.
 struct LinkPlan {
+  std::string path;  ///< in the scenario
+  LevelLink given;
   std::vector<Flight> flights;
   Seating seating;
 };
@@ -56,8 +58,9 @@ class Building {
   /// A deck's walls in their true places: its outline less the portals, and its thin walls.
   [[nodiscard]] std::vector<Chain> walls_of(const DeckPlan& deck) const;
 
-  std::vector<DeckPlan> decks;  ///< the levels in the scenario's order, and then the links' flights
-  std::vector<LinkPlan> links;
+  std::vector<DeckPlan>
+      decks;  ///< the levels in the scenario's order, then the links' flights, and then the cars
+  std::vector<LinkPlan> links;  ///< and then the lifts
   std::vector<Portal> portals;
   uint32_t lowest = 0;                    ///< the lowest level's deck
   glm::dvec2 heights{0.0};                ///< m; the least and the greatest

@@ -42,6 +42,7 @@ struct GhostPlan {
 struct DeckPlan {
   std::string name;
   uint32_t link = kNone;
+  uint32_t stop = kNone;  ///< of a lift's car, among all lifts' stops
   std::optional<Flight> flight;
   double elevation = 0;                  ///< m; of a flight, at its lower end
   std::shared_ptr<const Floor> drawn;    ///< of a level: its plan, obstacles and walls

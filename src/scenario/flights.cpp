@@ -110,6 +110,19 @@ double gradient_of(const std::vector<Flight>& flights) {
   return (flights.front().to.height - flights.front().from.height) / flights.front().length();
 }
 
+uint32_t capacity_of(const Lift& lift, const Flight& car) {
+  const double area = car.length() * (car.from.width() + car.to.width()) / 2;
+  const auto most = static_cast<uint32_t>(std::min(5 * area + 1e-6, 1e6));
+  if (std::min({car.length(), car.from.width(), car.to.width()}) < 0.75) {
+    throw std::invalid_argument("needs a car of at least 0.75 × 0.75 m");
+  }
+  if (lift.capacity.value_or(0) > most) {
+    throw std::invalid_argument(fmt::format("has a capacity of {}, but its car of {:.3g} m² holds at most {}",
+                                            lift.capacity.value_or(0), area, most));
+  }
+  return lift.capacity.value_or(4 * most / 5);
+}
+
 Seating::Seating(const Flight& flight, const Seats& given) {
   constexpr double kSlack = 1e-6;
   constexpr double kMostSeats = 2e5;

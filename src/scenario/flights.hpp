@@ -42,6 +42,9 @@ std::vector<Flight> flights_through(const std::vector<Chain>& lines, double firs
 /// The rise over the length, along the middle. It is negative if `to` is the lower end.
 double gradient_of(const std::vector<Flight>& flights);
 
+/// Throws std::invalid_argument if so many do not fit into the car.
+uint32_t capacity_of(const Lift& lift, const Flight& car);
+
 /// Rows of seats on a flight, which face its lower end.
 struct Seating {
   Seating() = default;

@@ -29,6 +29,7 @@ class LevelRules {
               "expected either a file or wkt");
     }
     std::ranges::for_each(settings_.links, [&](const auto& link) { check_link(link.first, link.second); });
+    std::ranges::for_each(settings_.lifts, [&](const auto& lift) { check_lift(lift.first, lift.second); });
   }
 
   /// What a building or a terrain has no place for.
@@ -152,6 +153,24 @@ class LevelRules {
     require(link.via.empty() || !is_seating, place + ".via", "seating is straight; make a link of each stand");
     require(!is_seating || link.seats.clearway < link.seats.row_depth - 0.099, place + ".seats.clearway",
             "must be at least 0.1 m less than the row's depth");
+  }
+
+  void check_lift(const std::string& name, const Lift& lift) {
+    const std::string place = "lifts." + name;
+    require(!settings_.levels.has(name) && !settings_.links.has(name), place,
+            "a level or a link has this name too");
+    check_line(lift.front, place + ".front");
+    check_line(lift.back, place + ".back");
+    require(lift.stops.size() >= 2, place + ".stops", "expected at least two levels");
+    for (const std::string& stop : lift.stops) {
+      if (!settings_.levels.has(stop)) {
+        problems_.add(place + ".stops", fmt::format("no level is named \"{}\"{}", stop,
+                                                    suggestion(stop, settings_.levels.names())));
+      }
+    }
+    for (const auto& [stop, key] : {std::pair(&lift.start, ".start"), {&lift.discharge, ".discharge"}}) {
+      require(stop->empty() || std::ranges::count(lift.stops, *stop) > 0, place + key, "is none of its stops");
+    }
   }
 
   const Settings& settings_;

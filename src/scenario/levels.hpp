@@ -131,4 +131,51 @@ struct LevelLink {
   }
 };
 
+enum class LiftMode : uint8_t { normal, evacuation, off };
+constexpr std::array<const char*, 3> choices(LiftMode /*mode*/) { return {"normal", "evacuation", "off"}; }
+
+/// A car in a shaft, which covers the quadrilateral between its front and its back.
+struct Lift {
+  std::vector<Point> front;
+  std::vector<Point> back;
+  std::vector<std::string> stops;
+  double door_width = 1.1;
+  std::optional<uint32_t> capacity;
+  float speed = 1.6F;
+  float acceleration = 1;
+  float door_time = 2.5F;
+  float transfer_time = 1;
+  std::string start;
+  LiftMode mode = LiftMode::normal;
+  std::string discharge;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(front, {"front", "Front", "m", kCoordinates,
+              "The two ends of the car's front wall, in whose middle the door is."});
+    v(back, {"back", "Back", "m", kCoordinates, "The two ends of its back wall."});
+    v(stops, {"stops", "Stops", "", {}, "The levels that it serves."});
+    v(door_width, {"door_width", "Door width", "m", {0.6, 10, 0.8, 1.6}, "At most the whole front."});
+    v(capacity, {"capacity",
+                 "Capacity",
+                 "",
+                 {1, 500, 4, 30},
+                 "People in the car. By default four to a square metre, and at most five."});
+    v(speed, {"speed", "Speed", "m/s", {0.05, 25, 0.5, 8}, "Its top speed."});
+    v(acceleration, {"acceleration", "Acceleration", "m/s²", {0.05, 10, 0.5, 1.5}, "It brakes as hard."});
+    v(door_time, {"door_time", "Door time", "s", {0.3, 60, 1, 5}, "To open, and again to close."});
+    v(transfer_time,
+      {"transfer_time", "Transfer time", "s", {0.3, 60, 0.5, 2}, "The least between two people at its door."});
+    v(start, {"start", "Start", "", {}, "The stop at which it starts; by default the lowest."});
+    v(mode, {"mode",
+             "Mode",
+             "",
+             {},
+             "In an evacuation it takes people only to `discharge`. One that is off ends its trip and lets its "
+             "riders out."});
+    v(discharge,
+      {"discharge", "Discharge", "", {}, "The stop that an evacuation leads to; by default the lowest."});
+  }
+};
+
 }  // namespace throng

@@ -13,7 +13,8 @@ std::string_view group_named_by(const Spec& spec) {
   if (key == "zone" || key == "zones" || key == "pattern") {
     return "zones";
   }
-  if (key == "on_level" || (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
+  if (key == "on_level" || key == "stops" || key == "start" || key == "discharge" ||
+      (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
     return "levels";
   }
   return key == "during" ? "measures" : "";

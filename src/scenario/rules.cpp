@@ -17,7 +17,7 @@ namespace {
 bool has_same_frame(const Settings& a, const Settings& b) {
   return a.world.min.dims == b.world.min.dims && a.world.plan.has_value() == b.world.plan.has_value() &&
          (a.zones.same_as(b.zones) || a.zones.names() == b.zones.names()) && a.levels.same_as(b.levels) &&
-         a.links.same_as(b.links);
+         a.links.same_as(b.links) && a.lifts.same_as(b.lifts);
 }
 
 class Rules {

@@ -149,6 +149,7 @@ struct Settings {
   World world;
   Named<Level> levels;
   Named<LevelLink> links;
+  Named<Lift> lifts;
   SharedList<Crowd> crowds;
   SharedList<Pair> pairs;
   SharedList<Strand> strands;
@@ -179,6 +180,7 @@ struct Settings {
     v(world, {"world", "World", "", {}, "Its size, forces and walls."});
     v(levels, {"levels", "Levels", "", {}, "The floors of a building. Without any, the scene has one floor."});
     v(links, {"links", "Links", "", {}, "Stairs, ramps, escalators and raked seating between the levels."});
+    v(lifts, {"lifts", "Lifts", "", {}, "Cars that carry people between the levels."});
     v(crowds, {"crowds", "Crowds", "", {}, "Up to 4,096 crowds."});
     v(pairs, {"pairs", "Pairs", "", {}, "Exceptions to the harmonic means between crowds."});
     v(strands, {"strands", "Strands", "", {}, "Ropes, chains and threads."});

@@ -202,7 +202,17 @@ std::vector<Particle> Simulation::particles(float lag) const {
   const std::span<const Velocity> velocities = all.velocities();
   const bool flat = !scene_->uses(feature::k3D);
   const Walls walls = compiled().places->obstacles.view();
-  const Atlas atlas = compiled().places->decks.view();
+  Atlas atlas = compiled().places->decks.view();
+  std::vector<Deck> decks;
+  if (scene_->uses(feature::kLifts)) {
+    decks = compiled().places->decks.all;
+    std::vector<Deck> with_cars(decks.size());
+    backend_->download(with_cars.data(), params_->atlas.decks, std::span(with_cars).size_bytes());
+    std::ranges::for_each(compiled().lifts.stops, [&](const LiftStop& stop) {
+      decks[stop.deck].elevation = with_cars[stop.deck].elevation;
+    });
+    atlas.decks = decks.data();
+  }
   std::vector<Particle> living;
   living.reserve(all.count);
   for (uint32_t index = 0; index < all.count; ++index) {

@@ -43,8 +43,8 @@ bool Retuning::admit(const Scenario& next) {
   const bool is_retuned =
       after.charge == 0 && before.size() == after.size() && was.needs().features == is.needs().features &&
       before.own.empty() && after.own.empty() && before.contact.enabled == after.contact.enabled &&
-      before.walk.goal == after.walk.goal && before.walk.route == after.walk.route &&
-      before.walk.other_goals == after.walk.other_goals &&
+      before.walk.goal == after.walk.goal && before.walk.lifts == after.walk.lifts &&
+      before.walk.route == after.walk.route && before.walk.other_goals == after.walk.other_goals &&
       last_.parts()["crowds"].part(*index)["spawn"].same_as(next.parts()["crowds"].part(*index)["spawn"]);
   const bool has_same_ranges = before.radius.max == after.radius.max && was.needs().range == is.needs().range &&
                                before.fluid.rest_density == after.fluid.rest_density &&

@@ -9,12 +9,10 @@
 namespace throng::verify {
 namespace {
 
-void level_corridor(Bench& bench) { bench.expect_near("40 m at 1 m/s, s", time_over(bench, 40, 1), 40, 1); }
+void level_corridor(Bench& bench) { bench.expect_near("40 m at 1 m/s, s", time_on_the_level(bench, 1), 40, 1); }
 
 void one_on_stairs(Bench& bench, int rising) {
-  bench.expect_near(
-      "10 m at 1 m/s, s",
-      time_over(bench, 10, 1.3, {{"up", {rising, 0}}, {rising > 0 ? "speed_up" : "speed_down", 1}}), 10, 0.5);
+  bench.expect_near("10 m at 1 m/s, s", time_on_stairs(bench, rising, 1, 1.3), 10, 0.5);
 }
 
 void door_limit(Bench& bench) {
@@ -90,7 +88,7 @@ std::vector<Case> imo_cases() {
           {"imo-8", counterflow, false},
           {"imo-9", [](Bench& bench) { check_closing_doors(bench, {imo_speeds()}); }, false},
           {"imo-10", [](Bench& bench) { check_assigned_exits(bench, 0.9); }},
-          {"imo-11", [](Bench& bench) { check_jam_at_stairs(bench, {0, 0, 8, 6}, 2, {imo_speeds()}); }},
+          {"imo-11", [](Bench& bench) { check_jam_at_stairs(bench, {0, 0, 8, 6}, 1, {imo_speeds()}); }},
           {"imo-12", flow_and_density, false}};
 }
 

@@ -4,16 +4,24 @@
 
 namespace throng::verify {
 
+namespace {
+
+std::string wkt_of(const std::vector<Box>& rooms) {
+  Area floor;
+  for (const Box& room : rooms) {
+    floor.push_back(rectangle({room.left, room.bottom}, {room.right, room.top}));
+  }
+  return to_wkt(floor);
+}
+
+}  // namespace
+
 Json shape(Box box) { return {{"box", {{box.left, box.bottom}, {box.right, box.top}}}}; }
 
 Json line_across(double x, double bottom, double top) { return {{"line", {{x, bottom}, {x, top}}}}; }
 
 Json layout(const std::vector<Box>& rooms, int count, Box start, Box goal, const std::vector<Edit>& edits) {
-  Area floor;
-  for (const Box& room : rooms) {
-    floor.push_back(rectangle({room.left, room.bottom}, {room.right, room.top}));
-  }
-  std::vector<Edit> all = {{"world.plan.wkt", to_wkt(floor)},
+  std::vector<Edit> all = {{"world.plan.wkt", wkt_of(rooms)},
                            {"zones.out", shape(goal)},
                            {"crowds.people.count", count},
                            {"crowds.people.spawn", shape(start)}};
@@ -100,11 +108,31 @@ double finish_for_acceleration(Simulation& simulation) {
   return std::sqrt(sum / count) / (static_cast<double>(tenth) * settings.time_step);
 }
 
-double time_over(Bench& bench, double length, double speed, const Json& stairs) {
-  Json document = layout({{-4, 0, length + 4, 2}}, 1, {-3, 1, -3, 1}, {length + 3, 0, length + 4, 2},
-                         {{"crowds.people.walk.speed", speed}});
-  document["zones"]["flight"] = shape({0, 0, length, 2});
-  document["zones"]["flight"]["stairs"] = stairs;
+Json level(double elevation, const std::vector<Box>& rooms) {
+  return {{"elevation", elevation}, {"plan", {{"wkt", wkt_of(rooms)}}}};
+}
+
+Json link(const char* kind, const std::string& from, Box first, const std::string& to, Box last) {
+  return {{"kind", kind},
+          {"from", {{"level", from}, {"line", shape(first)["box"]}}},
+          {"to", {{"level", to}, {"line", shape(last)["box"]}}}};
+}
+
+Json layout_with_stair(const std::vector<Box>& rooms, int count, Box start, Box way, double run, double rise,
+                       const std::vector<Edit>& edits) {
+  const double end = way.left + run;
+  std::vector<Edit> all = {{"world", nullptr},
+                           {"levels.start", level(0, rooms)},
+                           {"levels.end", level(rise, {{end, way.bottom, way.right, way.top}})},
+                           {"links.flight", link("stair", "start", {way.left, way.bottom, way.left, way.top},
+                                                 "end", {end, way.bottom, end, way.top})},
+                           {"zones.out.level", "end"},
+                           {"crowds.people.spawn.level", "start"}};
+  all.insert(all.end(), edits.begin(), edits.end());
+  return layout(rooms, count, start, {way.right - 1, way.bottom, way.right, way.top}, all);
+}
+
+double time_between(Bench& bench, const Json& document, double from, double to) {
   const auto simulation = bench.start(document);
   const auto time_at = [&](double x) {
     while (!simulation->halted() && simulation->particles().front().position.x < x) {
@@ -112,8 +140,23 @@ double time_over(Bench& bench, double length, double speed, const Json& stairs) 
     }
     return simulation->time();
   };
-  const double entered = time_at(0);
-  return time_at(length) - entered;
+  const double entered = time_at(from);
+  return time_at(to) - entered;
+}
+
+double time_on_the_level(Bench& bench, double speed) {
+  return time_between(
+      bench, layout({{-4, 0, 44, 2}}, 1, {-3, 1, -3, 1}, {43, 0, 44, 2}, {{"crowds.people.walk.speed", speed}}),
+      0, 40);
+}
+
+double time_on_stairs(Bench& bench, int rising, double speed, double level_speed) {
+  const double run = std::sqrt(75.0);
+  const Json document =
+      layout_with_stair({{-4, 0, 0, 2}}, 1, {-3, 1, -3, 1}, {0, 0, run + 4, 2}, run, 5 * rising,
+                        {{"crowds.people.walk.speed", level_speed},
+                         {rising > 0 ? "links.flight.speed_up" : "links.flight.speed_down", speed * run / 10}});
+  return time_between(bench, document, 0, run);
 }
 
 void check_reaction_times(Bench& bench) {
@@ -194,15 +237,15 @@ void check_assigned_exits(Bench& bench, double corridor_width) {
   bench.expect_near("people through the second exit", static_cast<double>(summary.line("second").count), 8, 0);
 }
 
-void check_jam_at_stairs(Bench& bench, Box room, double stair_width, const std::vector<Edit>& edits) {
-  const double middle = room.top / 2;
+void check_jam_at_stairs(Bench& bench, Box room, int rising, const std::vector<Edit>& edits) {
+  const int people = rising > 0 ? 150 : 100;
   const double foot = room.right + 12;
-  const Box way{room.right, middle - stair_width / 2, foot + 6, middle + stair_width / 2};
-  Json document = layout({room, way}, 150, room, {foot + 5, way.bottom, foot + 6, way.top}, edits);
-  document["zones"]["flight"] = shape({foot, way.bottom, foot + 3, way.top});
-  document["zones"]["flight"]["stairs"] = {{"up", {1, 0}}};
+  const Box way{foot, room.top / 2 - 1, foot + 6, room.top / 2 + 1};
+  Json document = layout_with_stair({room, {room.right, way.bottom, foot, way.top}}, people, room, way, 3,
+                                    1.8 * rising, edits);
   document["measures"] = {{"exit", shape({room.right - 2, way.bottom, room.right, way.top})},
                           {"foot", shape({foot - 2, way.bottom, foot, way.top})}};
+  document["measures"]["exit"]["level"] = document["measures"]["foot"]["level"] = "start";
   const Bench::Figures found =
       bench.mean_of_summaries(4, document, [](const Summary& summary) -> Bench::Figures {
         return {or_nan(summary.area("exit").speed), or_nan(summary.area("foot").speed),
@@ -211,7 +254,7 @@ void check_jam_at_stairs(Bench& bench, Box room, double stair_width, const std::
   // A jam is at most half the free speed, and no standstill.
   bench.expect_between("speed before the room's exit, m/s", found[0], 0.05, 0.67);
   bench.expect_between("speed before the stairs, m/s", found[1], 0.05, 0.67);
-  bench.expect_near("people who got out", found[3], 150, 0);
+  bench.expect_near("people who got out", found[3], people, 0);
   bench.expect_at_least("peak density before the stairs, 1/m²", found[2], 2);
 }
 

@@ -48,14 +48,33 @@ inline constexpr double kSmoothEnough = 0.6;
 /// person's first second or so, since they appear at rest and may appear inside each other.
 double finish_for_acceleration(Simulation& simulation);
 
-/// Seconds that one person takes between lines `length` apart, on the level or on stairs.
-double time_over(Bench& bench, double length, double speed, const Json& stairs = {});
+/// A level of these rooms.
+Json level(double elevation, const std::vector<Box>& rooms);
+
+/// A link between two lines, which are given as boxes without a depth.
+Json link(const char* kind, const std::string& from, Box first, const std::string& to, Box last);
+
+/// The level "start" of these rooms, from whose right side a stair, "flight", leads on along `way`. It rises by
+/// `rise` over `run`. The rest of the way is the level "end", with the zone "out" in its last metre.
+Json layout_with_stair(const std::vector<Box>& rooms, int count, Box start, Box way, double run, double rise,
+                       const std::vector<Edit>& edits = {});
+
+/// Seconds that one person takes over 40 m on the level.
+double time_on_the_level(Bench& bench, double speed);
+
+/// The same over a stair of 10 m along its slope, which rises if `rising` is 1 and falls if it is −1. `speed`
+/// is along the slope, and `level_speed` is the person's own.
+double time_on_stairs(Bench& bench, int rising, double speed, double level_speed);
+
+/// Seconds that the scene's one person takes from one x to another.
+double time_between(Bench& bench, const Json& document, double from, double to);
 
 void check_reaction_times(Bench& bench);
 void check_corner(Bench& bench, Box start);
 void check_closing_doors(Bench& bench, const std::vector<Edit>& edits);
 void check_assigned_exits(Bench& bench, double corridor_width);
-void check_jam_at_stairs(Bench& bench, Box room, double stair_width, const std::vector<Edit>& edits);
+/// 150 go up, or 100 go down.
+void check_jam_at_stairs(Bench& bench, Box room, int rising, const std::vector<Edit>& edits);
 
 /// The speeds at which people, each alone in a lane, walk for 20 s.
 std::vector<double> free_speeds(Bench& bench, int count, const Json& speed);

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "verify/buildings.hpp"
 #include "verify/cases.hpp"
 #include "verify/layouts.hpp"
 
@@ -11,16 +12,16 @@ namespace {
 
 using Figures = Bench::Figures;
 
-void corridor(Bench& bench) { bench.expect_between("40 m at 1.33 m/s, s", time_over(bench, 40, 1.33), 26, 34); }
+void corridor(Bench& bench) {
+  bench.expect_between("40 m at 1.33 m/s, s", time_on_the_level(bench, 1.33), 26, 34);
+}
 
 void stairs_up(Bench& bench) {
-  bench.expect_near("10 m at 0.55 m/s, s", time_over(bench, 10, 1, {{"up", {1, 0}}, {"speed_up", 0.55}}),
-                    10 / 0.55, 0.5);
+  bench.expect_near("10 m at 0.55 m/s, s", time_on_stairs(bench, 1, 0.55, 1), 10 / 0.55, 0.5);
 }
 
 void stairs_down(Bench& bench) {
-  bench.expect_near("10 m at 0.75 m/s, s", time_over(bench, 10, 1, {{"up", {-1, 0}}, {"speed_down", 0.75}}),
-                    10 / 0.75, 0.5);
+  bench.expect_near("10 m at 0.75 m/s, s", time_on_stairs(bench, -1, 0.75, 1), 10 / 0.75, 0.5);
 }
 
 /// The guideline asks only for the diagram. The limits, against Weidmann's curve, are Throng's.
@@ -155,26 +156,6 @@ void neck_width(Bench& bench) {
                        1.5 * middle);
 }
 
-void stairs(Bench& bench) {
-  check_jam_at_stairs(bench, {0, 0, 8, 5}, 2, {});
-  const auto speed = [&](int rising) {
-    Json document = layout({{0, 0, 10, 10}, {10, 4, 21, 6}}, 100, {0, 0, 10, 10}, {19, 4, 21, 6},
-                           {{"measures.flight", shape({12, 4, 17, 6})}});
-    document["zones"]["flight"] = shape({12, 4, 17, 6});
-    document["zones"]["flight"]["stairs"] = {{"up", {rising, 0}}};
-    return bench.mean_of_summaries(
-        4, document, [](const Summary& summary) { return Figures{or_nan(summary.area("flight").speed)}; })[0];
-  };
-  const double up = speed(1);
-  const double down = speed(-1);
-  // These are the guideline's speeds for people alone on stairs.
-  const char* reason = "density slows people on stairs by as large a share as on the level";
-  bench.expect_between("speed up, against people alone, m/s", up, 0.32, 0.58).known_miss = {reason, 0.25, 0.32};
-  bench.expect_between("speed down, against people alone, m/s", down, 0.42, 0.81).known_miss = {reason, 0.3,
-                                                                                                0.42};
-  bench.expect_at_least("speed down over speed up", down / up, 1.01);
-}
-
 void corner(Bench& bench) {
   const Box start{0, 0, 6, 20};
   const auto straight = [&](double length) {
@@ -216,6 +197,7 @@ std::vector<Case> rimea_cases() {
           {"rimea-5", check_reaction_times},
           {"rimea-6", [](Bench& bench) { check_corner(bench, {0, 0, 6, 2}); }},
           {"rimea-7", speeds_by_age},
+          {"rimea-8", check_three_storeys, false},
           {"rimea-9",
            [](Bench& bench) { check_closing_doors(bench, {{"crowds.people.spawn", shape({0, 0, 30, 20})}}); },
            false},
@@ -226,7 +208,8 @@ std::vector<Case> rimea_cases() {
           {"rimea-12b", neck_length, false},
           {"rimea-12c", necks_in_series, false},
           {"rimea-12d", neck_width, false},
-          {"rimea-13", stairs, false},
+          {"rimea-13", check_crowds_on_stairs, false},
+          {"rimea-14", check_route_over_stairs},
           {"rimea-15", corner, false},
           {"rimea-16", file_against_band, false}};
 }

@@ -21,12 +21,26 @@ THRONG_HD Vec2 keep_to_deck(const ParticleView<Set>& self, Vec2 to, bool is_pres
   }
   if (!self.may(feature::kListed) && !self.is_quick()) {
     sim.next.entry[self.index] = sim.now.entry[self.index];
+    if (self.uses(feature::kLifts)) {
+      sim.next.lift_cue[self.index] = sim.now.lift_cue[self.index];
+    }
   }
   if (!is_present) {
     if (!self.has_left()) {
       note_leaving(sim, sim.atlas.deck_at(self.position));
     }
     return shift;
+  }
+
+  if (self.uses(feature::kLifts) && self.is_closing()) {
+    if (const Deck& own = sim.atlas.decks[sim.atlas.deck_at(to)]; own.stop != kNone) {
+      const uint32_t lift = sim.lifts->stops[own.stop].lift;
+      const uint32_t stop = sim.lifts->rows[lift].first_stop + sim.lifts->cars[lift].stop;
+      if (stop != own.stop) {
+        sim.next.entry[self.index] = LinkSide::to;
+        return sim.atlas.decks[sim.lifts->stops[stop].deck].shift - own.shift;
+      }
+    }
   }
 
   // One portal at a time, since it may have passed a whole short flight.

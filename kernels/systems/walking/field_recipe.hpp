@@ -28,6 +28,7 @@ struct FieldRecipe {
   uint32_t field;
   uint32_t first_job;  ///< there is one for each of its tiles
   float least_gap;     ///< m
+  float lift_toll;     ///< m that it costs to take a lift at all, or kFar
   Region
       target;  ///< in EikonalWork::edges; without edges, the field leads to all of its zones or to an opening
 };

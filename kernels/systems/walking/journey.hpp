@@ -13,6 +13,7 @@ struct Course {
   bool near_goal = false;  ///< then a wall ahead does not put it off
   bool blind = false;      ///< it follows a direction, which may lead nowhere
   bool queues = false;     ///< for a shut door, so it does not try to get past others
+  bool boards = false;     ///< it steps into or out of a lift, whoever is ahead
   bool at_exit = false;
   bool leaves = false;    ///< at once, without walking on
   uint32_t exit = kNone;  ///< the zone by which it leaves now

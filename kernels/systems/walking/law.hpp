@@ -32,6 +32,9 @@ class WalkLaw {
     walker_ = now.walker[index];
     if (decides_ && walks_) {
       course_ = travel(self_, walker_);
+      if (self_.uses(feature::kLifts)) {
+        heed_lift(now.lift_cue[index]);
+      }
       obey(steering_of(self_));
     }
     written.walker[index] = walker_;
@@ -81,6 +84,20 @@ class WalkLaw {
   }
 
  private:
+  /// Those who wait for a lift or ride in one do so calmly, and are not stuck.
+  THRONG_HD void heed_lift(LiftCue cue) {
+    using Kind = LiftCue::Kind;
+    if (cue.kind == Kind::none) {
+      return;
+    }
+    course_.direction = cue.kind == Kind::queue ? course_.direction : direction_of(cue.direction.get());
+    course_.pace = cue.kind == Kind::hold ? 0 : (cue.kind == Kind::queue ? 0.7F : 1);
+    course_.blind = course_.queues = course_.near_goal = true;
+    course_.boards = cue.kind == Kind::pass || cue.kind == Kind::ride;
+    walker_.idle = 0;
+    walker_.best = 0;
+  }
+
   /// A script's velocity replaces the journey's. The walker still leaves if it comes to its exit.
   THRONG_HD void obey(Steering steering) {
     if (steering.is_set()) {
@@ -148,7 +165,9 @@ class WalkLaw {
     constexpr float kHeldUp = 0.25F;  // m/s
     const float push =
         0.75F * square(urgency) * saturate(1 - glm::dot(self_.velocity, course_.direction) / kHeldUp);
-    const float least = lesser(free_speed, greater(walk.creep, push));
+    constexpr float kBoarding = 0.7F;  // m/s
+    const bool boards = Self::may(feature::kLifts) && course_.boards;
+    const float least = lesser(free_speed, boards ? kBoarding : greater(walk.creep, push));
     const float willing = positive(1 - load / (walk.patience + 3700 * urgency));
     const float forward = wedged && gives_way() ? -0.3F * free_speed
                           : makes_room(load)    ? -0.15F * free_speed
@@ -158,7 +177,8 @@ class WalkLaw {
     const float vigour = free_speed / kUsualSpeed;
     const float from_behind = positive(-glm::dot(seen_.crowding, course_.direction));
     const Vec2 crowding = seen_.crowding + (walk.firmness * from_behind) * course_.direction;
-    const float spacing = walk.spacing * calm * vigour / (1 + walk.funnel_spacing * funnel);
+    const float spacing =
+        (boards ? 0.25F : 1) * walk.spacing * calm * vigour / (1 + walk.funnel_spacing * funnel);
     const float veer = course_.queues ? 0 : bounded(seen_.veer, -1, 1) * calm * vigour / (1 + funnel);
     const Vec2 wanted = heading * forward - limit_length(walk.avoidance * seen_.threat, 2.0F) -
                         spacing * crowding + (walk.wall_spacing * vigour) * from_walls -

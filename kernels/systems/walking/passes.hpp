@@ -1,6 +1,7 @@
 // The passes of the walking system.
 #pragma once
 
+#include "kernels/systems/lifts/rides.hpp"
 #include "kernels/systems/walking/eikonal.hpp"
 #include "kernels/systems/walking/foresight.hpp"
 #include "kernels/systems/walking/ghost_nodes.hpp"
@@ -14,7 +15,7 @@
 namespace throng {
 
 using WalkingPasses =
-    PassList<MeasureGround, MarkGhostNodes, SeedFields, RelaxFields, CopyToGhosts, MeasureBodyForces,
+    PassList<MeasureGround, MarkGhostNodes, SeedFields, RelaxFields, CopyToGhosts, SeedLifts, MeasureBodyForces,
              MeasureWallLoads, UpdateMap, MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits,
              ForecastDelays, ChooseApproach, LookAhead, TrackProgress, DetectStall, FindLost, RenumberLegs,
              SendToGoal, Reroute, ForgetChoices, RestartWait>;

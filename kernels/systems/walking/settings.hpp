@@ -30,6 +30,9 @@ struct Destination {
   }
 };
 
+enum class LiftUse : uint8_t { if_needed, if_quicker, never };
+constexpr std::array<const char*, 3> choices(LiftUse /*use*/) { return {"if_needed", "if_quicker", "never"}; }
+
 enum class WalkPreset : uint8_t { design, measured };
 constexpr std::array<const char*, 2> choices(WalkPreset /*preset*/) { return {"design", "measured"}; }
 
@@ -39,6 +42,7 @@ struct Walk : WalkParams {
   std::optional<Destination> goal;
   std::vector<Destination> route;
   std::vector<Destination> other_goals;
+  LiftUse lifts = LiftUse::if_needed;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -51,6 +55,12 @@ struct Walk : WalkParams {
     v(goal, {"goal", "Goal", "", {}, "Where people leave the scene. Without one they stand."});
     v(route, {"route", "Route", "", {}, "Waypoints to visit, in order, before the goal."});
     v(other_goals, {"other_goals", "Other goals", "", {}, "Goals to which a script can send single people."});
+    v(lifts, {"lifts",
+              "Lifts",
+              "",
+              {},
+              "People take one only where they have no other way, or wherever it is quicker with a wait of 15 "
+              "s, or never."});
     WalkParams::declare(v);
   }
 };

@@ -8,14 +8,14 @@
 #include "ui/widgets/theme.hpp"
 #include "ui/widgets/widgets.hpp"
 
-namespace throng {
+namespace throng::ui {
 namespace {
 
 constexpr double kUsualStorey = 3.5;  // m
 
 /// From the lowest up.
 std::vector<std::string> levels_by_height(const Settings& settings) {
-  std::vector<std::pair<std::string, Level>> levels = settings.levels;
+  std::vector<std::pair<std::string, Level>> levels(settings.levels.begin(), settings.levels.end());
   std::ranges::stable_sort(levels, {}, [](const auto& level) { return level.second.elevation; });
   std::vector<std::string> names;
   std::ranges::for_each(levels, [&](const auto& level) { names.push_back(level.first); });
@@ -77,6 +77,7 @@ void show_levels(Workspace& workspace) {
   }
   show_items(workspace, "levels");
   show_items(workspace, "links");
+  show_items(workspace, "lifts");
 }
 
 void show_storey_plate(const Stage& stage) {
@@ -126,10 +127,31 @@ std::string level_beside(const Settings& settings, const std::string& level) {
   return own + 1 < names.end() ? own[1] : names[names.size() - 2];
 }
 
+Edit new_lift(const Scenario& scenario, glm::dvec2 from, glm::dvec2 to) {
+  constexpr double kDepth = 1.5;  // m
+  const Strip car{from, to, 0, kDepth};
+  const double width = glm::distance(from, to);
+  const auto line_at = [&](double depth) {
+    const auto point = [](glm::dvec2 at) {
+      return Json{tidy(std::round(1e3 * at.x) / 1e3), tidy(std::round(1e3 * at.y) / 1e3)};
+    };
+    return Json{point(car.point_at(0, depth)), point(car.point_at(width, depth))};
+  };
+  Json stops = Json::array();
+  for (const std::string& level : levels_by_height(scenario.settings())) {
+    if (gap_to(scenario.building()->decks_of(level).front().floor, car.point_at(width / 2, -0.5)) == 0) {
+      stops.push_back(level);
+    }
+  }
+  return {"lifts." + fresh_level_name(scenario.settings(), "lift"),
+          {{"front", line_at(0)}, {"back", line_at(kDepth)}, {"stops", stops}}};
+}
+
 std::string fresh_level_name(const Settings& settings, const std::string& stem) {
   std::vector<std::string> names = settings.levels.names();
   std::ranges::copy(settings.links.names(), std::back_inserter(names));
+  std::ranges::copy(settings.lifts.names(), std::back_inserter(names));
   return Workspace::fresh_name(stem, names);
 }
 
-}  // namespace throng
+}  // namespace throng::ui

@@ -5,7 +5,7 @@
 
 #include "ui/tools/stage.hpp"
 
-namespace throng {
+namespace throng::ui {
 
 void show_levels(Workspace& workspace);
 
@@ -15,7 +15,10 @@ void show_storey_plate(const Stage& stage);
 /// The next level up, or from the highest the next down.
 std::string level_beside(const Settings& settings, const std::string& level);
 
-/// One that no level and no link has.
+/// With its front from one point to the other, and its car on the left.
+Edit new_lift(const Scenario& scenario, glm::dvec2 from, glm::dvec2 to);
+
+/// One that no level, link or lift has.
 std::string fresh_level_name(const Settings& settings, const std::string& stem);
 
-}  // namespace throng
+}  // namespace throng::ui

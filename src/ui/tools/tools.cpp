@@ -12,7 +12,7 @@
 namespace throng::ui {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 16> kTools = {{
+constexpr std::array<std::pair<const char*, const char*>, 17> kTools = {{
     {"Look", "Drag to move the view; click a particle to inspect it (Esc)"},
     {"Move", "Drag the ends, corners or middle of what has been drawn. Delete removes it."},
     {"Push", "Drag a ball through the crowd. Hold Shift as you let go to leave it there."},
@@ -21,6 +21,8 @@ constexpr std::array<std::pair<const char*, const char*>, 16> kTools = {{
     {"Block", "Drag to draw an obstacle"},
     {"Door", "Drag across a gap or along any wall to fit a door"},
     {"Stair", "Drag along one edge of a stair, and then along its other edge on another level"},
+    {"Lift",
+     "Drag along a lift's front, with its car on your left. It stops at each level that has floor there."},
     {"Exit",
      "Drag across a doorway or a row of gates. The selected crowds, and those added later, walk to it."},
     {"Zone", "Drag to draw a zone, such as a goal or slow ground"},
@@ -77,7 +79,7 @@ void Tools::show_palette(const Workspace& workspace) {
   for (size_t index = 0; index < kTools.size(); ++index) {
     const auto tool = static_cast<Tool>(index);
     const auto [name, help] = kTools[index];
-    if ((tool == Tool::stair && workspace.settings().levels.size() < 2) ||
+    if (((tool == Tool::stair || tool == Tool::lift) && workspace.settings().levels.size() < 2) ||
         ((tool == Tool::push || tool == Tool::strand) && workspace.scene().uses(feature::kLevels)) ||
         ((tool == Tool::spawn || tool == Tool::exit) && workspace.settings().dims() == 3) ||
         (tool == Tool::grab && workspace.settings().strands.empty() && workspace.settings().meshes.empty())) {
@@ -129,6 +131,8 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
     add("doors." + Workspace::fresh_name("door", settings.doors.names()), "line");
   } else if (tool == Tool::stair) {
     add_edge(workspace, stroke);
+  } else if (tool == Tool::lift) {
+    workspace.edit(new_lift(workspace.scenario(), from, to));
   } else if (tool == Tool::exit) {
     const Edit exit = new_exit(settings, from, to);
     put(exit);

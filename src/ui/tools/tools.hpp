@@ -25,6 +25,7 @@ class Tools {
     obstacle,
     door,
     stair,
+    lift,
     exit,
     zone,
     spawn,

@@ -86,6 +86,9 @@ class ParamTable {
                               std::string_view(child.param.label) != kPlanLevelLabel)) {
       return workspace_.settings().levels.empty();
     }
+    if (key == "lifts") {
+      return workspace_.settings().lifts.empty();
+    }
     if (section.spec.member("riser") == nullptr) {
       return false;
     }

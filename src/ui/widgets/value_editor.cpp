@@ -183,6 +183,10 @@ std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Jso
     std::ranges::copy(workspace.settings().links.names(), std::back_inserter(names));
     return edit_names(names, value.is_null() ? Json("") : value, false, width);
   }
+  if (key == "stops" || key == "start" || key == "discharge") {
+    return edit_names(workspace.settings().levels.names(), value.is_null() ? Json::array() : value,
+                      key == "stops", width);
+  }
   if (key == "zones" || key == "zone") {
     return edit_names(workspace.settings().zones.names(), value.is_null() ? Json::array() : value,
                       key == "zones", width);

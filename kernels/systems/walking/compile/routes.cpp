@@ -6,6 +6,10 @@
 namespace throng {
 namespace {
 
+// What it costs to take a lift, in m of walking.
+constexpr float kWaitForLift = 20;
+constexpr float kLastResort = 5000;
+
 /// The gap that the widest body needs, in each of a crowd's equal ranges of radius, in m. It is rounded down,
 /// so that similar crowds share fields.
 std::vector<float> least_gaps(const Distribution& radius) {
@@ -27,16 +31,19 @@ Routes::Routes(const Settings& settings, const std::vector<uint64_t>& zone_hashe
                std::vector<CrowdRow>& rows) {
   const std::vector<uint32_t> exits = exit_zones(settings);
   const auto first_exit = static_cast<uint32_t>(settings.zones.size());
-  std::map<std::tuple<std::vector<uint32_t>, float, bool>, uint32_t> known;
+  std::map<std::tuple<std::vector<uint32_t>, float, bool, float>, uint32_t> known;
+  float lift_toll = kFar;  // of the crowd in hand
   const auto add_choice = [&](std::vector<uint32_t> zones, float least_gap, bool is_quickest) {
     std::ranges::sort(zones);
-    const auto [entry, is_new] = known.emplace(std::tuple(zones, least_gap, is_quickest), goals.size());
+    const auto [entry, is_new] =
+        known.emplace(std::tuple(zones, least_gap, is_quickest, lift_toll), goals.size());
     if (is_new) {
       goals.push_back({static_cast<uint32_t>(goal_zones.size()), static_cast<uint32_t>(zones.size()), least_gap,
-                       is_quickest});
+                       is_quickest, lift_toll});
       goal_zones.insert(goal_zones.end(), zones.begin(), zones.end());
       uint64_t& hash =
           goal_hashes.emplace_back(scramble(2 * uint64_t{bits_of(least_gap)} + (is_quickest ? 1 : 0)));
+      hash += lift_toll < kFar ? bits_of(lift_toll) : 0;
       for (const uint32_t zone : zones) {
         const bool is_exit = zone >= first_exit;
         hash = scramble(hash + zone_hashes[is_exit ? exits[zone - first_exit] : zone] + (is_exit ? 1 : 0));
@@ -52,7 +59,8 @@ Routes::Routes(const Settings& settings, const std::vector<uint64_t>& zone_hashe
       zones.push_back(
           is_exit ? first_exit + static_cast<uint32_t>(std::ranges::find(exits, zone) - exits.begin()) : zone);
     }
-    const bool is_quickest = destination.choose == GoalChoice::quickest && !zones.empty();
+    const bool is_quickest =
+        destination.choose == GoalChoice::quickest && !zones.empty() && lift_toll > kWaitForLift;
     weighs_queues = weighs_queues || is_quickest;
     if (!zones.empty()) {
       std::ranges::for_each(gaps, [&](float gap) { add_choice(zones, gap, is_quickest); });
@@ -68,6 +76,9 @@ Routes::Routes(const Settings& settings, const std::vector<uint64_t>& zone_hashe
     }
     rows[crowd].first_leg = static_cast<uint32_t>(legs.size());
     const std::vector<float> gaps = least_gaps(rows[crowd].radius);
+    lift_toll = settings.lifts.empty()
+                    ? kFar
+                    : std::array{kLastResort, kWaitForLift, kFar}[static_cast<size_t>(walk.lifts)];
     std::ranges::for_each(walk.route, [&](const Destination& stop) { add_leg(stop, false, gaps); });
     if (walk.goal) {
       add_leg(*walk.goal, walk.goal->wait.max == 0, gaps);

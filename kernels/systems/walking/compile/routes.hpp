@@ -12,6 +12,7 @@ struct Goal {
   uint32_t zone_count;
   float least_gap;  ///< m that their bodies need
   bool weighs_queues;
+  float lift_toll;  ///< m that it costs them to take a lift at all, or kFar
 };
 
 /// The legs of all crowds, and the distinct goals that they lead to.

@@ -98,6 +98,7 @@ bool Wayfinder::were_made_for(const FieldLayout& layout, const SnapshotParts& pa
 
 void Wayfinder::upload(const CompiledScene& scene, SimParams& params) {
   const FieldLayout& layout = *scene.fields;
+  lift_stops_ = static_cast<uint32_t>(scene.lifts.stops.size());
   if (layout_ != scene.fields.value) {
     layout_ = scene.fields.value;
     fields_are_stale_ = true;
@@ -194,6 +195,9 @@ void Wayfinder::build(const std::vector<FieldRecipe>& recipes, const Array<Groun
     for (int sweep = 0; sweep < kSweepsBetweenLooks; ++sweep) {
       passes.run(RelaxFields{work, ++number}, jobs);
       passes.run(CopyToGhosts{work, twins, number}, work.recipes.size * twins.size);
+    }
+    if (!twins.empty() && any_changed.read().front() == 0) {
+      passes.run(SeedLifts{work}, work.recipes.size * lift_stops_);
     }
   } while (any_changed.read().front() != 0);
 }

@@ -34,6 +34,7 @@ class Wayfinder {
 
   Backend& backend_;
   std::shared_ptr<const FieldLayout> layout_;
+  uint32_t lift_stops_ = 0;
   bool fields_are_stale_ = false;
 
   Array<Tile> tiles_{backend_};

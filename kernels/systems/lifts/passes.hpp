@@ -1,0 +1,246 @@
+// The lifts' control, which runs before each decision of the walkers.
+//
+// It is collective control: a car goes on in its direction while any rider or call lies ahead, stops for those
+// who want to go the same way unless it is full, and then turns.
+#pragma once
+
+#include "kernels/core/pass.hpp"
+#include "kernels/systems/lifts/rides.hpp"
+#include "kernels/systems/walking/goals.hpp"
+#include "kernels/systems/walking/leaving.hpp"
+
+namespace throng {
+
+/// Runs over particles. It counts the calls, and gives each walker a cue.
+struct CallLifts {
+  static constexpr const char* kLabel = "lifts";
+  static constexpr uint32_t kGrain = 1024;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index >= sim.active()) {
+      return;
+    }
+    const LiftTables& lifts = *sim.lifts;
+    const Position position = sim.now.position[index];
+    const Vec2 point = vector_of<2>(position);
+    const uint32_t deck = sim.atlas.deck_at(point);
+    const uint32_t field = field_followed(sim, index);
+    LiftCue cue{};
+    if (const uint32_t stop = sim.atlas.decks[deck].stop; stop != kNone && !position.tag.has(Tag::kDead)) {
+      cue = as_rider(sim, field, lifts.stops[stop], point);
+    }
+    for (uint32_t place = lifts.starts[deck];
+         field != kNone && cue.kind == LiftCue::Kind::none && place < lifts.starts[deck + 1]; ++place) {
+      cue = as_caller(sim, field, lifts.by_level[place], point);
+    }
+    sim.now.lift_cue[index] = cue;
+  }
+
+ private:
+  THRONG_HD static LiftCue cue_of(LiftCue::Kind kind, Vec2 way) {
+    return {kind, PackedDirection<std::int8_t>::of(direction_of(way))};
+  }
+
+  /// kNone unless it is on its way to a zone by the shortest way, since no approach leads into a lift.
+  THRONG_HD static uint32_t field_followed(const SimParams& sim, uint32_t index) {
+    const Tag tag = sim.now.position[index].tag;
+    const CrowdRow& crowd = sim.crowds[tag.crowd()];
+    if (!crowd.walk.enabled || tag.has(Tag::kDead) || sim.now.walker[index].waiting()) {
+      return kNone;
+    }
+    const Walker walker = sim.now.walker[index];
+    const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
+    const uint32_t field = leg.choice_count > 0 ? field_of(sim, leg, walker.choice()) : kNone;
+    return field != kNone && sim.navigation.fields[field].approach == kNone ? field : kNone;
+  }
+
+  THRONG_HD static LiftCue as_rider(const SimParams& sim, uint32_t field, const LiftStop& stop, Vec2 point) {
+    const LiftRow& lift = sim.lifts->rows[stop.lift];
+    const Car& car = sim.lifts->cars[stop.lift];
+    atomic_add(sim.lifts->calls[lift.first_stop].aboard, 1);
+    if (field == kNone) {
+      return {};
+    }
+    const uint32_t best = best_ride(sim, field, stop, false).to;
+    const uint32_t to = best == kNone ? car.stop : best;
+    atomic_add(sim.lifts->calls[lift.first_stop + to].riders, 1);
+    if (to == car.stop && (car.phase == CarPhase::alighting || car.phase == CarPhase::boarding)) {
+      return cue_of(LiftCue::Kind::pass, aim_at(stop, point - stop.shift) - 0.3F * stop.inward());
+    }
+    // Towards the back, for as long as others are getting in.
+    const float share = sim.atlas.decks[stop.deck].slope.share_at(point);
+    const bool makes_room =
+        (car.phase == CarPhase::boarding && (1 - share) * lift.depth > 0.25F) || share * lift.depth < 0.15F;
+    return cue_of(makes_room ? LiftCue::Kind::ride : LiftCue::Kind::hold, stop.inward());
+  }
+
+  /// From a point on the level to the middle part of the door.
+  THRONG_HD static Vec2 aim_at(const LiftStop& stop, Vec2 point) {
+    return -middle_of(stop.door).offset_to(point);
+  }
+
+  THRONG_HD static LiftCue as_caller(const SimParams& sim, uint32_t field, uint32_t index, Vec2 point) {
+    constexpr float kQueue = 12;    // m
+    constexpr float kCall = 4;      // m
+    constexpr float kBerth = 1.2F;  // m that those who wait leave free before the door
+    const LiftStop& stop = sim.lifts->stops[index];
+    const Vec2 way = aim_at(stop, point);
+    const float distance = glm::length(way);
+    if (distance > kQueue) {
+      return {};
+    }
+    // Its way leads into the car if the field falls through the door, and falls all the way from here.
+    const float inside = sim.navigation.way(field, stop.middle() + stop.shift + 0.3F * stop.inward()).remaining;
+    const float own = sim.navigation.way(field, point).remaining;
+    if (own >= kFar || inside > sim.navigation.way(field, stop.before()).remaining - 0.2F ||
+        own < inside + 0.95F * distance || own > inside + 1.5F * distance + 1.5F) {
+      return {};
+    }
+    if (distance > kCall) {
+      return cue_of(LiftCue::Kind::queue, Vec2(0.0F));
+    }
+    const LiftRow& lift = sim.lifts->rows[stop.lift];
+    const Car& car = sim.lifts->cars[stop.lift];
+    const uint32_t here = index - lift.first_stop;
+    const uint32_t goes_down = best_ride(sim, field, stop, true).to < here ? 1 : 0;
+    atomic_add(sim.lifts->calls[index].waiting[static_cast<int>(goes_down)], 1);
+    if (distance > kBerth) {
+      return cue_of(LiftCue::Kind::queue, Vec2(0.0F));
+    }
+    const bool may_board = car.phase == CarPhase::boarding && car.stop == here && car.goes_down == goes_down;
+    return cue_of(may_board ? LiftCue::Kind::pass : LiftCue::Kind::hold, way + 0.3F * stop.inward());
+  }
+};
+
+/// Moves one car on by a round.
+class LiftControl {
+ public:
+  THRONG_HD LiftControl(const SimParams& sim, uint32_t lift)
+      : sim_(sim),
+        lift_(sim.lifts->rows[lift]),
+        car_(sim.lifts->cars[lift]),
+        calls_(sim.lifts->calls + lift_.first_stop) {}
+
+  THRONG_HD void run(float seconds) {
+    const bool is_open = car_.phase == CarPhase::alighting || car_.phase == CarPhase::boarding;
+    car_.time = is_open && calls_[0].aboard != car_.aboard ? 0 : car_.time + seconds;
+    car_.aboard = calls_[0].aboard;
+    if (const CarPhase next = next_phase(); next != car_.phase) {
+      car_.phase = next;
+      car_.time = 0;
+      // With a whole credit, two who stand abreast could pass at once.
+      float& credit = sim_.marks.turnstiles[lift_.turnstile].credit;
+      credit = lesser(credit, 0);
+    }
+    for (uint32_t stop = 0; stop < lift_.stop_count; ++stop) {
+      calls_[stop] = {};
+    }
+  }
+
+ private:
+  [[nodiscard]] THRONG_HD float height_of(uint32_t stop) const {
+    return sim_.lifts->stops[lift_.first_stop + stop].height;
+  }
+  [[nodiscard]] THRONG_HD bool takes(uint32_t stop, uint32_t goes_down) const {
+    return car_.aboard < lift_.capacity && calls_[stop].waiting[static_cast<int>(goes_down)] > 0;
+  }
+
+  THRONG_HD CarPhase next_phase() {
+    // Doors close on a crowd that does not get through.
+    const bool is_in_vain = car_.time > 5 + 4 * lift_.transfer_time;
+    switch (car_.phase) {
+      case CarPhase::opening:
+        return car_.time < lift_.door_time ? car_.phase : CarPhase::alighting;
+      case CarPhase::alighting:
+        if (calls_[car_.stop].riders > 0 && !is_in_vain) {
+          return car_.phase;
+        }
+        car_.goes_down ^= !takes(car_.stop, car_.goes_down) && next_stop(car_.goes_down) == kNone ? 1U : 0U;
+        return takes(car_.stop, car_.goes_down) ? CarPhase::boarding : CarPhase::closing;
+      case CarPhase::boarding:
+        return takes(car_.stop, car_.goes_down) && !is_in_vain ? car_.phase : CarPhase::closing;
+      case CarPhase::closing:
+        return car_.time < lift_.door_time ? car_.phase : set_off();
+      case CarPhase::moving:
+        return move();
+      default:
+        return set_off();
+    }
+  }
+
+  /// The nearest stop ahead for a rider or for someone who goes the same way, or else the farthest with any
+  /// call.
+  [[nodiscard]] THRONG_HD uint32_t next_stop(uint32_t goes_down) const {
+    const uint32_t step = goes_down != 0 ? kNone : 1;  // −1 wraps round
+    uint32_t farthest = kNone;
+    for (uint32_t stop = car_.stop + step; stop < lift_.stop_count; stop += step) {
+      if (calls_[stop].riders > 0 || takes(stop, goes_down)) {
+        return stop;
+      }
+      farthest = takes(stop, goes_down ^ 1U) ? stop : farthest;
+    }
+    return farthest;
+  }
+
+  THRONG_HD CarPhase set_off() {
+    const bool is_asked_here = calls_[car_.stop].riders > 0 || takes(car_.stop, 0) || takes(car_.stop, 1);
+    uint32_t target = next_stop(car_.goes_down);
+    if (target == kNone) {
+      car_.goes_down ^= 1U;
+      target = next_stop(car_.goes_down);
+    }
+    if (is_asked_here && (target == kNone || car_.phase == CarPhase::shut)) {
+      return CarPhase::opening;
+    }
+    if (target == kNone && (lift_.only_to == kNone || lift_.only_to == car_.stop)) {
+      return CarPhase::shut;
+    }
+    car_.target = target == kNone ? lift_.only_to : target;
+    car_.goes_down = car_.target < car_.stop ? 1 : 0;
+    car_.trips += car_.aboard > 0 ? 1 : 0;
+    return CarPhase::moving;
+  }
+
+  THRONG_HD CarPhase move() {
+    const float rise = height_of(car_.target) - height_of(car_.stop);
+    car_.height = height_of(car_.stop) + std::copysign(lift_.gone_after(car_.time, std::fabs(rise)), rise);
+    if (car_.time < lift_.time_for(std::fabs(rise))) {
+      return CarPhase::moving;
+    }
+    car_.stop = car_.target;
+    car_.height = height_of(car_.stop);
+    return calls_[car_.stop].riders > 0 || takes(car_.stop, 0) || takes(car_.stop, 1) ? CarPhase::opening
+                                                                                      : CarPhase::shut;
+  }
+
+  const SimParams& sim_;
+  const LiftRow& lift_;
+  Car& car_;
+  Calls* calls_;
+};
+
+/// Runs over lifts. It moves each on, unless no time has passed, and shows its state to the decks and the
+/// doors.
+struct RunLifts {
+  static constexpr const char* kLabel = "lifts";
+  float seconds;
+  Deck* decks;
+  uint32_t* open_stops;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (seconds > 0 && sim.clock->halt == Halt::none) {
+      LiftControl(sim, index).run(seconds);
+    }
+    const LiftRow& lift = sim.lifts->rows[index];
+    const Car& car = sim.lifts->cars[index];
+    open_stops[lift.turnstile] =
+        car.phase == CarPhase::alighting || car.phase == CarPhase::boarding ? car.stop + 1 : 0;
+    for (const LiftStop& stop : sim.lifts->stops.part(lift.first_stop, lift.stop_count)) {
+      decks[stop.deck].elevation = car.height;
+    }
+  }
+};
+
+using LiftsPasses = PassList<CallLifts, RunLifts>;
+
+}  // namespace throng
