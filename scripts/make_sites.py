@@ -3,6 +3,7 @@
 
 import json
 import math
+import sys
 from pathlib import Path
 
 Json = dict[str, object]
@@ -38,8 +39,9 @@ def layout(value: object, indent: str = "") -> str:
 
 
 def write(name: str, title: str, description: str, scene: Json) -> None:
+    maker = Path(sys.argv[0]).name
     whole = {"version": 1, "name": title, "description": description, **scene}
-    (CONFIGS / f"{name}.json").write_text(f"// Made by scripts/make_sites.py.\n{layout(whole)}\n", "utf-8")
+    (CONFIGS / f"{name}.json").write_text(f"// Made by scripts/{maker}.\n{layout(whole)}\n", "utf-8")
 
 
 def site_with_exits(size: Point, exits: dict[str, tuple[str, float, float]]) -> tuple[str, Json, Json]:

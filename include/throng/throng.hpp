@@ -99,7 +99,7 @@ struct Processor {
 struct ParticleState {
   std::uint32_t id;  ///< it stays the same throughout the run
   std::uint32_t crowd;
-  std::array<double, 3> position;  ///< z is 0 in a 2D world
+  std::array<double, 3> position;  ///< in a 2D world, z is the height of the floor
   std::array<double, 3> velocity;
   double radius;
 };
@@ -216,13 +216,16 @@ class THRONG_API Run {
   /// With `on_device`, a run on a GPU leaves it there.
   [[nodiscard]] Column column(const std::string& name, bool on_device = false) const;
 
-  /// Those of all lines, areas, route patterns and zones.
+  /// Those of all lines, areas, route patterns, links, lifts and zones.
   [[nodiscard]] std::vector<Series> series() const;
 
-  /// By its name in `view.map`.
-  [[nodiscard]] GroundMap map(const std::string& name) const;
+  /// By its name in `view.map`. In a building it is that of one level or straight link, by default the lowest
+  /// level.
+  [[nodiscard]] GroundMap map(const std::string& name, const std::string& level = "") const;
 
-  /// JSON: `min`, `max`, the `walkable` area, the `walls` with the doors that are shut, and the `zones`.
+  /// JSON: `min`, `max`, the `walkable` area, the `walls` with the doors that are shut, and the `zones`. A
+  /// building's `storeys` lie side by side there, each moved by its `shift`; `levels` has their floors in their
+  /// true places.
   [[nodiscard]] std::string ground() const;
 
   /// The figures so far, as the JSON object that `throng run --json` prints.

@@ -185,8 +185,8 @@ void bind_columns(nb::module_& module, nb::class_<SharedRun>& runs) {
              }
              return all;
            })
-      .def("map", [](SharedRun& self, const std::string& name) {
-        GroundMap map = self.with([&](const Run& run) { return run.map(name); });
+      .def("map", [](SharedRun& self, const std::string& name, const std::string& level) {
+        GroundMap map = self.with([&](const Run& run) { return run.map(name, level); });
         return nb::make_tuple(to_numpy(std::move(map.values)), map.columns, map.origin, map.cell);
       });
 }

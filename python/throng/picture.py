@@ -13,6 +13,7 @@ WIDTH = 720  # pixels, at most
 HEIGHT = 480
 MARGIN = 8
 CAPTION = 22
+FONT = 'font-family="sans-serif" font-size="13" fill="#222"'
 
 
 def plan_view(run: _core.Run) -> str:
@@ -36,12 +37,20 @@ def plan_view(run: _core.Run) -> str:
     parts.append(path(ground["walls"], 'fill="none" stroke="#222" stroke-width="1.5" stroke-linecap="round"'))
 
     positions, radii, crowds = (run.column(name, False).numpy() for name in ("position", "radius", "crowd"))
+    places = positions[:, :2]
+    if storeys := ground["storeys"]:
+        parts.append(path(ground["steps"], 'fill="none" stroke="#222" stroke-width="0.5"'))
+        below = np.searchsorted([storey["elevation"] for storey in storeys], positions[:, 2] + 1e-3) - 1
+        places = places + np.array([storey["shift"] for storey in storeys])[np.maximum(below, 0)]
+        for storey in storeys:
+            x, y = pixels(storey["corner"])
+            parts.append(f'<text x="{x:.0f}" y="{y - 2:.0f}" {FONT}>{escape(storey["name"])}</text>')
     count = len(crowds)
     drawn = np.sort(np.random.default_rng(0).choice(count, min(count, MOST_DRAWN), replace=False))
     scene = run.scene()
     for crowd in np.unique(crowds[drawn]):
         members = drawn[crowds[drawn] == crowd]
-        discs = zip(pixels(positions[members, :2]), np.maximum(radii[members] * scale, 0.7), strict=True)
+        discs = zip(pixels(places[members]), np.maximum(radii[members] * scale, 0.7), strict=True)
         color = json.loads(scene.value(f"crowds.{scene.crowd_names()[crowd]}.color"))
         circles = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"/>' for (x, y), radius in discs)
         parts.append(f'<g fill="{escape(color)}">{circles}</g>')
@@ -52,6 +61,6 @@ def plan_view(run: _core.Run) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" viewBox="0 0 {" ".join(size)}">'
         f'<rect width="100%" height="100%" fill="#d9dadc"/>{"".join(parts)}'
-        f'<text x="{MARGIN}" y="{height + 13:.0f}" font-family="sans-serif" font-size="13" fill="#222">{caption}</text>'
+        f'<text x="{MARGIN}" y="{height + 13:.0f}" {FONT}>{caption}</text>'
         "</svg>"
     )

@@ -220,7 +220,7 @@ class Simulation:
 
     @property
     def positions(self) -> NDArray[np.float64]:
-        """An (n, 3) array. z is 0 in a 2D world."""
+        """An (n, 3) array. In a 2D world, z is the height of the floor."""
         return self.column("position")
 
     @property
@@ -253,7 +253,10 @@ class Simulation:
         return table
 
     def measure(self, name: str) -> Table:
-        """A measure over time: `time`, with `count` for a line or a pattern, or `density` and `speed` for an area."""
+        """A measure over time: `time`, with `count` for a line or a pattern, or `density` and `speed` for an area.
+
+        A link or a lift counts as a line.
+        """
         return self._series(name, is_zone=False)
 
     def arrivals(self, zone: str) -> Table:
@@ -267,16 +270,28 @@ class Simulation:
             raise InputError(f"{name}: there is no such {kind}; the scene has {', '.join(known) or 'none'}")
         return Table(known[name])
 
-    def map(self, name: str) -> Map:
-        """One of "density", "peak_density", "force", "crowded_time", "wall_load" and "coverage"."""
-        values, columns, (x, y), cell = self._run.map(name)
+    def map(self, name: str, level: str = "") -> Map:
+        """One of "density", "peak_density", "force", "crowded_time", "wall_load" and "coverage".
+
+        In a building it covers one level or straight link, by default the lowest level.
+        """
+        values, columns, (x, y), cell = self._run.map(name, as_name(level, "level"))
         return Map(values.reshape(-1, columns), (x, y), cell)
 
-    def walkable_area(self) -> Any:
-        """The floor less its obstacles, as a Shapely geometry. Walls without thickness are not in it."""
+    def walkable_area(self, level: str | None = None) -> Any:
+        """The floor less its obstacles, as a Shapely geometry. Walls without thickness are not in it.
+
+        In a building it is that of one level, by default the lowest.
+        """
         import shapely
 
-        polygons = [shapely.Polygon(rings[0], rings[1:]) for rings in json.loads(self._run.ground())["walkable"]]
+        ground = json.loads(self._run.ground())
+        levels = ground["levels"]
+        if level is None and levels:
+            level = min(levels, key=lambda name: self.get(f"levels.{name}.elevation"))
+        if level is not None and level not in levels:
+            raise InputError(f"{level}: there is no such level; the scene has {', '.join(levels) or 'none'}")
+        polygons = [shapely.Polygon(rings[0], rings[1:]) for rings in levels.get(level, ground["walkable"])]
         return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
 
     def record(self, fps: float = 10) -> Trajectories:

@@ -46,10 +46,10 @@ def _below(path: str, key: object) -> str:
 
 
 def _from_geometry(geometry: Any, path: str) -> object:
-    if path.endswith("world.plan"):
+    if path.endswith(".plan"):
         # Shapely's numbers are metres, however small the plan is.
         return {"wkt": geometry.wkt, "coordinates": "metres"}
-    if path.endswith("world.plan.wkt"):
+    if path.endswith(".plan.wkt"):
         return geometry.wkt
     kind = "nothing" if geometry.is_empty else geometry.geom_type
     if kind == "Point":

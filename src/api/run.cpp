@@ -49,6 +49,27 @@ std::vector<float> packed(const VectorRows& given, size_t rows) {
   return numbers;
 }
 
+/// What a building's map holds of one deck, in its true place.
+GroundMap part_of(const GroundMap& whole, std::span<const DeckPlan> decks) {
+  const DeckPlan& deck = decks.front();
+  if (decks.size() > 1) {
+    throw InputError("", deck.name, "turns, and may lie over itself, so it has no map");
+  }
+  const Extent extent = Extent::of(deck.floor);
+  const glm::dvec2 origin = glm::dvec2(whole.origin[0], whole.origin[1]) - deck.shift;
+  const glm::ivec2 first = glm::max(glm::ivec2((extent.low - origin) / whole.cell), 0);
+  const glm::ivec2 end = glm::min(glm::ivec2((extent.high - origin) / whole.cell) + 1,
+                                  glm::ivec2(whole.columns, whole.values.size() / whole.columns));
+  GroundMap part{{origin.x + first.x * whole.cell, origin.y + first.y * whole.cell},
+                 whole.cell,
+                 static_cast<size_t>(end.x - first.x),
+                 {}};
+  for (int row = first.y; row < end.y; ++row) {
+    std::copy_n(&whole.values[row * whole.columns + first.x], part.columns, std::back_inserter(part.values));
+  }
+  return part;
+}
+
 Series series_of(const std::string& name, const std::vector<double>& times,
                  std::initializer_list<std::pair<const char*, const std::vector<float>&>> columns) {
   Series series{name, false, {{"time", times}}};
@@ -251,6 +272,11 @@ std::vector<Series> Run::series() const {
       all.push_back(
           series_of(area.name, measures.times, {{"density", area.densities}, {"speed", area.speeds}}));
     }
+    for (const LineFigures& link : measures.links) {
+      if (!run.scenario().settings().measures.has(link.name)) {
+        all.push_back(series_of(link.name, measures.times, {{"count", link.counts}}));
+      }
+    }
     for (const LineFigures& zone : measures.zones) {
       all.emplace_back(series_of(zone.name, measures.times, {{"count", zone.counts}})).is_zone = true;
     }
@@ -258,7 +284,7 @@ std::vector<Series> Run::series() const {
   });
 }
 
-GroundMap Run::map(const std::string& name) const {
+GroundMap Run::map(const std::string& name, const std::string& level) const {
   return data_->with([&](const Simulation& run) {
     constexpr auto kNames = choices(MapLayer());
     const auto* const found = std::find(kNames.begin() + 1, kNames.end(), name);
@@ -272,7 +298,13 @@ GroundMap Run::map(const std::string& name) const {
     }
     auto [layout, cells] = read_map(run, layer);
     const glm::dvec2 origin = glm::dvec2(layout.origin) + glm::dvec2(run.scene()->invariants.origin);
-    return GroundMap{{origin.x, origin.y}, layout.cell, static_cast<size_t>(layout.size.x), std::move(cells)};
+    GroundMap whole{{origin.x, origin.y}, layout.cell, static_cast<size_t>(layout.size.x), std::move(cells)};
+    const Settings& settings = run.scenario().settings();
+    if (!level.empty() && !settings.levels.has(level) && !settings.links.has(level)) {
+      throw InputError("", level,
+                       "there is no such level or link" + suggestion(level, settings.levels.names()));
+    }
+    return run.scenario().building() ? part_of(whole, run.scenario().building()->decks_of(level)) : whole;
   });
 }
 

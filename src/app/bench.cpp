@@ -32,6 +32,7 @@ const std::vector<Workload>& workloads() {
       {"walk-10m", 250, 500},
       {"walk-100m", 250, 500},
       {"venue-1m", 250, 500},
+      {"tower-100k", 1500, 500},
       {"battle-1m", 100, 500},
       {"dam-1m", 100, 500},
       {"charges-16k", 21, 20, true},

@@ -37,13 +37,17 @@ struct Options {
   std::string ui_report;
   bool profile = false;
 
-  std::vector<std::string> names;  ///< of benchmarks or cases
+  std::vector<std::string> names;  ///< of benchmarks, cases or files to import
   bool quick = false;
   bool list = false;
   std::string data;
   std::string crowd = "{}";
   std::optional<int> seeds;
   bool markdown = false;
+
+  std::optional<uint32_t> occupants;
+  std::optional<double> scale, storey_height;
+  std::vector<std::string> roles;
 
   /// --set, --seed, --duration and --speed.
   [[nodiscard]] std::vector<Edit> edits() const;
@@ -66,6 +70,7 @@ std::string describe_display();
 int open_window(const Options& given);
 int run_scenario(const Options& options);
 int check_scenario(const Options& options);
+int import_building(const Options& options);
 int run_study(const Options& options);
 int run_benchmarks(const Options& options);
 int run_verification(const Options& options);

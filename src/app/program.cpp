@@ -101,6 +101,30 @@ void add_point_options(CLI::App& app, Options& options) {
       ->needs(points);
 }
 
+void add_import_options(CLI::App& app, Options& options) {
+  app.add_option("FILE", options.names,
+                 "An IFC, OpenStreetMap or GeoJSON file, or a drawing for each storey from the lowest up")
+      ->required();
+  app.add_option("--out", options.out, "The scenario to write; its plans go beside it")
+      ->type_name("FILE")
+      ->required();
+  app.add_option("--occupants", options.occupants,
+                 "People to spread over the rooms; by default one for each 10 m²")
+      ->type_name("N")
+      ->check(CLI::Range(0, 100'000'000).description(""));
+  app.add_option("--role", options.roles, "What a layer or an IFC class stands for; may be repeated")
+      ->type_name("LAYER=ROLE")
+      ->allow_extra_args(false);
+  app.add_option("--scale", options.scale, "Metres to a drawing unit or a pixel, in place of the file's own")
+      ->type_name("M")
+      ->check(CLI::Range(1e-9, 1e6).description(""));
+  app.add_option("--storey-height", options.storey_height,
+                 "From floor to floor, for files that give no heights")
+      ->type_name("M")
+      ->check(CLI::Range(2.0, 100.0).description(""));
+  add_json_option(app, options);
+}
+
 /// Declares the command line. Parsing sets `command`.
 void declare(CLI::App& app, Options& options, Command& command) {
   const auto add = [&](const char* name, const char* help, Command chosen) -> CLI::App& {
@@ -153,6 +177,9 @@ void declare(CLI::App& app, Options& options, Command& command) {
   add_point_options(check, options);
   add_pace_options(check, options);
   check.add_option("--state", options.state, "Write the first state as CSV")->type_name("FILE");
+
+  add_import_options(add("import", "Make a scenario of a building's model, map or drawings", import_building),
+                     options);
 
   CLI::App& bench = add("bench", "Time the benchmark workloads", run_benchmarks);
   add_set_option(bench, options);

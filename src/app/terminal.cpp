@@ -98,10 +98,19 @@ void print_run(const Json& result, bool as_json) {
     fmt::print("egress time: {}\n", figure(result["egress_time"], "s"));
   }
   if (result["peak_wall_load"] > 0) {
-    fmt::print("peak load on walls: {} near ({:.1f}, {:.1f})\n", figure(result["peak_wall_load"], "N/m"),
-               result["peak_wall_load_at"][0].get<double>(), result["peak_wall_load_at"][1].get<double>());
+    fmt::print(
+        "peak load on walls: {} near ({:.1f}, {:.1f}){}\n", figure(result["peak_wall_load"], "N/m"),
+        result["peak_wall_load_at"][0].get<double>(), result["peak_wall_load_at"][1].get<double>(),
+        result.contains("peak_wall_load_level") ? " on " + plain_json(result["peak_wall_load_level"]) : "");
   }
-  for (const char* kind : {"measures", "zones"}) {
+  for (const auto& [name, level] : result["levels"].items()) {
+    if (level["people"] > 0) {
+      fmt::print("{}: {} still there\n", name, level["people"].dump());
+    } else if (level["cleared"] > 0) {
+      fmt::print("{}: cleared at {}\n", name, figure(level["cleared"], "s"));
+    }
+  }
+  for (const char* kind : {"links", "lifts", "measures", "zones"}) {
     for (const auto& [name, measure] : result[kind].items()) {
       if (!measure.contains("count")) {
         fmt::print("{}: density {}, speed {}\n", name, figure(measure["density"], "/m²"),

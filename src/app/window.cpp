@@ -15,6 +15,9 @@
 namespace throng {
 namespace {
 
+/// A GeoJSON file on the command line is a plan, whose level `--set` chooses.
+bool is_model(const fs::path& file) { return is_building_file(file) && !ui::is_plan(file); }
+
 bool is_on_wayland() {
 #ifdef GLFW_PLATFORM_WAYLAND
   return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
@@ -174,9 +177,9 @@ class Window {
             name != nullptr && *name >= 'a' && *name <= 'z' ? GLFW_KEY_A + (*name - 'a') : key, modifiers);
       }
     });
-    glfwSetDropCallback(handle, [](GLFWwindow* window, int /*count*/, const char** paths) {
+    glfwSetDropCallback(handle, [](GLFWwindow* window, int count, const char** paths) {
       has_news = true;
-      interface_of(window)->drop(paths[0]);
+      interface_of(window)->drop({paths, paths + count});
     });
     glfwSetWindowCloseCallback(handle, [](GLFWwindow* window) {
       has_news = true;
@@ -205,6 +208,10 @@ void open_first_scene(ui::Interface& interface, const Options& options) {
       std::ranges::for_each(edits, [&](const Edit& edit) { timeline.edit(edit); });
       return timeline;
     });
+    return;
+  }
+  if (is_model(options.scenario)) {
+    interface.drop({options.scenario});
     return;
   }
   if (ui::is_plan(options.scenario)) {
@@ -264,7 +271,7 @@ int open_window(const Options& given) {
   // What is wrong on the command line is refused there.
   options.check_fps(0);
   const bool is_plan = ui::is_plan(options.scenario);
-  if (!options.scenario.empty()) {
+  if (!options.scenario.empty() && !is_model(options.scenario)) {
     refuse_overwriting(is_plan ? ui::scene_for_plan(options.scenario, options.edits())
                                : open_scenario(options.scenario, options.edits()),
                        {options.resume}, {options.ui_report, options.video});
@@ -298,7 +305,7 @@ int open_window(const Options& given) {
       }
       return 1;
     }
-    frames_left = interface.is_waiting_for_encoders() ? kFramesToSettle : frames_left;
+    frames_left = interface.is_waiting() ? kFramesToSettle : frames_left;
     if (!window.is_visible()) {
       frames_left = 0;
       continue;

@@ -10,6 +10,10 @@ Scenario load_unless_plan(const fs::path& file, const std::vector<Edit>& overrid
   try {
     return Scenario::load(file, overrides);
   } catch (const InputError&) {
+    if (fs::exists(file) && std::ranges::count(std::array{".ifc", ".ifczip", ".osm"}, extension_of(file)) > 0) {
+      throw InputError(file.string(), "",
+                       "is a building's model, not a scenario: `throng import` makes one of it");
+    }
     if (fs::exists(file) && is_plan_file(file)) {
       throw InputError(file.string(), "", "is a plan, not a scenario: name it in a scenario's world.plan");
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "scenario/sheet.hpp"
+
 namespace throng {
 
 Json describe_run(const Simulation& simulation, double ms_per_step, Effort effort) {
@@ -31,7 +33,7 @@ Json describe_run(const Simulation& simulation, double ms_per_step, Effort effor
   const Lattice& grid = scene.grid().levels[0];
   result["grid"] = scene.grid().sorts() ? Json{{"size", list(grid.size)},
                                                {"cell_size", json_number(1 / grid.inverse_cell.x)},
-                                               {"origin", list(scene.scenario.floor()->low)}}
+                                               {"origin", list(scene.scenario.atlas()->low)}}
                                         : Json();
   result["memory_bytes"] = Simulation::bytes_needed(scene);
   return result;
@@ -49,19 +51,32 @@ Json describe_ground(const SceneView& scene) {
     }
     return polygons;
   };
-  const Floor& floor = *scene.scenario.floor();
-  Json ground = {{"min", {floor.low.x, floor.low.y}},
-                 {"max", {floor.high.x, floor.high.y}},
-                 {"walkable", rings(floor.walkable())},
-                 {"walls", Json::array()},
-                 {"zones", Json::object()}};
-  for (const Wall& wall : scene.ground()->walls) {
+  const Sheet sheet(scene.scenario);
+  Json ground = {{"min", {sheet.bounds.low.x, sheet.bounds.low.y}},
+                 {"max", {sheet.bounds.high.x, sheet.bounds.high.y}},
+                 {"walkable", rings(sheet.walkable)},
+                 {"walls", rings({sheet.panels.empty() ? std::vector<Chain>() : sheet.thin_walls})[0]},
+                 {"steps", rings({sheet.steps})[0]},
+                 {"zones", Json::object()},
+                 {"storeys", Json::array()},
+                 {"levels", Json::object()}};
+  for (const Wall& wall :
+       std::span(scene.ground()->walls).first(sheet.panels.empty() ? scene.ground()->walls.size() : 0)) {
     const glm::dvec2 from = glm::dvec2(wall.line.a) + glm::dvec2(scene.invariants.origin);
     const glm::dvec2 to = glm::dvec2(wall.line.b) + glm::dvec2(scene.invariants.origin);
     ground["walls"].push_back({{from.x, from.y}, {to.x, to.y}});
   }
   for (const auto& [name, zone] : scene.scenario.settings().zones) {
-    ground["zones"][name] = rings(scene.scenario.footprint(zone));
+    ground["zones"][name] = rings(sheet.area_of(zone));
+  }
+  for (const auto& [name, elevation, bounds, shift] : sheet.panels) {
+    ground["storeys"].push_back({{"name", name},
+                                 {"elevation", elevation},
+                                 {"corner", {bounds.low.x, bounds.high.y}},
+                                 {"shift", {shift.x, shift.y}}});
+  }
+  for (const auto& [name, level] : scene.scenario.settings().levels) {
+    ground["levels"][name] = rings(scene.scenario.building()->decks_of(name).front().floor);
   }
   return ground;
 }

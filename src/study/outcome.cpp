@@ -196,7 +196,9 @@ std::string conclusion(const std::vector<Verdict>& verdicts) {
 }
 
 std::string amount(const std::string& figure, double value) {
-  constexpr std::array<std::pair<const char*, const char*>, 7> kUnits = {{{"time", " s"},
+  constexpr std::array<std::pair<const char*, const char*>, 9> kUnits = {{{"time", " s"},
+                                                                          {".cleared", " s"},
+                                                                          {".area", " m²"},
                                                                           {"flow", " /s"},
                                                                           {"density", " /m²"},
                                                                           {"speed", " m/s"},

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
+#include <set>
 
 #include "output/markup.hpp"
 #include "output/png.hpp"
 #include "render/color_scale.hpp"
+#include "scenario/sheet.hpp"
 
 namespace throng::study {
 namespace {
@@ -34,26 +35,32 @@ class Drawing {
  public:
   explicit Drawing(const Scenario& scenario)
       : settings_(scenario.settings()),
-        floor_(*scenario.floor()),
-        scale_(std::min(kWidth / (floor_.high.x - floor_.low.x), kWidth / (floor_.high.y - floor_.low.y))) {
-    fill({rectangle(floor_.low, floor_.high)}, R"(fill="#d5d9de")");
-    fill(floor_.walkable(), R"(fill="#fff")");
+        sheet_(scenario),
+        bounds_(sheet_.bounds),
+        scale_(std::min(kWidth / (bounds_.high.x - bounds_.low.x), kWidth / (bounds_.high.y - bounds_.low.y))) {
+    fill({rectangle(bounds_.low, bounds_.high)}, R"(fill="#d5d9de")");
+    fill(sheet_.walkable, R"(fill="#fff")");
+    for (const CrowdBasics& crowd : settings_.crowd_basics()) {
+      rooms_.insert(crowd.spawn.zones.begin(), crowd.spawn.zones.end());
+    }
   }
 
   void add_places() {
     for (const CrowdBasics& crowd : settings_.crowd_basics()) {
       if (crowd.spawn.kinds() > 0) {
-        fill(floor_.footprint(crowd.spawn), R"(fill="#0072b2" fill-opacity=".13")");
+        fill(sheet_.area_of(crowd.spawn), R"(fill="#0072b2" fill-opacity=".13")");
       }
     }
     for (const auto& [name, measure] : settings_.measures) {
       if (measure.pattern.empty()) {
-        fill(measure.line.empty() ? floor_.footprint(measure) : Area{{chain_of(measure.line)}},
+        fill(measure.line.empty() ? sheet_.area_of(measure)
+                                  : Area{{sheet_.line_of(measure.line, measure.level)}},
              R"(fill="none" stroke="#b8860b" stroke-dasharray="3 2")");
       }
     }
     for (const auto& [name, zone] : settings_.zones) {
-      fill(floor_.footprint(zone), R"(fill="#009e73" fill-opacity=".55")");
+      fill(sheet_.area_of(zone), rooms_.contains(name) ? R"(fill="#0072b2" fill-opacity=".13")"
+                                                       : R"(fill="#009e73" fill-opacity=".55")");
     }
   }
 
@@ -71,31 +78,40 @@ class Drawing {
     svg_ += fmt::format(
         R"(<image x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}" preserveAspectRatio="none" href="data:image/png;base64,{}"/>)",
         corner.x, corner.y, extent.x * scale_, extent.y * scale_, base64(encode_png(pixels, map.size)));
-    Area solid = floor_.walkable();
-    solid.push_back(rectangle(floor_.low, floor_.high));
+    Area solid = sheet_.walkable;
+    solid.push_back(rectangle(bounds_.low, bounds_.high));
     fill(solid, R"(fill="#d5d9de")");
   }
 
   void add_walls() {
-    fill(floor_.walkable(), R"(fill="none" stroke="#39424d" stroke-width=".6")");
-    fill({floor_.thin_walls}, R"(fill="none" stroke="#39424d")");
+    fill(sheet_.walkable, R"(fill="none" stroke="#39424d" stroke-width=".6")");
+    fill({sheet_.thin_walls}, sheet_.panels.empty() ? R"(fill="none" stroke="#39424d")"
+                                                    : R"(fill="none" stroke="#39424d" stroke-width=".6")");
+    fill({sheet_.steps}, R"(fill="none" stroke="#39424d" stroke-width=".3")");
+    for (const Sheet::Panel& panel : sheet_.panels) {
+      const glm::dvec2 corner = pixel({panel.bounds.low.x, panel.bounds.high.y});
+      svg_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}">{}</text>)", corner.x + 3, corner.y - 2,
+                          escaped(panel.name));
+    }
     for (const auto& [name, door] : settings_.doors) {
-      fill({{chain_of(door.line)}}, door.open ? R"(stroke="#009e73")" : R"(stroke="#d7191c" stroke-width="3")");
+      fill({{sheet_.line_of(door.line, door.level)}},
+           door.open ? R"(stroke="#009e73")" : R"(stroke="#d7191c" stroke-width="3")");
     }
   }
 
   void add_names() {
     constexpr size_t kMostNames = 24;
-    for (const auto& [name, zone] :
-         settings_.zones |
-             std::views::take(settings_.zones.size() <= kMostNames ? settings_.zones.size() : 0)) {
+    for (const auto& [name, zone] : settings_.zones) {
+      if (settings_.zones.size() - rooms_.size() > kMostNames || rooms_.contains(name)) {
+        continue;
+      }
       glm::dvec2 middle(0.0);
-      const Area area = floor_.footprint(zone);
+      const Area area = sheet_.area_of(zone);
       const std::span<const glm::dvec2> ring =
           area.empty() ? std::span<const glm::dvec2>() : std::span(area[0][0]).subspan(1);
       std::ranges::for_each(
           ring, [&](glm::dvec2 point) { middle += pixel(point) / static_cast<double>(ring.size()); });
-      const double side = (middle.x - kMargin) / (pixel(floor_.high).x - kMargin);
+      const double side = (middle.x - kMargin) / (pixel(bounds_.high).x - kMargin);
       svg_ += fmt::format(
           R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" stroke="#fff" stroke-width="3" paint-order="stroke">{}</text>)",
           middle.x + (side < 0.1 ? 8 : (side > 0.9 ? -8 : 0)),
@@ -130,12 +146,9 @@ class Drawing {
   static constexpr double kMargin = 4;
 
   [[nodiscard]] glm::dvec2 pixel(glm::dvec2 point) const {
-    return kMargin + scale_ * glm::dvec2(point.x - floor_.low.x, floor_.high.y - point.y);
+    return kMargin + scale_ * glm::dvec2(point.x - bounds_.low.x, bounds_.high.y - point.y);
   }
-  [[nodiscard]] double bottom() const { return pixel(floor_.low).y; }
-  [[nodiscard]] Chain chain_of(const std::vector<Point>& line) const {
-    return {floor_.locate(line[0]), floor_.locate(line[1])};
-  }
+  [[nodiscard]] double bottom() const { return pixel(bounds_.low).y; }
 
   void fill(const Area& area, const char* style) {
     std::string path;
@@ -151,7 +164,9 @@ class Drawing {
   }
 
   const Settings& settings_;
-  const Floor& floor_;
+  Sheet sheet_;
+  Extent bounds_;
+  std::set<std::string> rooms_;  ///< zones over which a crowd is spread
   double scale_;
   std::string svg_;
 };

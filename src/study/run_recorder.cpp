@@ -2,15 +2,52 @@
 
 #include <fmt/format.h>
 
+#include "compile/places.hpp"
+#include "scenario/sheet.hpp"
+
 namespace throng::study {
 namespace {
 
 constexpr float kStoredUnits = 100;  // values are stored as whole hundredths
 
+constexpr double kMostCells = 90'000;
+
+/// Moves each deck's part of a building's map to its place on the sheet.
+Raster on_sheet(const SceneView& scene, const std::vector<float>& values) {
+  const Map& map = scene.map_layout();
+  const Sheet sheet(scene.scenario);
+  const glm::dvec2 size = sheet.bounds.high - sheet.bounds.low;
+  const double cell = map.cell * std::ceil(std::sqrt(size.x * size.y / (2 * kMostCells)) / map.cell);
+  Raster raster{sheet.bounds.low, cell, glm::ivec2(size / cell) + 1, {}};
+  raster.values.resize(static_cast<size_t>(raster.size.x) * raster.size.y);
+  const Atlas atlas = scene.ground()->decks.view();
+  const std::vector<DeckPlan>& decks = scene.scenario.building()->decks;
+  std::vector<Extent> extents(decks.size());
+  std::ranges::transform(decks, extents.begin(),
+                         [&](const DeckPlan& deck) { return Extent::of(deck.floor).widened(map.cell / 2); });
+  for (uint32_t index = 0; index < values.size(); ++index) {
+    if (const Vec2 centre = map.centre_of(index); values[index] > 0 && atlas.ghost_at(centre) == kNone) {
+      const DeckPlan& deck = decks[atlas.deck_at(centre)];
+      const glm::dvec2 at = glm::dvec2(centre) + glm::dvec2(scene.invariants.origin) - deck.shift;
+      if (extents[atlas.deck_at(centre)].meets({at, at})) {
+        const glm::ivec2 place = glm::clamp(glm::ivec2((at + sheet.shift_of(deck) - raster.origin) / cell),
+                                            glm::ivec2(0), raster.size - 1);
+        float& value = raster.values[place.y * raster.size.x + place.x];
+        value = std::max(value, std::round(values[index] * kStoredUnits) / kStoredUnits);
+      }
+    }
+  }
+  return raster;
+}
+
 /// At most about 300 cells a side, each with the highest of the cells that it covers.
 template <class Cell, class Member>
 Raster coarsened(const SceneView& scene, const std::vector<Cell>& cells, Member member) {
-  constexpr double kMostCells = 90'000;
+  if (scene.scenario.building() && !cells.empty()) {
+    std::vector<float> values(cells.size());
+    std::ranges::transform(cells, values.begin(), member);
+    return on_sheet(scene, values);
+  }
   const Map& map = scene.map_layout();
   const int factor =
       std::max(1, static_cast<int>(std::ceil(std::sqrt(static_cast<double>(cells.size()) / kMostCells))));

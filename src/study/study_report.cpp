@@ -82,7 +82,7 @@ std::vector<std::string> model_limits(bool any_walk) {
          "barrier by it.",
          "Urgency packs a queue and clogs a narrow gate, as experiments show. Its size is not fitted to any.",
          "People who choose the quickest way know all ways and all queues.",
-         "People are discs on one floor: no falls, groups or wheelchairs.",
+         "People are discs: no falls, groups or wheelchairs.",
          "Throng passes restated RiMEA and IMO tests. That is no certification."});
   }
   return limits;
@@ -133,6 +133,9 @@ class StudyReport {
     add_plans();
     add_curves();
     add_figures("Flow by exit", "zones.");
+    add_figures("Levels", "levels.");
+    add_figures("Stairs and other links", "links.");
+    add_figures("Lifts", "lifts.");
     add_figures("Measures", "measures.");
     add_figures("Measured trajectories", "recordings.");
     add_figures("Strands", "strands.");
@@ -317,7 +320,8 @@ class StudyReport {
     for (const Outcome& outcome : pictured_) {
       for (const Outcome::Run& run : outcome.runs) {
         for (const auto& [figure, value] : run.flat.items()) {
-          if (figure.starts_with(prefix) && outcome.counts(run) && value > 0 && figures.size() < kMostRows) {
+          if (figure.starts_with(prefix) && !figure.ends_with(".elevation") && outcome.counts(run) &&
+              value > 0 && figures.size() < kMostRows) {
             figures[figure] = true;
           }
         }

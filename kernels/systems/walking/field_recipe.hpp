@@ -40,6 +40,21 @@ struct TwinTiles {
   uint32_t ghost;
 };
 
+/// Where a stair turns on a level: between the inner ends of a flight that rises from it and one that falls.
+struct Newel {
+  Segment line;
+  float width;  ///< m, of the narrower flight
+  float angle;  ///< rad
+
+  /// The cost of a metre that makes all lanes round it about equally long. By their true lengths, everyone
+  /// would take the innermost, and a stair would pass a single file however wide it was.
+  [[nodiscard]] THRONG_HD float slowness_at(Vec2 point) const {
+    const float radius = bounded(glm::length(line.offset_to(point)), 0.25F, width);
+    const float well = glm::distance(line.a, line.b);
+    return greater((angle * width + well) / (angle * radius + well), 1);
+  }
+};
+
 /// A shut door, on the way of someone who has no other.
 struct ShutDoor {
   Segment line;

@@ -184,7 +184,14 @@ class WalkLaw {
                         spacing * crowding + (walk.wall_spacing * vigour) * from_walls -
                         veer * left_of(course_.direction);
     const Vec2 walked = limit_length(wanted, greater(3, 1.5F * free_speed));
-    return Self::may(feature::kLevels) ? walked + footing.belt : walked;
+    if (!self_.uses(feature::kLevels)) {
+      return walked;
+    }
+    // Nobody carries their pace on the level up or down the first steps.
+    const float excess = positive(glm::dot(self_.velocity - footing.belt, course_.direction) - free_speed);
+    const float braking =
+        footing.steps < 1 ? positive(0.5F * walk.relaxation / self_.sim.decisions.seconds - 1) : 0;
+    return walked + footing.belt - (braking * excess) * course_.direction;
   }
 
   /// Whether it stands on an escalator that runs.

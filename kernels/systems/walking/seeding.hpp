@@ -14,6 +14,7 @@ struct MeasureGround {
   Walls walls;
   Walls openings;                   ///< where the approaches' fields end
   Span<const ShutDoor> shut_doors;  ///< those that `walls` leave open
+  Span<const Newel> newels;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const Patch patch(sim.navigation, index);
@@ -21,6 +22,7 @@ struct MeasureGround {
     for (const ShutDoor& door : shut_doors) {
       has_door |= glm::length(door.line.offset_to(patch.corner)) < 2 * sim.navigation.tile_size;
     }
+    const Span<const Newel> near = newels_near(patch.corner, 2 * sim.navigation.tile_size);
     for (int y = 0; y < patch.side; ++y) {
       for (int x = 0; x < patch.side; ++x) {
         const Vec2 point = patch.point(x, y);
@@ -33,6 +35,11 @@ struct MeasureGround {
           factor = lesser(factor, sim.marks.footing_at(beside, Vec2(0.0F), kUsualSpeed).factor);
         }
         factor *= sim.has_levels() ? usual_pace(sim.atlas.decks[sim.atlas.deck_at(point)], point) : 1;
+        float turning = 1;
+        for (const Newel& newel : near) {
+          turning = greater(turning, newel.slowness_at(point));
+        }
+        factor /= turning;
         node.slowness = node.slowness / greater(factor, 0.01F) + (has_door ? toll_at(point, patch.spacing) : 0);
         node.cuts = cuts_at(patch, x, y);
         ground[patch.tile.first_node + patch.node(x, y)] = node;
@@ -41,6 +48,19 @@ struct MeasureGround {
   }
 
  private:
+  /// A stretch of the list that holds all within `margin` of having an effect at the point.
+  [[nodiscard]] THRONG_HD Span<const Newel> newels_near(Vec2 point, float margin) const {
+    uint32_t first = newels.size;
+    uint32_t end = 0;
+    for (uint32_t index = 0; index < newels.size; ++index) {
+      if (length_squared(newels[index].line.offset_to(point)) < square(newels[index].width + margin)) {
+        first = first < index ? first : index;
+        end = index + 1;
+      }
+    }
+    return end > 0 ? newels.part(first, end - first) : Span<const Newel>();
+  }
+
   /// A field knows no direction, so a slope counts with the mean of the times up and down.
   THRONG_HD static float usual_pace(const Deck& deck, Vec2 point) {
     if (deck.is_link() && deck.kind == LinkKind::seating) {

@@ -103,6 +103,7 @@ void take_walking_preset(const Json& json, Crowd& crowd) {
     crowd.walk.lanes = 3.063F;
     crowd.walk.foresight = 0.4F;
     crowd.walk.relaxation = 0.562F;
+    crowd.walk.stair_caution = 1;
     crowd.walk.patience = 550;
     crowd.walk.anticipation = 1.25F;
     crowd.walk.firmness = 0.43F;

@@ -55,7 +55,7 @@ struct WalkParams {
   float funnel_caution = 0;
   float funnel_density = 0.53F;
   float funnel_spacing = 0.26F;
-  float stair_caution = 1.7F;
+  float stair_caution = 2;
 
   template <class Visitor>
   void declare(Visitor& v) {

@@ -114,6 +114,10 @@ void Documents::open(const std::string& name) {
         [name](const Timeline& timeline) { return new_mesh(timeline.simulation().scenario(), name); });
     return;
   }
+  if (is_building_file(name)) {
+    import_building({name});
+    return;
+  }
   if (is_plan(name)) {
     guard([this, name] { open_plan(name, {}); });
     return;
@@ -149,6 +153,8 @@ void Documents::introduce_plan() {
   workspace_.session.notify(
       {fmt::format("This world measures {}. Draw an Exit, and then Add a crowd.", size), false});
 }
+
+void Documents::import_building(const std::vector<fs::path>& files) { importing_.open(files); }
 
 void Documents::open_empty() {
   guard([this] {
@@ -309,6 +315,10 @@ void Documents::show() {
   recovering_ |= recovery_.show_offer();
   show_question();
   ask_about_behaviour();
+  if (const std::optional<fs::path> imported = importing_.show()) {
+    workspace_.set_playing(false);
+    open(imported->string());
+  }
   chooser_.show();
   if (!asking_ && !chooser_.is_open() && !saving_.valid()) {
     postponed_ = nullptr;

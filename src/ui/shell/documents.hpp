@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/shell/behaviours.hpp"
+#include "ui/shell/importing.hpp"
 #include "ui/shell/recovery.hpp"
 #include "ui/shell/workspace.hpp"
 #include "ui/widgets/file_chooser.hpp"
@@ -17,6 +18,9 @@ class Documents {
   void open(const std::string& name);
   /// Starts a scene that fits it, without asking.
   void open_plan(const fs::path& plan, const std::vector<Edit>& overrides);
+  /// A model, a map, or a drawing for each storey. Without files, it asks for one.
+  void import_building(const std::vector<fs::path>& files);
+  [[nodiscard]] bool is_reading_building() const { return importing_.is_reading(); }
   void open_empty();
   void choose_and_open();
   void choose_behaviour();
@@ -57,6 +61,7 @@ class Documents {
   Workspace& workspace_;
   Behaviours& behaviours_;
   FileChooser chooser_;
+  Importing importing_;
   Recovery recovery_{workspace_};
   bool recovering_ = false;
   std::string offered_behaviour_;  ///< a file that was dropped or opened, until the user has agreed to run it

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "ui/widgets/widgets.hpp"
 
 namespace throng::ui {
@@ -225,6 +227,17 @@ void Interface::show(FrameTimes frame) {
   show_help();
   if (!ImGui::IsAnyItemActive() || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     workspace.end_gesture();
+  }
+}
+
+void Interface::drop(std::vector<fs::path> files) {
+  if (files.size() > 1 && std::ranges::all_of(files, is_plan_file)) {
+    std::ranges::sort(files, [](const fs::path& one, const fs::path& other) {
+      return strverscmp(one.c_str(), other.c_str()) < 0;
+    });
+    documents_.import_building(files);
+  } else {
+    documents_.open(files.front().string());
   }
 }
 

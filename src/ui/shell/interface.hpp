@@ -29,15 +29,16 @@ class Interface {
   /// window is minimised too. Returns whether there was anything.
   bool receive();
   [[nodiscard]] bool is_recording() const { return filming_.active(); }
-  /// Nothing wakes the window when they are done.
-  [[nodiscard]] bool is_waiting_for_encoders() const { return !filming_.has_room(); }
+  /// For encoders or a building's reader. Nothing wakes the window when they are done.
+  [[nodiscard]] bool is_waiting() const { return !filming_.has_room() || documents_.is_reading_building(); }
 
   /// Between ImGui::NewFrame and ImGui::Render.
   void show(FrameTimes frame);
 
   /// GLFW's codes.
   void press(int key, int modifiers);
-  void drop(const std::string& path) { documents_.open(path); }
+  /// Several plans are a building's storeys, in the order of their names.
+  void drop(std::vector<fs::path> files);
   void open_plan(const fs::path& plan, const std::vector<Edit>& edits) { documents_.open_plan(plan, edits); }
   void ask_to_quit();
   /// For quitting without asking: completes a recording, and keeps unsaved work for the next start. Returns

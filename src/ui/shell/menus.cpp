@@ -14,6 +14,7 @@ std::vector<Interface::Command> Interface::make_commands() {
       {"File", "New", "Ctrl+N", GLFW_KEY_N, kCtrl, [this] { documents_.open_empty(); }},
       {"File", "Gallery", "G", GLFW_KEY_G, 0, [this] { gallery_.open(); }},
       {"File", "Open", "Ctrl+O", GLFW_KEY_O, kCtrl, [this] { documents_.choose_and_open(); }},
+      {"File", "Import a building", "Ctrl+I", GLFW_KEY_I, kCtrl, [this] { documents_.import_building({}); }},
       {"File", "Reload", "F5", GLFW_KEY_F5, 0, [this] { documents_.open(documents_.file().string()); },
        [this] { return !documents_.file().empty(); }},
       {"File", "Load a behaviour", "Ctrl+B", GLFW_KEY_B, kCtrl, [this] { documents_.choose_behaviour(); }},

@@ -17,13 +17,22 @@ bool is_plan(const fs::path& file) {
   return fs::is_regular_file(file) && Json::parse(std::ifstream(file), top_only, false).contains("type");
 }
 
-Scenario scene_for_plan(const fs::path& plan, const std::vector<Edit>& overrides) {
+bool is_picture(const fs::path& file) {
+  return std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".bmp"}, extension_of(file)) > 0;
+}
+
+fs::path unused_scenario_name(const fs::path& plan) {
   fs::path file = fs::path(plan).replace_extension(".json");
   for (int number = 2; fs::exists(file); ++number) {
     file.replace_filename(fmt::format("{} {}.json", plan.stem().string(), number));
   }
+  return file;
+}
+
+Scenario scene_for_plan(const fs::path& plan, const std::vector<Edit>& overrides) {
+  const fs::path file = unused_scenario_name(plan);
   Json source = {{"file", plan.filename().string()}};
-  if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".bmp"}, extension_of(plan)) > 0) {
+  if (is_picture(plan)) {
     source["scale"] = kGuessedScale;
   }
   const Json document = {{"version", 1}, {"world", {{"plan", source}}}};

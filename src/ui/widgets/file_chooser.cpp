@@ -45,7 +45,8 @@ void FileChooser::enter(const fs::path& folder) {
         filter_ != nullptr
             ? filter_(path)
             : extension == ".json" || extension == ".snapshot" ||
-                  (!saving_ && (extension == ".txt" || is_plan_file(path) || is_mesh_file(path.string())));
+                  (!saving_ && (extension == ".txt" || extension == ".osm" || extension.starts_with(".ifc") ||
+                                is_plan_file(path) || is_mesh_file(path.string())));
     if (!path.filename().string().starts_with('.') && (is_folder(entry) || is_listed)) {
       entries_.push_back(entry);
     }

@@ -20,6 +20,45 @@ std::vector<ShutDoor> shut_doors_of(const Scenario& scenario, glm::dvec3 origin)
   return doors;
 }
 
+/// The turn from one flight to another, if they meet a level so near each other that they are one stair.
+std::optional<Newel> newel_between(const Strip& rising, const Strip& falling, glm::dvec2 shift) {
+  const glm::dvec2 one = rising.b - rising.a;
+  const glm::dvec2 other = falling.b - falling.a;
+  const double width = std::min(glm::length(one), glm::length(other));
+  const double angle = std::acos(std::clamp(-glm::dot(glm::normalize(one), glm::normalize(other)), -1.0, 1.0));
+  // Someone's left as they step off one flight is the left again as they step onto the other.
+  const bool turns_at_a = glm::distance(rising.a, falling.b) < glm::distance(rising.b, falling.a);
+  const glm::dvec2 from = turns_at_a ? rising.a : rising.b;
+  const glm::dvec2 to = turns_at_a ? falling.b : falling.a;
+  if (angle < 0.5 || glm::distance(from, to) > 2 * width) {
+    return std::nullopt;
+  }
+  return Newel{{from + shift, to + shift}, static_cast<float>(width), static_cast<float>(angle)};
+}
+
+std::vector<Newel> newels_of(const Building& building, glm::dvec2 origin) {
+  std::vector<Newel> newels;
+  for (uint32_t level = 0; level < building.decks.size() && !building.decks[level].flight; ++level) {
+    std::vector<Strip> rising;
+    std::vector<Strip> falling;
+    for (const uint32_t index : building.decks[level].portals) {
+      const Portal& portal = building.portals[index];
+      if (const LinkPlan& link = building.links[portal.link]; link.given.kind == LinkKind::stair) {
+        const bool rises = (gradient_of(link.flights) > 0) == (portal.side == LinkSide::from);
+        (rises ? rising : falling).push_back(portal.strip_into(level, 0, 0));
+      }
+    }
+    for (const Strip& up : rising) {
+      for (const Strip& down : falling) {
+        if (const std::optional<Newel> newel = newel_between(up, down, building.decks[level].shift - origin)) {
+          newels.push_back(*newel);
+        }
+      }
+    }
+  }
+  return newels;
+}
+
 uint64_t hash_of_approaches(const ApproachGraph& graph) {
   uint64_t hash = 0;
   for (const Approach& approach : graph.approaches) {
@@ -47,7 +86,9 @@ bool opens_in_the_end(const Settings& settings, const std::string& door) {
 
 FieldLayout::FieldLayout(const Scenario& scenario, glm::dvec3 origin, const Edges& edges, const Places& places,
                          const Routes& routes)
-    : tiling(places, Vec2(edges.low), Vec2(edges.high)), shut_doors(shut_doors_of(scenario, origin)) {
+    : tiling(places, Vec2(edges.low), Vec2(edges.high)),
+      shut_doors(shut_doors_of(scenario, origin)),
+      newels(scenario.building() ? newels_of(*scenario.building(), origin) : std::vector<Newel>()) {
   const Vec2 low(edges.low);
   const Vec2 high(edges.high);
   if (routes.weighs_queues) {

@@ -33,6 +33,7 @@ struct FieldLayout {
   std::map<Batch, std::vector<FieldRecipe>> recipes;
   std::vector<Segment> target_edges;
   std::vector<ShutDoor> shut_doors;
+  std::vector<Newel> newels;
 
   ApproachGraph graph;
   WallTables openings;

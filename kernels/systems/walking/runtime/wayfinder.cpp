@@ -148,6 +148,8 @@ void Wayfinder::build_fields(const CompiledScene& scene, const SimParams& params
   const Array<Ground> ground(backend_, layout_->tiling.nodes);
   Array<TwinTiles> on_device(backend_);
   const Span<const TwinTiles> twins = upload_table(on_device, layout_->tiling.twins);
+  Array<Newel> turns(backend_);
+  const Span<const Newel> newels = upload_table(turns, layout_->newels);
   const auto measure = [&](const MeasureGround& pass) {
     passes.run(pass, tiles_.span().size);
     passes.run(MarkGhostNodes{ground.data(), twins.data}, twins.size);
@@ -157,12 +159,12 @@ void Wayfinder::build_fields(const CompiledScene& scene, const SimParams& params
     Array<ShutDoor> doors(backend_);
     const Walls walls = open_walls.upload(scene.places->open_walls);
     const Span<const ShutDoor> shut = upload_table(doors, layout_->shut_doors);
-    measure({ground.data(), walls, {}, shut});
+    measure({ground.data(), walls, {}, shut, newels});
     build(layout_->recipes.at(Batch::through_shut_doors), ground, walls, {}, shut, twins);
   }
   DeviceWalls cuts(backend_);
   const Walls openings = cuts.upload(layout_->openings);
-  measure({ground.data(), params.walls, openings, {}});
+  measure({ground.data(), params.walls, openings, {}, newels});
   build(layout_->recipes.at(Batch::shortest), ground, params.walls, {}, {}, twins);
   if (layout_->recipes.contains(Batch::approaches)) {
     build(layout_->recipes.at(Batch::approaches), ground, params.walls, openings, {}, {});
