@@ -193,7 +193,7 @@ Json Imported::describe() const {
           {"exits", exits},
           {"rooms", rooms},
           {"no_way_out", shut_in},
-          {"occupants", settings.crowd_basics().empty() ? 0 : settings.crowd_basics()[0].count},
+          {"occupants", settings.crowd_basics().empty() ? 0 : settings.crowd_basics()[0].count.value_or(0)},
           {"layers", layers},
           {"notes", notes}};
 }

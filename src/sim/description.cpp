@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "scenario/sheet.hpp"
+#include "scenario/plan_sheet.hpp"
 
 namespace throng {
 
@@ -51,7 +51,7 @@ Json describe_ground(const SceneView& scene) {
     }
     return polygons;
   };
-  const Sheet sheet(scene.scenario);
+  const PlanSheet sheet(scene.scenario);
   Json ground = {{"min", {sheet.bounds.low.x, sheet.bounds.low.y}},
                  {"max", {sheet.bounds.high.x, sheet.bounds.high.y}},
                  {"walkable", rings(sheet.walkable)},

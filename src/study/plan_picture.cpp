@@ -7,7 +7,7 @@
 #include "output/markup.hpp"
 #include "output/png.hpp"
 #include "render/color_scale.hpp"
-#include "scenario/sheet.hpp"
+#include "scenario/plan_sheet.hpp"
 
 namespace throng::study {
 namespace {
@@ -88,7 +88,7 @@ class Drawing {
     fill({sheet_.thin_walls}, sheet_.panels.empty() ? R"(fill="none" stroke="#39424d")"
                                                     : R"(fill="none" stroke="#39424d" stroke-width=".6")");
     fill({sheet_.steps}, R"(fill="none" stroke="#39424d" stroke-width=".3")");
-    for (const Sheet::Panel& panel : sheet_.panels) {
+    for (const PlanSheet::Panel& panel : sheet_.panels) {
       const glm::dvec2 corner = pixel({panel.bounds.low.x, panel.bounds.high.y});
       svg_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}">{}</text>)", corner.x + 3, corner.y - 2,
                           escaped(panel.name));
@@ -164,7 +164,7 @@ class Drawing {
   }
 
   const Settings& settings_;
-  Sheet sheet_;
+  PlanSheet sheet_;
   Extent bounds_;
   std::set<std::string> rooms_;  ///< zones over which a crowd is spread
   double scale_;

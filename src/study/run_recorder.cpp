@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "compile/places.hpp"
-#include "scenario/sheet.hpp"
+#include "scenario/plan_sheet.hpp"
 
 namespace throng::study {
 namespace {
@@ -15,7 +15,7 @@ constexpr double kMostCells = 90'000;
 /// Moves each deck's part of a building's map to its place on the sheet.
 Raster on_sheet(const SceneView& scene, const std::vector<float>& values) {
   const Map& map = scene.map_layout();
-  const Sheet sheet(scene.scenario);
+  const PlanSheet sheet(scene.scenario);
   const glm::dvec2 size = sheet.bounds.high - sheet.bounds.low;
   const double cell = map.cell * std::ceil(std::sqrt(size.x * size.y / (2 * kMostCells)) / map.cell);
   Raster raster{sheet.bounds.low, cell, glm::ivec2(size / cell) + 1, {}};

@@ -9,7 +9,7 @@
 namespace throng::ui {
 
 SheetPreview::SheetPreview(const Imported& building) {
-  const Sheet sheet(*building.scenario);
+  const PlanSheet sheet(*building.scenario);
   bounds_ = sheet.bounds;
   panels_ = sheet.panels;
   Extent whole;
@@ -50,7 +50,7 @@ void SheetPreview::show(ImVec2 size) const {
       draw.PathStroke(color);
     }
   }
-  for (const Sheet::Panel& panel : panels_) {
+  for (const PlanSheet::Panel& panel : panels_) {
     const ImVec2 at = pixel({panel.bounds.low.x, panel.bounds.high.y});
     draw.AddText({at.x, at.y - em(1)}, kFaint, panel.name.c_str());
   }

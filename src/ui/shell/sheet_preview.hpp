@@ -2,7 +2,7 @@
 #pragma once
 
 #include "importer/imported.hpp"
-#include "scenario/sheet.hpp"
+#include "scenario/plan_sheet.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace throng::ui {
@@ -18,7 +18,7 @@ class SheetPreview {
  private:
   Extent bounds_;
   glm::dvec2 storey_{0.0};  ///< m across
-  std::vector<Sheet::Panel> panels_;
+  std::vector<PlanSheet::Panel> panels_;
   std::vector<std::pair<Area, ImU32>> fills_;  ///< triangles
   std::vector<std::pair<std::vector<Chain>, ImU32>> lines_;
 };

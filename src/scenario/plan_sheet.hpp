@@ -6,7 +6,7 @@
 namespace throng {
 
 /// A landing or a flight is drawn over the storey below it. The scenario must outlive the sheet.
-class Sheet {
+class PlanSheet {
  public:
   /// One storey, with any others at its elevation.
   struct Panel {
@@ -16,7 +16,7 @@ class Sheet {
     glm::dvec2 shift;  ///< onto the sheet
   };
 
-  explicit Sheet(const Scenario& scenario);
+  explicit PlanSheet(const Scenario& scenario);
 
   [[nodiscard]] glm::dvec2 shift_of(const DeckPlan& deck) const;
   [[nodiscard]] Area area_of(const Shape& shape) const;

@@ -1,4 +1,4 @@
-#include "scenario/sheet.hpp"
+#include "scenario/plan_sheet.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@ namespace throng {
 namespace {
 
 /// Levels of any size get a panel, and so does the lowest.
-std::vector<Sheet::Panel> panels_of(const Building& building) {
+std::vector<PlanSheet::Panel> panels_of(const Building& building) {
   constexpr double kLargestLanding = 25;  // m²
   const double largest = std::ranges::max_element(building.decks, {}, &DeckPlan::area)->area;
   std::map<double, const DeckPlan*> storeys;
@@ -17,7 +17,7 @@ std::vector<Sheet::Panel> panels_of(const Building& building) {
       known = known == nullptr || deck.area > known->area ? &deck : known;
     }
   }
-  std::vector<Sheet::Panel> panels;
+  std::vector<PlanSheet::Panel> panels;
   for (const auto& [elevation, deck] : storeys) {
     panels.push_back({deck->name, elevation, {}, {}});
   }
@@ -26,7 +26,7 @@ std::vector<Sheet::Panel> panels_of(const Building& building) {
 
 }  // namespace
 
-Sheet::Sheet(const Scenario& scenario) : scenario_(scenario) {
+PlanSheet::PlanSheet(const Scenario& scenario) : scenario_(scenario) {
   const Floor& floor = *scenario.floor();
   bounds = {floor.low, floor.high};
   if (!scenario.building()) {
@@ -69,20 +69,20 @@ Sheet::Sheet(const Scenario& scenario) : scenario_(scenario) {
   walkable = combine(walkable);
 }
 
-glm::dvec2 Sheet::shift_of(const DeckPlan& deck) const {
+glm::dvec2 PlanSheet::shift_of(const DeckPlan& deck) const {
   const auto above = std::ranges::upper_bound(panels, deck.elevation + 1e-3, {}, &Panel::elevation);
   return (above == panels.begin() ? above : above - 1)->shift;
 }
 
-glm::dvec2 Sheet::shift_of(const std::string& level) const {
+glm::dvec2 PlanSheet::shift_of(const std::string& level) const {
   return panels.empty() ? glm::dvec2(0.0) : shift_of(scenario_.building()->decks_of(level).front());
 }
 
-Area Sheet::area_of(const Shape& shape) const {
+Area PlanSheet::area_of(const Shape& shape) const {
   return shifted(scenario_.footprint(shape), shift_of(shape.level));
 }
 
-Chain Sheet::line_of(const std::vector<Point>& line, const std::string& level) const {
+Chain PlanSheet::line_of(const std::vector<Point>& line, const std::string& level) const {
   const Floor& floor = scenario_.floor_of(level);
   return shifted(Chain{floor.locate(line[0]), floor.locate(line[1])}, shift_of(level));
 }
