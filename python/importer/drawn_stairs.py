@@ -14,7 +14,7 @@ USUAL_GRADIENT = 0.6
 
 def lines_along(middle: Geometry, width: float) -> list[Edge]:
     """Across both ends and each bend."""
-    legs = edges_of(middle.simplify(0.2))
+    legs = edges_of(middle.simplify(max(0.2, width / 4)))
     normals = [legs[0].normal, *(unit(a.normal + b.normal + 1e-6 * left_of(a.normal)) for a, b in pairwise(legs)), legs[-1].normal]
     halves = [width / 2 / max(normal @ leg.normal, 0.5) for normal, leg in zip(normals, [*legs, legs[-1]], strict=True)]
     points = [*(leg.a for leg in legs), legs[-1].b]

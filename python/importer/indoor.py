@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 import shapely
+import shapely.ops
 
 from .draft import Draft, Level, Link, Place
 from .drawn_stairs import flights_within, lines_along
@@ -17,6 +18,7 @@ from .roles import layer_and_role
 # In m, where the file does not say.
 STOREY = 3.5
 RISER = 0.16
+LANDING = 1.2
 WIDTHS = {"path": 2.5, "stair": 2.0, "escalator": 1.0, "door": 1.2, "entrance": 2.0}
 SURROUNDINGS = 25  # m round the building, within which paths without a level are taken
 
@@ -217,6 +219,10 @@ class Layout:
             return
         lower, upper = storeys[0], storeys[-1]
         rises = self._rises(feature, line, lower, upper)
+        # Where two flights meet end to end, each gives a piece to the landing.
+        ends = [LANDING / 2 if np.any(shapely.dwithin(others, end, 0.01)) else 0 for end in line.boundary.geoms]
+        if is_mapped and line.length > 2 * LANDING:
+            line = shapely.ops.substring(line, ends[0], line.length - ends[1])
         keys = {"kind": "ramp" if kind == "path" else kind}
         if kind == "escalator":
             forward = {"forward": True, "backward": False}.get(tags["conveying"])

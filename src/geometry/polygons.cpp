@@ -195,6 +195,20 @@ Area combine(const Area& parts, const Area& holes) {
   return g.figures(whole).areas;
 }
 
+Area without_cracks(const Area& parts) {
+  constexpr double kHalfCrack = 0.75e-3;  // m; enough for coordinates that are rounded to millimetres
+  if (parts.size() < 2 || size_of(parts) < 1) {
+    return parts;
+  }
+  const auto perimeter = [](const Area& area) {
+    double length = 0;
+    GEOSLength_r(geos().context, geos().united(area).get(), &length);
+    return length;
+  };
+  const Area closed = widened(widened(parts, kHalfCrack), -kHalfCrack);
+  return perimeter(closed) < perimeter(parts) - 0.1 ? closed : parts;
+}
+
 Area overlap(const Area& one, const Area& other) {
   const Geos& g = geos();
   return one.empty() || other.empty()

@@ -43,6 +43,9 @@ Figures read_geojson_geometry(const std::string& text);
 /// The union of `parts` less that of `holes`, mended where invalid, with its inside left of each ring.
 Area combine(const Area& parts, const Area& holes = {});
 
+/// The union of parts in metres, without the hairline cracks that rounding leaves where they abut.
+Area without_cracks(const Area& parts);
+
 /// What lies in both.
 Area overlap(const Area& one, const Area& other);
 

@@ -163,10 +163,36 @@ class Flood {
   std::vector<Rooms::Opening> openings_;
 };
 
+/// A straight passage is one edge. The stretch between two lines across it is a room, and needs a node.
+MedialAxis with_nodes_between(MedialAxis axis, const std::vector<Segment>& lines) {
+  for (size_t index = 0, count = axis.edges.size(); index < count; ++index) {
+    const MedialAxis::Node from = axis.nodes[axis.edges[index].from];
+    const MedialAxis::Node to = axis.nodes[axis.edges[index].to];
+    std::vector<float> shares;
+    for (const Segment line : lines) {
+      if (line.crossed_between(from.at, to.at)) {
+        shares.push_back(cross(line.b - line.a, line.a - from.at) / cross(line.b - line.a, to.at - from.at));
+      }
+    }
+    std::ranges::sort(shares);
+    for (size_t next = 1; next < shares.size(); ++next) {
+      constexpr float kShortest = 0.05F;  // m
+      if ((shares[next] - shares[next - 1]) * glm::distance(from.at, to.at) > kShortest) {
+        const float share = (shares[next - 1] + shares[next]) / 2;
+        axis.edges.push_back(axis.edges[index]);
+        axis.edges.back().to = axis.edges[index].from = static_cast<uint32_t>(axis.nodes.size());
+        axis.nodes.push_back({glm::mix(from.at, to.at, share), glm::mix(from.width, to.width, share)});
+      }
+    }
+  }
+  return axis;
+}
+
 }  // namespace
 
 Rooms::Rooms(const MedialAxis& axis, const std::vector<Segment>& given, Limits limits) {
-  Flood flood(axis, given, limits);
+  const MedialAxis finer = with_nodes_between(axis, given);
+  Flood flood(finer, given, limits);
   flood.find_openings();
   while (flood.merge_passages()) {
   }

@@ -84,6 +84,7 @@ std::vector<Flight> flights_through(const std::vector<Chain>& lines, double firs
   std::vector<Nosing> nosings;
   std::ranges::for_each(lines, [&](const Chain& line) { nosings.push_back({line[0], line[1]}); });
   std::vector<double> gone = {0};
+  double walked = 0;  // round a turn, people keep to the outer third, where the treads are deeper
   for (size_t index = 0; index < nosings.size(); ++index) {
     Nosing& own = nosings[index];
     if (index == 0 ? own.lead_of(nosings[1].middle()) < 0 : own.lead_of(nosings[index - 1].middle()) > 0) {
@@ -92,9 +93,13 @@ std::vector<Flight> flights_through(const std::vector<Chain>& lines, double firs
     if (index > 0) {
       check_shape({nosings[index - 1], own});
       gone.push_back(gone.back() + glm::distance(nosings[index - 1].middle(), own.middle()));
+      const auto length_at = [&](double share) {
+        return glm::distance(glm::mix(nosings[index - 1].left, nosings[index - 1].right, share), glm::mix(own.left, own.right, share));
+      };
+      walked += std::max(length_at(1.0 / 3), length_at(2.0 / 3));
     }
   }
-  check_slope(std::abs(last_height - first_height), gone.back(), kind);
+  check_slope(std::abs(last_height - first_height), walked, kind);
 
   std::vector<Flight> flights;
   for (size_t index = 0; index < nosings.size(); ++index) {

@@ -15,7 +15,7 @@ Floor::Floor(const World& world, std::shared_ptr<const Plan> from_plan)
   for (const Shape& shape : world.obstacles) {
     std::ranges::move(footprint(shape), std::back_inserter(obstacles));
   }
-  outline = enclosed ? combine(plan->walkable, obstacles) : combine(obstacles);
+  outline = enclosed ? combine(without_cracks(plan->walkable), obstacles) : combine(obstacles);
   if (enclosed && outline.empty()) {
     throw std::invalid_argument(fmt::format("obstacles cover all of the walkable area{}{}",
                                             plan->notes.empty() ? "" : "; ", fmt::join(plan->notes, "; ")));

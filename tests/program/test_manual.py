@@ -153,6 +153,14 @@ class Tutorials(Reader):
         self.assert_states("now play in # s", film / 25)
 
 
+class Buildings(Reader):
+    def test_the_first_one_empties_as_the_handbook_says(self):
+        printed = self.follow(page("buildings.md").split("\n## A first building\n")[1].split("\n## ")[0], tolerance=0.1)
+        seconds = 100 / (1.01 * (1.2 - 0.3)) + 20
+        self.assert_states("that makes # s", round(seconds))
+        self.assert_near(self.figures("egress time: # s", printed), [seconds], 0.1)
+
+
 class OwnBehaviours(Reader):
     def test_the_first_one_rises_as_the_page_says(self):
         printed = self.follow(page("behaviours.md").split("\n## A first behaviour\n")[1].split("\n## ")[0])

@@ -42,9 +42,7 @@ class Placing {
     return {{"line", {point(x, bottom), point(x, top)}}};
   }
 
-  /// Like verify::layout.
-  [[nodiscard]] Json layout(const std::vector<verify::Box>& rooms, int count, verify::Box start,
-                            verify::Box goal) const {
+  [[nodiscard]] Json plan(const std::vector<verify::Box>& rooms) const {
     std::string wkt;
     for (const verify::Box& room : rooms) {
       const Json corners = shape(room)["polygon"];
@@ -54,10 +52,30 @@ class Placing {
                            corners[corner % 4][1].get<double>(), corner < 4 ? ", " : "))");
       }
     }
+    return {{"wkt", "GEOMETRYCOLLECTION (" + wkt + ")"}};
+  }
+
+  [[nodiscard]] Json level(double elevation, const std::vector<verify::Box>& rooms) const {
+    return {{"elevation", elevation}, {"plan", plan(rooms)}};
+  }
+  /// Along x, from a line on one level to a line on another.
+  [[nodiscard]] Json link(const char* kind, const std::string& from, const std::string& to, verify::Box way) const {
+    return {{"kind", kind},
+            {"from", on(from, line(way.left, way.bottom, way.top))},
+            {"to", on(to, line(way.right, way.bottom, way.top))}};
+  }
+  static Json on(const std::string& level, Json thing) {
+    thing["level"] = level;
+    return thing;
+  }
+
+  /// Like verify::layout.
+  [[nodiscard]] Json layout(const std::vector<verify::Box>& rooms, int count, verify::Box start,
+                            verify::Box goal) const {
     const Json people = {
         {"name", "people"}, {"count", count}, {"spawn", shape(start)}, {"walk", {{"goal", "out"}}}};
     return {{"duration", 900},
-            {"world", {{"plan", {{"wkt", "GEOMETRYCOLLECTION (" + wkt + ")"}}}}},
+            {"world", {{"plan", plan(rooms)}}},
             {"zones", {{"out", shape(goal)}}},
             {"crowds", Json::array({people})}};
   }

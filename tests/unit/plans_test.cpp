@@ -92,7 +92,7 @@ TEST(Plans, RealOnesLoadInTheirOwnCoordinates) {
   EXPECT_NEAR(area_of(drawing), 62975, 1);  // as the WKT file, which needs the 14 m² of its frozen gates
   const Scenario gallery = with_plan(real_plan("Gallery.dxf"));
   EXPECT_THAT(gallery.floor()->plan->notes, Contains(HasSubstr("skipped the layer \"jps-exits\"")));
-  EXPECT_EQ(gallery.floor()->footprint({{}, {}, {}, "jps-exits"}).size(), 2);
+  EXPECT_EQ(gallery.floor()->footprint({{}, {}, {}, "jps-exits", {}}).size(), 2);
   EXPECT_FALSE(with_plan(real_plan("ship.dxf")).floor()->thin_walls.empty());
   const Scenario station = with_plan(real_plan("gare-de-l-est.geojson"));
   EXPECT_THAT(station.floor()->plan->notes, Contains(HasSubstr("has the levels -1, 0")));

@@ -6,6 +6,7 @@
 #include "dice.hpp"
 #include "support.hpp"
 #include "verify/layouts.hpp"
+#include "placing.hpp"
 
 namespace throng::test {
 namespace {
@@ -136,6 +137,16 @@ class RandomRoom {
   double width_ = 0;
   glm::dvec2 pillar_{0.0};
 };
+
+TEST(AbuttingRooms, AreOneFloorAtAnyAngle) {
+  for (uint32_t seed = 0; seed < seeds_to_try(); ++seed) {
+    const Scenario scenario(Placing(seed).layout({{-10, 0, 2, 4}, {2, 1.5, 5, 2.5}}, 1, {-10, 0, 0, 4}, {4, 1.5, 5, 2.5}));
+    const Area floor = scenario.floor()->walkable();
+    ASSERT_EQ(floor.size(), 1) << seed;
+    EXPECT_EQ(simplified(floor, 1e-3)[0][0].size(), 9) << seed;
+    EXPECT_NEAR(size_of(floor), 51, 1e-3);
+  }
+}
 
 TEST_P(Redrawn, APlaceEmptiesInTheSameTimeHoweverItIsDrawn) {
   // When the door's line has counted the last but one, over some seeds.
