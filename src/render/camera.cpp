@@ -104,11 +104,12 @@ Lens Camera::lens(const SceneView& scene, glm::ivec2 size) const {
 
   // The distance at which the world fits as the scenario shows it, so that orbiting does not zoom.
   const Camera home = of(scene.scenario.settings().view, scene, storeys);
+  const float margin = storeys.stretch > 1 ? 1.16F : 1.04F;  // the window's plate would hide the top storey
   float fit = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const Vec3 signs(corner % 2 * 2 - 1, corner / 2 % 2 * 2 - 1, corner / 4 * 2 - 1);
     const Vec3 seen(rotation(home.yaw, home.pitch) * glm::vec4(signs * Vec3(half) * unit, 0));
-    fit = std::max(fit, seen.z + 1.04F * std::max(std::abs(seen.x) / aspect, std::abs(seen.y)) / kTanHalfView);
+    fit = std::max(fit, seen.z + margin * std::max(std::abs(seen.x) / aspect, std::abs(seen.y)) / kTanHalfView);
   }
   const float distance = fit / zoom;
   const glm::mat4 view = glm::translate(

@@ -18,6 +18,27 @@ std::set<std::string> levels_with_zones(const Settings& settings) {
   return levels;
 }
 
+/// Calls `work(deck)` for the first decks, side by side if there are many.
+template <class Work>
+void for_each_deck(size_t count, Work&& work) {
+  constexpr size_t kBatch = 128;
+  std::vector<std::exception_ptr> errors(count);
+  for (size_t first = 0; first < count; first += kBatch) {
+    Progress::report("Joining the levels", 0.05 + 0.05 * static_cast<double>(first) / static_cast<double>(count));
+#pragma omp parallel for schedule(dynamic) if (count > 32)
+    for (size_t deck = first; deck < std::min(first + kBatch, count); ++deck) {
+      try {
+        work(static_cast<uint32_t>(deck));
+      } catch (...) {
+        errors[deck] = std::current_exception();
+      }
+    }
+  }
+  if (const auto error = std::ranges::find_if(errors, [](const auto& one) { return one != nullptr; }); error != errors.end()) {
+    std::rethrow_exception(*error);
+  }
+}
+
 }  // namespace
 
 class Builder {
@@ -74,17 +95,17 @@ class Builder {
   void cut_levels() {
     std::vector<Extent> extents;
     std::ranges::for_each(decks_, [&](const DeckPlan& deck) { extents.push_back(Extent::of(deck.floor)); });
-    std::vector<Area> floors;
-    for (uint32_t level = 0; level < settings_.levels.size(); ++level) {
-      DeckPlan& deck = decks_[level];
+    std::vector<Area> floors(settings_.levels.size());
+    for_each_deck(floors.size(), [&](uint32_t level) {
+      const DeckPlan& deck = decks_[level];
       Area holes;
       for (uint32_t other = 0; other < decks_.size(); ++other) {
         if (other != level && extents[other].meets(extents[level].widened(kWidestSill))) {
           std::ranges::move(taken_from(deck, decks_[other]), std::back_inserter(holes));
         }
       }
-      floors.push_back(opened(level, holes));
-    }
+      floors[level] = opened(level, holes);
+    });
     for (uint32_t level = 0; level < floors.size(); ++level) {
       decks_[level].floor = std::move(floors[level]);
       decks_[level].area = size_of(decks_[level].floor);
@@ -118,10 +139,9 @@ class Builder {
     std::vector<Area> outlines(decks_.size());
     Extent whole;
     building_.seen_from_.resize(decks_.size());
+    for_each_deck(decks_.size(), [&](uint32_t deck) { outlines[deck] = add_ghosts(decks_, deck, building_.portals); });
     for (uint32_t index = 0; index < decks_.size(); ++index) {
-      Progress::report("Joining the levels", 0.05 + 0.05 * index / static_cast<double>(decks_.size()));
       DeckPlan& deck = decks_[index];
-      outlines[index] = add_ghosts(decks_, index, building_.portals);
       for (const GhostPlan& ghost : deck.ghosts) {
         if (std::vector<uint32_t>& homes = building_.seen_from_[ghost.deck];
             homes.empty() || homes.back() != index) {

@@ -41,7 +41,7 @@ PlanSheet::PlanSheet(const Scenario& scenario) : scenario_(scenario) {
   const Extent whole = bounds;
   const glm::dvec2 size = whole.high - whole.low;
   const auto count = static_cast<double>(panels.size());
-  const double columns = std::clamp(std::round(std::sqrt(count * size.y / size.x)), 1.0, count);
+  const double columns = std::clamp(std::round(std::sqrt(1.5 * count * size.y / size.x)), 1.0, count);
   const glm::dvec2 pitch =
       size + glm::dvec2(0.01, 0.04) * std::max(columns * size.x, std::ceil(count / columns) * size.y);
   for (size_t index = 0; index < panels.size(); ++index) {

@@ -166,7 +166,9 @@ std::optional<fs::path> Importing::show() {
     if (!last_.building->shut_in.empty()) {
       paragraph(fmt::format("No way out: {}", fmt::join(last_.building->shut_in, "; ")), kCaution);
     }
-    std::ranges::for_each(last_.building->notes, [](const std::string& note) { paragraph(note, kFaint); });
+    std::ranges::for_each(last_.building->notes, [](const std::string& note) {
+      paragraph(note.substr(0, note.find("; --")), kFaint);  // less the hint at an option of the command
+    });
   } else if (is_current) {
     paragraph(last_.refusal, kAlarm);
     locate("import refusal");

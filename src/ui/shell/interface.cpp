@@ -134,7 +134,7 @@ void Interface::show_toasts(Vec2 corner, float width) {
     return;
   }
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, em(22)});
-  begin_plate("notices", corner + Vec2(width / 2, em(0.6F)), {0.5F, 0});
+  begin_plate("notices", corner + Vec2(width / 2, em(workspace.level() != nullptr ? 3.6F : 0.6F)), {0.5F, 0});
   ImGui::PushTextWrapPos(std::clamp(width - em(14), em(10), em(44)));
   for (const Toast& toast : toasts_) {
     text(toast.notice.text, toast.notice.is_error ? kAlarm : kText);
