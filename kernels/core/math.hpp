@@ -44,6 +44,7 @@ inline constexpr uint32_t kNone = 0xFFFFFFFFU;
 THRONG_HD float inverse_sqrt(float x) { return rsqrtf(x); }
 THRONG_HD uint32_t bits_of(float x) { return __float_as_uint(x); }
 THRONG_HD float float_of(uint32_t bits) { return __uint_as_float(bits); }
+THRONG_HD uint32_t lowest_bit(uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
 THRONG_HD int floor_of(float x) { return __float2int_rd(x); }
 THRONG_HD float lesser(float a, float b) { return fminf(a, b); }
 THRONG_HD float greater(float a, float b) { return fmaxf(a, b); }
@@ -51,6 +52,7 @@ THRONG_HD float greater(float a, float b) { return fmaxf(a, b); }
 THRONG_HD float inverse_sqrt(float x) { return 1.0F / std::sqrt(x); }
 THRONG_HD uint32_t bits_of(float x) { return std::bit_cast<uint32_t>(x); }
 THRONG_HD float float_of(uint32_t bits) { return std::bit_cast<float>(bits); }
+THRONG_HD uint32_t lowest_bit(uint32_t bits) { return std::countr_zero(bits); }
 THRONG_HD float lesser(float a, float b) { return a < b ? a : b; }
 THRONG_HD float greater(float a, float b) { return a > b ? a : b; }
 /// It saturates, far beyond any grid.

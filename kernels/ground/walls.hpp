@@ -17,18 +17,43 @@ struct Walls {
   PlaneIndex index;
 };
 
-/// The walls around one point.
+/// Those of a list whose places in it, modulo 32, have their bits set. At least one bit must be.
+struct PickedItems {
+  Span<const uint32_t> list;
+  uint32_t bits;
+  uint32_t place = from(0);
+
+  struct End {};
+  [[nodiscard]] THRONG_HD PickedItems begin() const { return *this; }
+  [[nodiscard]] THRONG_HD static End end() { return {}; }
+  THRONG_HD bool operator!=(End /*end*/) const { return place < list.size; }
+  THRONG_HD uint32_t operator*() const { return list[place]; }
+  THRONG_HD void operator++() { place = from(place + 1); }
+
+  [[nodiscard]] THRONG_HD uint32_t from(uint32_t first) const {
+    return first + lowest_bit(bits >> first % 32 | bits << (0 - first) % 32);
+  }
+};
+
+/// The walls around one point. It notes which are close, since a stairwell lists many and a body touches few.
 class NearWalls {
  public:
   NearWalls() = default;
 
-  THRONG_HD NearWalls(const Walls& walls, Vec2 point)
-      : walls_(walls.all.data), near_(walls.index.near(point)), point_(point) {
+  /// `looks_round` says that it will be asked about many ways of over kClose.
+  THRONG_HD NearWalls(const Walls& walls, Vec2 point, bool looks_round = true)
+      : walls_(walls.all.data),
+        near_(walls.index.near(point)),
+        point_(point),
+        sight_(looks_round ? square(1.1F * walls.index.reach) : 0) {
     THRONG_NO_UNROLL
-    for (const uint32_t wall : near_) {
-      const Vec2 offset = walls_[wall].line.offset_to(point);
-      if (length_squared(offset) < squared_) {
-        squared_ = length_squared(offset);
+    for (uint32_t place = 0; place < near_.size; ++place) {
+      const Vec2 offset = walls_[near_[place]].line.offset_to(point);
+      const float squared = length_squared(offset);
+      close_ |= squared < 1.05F * square(kClose) ? 1U << place % 32 : 0;
+      in_sight_ |= looks_round && squared < 1.05F * sight_ ? 1U << place % 32 : 0;
+      if (squared < squared_) {
+        squared_ = squared;
         offset_ = offset;
       }
     }
@@ -44,7 +69,7 @@ class NearWalls {
     }
     bool crossed = false;
     THRONG_NO_UNROLL
-    for (const uint32_t wall : near_) {
+    for (const uint32_t wall : within(length_squared(way))) {
       crossed = crossed || walls_[wall].line.crossed_by(point_, way);
     }
     return crossed;
@@ -58,7 +83,7 @@ class NearWalls {
       return;
     }
     THRONG_NO_UNROLL
-    for (const uint32_t index : near_) {
+    for (const uint32_t index : within(square(range))) {
       const Wall wall = walls_[index];
       const float along = wall.line.along(point_);
       const Vec2 from_start = point_ - wall.line.a;
@@ -87,7 +112,7 @@ class NearWalls {
     }
     for (int sweep = 0; sweep < 2; ++sweep) {
       THRONG_NO_UNROLL
-      for (const uint32_t wall : near_) {
+      for (const uint32_t wall : within(square(3 * glm::length(way) + 2 * clearance))) {
         const Segment line = walls_[wall].line;
         if (length_squared(line.offset_to(point_ + way)) >= square(clearance) &&
             !line.crossed_by(point_, way)) {
@@ -115,7 +140,7 @@ class NearWalls {
     const float least = lesser(squared_, square(0.5F * clearance));
     bool safe = true;
     THRONG_NO_UNROLL
-    for (const uint32_t wall : near_) {
+    for (const uint32_t wall : within(square(glm::length(way) + clearance))) {
       const Segment line = walls_[wall].line;
       safe = safe && !line.crossed_by(point_, way) && length_squared(line.offset_to(point_ + way)) >= least;
     }
@@ -123,9 +148,19 @@ class NearWalls {
   }
 
  private:
+  static constexpr float kClose = 0.6F;  // m
+
+  /// Some that include all within the root of `squared`, which must reach the nearest.
+  [[nodiscard]] THRONG_HD PickedItems within(float squared) const {
+    return {near_, squared < square(kClose) ? close_ : (squared < sight_ ? in_sight_ : ~0U)};
+  }
+
   const Wall* walls_ = nullptr;
   Span<const uint32_t> near_;
   Vec2 point_{0.0F};
+  float sight_ = 0;  ///< m²
+  uint32_t close_ = 0;
+  uint32_t in_sight_ = 0;
   Vec2 offset_{0.0F};
   float squared_ = kFar;
 };

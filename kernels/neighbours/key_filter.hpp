@@ -16,7 +16,6 @@ inline constexpr float kKeysPerCell = 84;
 inline constexpr float kWidestKeyRange = 126;
 
 #ifdef __CUDA_ARCH__
-THRONG_HD uint32_t lowest_bit(uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
 THRONG_HD uint32_t bit_or_none(uint32_t place) { return __funnelshift_lc(0, 1, place); }
 
 THRONG_HD uint32_t bits_below(uint32_t place) { return __funnelshift_lc(~0U, 0, place); }
@@ -35,7 +34,6 @@ THRONG_HD uint32_t filter_keys(const uint32_t* keys, uint32_t count, uint32_t ow
   return bits;
 }
 #else
-inline uint32_t lowest_bit(uint32_t bits) { return std::countr_zero(bits); }
 inline uint32_t bit_or_none(uint32_t place) { return place < 32 ? 1U << place : 0; }
 
 inline uint32_t bits_below(uint32_t place) { return bit_or_none(place) - 1; }

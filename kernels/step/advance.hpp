@@ -82,7 +82,7 @@ inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListing> = 7;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListed> = 8;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeopleOnLevels | feature::kListed> = 8;
+inline constexpr int kAdvanceBlocks<feature::kPeopleOnLevels | feature::kListed> = 7;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kDiscs> = 8;
 template <>

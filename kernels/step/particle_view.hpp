@@ -39,7 +39,7 @@ struct ParticleView {
   float radius = radius_of(crowd, tag);
 
   NearWalls walls =
-      sees_walls() ? NearWalls(is_at_exit() ? sim.exit_walls : sim.walls, Vec2(position)) : NearWalls();
+      sees_walls() ? NearWalls(is_at_exit() ? sim.exit_walls : sim.walls, Vec2(position), !may(feature::kListed)) : NearWalls();
 
   THRONG_HD ParticleView(const SimParams& params, uint32_t at, Hop way = Hop::closing)
       : sim(params),
