@@ -165,7 +165,11 @@ def arena() -> None:
         )
         return {"elevation": elevation, "plan": {"wkt": "POLYGON (" + ", ".join(f"({ring})" for ring in rings) + ")"}}
 
-    levels = {"plaza": band(0, 46, outside), "lower concourse": band(9, 28.1, 38), "upper concourse": band(16, 30.5, 37.5)}
+    levels = {
+        "plaza": band(0, 46, outside),
+        "lower concourse": band(9, 28.1, 38),
+        "upper concourse": band(16, 30.5, 37.5),
+    }
     links: Json = {}
     zones: Json = {}
     for stand in range(stands):
@@ -176,10 +180,15 @@ def arena() -> None:
             f"lower {number}": link("seating", front, end("lower concourse", *edge(stand, 28.1))),
             f"upper {number}": link("seating", end("upper concourse", *edge(stand, 37.5)), back),
             f"inner stair {number}": link("stair", end("lower concourse", *foot), end("upper concourse", *head)),
-            f"outer stair {number}": link("stair", end("plaza", *across(stand, 54, 6)), end("lower concourse", *across(stand, 38, 6))),
+            f"outer stair {number}": link(
+                "stair", end("plaza", *across(stand, 54, 6)), end("lower concourse", *across(stand, 38, 6))
+            ),
         }
         gate = across(stand, outside - 2, 12) + across(stand, outside, 12)[::-1]
-        zones[f"gate {number}"] = {"level": "plaza", "polygon": [[round(value, 2) for value in point] for point in gate]}
+        zones[f"gate {number}"] = {
+            "level": "plaza",
+            "polygon": [[round(value, 2) for value in point] for point in gate],
+        }
     walk = {"goal": list(zones), "delay": {"min": 0, "max": 30}}
     write(
         "arena",

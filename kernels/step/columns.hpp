@@ -116,8 +116,7 @@ struct ReadDerived {
       case Quantity::free_speed:
         return self.crowd.walk.enabled ? now.walker[self.index].speed() : not_a_number();
       default:
-        return self.sim.beacons.all.empty() ? not_a_number()
-                                            : receive(self.sim.beacons, self.place()).level;
+        return self.sim.beacons.all.empty() ? not_a_number() : receive(self.sim.beacons, self.place()).level;
     }
   }
 };

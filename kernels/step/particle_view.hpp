@@ -38,8 +38,9 @@ struct ParticleView {
   Vector velocity = vector_of<kDims>(stored_velocity);
   float radius = radius_of(crowd, tag);
 
-  NearWalls walls =
-      sees_walls() ? NearWalls(is_at_exit() ? sim.exit_walls : sim.walls, Vec2(position), !may(feature::kListed)) : NearWalls();
+  NearWalls walls = sees_walls() ? NearWalls(is_at_exit() ? sim.exit_walls : sim.walls, Vec2(position),
+                                             !may(feature::kListed))
+                                 : NearWalls();
 
   THRONG_HD ParticleView(const SimParams& params, uint32_t at, Hop way = Hop::closing)
       : sim(params),

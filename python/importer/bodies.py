@@ -48,7 +48,11 @@ class Body:
         heights = upward[..., 2].mean(axis=1)
         order = np.argsort(heights)
         groups = np.split(order, np.flatnonzero(np.diff(heights[order]) > 0.01) + 1) if len(order) else []
-        return [Surface(float(heights[group].mean()), part) for group in groups for part in parts_of(shadow_of(upward[group]))]
+        return [
+            Surface(float(heights[group].mean()), part)
+            for group in groups
+            for part in parts_of(shadow_of(upward[group]))
+        ]
 
     def section(self, height: float) -> Geometry:
         """A body that is not closed gives thin lines."""
@@ -68,7 +72,9 @@ class Body:
         hulls = shapely.convex_hull(shapely.multipoints(self.triangles[(heights > low) & (heights < high), :, :2]))
         # Railings have thousands of tiny triangles, which a coarse lattice makes alike.
         boxes = np.unique((shapely.bounds(hulls) / 0.03).round().reshape(-1, 4), axis=0, return_index=True)[1]
-        return union(filled(part) if filled(part).area < 0.5 else part for part in parts_of(union(grown_all(hulls[boxes]))))
+        return union(
+            filled(part) if filled(part).area < 0.5 else part for part in parts_of(union(grown_all(hulls[boxes])))
+        )
 
 
 def grown_all(figures: Geometry) -> Geometry:

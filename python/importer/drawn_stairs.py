@@ -15,10 +15,16 @@ USUAL_GRADIENT = 0.6
 def lines_along(middle: Geometry, width: float) -> list[Edge]:
     """Across both ends and each bend."""
     legs = edges_of(middle.simplify(max(0.2, width / 4)))
-    normals = [legs[0].normal, *(unit(a.normal + b.normal + 1e-6 * left_of(a.normal)) for a, b in pairwise(legs)), legs[-1].normal]
+    normals = [
+        legs[0].normal,
+        *(unit(a.normal + b.normal + 1e-6 * left_of(a.normal)) for a, b in pairwise(legs)),
+        legs[-1].normal,
+    ]
     halves = [width / 2 / max(normal @ leg.normal, 0.5) for normal, leg in zip(normals, [*legs, legs[-1]], strict=True)]
     points = [*(leg.a for leg in legs), legs[-1].b]
-    return [Edge(at + half * normal, at - half * normal) for at, half, normal in zip(points, halves, normals, strict=True)]
+    return [
+        Edge(at + half * normal, at - half * normal) for at, half, normal in zip(points, halves, normals, strict=True)
+    ]
 
 
 def flights_within(outline: Geometry, lower: Level, upper: Level) -> tuple[list[Link], list[Level]]:
@@ -56,4 +62,8 @@ def _free_share(floor: Geometry, walls: Geometry, mouth: Edge) -> float:
     """Of the mouth's width, where one can step back from it."""
     starts = [mouth.part(0, share).b for share in (0.1, 0.3, 0.5, 0.7, 0.9)]
     steps = [shapely.LineString([start + 0.05 * mouth.normal, start - 0.7 * mouth.normal]) for start in starts]
-    return float(np.mean([floor.contains(shapely.Point(step.coords[1])) * (0.4 if walls.intersects(step) else 1) for step in steps]))
+    return float(
+        np.mean(
+            [floor.contains(shapely.Point(step.coords[1])) * (0.4 if walls.intersects(step) else 1) for step in steps]
+        )
+    )

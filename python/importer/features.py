@@ -45,14 +45,18 @@ class Feature:
 
 def from_drawings(figures: list[dict[str, Any]]) -> list[Feature]:
     """As the program has read them."""
-    return [Feature(one["tags"]["layer"], shapely.make_valid(shapely.geometry.shape(one)), one["tags"]) for one in figures]
+    return [
+        Feature(one["tags"]["layer"], shapely.make_valid(shapely.geometry.shape(one)), one["tags"]) for one in figures
+    ]
 
 
 def from_osm(file: Path, draft: Draft) -> list[Feature]:
     try:
         root = ElementTree.fromstring(_bytes_of(file))
         kept = [one for one in root if one.get("action") != "delete" and one.get("visible") != "false"]
-        nodes = {one.get("id"): (float(one.attrib["lon"]), float(one.attrib["lat"])) for one in kept if one.tag == "node"}
+        nodes = {
+            one.get("id"): (float(one.attrib["lon"]), float(one.attrib["lat"])) for one in kept if one.tag == "node"
+        }
     except (ElementTree.ParseError, ValueError, KeyError) as error:
         raise Refusal(f"is no whole OpenStreetMap file: {error}") from None
     ways = {one.get("id"): [nodes.get(node.get("ref")) for node in one.iter("nd")] for one in kept if one.tag == "way"}
@@ -122,7 +126,9 @@ def _text(value: object) -> str:
 
 
 def _is_area(tags: dict[str, str]) -> bool:
-    is_line = tags.get("indoor") == "wall" or "barrier" in tags or ("highway" in tags and tags.get("indoor", "yes") == "yes")
+    is_line = (
+        tags.get("indoor") == "wall" or "barrier" in tags or ("highway" in tags and tags.get("indoor", "yes") == "yes")
+    )
     return tags.get("area") == "yes" or tags.get("indoor") == "room" or "platform" in tags.values() or not is_line
 
 
@@ -135,7 +141,9 @@ def _in_metres(features: list[Feature], system: str, draft: Draft) -> list[Featu
         raise Refusal("has nothing with a `level`; a single floor is a plan, which needs no import")
     try:
         middle = np.median(shapely.get_coordinates(indoors), axis=0)
-        longitude, latitude = np.round(pyproj.Transformer.from_crs(system, "EPSG:4326", always_xy=True).transform(*middle), 5)
+        longitude, latitude = np.round(
+            pyproj.Transformer.from_crs(system, "EPSG:4326", always_xy=True).transform(*middle), 5
+        )
         local = pyproj.CRS(proj="tmerc", lon_0=longitude, lat_0=latitude, datum="WGS84")
         transformer = pyproj.Transformer.from_crs(system, local, always_xy=True)
     except pyproj.exceptions.ProjError as error:

@@ -97,7 +97,9 @@ class Model:
     def _storey(self, storey: Any) -> Storey:
         elevation = (storey.Elevation or 0) * self.unit
         placement = storey.ObjectPlacement
-        height = ifcopenshell.util.placement.get_local_placement(placement)[2, 3] * self.unit if placement else elevation
+        height = (
+            ifcopenshell.util.placement.get_local_placement(placement)[2, 3] * self.unit if placement else elevation
+        )
         return Storey(storey.Name or storey.LongName or "storey", height, elevation)
 
     def _bodies(self, entities: list[Any], stretch: float) -> dict[int, Body]:
@@ -105,7 +107,11 @@ class Model:
         settings.set("use-world-coords", True)
         settings.set("mesher-linear-deflection", 0.01)
         bodies = {}
-        for shape in ifcopenshell.geom.iterate(settings, self._file, len(os.sched_getaffinity(0)), include=entities) if entities else []:
+        for shape in (
+            ifcopenshell.geom.iterate(settings, self._file, len(os.sched_getaffinity(0)), include=entities)
+            if entities
+            else []
+        ):
             corners = np.frombuffer(shape.geometry.verts_buffer).reshape(-1, 3) * stretch
             faces = np.frombuffer(shape.geometry.faces_buffer, dtype=np.int32).reshape(-1, 3)
             if len(faces) and np.isfinite(corners).all():
@@ -131,7 +137,11 @@ def _text_of(file: Path) -> bytes:
         size, read = file.stat().st_size, file.read_bytes
     else:
         archive = zipfile.ZipFile(file)
-        models = [one for one in archive.infolist() if one.filename.lower().endswith(".ifc") and "__MACOSX" not in one.filename]
+        models = [
+            one
+            for one in archive.infolist()
+            if one.filename.lower().endswith(".ifc") and "__MACOSX" not in one.filename
+        ]
         if len(models) != 1:
             raise Refusal(f"holds {len(models)} .ifc files, and must hold one")
         size, read = models[0].file_size, lambda: archive.read(models[0])

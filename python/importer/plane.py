@@ -85,7 +85,9 @@ class Edge:
         """The rectangle between two distances along its normal."""
         side = wider * unit(self.b - self.a)
         a, b = self.a - side, self.b + side
-        return shapely.Polygon([a + near * self.normal, b + near * self.normal, b + far * self.normal, a + far * self.normal])
+        return shapely.Polygon(
+            [a + near * self.normal, b + near * self.normal, b + far * self.normal, a + far * self.normal]
+        )
 
 
 def edges_of(geometry: Geometry) -> list[Edge]:

@@ -54,7 +54,9 @@ def layer_and_role(feature: Feature) -> tuple[str, str]:
         name, otherwise = tags["layer"], tags["throng:otherwise"]
     else:
         is_plain = feature.label.startswith("feature") and not {"building", "indoor", "railway", "highway"} & set(tags)
-        name, otherwise = (name or "untagged", "floor" if feature.shape.area > 0 else "wall") if is_plain else ("other", "skip")
+        name, otherwise = (
+            (name or "untagged", "floor" if feature.shape.area > 0 else "wall") if is_plain else ("other", "skip")
+        )
     if otherwise == "skip":
         return name, "skip"
     return name, next((role for words, role in WORDS if re.search(f"(^|[^a-z])({words})", name, re.I)), otherwise)

@@ -31,7 +31,8 @@ int run_verification(const Options& options) {
   study::Findings findings;
   std::vector<std::string> notes;
   for (const std::string& name : names) {
-    if (name == "drill" && (options.data.empty() || !fs::exists(fs::path(options.data) / verify::kDrillEntries))) {
+    if (name == "drill" &&
+        (options.data.empty() || !fs::exists(fs::path(options.data) / verify::kDrillEntries))) {
       if (std::ranges::count(options.names, name) > 0) {
         throw InputError("", name, fmt::format("needs --data, with {} beside it", verify::kDrillEntries));
       }

@@ -24,7 +24,8 @@ void for_each_deck(size_t count, Work&& work) {
   constexpr size_t kBatch = 128;
   std::vector<std::exception_ptr> errors(count);
   for (size_t first = 0; first < count; first += kBatch) {
-    Progress::report("Joining the levels", 0.05 + 0.05 * static_cast<double>(first) / static_cast<double>(count));
+    Progress::report("Joining the levels",
+                     0.05 + 0.05 * static_cast<double>(first) / static_cast<double>(count));
 #pragma omp parallel for schedule(dynamic) if (count > 32)
     for (size_t deck = first; deck < std::min(first + kBatch, count); ++deck) {
       try {
@@ -34,7 +35,8 @@ void for_each_deck(size_t count, Work&& work) {
       }
     }
   }
-  if (const auto error = std::ranges::find_if(errors, [](const auto& one) { return one != nullptr; }); error != errors.end()) {
+  if (const auto error = std::ranges::find_if(errors, [](const auto& one) { return one != nullptr; });
+      error != errors.end()) {
     std::rethrow_exception(*error);
   }
 }
@@ -139,7 +141,8 @@ class Builder {
     std::vector<Area> outlines(decks_.size());
     Extent whole;
     building_.seen_from_.resize(decks_.size());
-    for_each_deck(decks_.size(), [&](uint32_t deck) { outlines[deck] = add_ghosts(decks_, deck, building_.portals); });
+    for_each_deck(decks_.size(),
+                  [&](uint32_t deck) { outlines[deck] = add_ghosts(decks_, deck, building_.portals); });
     for (uint32_t index = 0; index < decks_.size(); ++index) {
       DeckPlan& deck = decks_[index];
       for (const GhostPlan& ghost : deck.ghosts) {

@@ -94,7 +94,8 @@ std::vector<Flight> flights_through(const std::vector<Chain>& lines, double firs
       check_shape({nosings[index - 1], own});
       gone.push_back(gone.back() + glm::distance(nosings[index - 1].middle(), own.middle()));
       const auto length_at = [&](double share) {
-        return glm::distance(glm::mix(nosings[index - 1].left, nosings[index - 1].right, share), glm::mix(own.left, own.right, share));
+        return glm::distance(glm::mix(nosings[index - 1].left, nosings[index - 1].right, share),
+                             glm::mix(own.left, own.right, share));
       };
       walked += std::max(length_at(1.0 / 3), length_at(2.0 / 3));
     }

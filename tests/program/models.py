@@ -43,7 +43,12 @@ def write_ifc(path, seed=0, schema="IFC4", millimetres=False):
     api.run("unit.assign_unit", model, units=[unit])
     whole = api.run("context.add_context", model, context_type="Model")
     context = api.run(
-        "context.add_context", model, context_type="Model", context_identifier="Body", target_view="MODEL_VIEW", parent=whole
+        "context.add_context",
+        model,
+        context_type="Model",
+        context_identifier="Body",
+        target_view="MODEL_VIEW",
+        parent=whole,
     )
     scale = 1000 if millimetres else 1
 
@@ -57,8 +62,12 @@ def write_ifc(path, seed=0, schema="IFC4", millimetres=False):
         solids = []
         for *sides, low, high in boxes:
             ring = Placing(0).ring(*sides)
-            points = [model.createIfcCartesianPoint((scale * x + 0.0, at.mirror * scale * y + 0.0)) for x, y in ring[:4]]
-            profile = model.createIfcArbitraryClosedProfileDef("AREA", None, model.createIfcPolyline([*points, points[0]]))
+            points = [
+                model.createIfcCartesianPoint((scale * x + 0.0, at.mirror * scale * y + 0.0)) for x, y in ring[:4]
+            ]
+            profile = model.createIfcArbitraryClosedProfileDef(
+                "AREA", None, model.createIfcPolyline([*points, points[0]])
+            )
             foot = model.createIfcAxis2Placement3D(model.createIfcCartesianPoint((0.0, 0.0, float(scale * low))))
             up = model.createIfcDirection((0.0, 0.0, 1.0))
             solids.append(model.createIfcExtrudedAreaSolid(profile, foot, up, scale * (high - low)))
@@ -77,7 +86,11 @@ def write_ifc(path, seed=0, schema="IFC4", millimetres=False):
     add("IfcSlab", "ground", (-0.2, -0.2, 12.2, 8.2, -0.2, 0))
     slab = (RISE - 0.2, RISE)
     add("IfcSlab", "upper", (-0.2, 1.2, 12.2, 8.2, *slab), (-0.2, -0.2, 2, 1.2, *slab), (7, -0.2, 12.2, 1.2, *slab))
-    add("IfcStair", "stair", *((2 + step * 5 / 16, 0, 2 + (step + 1) * 5 / 16, 1.2, 0, (step + 1) * RISE / 17) for step in range(16)))
+    add(
+        "IfcStair",
+        "stair",
+        *((2 + step * 5 / 16, 0, 2 + (step + 1) * 5 / 16, 1.2, 0, (step + 1) * RISE / 17) for step in range(16)),
+    )
     add("IfcSpace", "hall", (0, 0, 12, 8, 0, 2.8))
     add("IfcSpace", "office", (0, 0, 9, 8, RISE, RISE + 2.8))
     add("IfcSpace", "store", (9.1, 0, 12, 8, RISE, RISE + 2.8))
@@ -130,12 +143,25 @@ def write_drawings(folder, seed=0):
     walls = ("A-WALL", at.ring(0, 0, 12, 8))
     door = [at.point(0, 5), at.point(0, 6.3)]
     storeys = {
-        "ground.dxf": [walls, ("Stairs", at.ring(2, 0, 7, 1.2)), ("Doors", door), ("Exits", door), ("Rooms", at.ring(0, 0, 12, 8))],
-        "first.dxf": [walls, ("A-WALL", [at.point(9, 0), at.point(9, 8)]), ("Rooms", at.ring(0, 0, 9, 8)), ("Rooms", at.ring(9, 0, 12, 8))],
+        "ground.dxf": [
+            walls,
+            ("Stairs", at.ring(2, 0, 7, 1.2)),
+            ("Doors", door),
+            ("Exits", door),
+            ("Rooms", at.ring(0, 0, 12, 8)),
+        ],
+        "first.dxf": [
+            walls,
+            ("A-WALL", [at.point(9, 0), at.point(9, 8)]),
+            ("Rooms", at.ring(0, 0, 9, 8)),
+            ("Rooms", at.ring(9, 0, 12, 8)),
+        ],
     }
     for name, figures in storeys.items():
         tags = "0 SECTION 2 HEADER 9 $INSUNITS 70 4 0 ENDSEC 0 SECTION 2 ENTITIES "
         for layer, points in figures:
-            tags += f"0 LWPOLYLINE 8 {layer} 90 {len(points)} " + "".join(f"10 {1e3 * x} 20 {1e3 * y} " for x, y in points)
+            tags += f"0 LWPOLYLINE 8 {layer} 90 {len(points)} " + "".join(
+                f"10 {1e3 * x} 20 {1e3 * y} " for x, y in points
+            )
         (folder / name).write_text("\n".join([*tags.split(), "0", "ENDSEC", "0", "EOF", ""]))
     return list(storeys)

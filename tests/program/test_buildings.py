@@ -23,7 +23,10 @@ HOUSE = {
         "<up>": {"elevation": 3, "plan": {"wkt": "POLYGON ((0 0, 8 0, 8 6, 0 6, 0 0))"}},
     },
     "links": {
-        "stair": {"from": {"level": "<up>", "line": [[8, 2], [8, 4]]}, "to": {"level": "down", "line": [[13, 2], [13, 4]]}}
+        "stair": {
+            "from": {"level": "<up>", "line": [[8, 2], [8, 4]]},
+            "to": {"level": "down", "line": [[13, 2], [13, 4]]},
+        }
     },
     "zones": {"out": {"box": [[20, 0], [21, 6]]}},
     "crowds": [{"name": "a", "count": 40, "spawn": {"level": "<up>"}, "walk": {"goal": "out"}}],
@@ -59,7 +62,10 @@ class Outputs(ProgramTest):
 
     def test_a_study_varies_a_stairs_width_and_reports_each_level(self):
         narrow = {"links.stair.from.line": [[8, 2], [8, 3]], "links.stair.to.line": [[13, 2], [13, 3]]}
-        self.write("study.json", {"scenario": "house.json", "variants": [{"name": "wide"}, {"name": "narrow", "set": narrow}], "seeds": 2})
+        self.write(
+            "study.json",
+            {"scenario": "house.json", "variants": [{"name": "wide"}, {"name": "narrow", "set": narrow}], "seeds": 2},
+        )
         self.throng("sweep", "study.json", "--out", "study")
         flows = {row["variant"]: float(row["links.stair.flow"]) for row in self.table("study/results.csv")}
         self.assertAlmostEqual(flows["wide"] / flows["narrow"], 2, delta=0.35)
@@ -73,7 +79,14 @@ class Outputs(ProgramTest):
         Image.linear_gradient("L").save(self.folder / "hill.png")
         terrain = {"file": "hill.png", "scale": 0.1, "height": 5.1}
         world = {"min": [2, 2], "max": [23, 23], "terrain": terrain}
-        self.throng("run", self.write("hill.json", {"world": world, "crowds": [{"count": 50}]}), "--steps", 1, "--state", "s.csv")
+        self.throng(
+            "run",
+            self.write("hill.json", {"world": world, "crowds": [{"count": 50}]}),
+            "--steps",
+            1,
+            "--state",
+            "s.csv",
+        )
         for row in self.table("s.csv"):
             self.assertAlmostEqual(float(row["z"]), 0.2 * (25.55 - float(row["y"])), delta=0.02)
 

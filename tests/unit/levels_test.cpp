@@ -73,7 +73,8 @@ TEST_P(Storeys, ABuildingEmptiesAlikeHoweverItIsTurnedAndWritten) {
     while (!run->halted()) {
       for (const Particle& person : run->particles()) {
         ASSERT_LT(off_the_floor(at.drawn(person.position), person.position.z), 0.02);
-        ASSERT_LT(glm::distance(person.position, before.emplace(person.id, person.position).first->second), 0.7);
+        ASSERT_LT(glm::distance(person.position, before.emplace(person.id, person.position).first->second),
+                  0.7);
         before[person.id] = person.position;
       }
       run->advance(10);
@@ -101,7 +102,8 @@ TEST_P(Storeys, PeopleOverOneAnotherNeverMeetAndAreMeasuredApart) {
   document["measures"] = {{"above", Placing::on("first", at.line(4, 0, 10))}, {"below", at.line(4, 0, 10)}};
   const Summary alone = finish(*start(document.dump()));
 
-  document["crowds"].push_back({{"name", "below"}, {"count", 200}, {"spawn", at.shape({1, 0, 11, 10})}, {"fixed", true}});
+  document["crowds"].push_back(
+      {{"name", "below"}, {"count", 200}, {"spawn", at.shape({1, 0, 11, 10})}, {"fixed", true}});
   document["world"]["walls"] = Json::array({{{"points", {at.point(5, 0), at.point(5, 10)}}}});
   const auto run = start(document.dump());
   run->advance(1000);
@@ -128,7 +130,8 @@ TEST_P(Storeys, AQueueRunsThroughALinksEndAsThroughOneFloor) {
   run->advance(1000);
   for (const std::vector<Particle> people = run->particles(); const Particle& one : people) {
     for (const Particle& other : people) {
-      EXPECT_TRUE(one.id == other.id || glm::distance(one.position, other.position) > 0.8 * (one.radius + other.radius));
+      EXPECT_TRUE(one.id == other.id ||
+                  glm::distance(one.position, other.position) > 0.8 * (one.radius + other.radius));
     }
   }
   const double expected = finish(*start(whole.dump())).egress_time.value();
@@ -194,14 +197,16 @@ TEST_P(Storeys, ASpiralIsWalkedDownItsWholeTurn) {
       {"levels", {{"below", at.level(0, {{-5, -5, 5, 5}})}, {"above", at.level(3, {{0.3, 0, 5, 5}})}}},
       {"zones", {{"out", at.shape({-5, -5, -4, -4})}}},
       {"crowds", Json::array({walkers("all", 15, Placing::on("above", at.shape({2, 1, 5, 5})))})}};
-  document["links"]["spiral"] = {{"from", Placing::on("below", spoke(0))}, {"to", Placing::on("above", spoke(0))}};
+  document["links"]["spiral"] = {{"from", Placing::on("below", spoke(0))},
+                                 {"to", Placing::on("above", spoke(0))}};
   for (int degrees = 30; degrees < 360; degrees += 30) {
     document["links"]["spiral"]["via"].push_back(spoke(degrees));
   }
   const auto run = start(document.dump());
   for (; !run->halted(); run->advance(10)) {
     for (const Particle& person : run->particles()) {
-      if (const glm::dvec2 point = at.drawn(person.position); person.position.z > 0.05 && person.position.z < 2.95) {
+      if (const glm::dvec2 point = at.drawn(person.position);
+          person.position.z > 0.05 && person.position.z < 2.95) {
         ASSERT_NEAR(person.position.z, 1.5 + 1.5 * std::atan2(-point.y, -point.x) / std::numbers::pi, 0.03);
       }
     }
@@ -228,7 +233,8 @@ TEST_P(Storeys, SeatingHoldsOnePersonASeatAndEmptiesByItsGangways) {
       for (const Particle& person : run->particles()) {
         const glm::dvec2 point = at.drawn(person.position);
         ASSERT_NEAR(person.position.z, std::max(point.x / 2, 0.0), 0.01);
-        ASSERT_TRUE(point.x < 0 || std::fmod(point.x, 0.8) < 0.4 || std::fmod(point.y, 6.2) < 1.2) << point.x << " " << point.y;
+        ASSERT_TRUE(point.x < 0 || std::fmod(point.x, 0.8) < 0.4 || std::fmod(point.y, 6.2) < 1.2)
+            << point.x << " " << point.y;
       }
     }
     EXPECT_EQ(run->summary().crowd("one").exited, 100);

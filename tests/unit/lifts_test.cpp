@@ -10,7 +10,8 @@ THRONG_TEST_SUITE(Lifts);
 /// Three rooms, 10 m over one another, with a car of 1.5 × 1.6 m beyond x = 8. People go from the top down.
 Json rooms_with_a_lift(const Placing& at, int people) {
   Json document = at.layout({{0, 0, 8, 5}}, people, {1, 0, 7, 5}, {0, 0, 0.5, 5});
-  document["levels"] = {{"low", {{"elevation", 0}}}, {"middle", {{"elevation", 10}}}, {"top", {{"elevation", 20}}}};
+  document["levels"] = {
+      {"low", {{"elevation", 0}}}, {"middle", {{"elevation", 10}}}, {"top", {{"elevation", 20}}}};
   document["crowds"][0]["spawn"]["level"] = "top";
   document["lifts"]["car"] = {{"front", at.line(8, 1.7, 3.3)["line"]},
                               {"back", at.line(9.5, 1.7, 3.3)["line"]},

@@ -59,7 +59,8 @@ class Placing {
     return {{"elevation", elevation}, {"plan", plan(rooms)}};
   }
   /// Along x, from a line on one level to a line on another.
-  [[nodiscard]] Json link(const char* kind, const std::string& from, const std::string& to, verify::Box way) const {
+  [[nodiscard]] Json link(const char* kind, const std::string& from, const std::string& to,
+                          verify::Box way) const {
     return {{"kind", kind},
             {"from", on(from, line(way.left, way.bottom, way.top))},
             {"to", on(to, line(way.right, way.bottom, way.top))}};

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "dice.hpp"
+#include "placing.hpp"
 #include "support.hpp"
 #include "verify/layouts.hpp"
-#include "placing.hpp"
 
 namespace throng::test {
 namespace {
@@ -140,7 +140,8 @@ class RandomRoom {
 
 TEST(AbuttingRooms, AreOneFloorAtAnyAngle) {
   for (uint32_t seed = 0; seed < seeds_to_try(); ++seed) {
-    const Scenario scenario(Placing(seed).layout({{-10, 0, 2, 4}, {2, 1.5, 5, 2.5}}, 1, {-10, 0, 0, 4}, {4, 1.5, 5, 2.5}));
+    const Scenario scenario(
+        Placing(seed).layout({{-10, 0, 2, 4}, {2, 1.5, 5, 2.5}}, 1, {-10, 0, 0, 4}, {4, 1.5, 5, 2.5}));
     const Area floor = scenario.floor()->walkable();
     ASSERT_EQ(floor.size(), 1) << seed;
     EXPECT_EQ(simplified(floor, 1e-3)[0][0].size(), 9) << seed;

@@ -76,7 +76,7 @@ void Workspace::edit(const Edit& change) {
 }
 
 const DeckPlan* Workspace::level() const {
-  const Building* building = scenario().building().get();
+  const Building* building = has_scene() ? scenario().building().get() : nullptr;
   return building == nullptr ? nullptr
                              : building->decks_of(settings().levels.has(view.level) ? view.level : "").data();
 }
