@@ -1,1 +1,1 @@
-"""Reads a building's model for `throng import`. The program carries this package, and runs it in a Python of its own."""
+"""The readers of `throng import`. The program holds these files, and runs them with the user's Python."""

@@ -42,9 +42,10 @@ class Body:
     def footprint(self) -> Geometry:
         return shadow_of(self.triangles[np.abs(self.normals[:, 2]) > 1e-3])
 
-    def surfaces(self, steepest: float = 0.03) -> list[Surface]:
+    def surfaces(self, trusts_normals: bool = True) -> list[Surface]:
         """Each connected face that looks up. One that is laid to a fall counts at its mean height."""
-        upward = self.triangles[self.normals[:, 2] > np.cos(steepest)]
+        steepest = 0.03  # rad
+        upward = self.triangles[(self.normals if trusts_normals else np.abs(self.normals))[:, 2] > np.cos(steepest)]
         heights = upward[..., 2].mean(axis=1)
         order = np.argsort(heights)
         groups = np.split(order, np.flatnonzero(np.diff(heights[order]) > 0.01) + 1) if len(order) else []

@@ -20,7 +20,9 @@ def lines_along(middle: Geometry, width: float) -> list[Edge]:
         *(unit(a.normal + b.normal + 1e-6 * left_of(a.normal)) for a, b in pairwise(legs)),
         legs[-1].normal,
     ]
-    halves = [width / 2 / max(normal @ leg.normal, 0.5) for normal, leg in zip(normals, [*legs, legs[-1]], strict=True)]
+    halves = [
+        width / 2 / max(float(normal @ leg.normal), 0.5) for normal, leg in zip(normals, [*legs, legs[-1]], strict=True)
+    ]
     points = [*(leg.a for leg in legs), legs[-1].b]
     return [
         Edge(at + half * normal, at - half * normal) for at, half, normal in zip(points, halves, normals, strict=True)

@@ -100,7 +100,9 @@ def from_geojson(file: Path, draft: Draft) -> list[Feature]:
             properties |= properties["tags"] if isinstance(properties.get("tags"), dict) else {}
             tags = {key.lower(): _text(value) for key, value in properties.items() if value is not None}
             if one["geometry"] is not None:
-                shape = shapely.make_valid(shapely.force_2d(shapely.geometry.shape(one["geometry"])))
+                shape = shapely.force_2d(shapely.geometry.shape(one["geometry"]))
+                np.asarray_chkfinite(shapely.get_coordinates(shape))
+                shape = shapely.make_valid(shape)
                 parts = [part for dimension in range(3) for part in parts_of(shape, dimension)]
                 features += [Feature(f"feature {number}", part, tags) for part in parts]
         except (AttributeError, KeyError, TypeError, ValueError, IndexError, shapely.errors.ShapelyError):

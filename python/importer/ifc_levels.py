@@ -16,6 +16,7 @@ from .plane import Edge, Geometry, filled, grown, left_of, parts_of, union, unit
 from .refusal import Refusal
 
 STEP = 0.22  # m; floors that differ by less are one level
+STRIDE = 0.6  # m
 SECTIONS = (0.41, 1.01, 1.51)  # m above the floor, at which a body is in the way
 FRAME = 0.05  # m that a door's frame takes at each side
 NARROWEST_DOOR = 0.65  # m; no frame is taken off below this
@@ -39,6 +40,7 @@ def read_ifc(file: Path, scale: float | None, draft: Draft) -> None:
     model = Model(file, scale, draft)
     draft.unit = model.unit
     surfaces = [surface for element in model.elements["floor"] for surface in element.body.surfaces()]
+    surfaces += _missing_slabs(model, surfaces, draft)
     floors = _find_floors(model, surfaces, draft)
     if not floors:
         raise Refusal("has no space and no door that stands on a slab, so no storey can be found")
@@ -55,6 +57,22 @@ def read_ifc(file: Path, scale: float | None, draft: Draft) -> None:
         draft.notes.append(
             f"took {FRAME} m off each side of a door for its frame, down to a width of {NARROWEST_DOOR} m"
         )
+
+
+def _missing_slabs(model: Model, surfaces: list[Surface], draft: Draft) -> list[Surface]:
+    """Architects often leave the slabs to the engineer's model. Then a storey's spaces stand in for them."""
+    by_height = defaultdict(list)
+    for space in model.elements["room"]:
+        by_height[round(space.body.bottom, 2)].append(space.body.footprint())
+    missing = []
+    for height, areas in by_height.items():
+        spaces = union(areas)
+        slabs = union(one.area for one in surfaces if abs(one.height - height) < 0.4)
+        has_doors = any(abs(door.body.bottom - height) < STEP for door in model.elements["door"])
+        if has_doors and spaces.intersection(slabs).area < 0.25 * spaces.area:
+            draft.note("took the spaces for floor where the model has no slabs, voids too", f"at {height} m")
+            missing += [Surface(height, part) for part in parts_of(without_gaps(spaces, 0.5))]
+    return missing
 
 
 def _find_floors(model: Model, surfaces: list[Surface], draft: Draft) -> list[Floor]:
@@ -114,9 +132,10 @@ class Stairs:
                     floor.slabs = union([floor.slabs, landing.area])
             if not found:
                 self._draft.note("skipped stairs and ramps in which no flight was found", label_of(whole))
-            flights += [(label_of(whole), flight) for flight in found]
-        for label, flight in sorted(flights, key=lambda pair: pair[1].foot):
-            if not self._add(flight):
+            flights += [(label_of(whole), flight, len(found) > 1) for flight in found]
+        for label, flight, has_others in sorted(flights, key=lambda entry: entry[1].foot):
+            # The bearing at a flight's head looks like a lone step.
+            if not self._add(flight) and not (has_others and flight.riser > 0 and len(flight.lines) == 2):
                 self._draft.note("skipped flights with no floor at one end", f"{label} at {flight.foot:.1f} m")
 
     def _floors_at(self, height: float, slack: float) -> list[Floor]:
@@ -139,6 +158,9 @@ class Stairs:
         for level, mouth in link.mouths():
             for floor in (floor for floor in self._floors if floor.level is level):
                 floor.mouths.append(mouth)
+                # A stair that turns may miss its slab by a wedge, which people step over.
+                joined = without_gaps(union([floor.slabs, mouth.strip(-0.1, 0)]), STRIDE)
+                floor.slabs = union([floor.slabs, joined.intersection(mouth.strip(-2 * STRIDE, 0, STRIDE))])
         return True
 
     def _extend(self, level: Level, area: Geometry) -> None:

@@ -43,8 +43,13 @@ class Flight:
 
 def treads_of(bodies: list[Body]) -> list[Surface]:
     """From the lowest up, without the tops of railings and stringers."""
+    # Some programs turn a stair's faces either way. An underside is then known by the tread that covers it.
+    return _treads_among(bodies, True) or _treads_among(bodies, False)
+
+
+def _treads_among(bodies: list[Body], trusts_normals: bool) -> list[Surface]:
     treads: list[Surface] = []
-    faces = sorted((face for body in bodies for face in body.surfaces()), key=lambda face: face.height)
+    faces = sorted((face for body in bodies for face in body.surfaces(trusts_normals)), key=lambda face: face.height)
     for face in (face for face in faces if not _is_covered(face, faces)):
         for twin in [one for one in treads if _are_one_tread(one, face)]:
             treads.remove(twin)
@@ -135,7 +140,7 @@ def fewer_lines(lines: list[Edge]) -> list[Edge]:
     """Keeps those where the flight begins or ends a turn, and enough between to follow it."""
 
     def turn(one: Edge, other: Edge) -> float:
-        return float(np.degrees(np.arccos(min(abs(one.normal @ other.normal), 1))))
+        return float(np.degrees(np.arccos(min(abs(float(one.normal @ other.normal)), 1))))
 
     kept = [lines[0]]
     for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
@@ -159,6 +164,6 @@ def _opposite(tread: Surface, line: Edge) -> Edge:
     edges = [edge for edge in edges_of(tread.area.convex_hull.simplify(0.02)) if abs(edge.normal @ line.normal) > 0.6]
 
     def merit(edge: Edge) -> float:
-        return min(edge.length, line.length) * abs((edge.middle - line.middle) @ line.normal)
+        return min(edge.length, line.length) * abs(float((edge.middle - line.middle) @ line.normal))
 
     return max(edges or sides_of(tread.area), key=merit)

@@ -117,6 +117,9 @@ void Imported::add_rooms(const Json& draft, std::optional<uint32_t> occupants) {
     const size_t level = scenario->settings().levels.index_of(room["level"].get<std::string>());
     const Area& floor = scenario->building()->decks[level].floor;
     const Area drawn = area_of(room);
+    if (drawn.empty()) {
+      continue;
+    }
     const Extent extent = Extent::of(drawn).widened(0.1);
     const Area own = overlap(drawn, cropped(floor, extent.low, extent.high));
     if (size_of(own) < kLeastRoom) {

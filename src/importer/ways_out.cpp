@@ -31,8 +31,11 @@ class Reach {
     for (const Portal& portal : building_.portals) {
       if (portal.side != LinkSide::none) {
         const uint32_t level = portal.decks[portal.side == LinkSide::from ? 0 : 1];
-        ends_[{portal.link, portal.side}] =
-            places_in(level, {portal.strip_into(level, 0, 2 * kHalfBody).outline()});
+        // Floor beyond a gap or a wall does not count.
+        Area before = overlap({portal.strip_into(level, 0, 2 * kHalfBody).outline()}, floors_[level]);
+        const Area sill = {portal.strip_into(level, 0, 0.02).outline()};
+        std::erase_if(before, [&](const Polygon& part) { return overlap({part}, sill).empty(); });
+        ends_[{portal.link, portal.side}] = places_in(level, before);
       }
     }
   }

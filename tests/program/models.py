@@ -28,7 +28,7 @@ class Placing:
         return [self.point(*corner) for corner in corners]
 
 
-def write_ifc(path, seed=0, schema="IFC4", millimetres=False):
+def write_ifc(path, seed=0, schema="IFC4", millimetres=False, slabs=True):
     import ifcopenshell.api as api
     import numpy as np
 
@@ -83,7 +83,7 @@ def write_ifc(path, seed=0, schema="IFC4", millimetres=False):
     add("IfcWall", "west", (-0.2, 0, 0, 5, 0, 2.8), (-0.2, 6.3, 0, 8, 0, 2.8), (-0.2, 0, 0, 8, 2.1, RISE + 2.8))
     add("IfcDoor", "front door", (-0.13, 5, -0.07, 6.3, 0, 2.1))
     add("IfcWall", "store", (9, 0, 9.1, 8, RISE, RISE + 2.8))
-    add("IfcSlab", "ground", (-0.2, -0.2, 12.2, 8.2, -0.2, 0))
+    add("IfcSlab" if slabs else "IfcFooting", "ground", (-0.2, -0.2, 12.2, 8.2, -0.2, 0))
     slab = (RISE - 0.2, RISE)
     add("IfcSlab", "upper", (-0.2, 1.2, 12.2, 8.2, *slab), (-0.2, -0.2, 2, 1.2, *slab), (7, -0.2, 12.2, 1.2, *slab))
     add(

@@ -66,11 +66,25 @@ class TheHouse(Import):
                 self.assertEqual(list(found["levels"]), ["Этаж 1", "Этаж 2"])
                 self.assert_is_the_house(found)
 
+    def test_from_a_model_that_leaves_a_slab_to_the_engineer(self):
+        models.write_ifc(self.folder / "house.ifc", 6, slabs=False)
+        found = self.imported("house.ifc")
+        self.assertIn("no slabs", " ".join(found["notes"]))
+        self.assert_is_the_house(found)
+
     def test_from_a_map(self):
         for seed, name, write in [(3, "house.osm", models.write_osm), (4, "house.geojson", models.write_geojson)]:
             with self.subTest(name):
                 write(self.folder / name, seed)
                 self.assert_is_the_house(self.imported(name, "--storey-height", 3))
+
+    def test_a_feature_with_a_coordinate_that_is_no_number_is_named_and_skipped(self):
+        models.write_geojson(self.folder / "house.geojson")
+        document = json.loads((self.folder / "house.geojson").read_text())
+        document["features"][2]["geometry"]["coordinates"][0][1][0] = math.nan
+        found = self.imported(self.write("house.geojson", document))
+        self.assertEqual(found["rooms"], ["hall", "office"])
+        self.assertIn("skipped what cannot be read: feature 3", found["notes"])
 
     def test_from_a_drawing_of_each_storey(self):
         for seed in (0, 5):
