@@ -58,7 +58,7 @@ void collect_numbers(const Spec& spec, const std::string& path,
   }
   for (const Spec& child : spec.children) {
     if (const std::string key = child.param.key;
-        spec.kind == Spec::Kind::section && key != "spawn" && key != "plan") {
+        spec.kind == Spec::Kind::section && key != "spawn" && key != "plan" && key != "terrain") {
       collect_numbers(child, fmt::format("{}.{}", path, key), found);
     }
   }
