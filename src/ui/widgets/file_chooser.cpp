@@ -95,7 +95,9 @@ void FileChooser::accept() {
 }
 
 void FileChooser::show() {
-  if (!begin_dialog(saving_ ? "Save as###chooser" : "Open###chooser", open_, {36, 27})) {
+  // ImGui knows a dialog by what follows ###, and there are several choosers.
+  const std::string title = fmt::format("{}###chooser {}", saving_ ? "Save as" : "Open", fmt::ptr(this));
+  if (!begin_dialog(title.c_str(), open_, {36, 27})) {
     return;
   }
   const bool appearing = ImGui::IsWindowAppearing();
