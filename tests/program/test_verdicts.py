@@ -8,7 +8,7 @@ from support import ProgramTest
 
 class Verdicts(ProgramTest):
     def test_a_known_miss_is_no_pass_and_no_failure(self):
-        report = self.result("verify", "rimea-13", "--seeds", 1)
+        report = self.result("verify", "urgency", "--seeds", 1)
         for case in report["cases"]:
             holds = (case["low"] or 0) <= case["obtained"] <= (case["high"] or float("inf"))
             self.assertEqual((case["pass"], case["verdict"] == "pass", case["reason"] is None), (holds,) * 3, case)
