@@ -3,6 +3,9 @@
 # The one release of LLVM that Debian 12, Debian 13 and Ubuntu 24.04 all carry. Two releases' libomp cannot be installed at once.
 llvm=19
 
+# With no card to run on: Hopper's code, and PTX that any other card compiles for itself.
+cardless_architectures='75-virtual;90-real'
+
 # install_packages NAME...: packages of Debian or Ubuntu. Elsewhere, CMake will name what is missing.
 install_packages() {
   command -v dpkg-query >/dev/null || return 0
@@ -84,8 +87,7 @@ configure_for_this_computer() {
   capabilities=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -xE '[0-9]+\.[0-9]') || true
   cards=$(usable_cards "$capabilities")
   read -r version architectures nvcc <<<"$(cmake -DCARDS="$cards" -P cmake/Cuda.cmake)"
-  # With no card to run on: Hopper's code, and PTX that any other card compiles for itself.
-  [[ -n $cards ]] || has_unnamed_card "$capabilities" || architectures='75-virtual;90-real'
+  [[ -n $cards ]] || has_unnamed_card "$capabilities" || architectures=$cardless_architectures
 
   if needs_configuring "$folder" "$version:$nvcc" "$cards"; then
     configure "$folder" --fresh -DCMAKE_CUDA_ARCHITECTURES="$architectures" "${@:2}"
