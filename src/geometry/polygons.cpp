@@ -260,7 +260,9 @@ double gap_to(const Area& area, glm::dvec2 point) {
         const glm::dvec2 run = ring[end] - ring[end - 1];
         const double along = std::clamp(-glm::dot(from, run) / std::max(glm::dot(run, run), 1e-300), 0.0, 1.0);
         nearest = std::min(nearest, glm::length(from + along * run));
-        is_inside ^= (from.y > 0) != (ring[end].y > point.y) && from.x - from.y / run.y * run.x > 0;
+        if ((from.y > 0) != (ring[end].y > point.y) && from.x - from.y / run.y * run.x > 0) {
+          is_inside = !is_inside;
+        }
       }
     }
     nearest = is_inside ? 0 : nearest;

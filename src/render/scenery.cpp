@@ -1,5 +1,6 @@
 #include "render/scenery.hpp"
 
+#include "render/bars.hpp"
 #include "render/color_scale.hpp"
 
 namespace throng {
@@ -7,13 +8,6 @@ namespace {
 
 constexpr glm::vec4 kSolid(0.105F, 0.115F, 0.135F, 1);
 constexpr glm::vec4 kFloor(0.165F, 0.18F, 0.205F, 1);
-constexpr Vec3 kWall(0.62F, 0.65F, 0.7F);
-constexpr Vec3 kSeat(0.36F, 0.39F, 0.45F);
-constexpr Vec3 kFrame(0.27F, 0.29F, 0.33F);
-constexpr Vec3 kOpenDoor(0.3F, 0.8F, 0.5F);
-constexpr Vec3 kClosedDoor(0.9F, 0.35F, 0.3F);
-constexpr Vec3 kThreshold(0.55F, 0.95F, 0.7F);
-constexpr Vec3 kMeasure(0.9F, 0.8F, 0.35F);
 
 bool is_upright(const Chain& ring) {
   return std::ranges::adjacent_find(
@@ -72,87 +66,7 @@ void Scenery::build_patches(const SceneView& scene) {
 }
 
 void Scenery::build_bars(const SceneView& scene) {
-  const Building* building = scene.scenario.building().get();
-  const Atlas atlas = scene.ground()->decks.view();
-  const auto [low, high] = scene.bounds();
-  const Vec3 extent = high - low;
-  const bool is_solid = scene.uses(feature::k3D);
-  const float height = is_solid ? 0.6F * extent.z : std::min(0.7F, 0.04F * glm::length(extent));
-  std::vector<Bar> bars;
-  const auto add = [&](Segment line, float tall, Vec3 color) {
-    const float thickness = tall > 0 && !is_solid ? 0.1F * height : 0;
-    if (!has_levels_) {
-      bars.push_back({Vec3(line.a, ground_height_), thickness, Vec3(line.b, ground_height_), tall, color});
-      return;
-    }
-    const Deck& deck = atlas.decks[atlas.deck_at((line.a + line.b) / 2.0F)];
-    const int pieces = deck.terrain != nullptr
-                           ? static_cast<int>(200 * glm::distance(line.a, line.b) / glm::length(extent)) + 1
-                           : 1;
-    const auto end_of = [&](int piece) {
-      const Vec2 point = glm::mix(line.a, line.b, static_cast<float>(piece) / static_cast<float>(pieces));
-      return Vec3(point - deck.shift, deck.height_at(point) + (tall == 0 && deck.is_link() ? 0.1F : 0));
-    };
-    for (int piece = 0; piece < pieces; ++piece) {
-      bars.push_back({end_of(piece), thickness, end_of(piece + 1), tall, color});
-    }
-  };
-  for (const Wall& wall : building != nullptr ? std::span<const Wall>() : scene.ground()->walls) {
-    add(wall.line, height, kWall);
-  }
-  for (const DeckPlan& deck : building != nullptr ? building->decks : std::span<const DeckPlan>()) {
-    const bool has_seats = deck.flight && building->links[deck.link].seating.rows > 0;
-    for (const Chain& wall : building->walls_of(deck)) {
-      const Chain laid = shifted(wall, deck.shift - glm::dvec2(scene.invariants.origin));
-      for (size_t end = 1; end < laid.size(); ++end) {
-        add({laid[end - 1], laid[end]}, has_seats ? 0.35F * height : height, has_seats ? kSeat : kWall);
-      }
-    }
-  }
-  for (size_t index = 0; const auto& [name, door] : scene.scenario.settings().doors) {
-    const Chain& line = scene.scenario.doorways().all[index++].line;
-    const glm::dvec2 origin = scene.invariants.origin;
-    add({line[0] - origin, line[1] - origin}, door.open ? 0 : 1.05F * height,
-        door.open ? kOpenDoor : kClosedDoor);
-    bars.back().thickness = 0.16F * height;
-  }
-  for (const Segment& threshold : scene.ground()->thresholds) {
-    add(threshold, 0, kThreshold);
-  }
-  for (const Mark& mark : scene.ground()->marks) {
-    if (mark.kind == Mark::Kind::line) {
-      add(mark.line, 0, kMeasure);
-    }
-    for (uint32_t edge = 0; mark.kind == Mark::Kind::area && edge < mark.region.edge_count; ++edge) {
-      add(scene.ground()->edges[mark.region.first_edge + edge], 0, kMeasure);
-    }
-  }
-  for (const auto& [name, beacon] : scene.scenario.settings().beacons) {
-    // A mast, and a horn that widens towards its bearing.
-    const Vec3 at = scene.scenario.place_of(beacon.position, beacon.on_level) - scene.invariants.origin;
-    const float foot = has_levels_ ? at.z - static_cast<float>(beacon.position.at.z) : ground_height_;
-    const float size = 0.012F * glm::length(extent);
-    const Vec3 top(at.x, at.y, is_solid ? at.z : std::max(at.z, foot + size));
-    const Vec3 color = beacon.on ? kMeasure : kWall;
-    const bool aims = beacon.pattern == Beam::cone || !beacon.file.path.empty();
-    const Vec3 front = aims ? front_of(beacon) : Vec3(0, 0, 1);
-    bars.push_back({Vec3(at.x, at.y, foot), 0.08F * size, top, 0, kWall});
-    for (const float share : {0.0F, 0.33F, 0.66F}) {
-      const float width = (aims ? 0.25F + 0.6F * share : 0.5F) * size;
-      const Vec3 from = top + (share - 0.3F) * size * front - Vec3(0, 0, aims ? width / 2 : 0);
-      bars.push_back({from, width, from + 0.1F * size * front, width, color});
-    }
-  }
-  const int dims = scene.scenario.settings().dims();
-  for (int corner = 0; corner < 1 << dims && !scene.scenario.floor()->enclosed && !has_levels_; ++corner) {
-    const Vec3 from = low + Vec3(corner % 2, corner / 2 % 2, corner / 4) * extent;
-    for (int axis = 0; axis < dims; ++axis) {
-      if (Vec3 to = from; (corner >> axis & 1) == 0) {
-        to[axis] = high[axis];
-        bars.push_back({from, 0, to, 0, kFrame});
-      }
-    }
-  }
+  const std::vector<Bar> bars = bars_of(scene);
   bar_count_ = static_cast<int>(bars.size());
   glBindVertexArray(bar_layout_.id());
   gl::fill_buffer(bar_buffer_, bars);

@@ -22,14 +22,6 @@ class Scenery {
     glm::vec4 color;
     bool is_box;  ///< then its triangles do not overlap, and one pass will do
   };
-  /// A wall, a door or a line, as one instance for the `bars` shaders.
-  struct Bar {
-    Vec3 from;
-    float thickness;
-    Vec3 to;
-    float height;  ///< 0 for a line of flat colour
-    Vec3 color;
-  };
 
   void build_patches(const SceneView& scene);
   void build_bars(const SceneView& scene);

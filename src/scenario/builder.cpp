@@ -168,7 +168,7 @@ class Builder {
   static constexpr double kWidestSill = 0.5;  // m between a link's end and the floor, as through a wall
   static constexpr double kYard = 1;          // m round a level with a door that leads out of its plan
 
-  [[nodiscard]] const std::string& name_of(const std::string& level) const {
+  [[nodiscard]] std::string name_of(const std::string& level) const {
     return level.empty() ? decks_[building_.lowest].name : level;
   }
 

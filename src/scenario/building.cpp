@@ -75,7 +75,7 @@ Area Building::lay(const std::string& level, const Area& area) const {
 
 Area Building::lay_exit(const std::string& level, const Area& area) const {
   constexpr double kBerth = 0.5;  // m; a walker decides at least twice on the way
-  const Area whole = lay(level, area);
+  Area laid = lay(level, area);
   Area berths;
   Area beyond;
   for (const DeckPlan& deck : decks_of(level)) {
@@ -83,7 +83,7 @@ Area Building::lay_exit(const std::string& level, const Area& area) const {
     for (const uint32_t portal : deck.portals) {
       const Area berth =
           shifted({portals[portal].strip_into(index, -kBerth, kBerth, kBerth).outline()}, deck.shift);
-      if (Extent::of(berth).meets(Extent::of(whole)) && !overlap(whole, berth).empty()) {
+      if (Extent::of(berth).meets(Extent::of(laid)) && !overlap(laid, berth).empty()) {
         berths.push_back(berth.front());
         append_shifted({portals[portal].strip_into(index, kBerth, 1.5 * kBerth, kBerth).outline()}, deck.shift,
                        beyond);
@@ -91,9 +91,9 @@ Area Building::lay_exit(const std::string& level, const Area& area) const {
     }
   }
   if (berths.empty()) {
-    return whole;
+    return laid;
   }
-  const Area rest = combine(whole, berths);
+  const Area rest = combine(laid, berths);
   return overlap(rest, laid_floor(level)).empty() ? combine(beyond) : rest;
 }
 

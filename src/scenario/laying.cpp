@@ -67,6 +67,7 @@ std::vector<glm::dvec2> Scenario::seats_of(size_t crowd) const {
   const std::string& level = settings_->crowds[crowd].spawn.level;
   const std::vector<glm::dvec2> seats = seats_on(*building_, level);
   std::vector<std::pair<uint64_t, size_t>> order;
+  order.reserve(seats.size());
   for (size_t seat = 0; seat < seats.size(); ++seat) {
     order.emplace_back(scramble(uint64_t{settings_->seed} << 32U | seat), seat);
   }

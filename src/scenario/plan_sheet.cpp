@@ -18,6 +18,7 @@ std::vector<PlanSheet::Panel> panels_of(const Building& building) {
     }
   }
   std::vector<PlanSheet::Panel> panels;
+  panels.reserve(storeys.size());
   for (const auto& [elevation, deck] : storeys) {
     panels.push_back({deck->name, elevation, {}, {}});
   }

@@ -266,12 +266,12 @@ void check_three_storeys(Bench& bench) {
   };
   // The guideline asks only for the plot. No time is under that of 304 people on 2 m of steps, at the Green
   // Guide's rate.
-  const double slow = time_at(0.5);
+  const double longest = time_at(0.5);
   const double usual = time_at(0.75);
-  bench.expect_at_least("egress time at 0.5 m/s, s", slow, 1.1 * usual);
+  bench.expect_at_least("egress time at 0.5 m/s, s", longest, 1.1 * usual);
   bench.expect_between("egress time at 1 m/s, s", time_at(1), 304 / 2.2, usual / 1.1);
   const double spread = time_at({{"min", 0.5}, {"max", 1}});
-  bench.expect_between("egress time at 0.5 to 1 m/s, s", spread, usual, slow);
+  bench.expect_between("egress time at 0.5 to 1 m/s, s", spread, usual, longest);
   bench.expect_at_least("egress time at 0.25 to 1.25 m/s, s", time_at({{"min", 0.25}, {"max", 1.25}}), spread);
 }
 

@@ -54,14 +54,8 @@ struct LiftRow {
   [[nodiscard]] THRONG_HD float worth_of(float height) const { return kUsualSpeed * std::fabs(height) / speed; }
 };
 
-enum class CarPhase : uint32_t {
-  shut,
-  opening,
-  alighting,
-  boarding,
-  closing,
-  moving
-};  // NOLINT(performance-enum-size): no padding
+// NOLINTNEXTLINE(performance-enum-size): it leaves no padding in a Car
+enum class CarPhase : uint32_t { shut, opening, alighting, boarding, closing, moving };
 
 /// Where a lift is and what it does. Its stops are counted in the lift's own.
 struct Car {

@@ -104,13 +104,14 @@ void show_storey_plate(const Stage& stage) {
   const bool is_open =
       ImGui::BeginCombo("##level", workspace.level()->name.c_str(), ImGuiComboFlags_HeightLarge);
   if (is_open) {
-    const std::vector<std::string> names = levels_by_height(workspace.settings());
-    for (auto name = names.rbegin(); name != names.rend(); ++name) {
-      ImGui::PushID(name->c_str());
-      if (selectable_text(*name, *name == workspace.level()->name)) {
-        workspace.edit({"view.level", *name});
+    std::vector<std::string> names = levels_by_height(workspace.settings());
+    std::ranges::reverse(names);
+    for (const std::string& name : names) {
+      ImGui::PushID(name.c_str());
+      if (selectable_text(name, name == workspace.level()->name)) {
+        workspace.edit({"view.level", name});
       }
-      locate("level " + *name);
+      locate("level " + name);
       ImGui::PopID();
     }
     ImGui::EndCombo();

@@ -166,11 +166,27 @@ Change edit_as_json(Workspace& workspace, const Spec& spec, const Json& value, f
   }
 }
 
+/// The places that a parameter chooses among, if it names levels or zones.
+std::optional<std::vector<std::string>> places_named_by(const Settings& settings, const Spec& spec) {
+  const std::string_view key = spec.kind == Kind::text || spec.kind == Kind::list ? spec.param.key : "";
+  if (key == "on_level" || (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
+    std::vector<std::string> names = settings.levels.names();
+    std::ranges::copy(settings.links.names(), std::back_inserter(names));
+    return names;
+  }
+  if (key == "stops" || key == "start" || key == "discharge") {
+    return settings.levels.names();
+  }
+  if (key == "zones" || key == "zone") {
+    return settings.zones.names();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Json& value, float width) {
-  const std::string_view key = spec.kind == Kind::text || spec.kind == Kind::list ? spec.param.key : "";
-  if (key == "color_state") {
+  if (spec.kind == Kind::text && std::string_view(spec.param.key) == "color_state") {
     std::vector<std::string> names;
     for (const OwnBehaviour* behaviour : workspace.scenario().behaviours()) {
       std::ranges::transform(behaviour->states(), std::back_inserter(names), &OwnState::name);
@@ -178,18 +194,10 @@ std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Jso
     const OwnState* shown = workspace.scenario().own_state(workspace.view.color_state);
     return edit_names(names, shown != nullptr ? shown->name : "", false, width);
   }
-  if (key == "on_level" || (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
-    std::vector<std::string> names = workspace.settings().levels.names();
-    std::ranges::copy(workspace.settings().links.names(), std::back_inserter(names));
-    return edit_names(names, value.is_null() ? Json("") : value, false, width);
-  }
-  if (key == "stops" || key == "start" || key == "discharge") {
-    return edit_names(workspace.settings().levels.names(), value.is_null() ? Json::array() : value,
-                      key == "stops", width);
-  }
-  if (key == "zones" || key == "zone") {
-    return edit_names(workspace.settings().zones.names(), value.is_null() ? Json::array() : value,
-                      key == "zones", width);
+  if (const auto places = places_named_by(workspace.settings(), spec)) {
+    const bool many = spec.kind == Kind::list;
+    const Json none = many ? Json::array() : Json("");
+    return edit_names(*places, value.is_null() ? none : value, many, width);
   }
   switch (spec.kind) {
     case Kind::boolean: {
