@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import statistics
 import subprocess
 import time
 import unittest
@@ -49,22 +50,26 @@ class HostLimits(ProgramTest):
         said, _ = self.start(launcher, "doctor", "--json", PATH="/usr/bin:/bin", **environment).communicate()
         return json.loads(said)[part]["found"]
 
-    def most_threads(self, launcher, *arguments):
-        """As the kernel counts them."""
-        most = 0
+    def threads_seen(self, launcher, *arguments):
+        """The ids of the program's threads as the kernel lists them, every 2 ms."""
+        seen = []
         with self.start(launcher, *arguments, "--backend", "cpu") as program:
             while program.poll() is None:
                 with contextlib.suppress(OSError):
-                    most = max(most, len(os.listdir(f"/proc/{program.pid}/task")))
+                    seen.append(os.listdir(f"/proc/{program.pid}/task"))
                 time.sleep(0.002)
             self.assertEqual(program.returncode, 0, program.stderr.read())
-        return most
+        return seen
+
+    def most_threads(self, launcher, *arguments):
+        return max(map(len, self.threads_seen(launcher, *arguments)))
 
     def check_one_core(self, launcher):
         self.assertEqual(self.found(launcher, "CPU"), "CPU, 1 thread")
-        large = ["run", self.write("field.json", field(20_000)), "--steps", "3"]
+        large = ["run", self.write("field.json", field(20_000)), "--steps", "200"]
         self.assertEqual(self.most_threads(launcher, *large), 2)  # one runs, and one watches for an interrupt
-        self.assertEqual(self.most_threads(launcher, *large, "--threads", "3"), 4)
+        # A thread that helped to load the scene may still be ending when the steps begin.
+        self.assertEqual(statistics.mode(map(len, self.threads_seen(launcher, *large, "--threads", "3"))), 4)
         self.write("short.json", ROOM | {"duration": 3})
         study = self.write("study.json", {"scenario": "short.json", "seeds": 4})
         self.assertEqual(self.most_threads(launcher, "sweep", study), 2)  # one runs, and one shows the progress
@@ -80,6 +85,10 @@ class HostLimits(ProgramTest):
         self.check_one_core(self.cgroup(cores=1))
         self.assertEqual(self.found(self.cgroup(cores=1), "CPU", OMP_NUM_THREADS="3"), "CPU, 3 threads")
         self.assertEqual(self.found(ONE_CORE + self.cgroup(cores=8), "CPU"), "CPU, 1 thread")
+
+    def test_the_steps_of_a_scene_with_charges_keep_their_threads(self):
+        seen = self.threads_seen([], "run", "plasma", "--steps", "100", "--threads", "16")
+        self.assertLessEqual(len(set().union(*seen)), 2 * 16)  # one team loads, and one steps
 
     @needs_mounts
     def test_a_scene_past_the_cgroups_memory_is_refused(self):

@@ -71,7 +71,8 @@ class CpuBackend final : public Backend {
   }
 
   void sum_pairs(const PairSum& sum) override {
-    timed(PairSum::kLabel, [&] { cpu::sum_pairs(sum, threads_); });
+    team_ = threads_;
+    timed(PairSum::kLabel, [&] { cpu::sum_pairs(sum, team_); });
   }
 
   void repeat(uint32_t /*kind*/, uint64_t times, const std::function<void()>& work) override {
