@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import statistics
 import subprocess
 import time
 import unittest
@@ -69,7 +68,8 @@ class HostLimits(ProgramTest):
         large = ["run", self.write("field.json", field(20_000)), "--steps", "200"]
         self.assertEqual(self.most_threads(launcher, *large), 2)  # one runs, and one watches for an interrupt
         # A thread that helped to load the scene may still be ending when the steps begin.
-        self.assertEqual(statistics.mode(map(len, self.threads_seen(launcher, *large, "--threads", "3"))), 4)
+        seen = self.threads_seen(launcher, *large, "--threads", "3")
+        self.assertEqual(max(map(len, seen[len(seen) // 2 :])), 4)
         self.write("short.json", ROOM | {"duration": 3})
         study = self.write("study.json", {"scenario": "short.json", "seeds": 4})
         self.assertEqual(self.most_threads(launcher, "sweep", study), 2)  # one runs, and one shows the progress

@@ -10,12 +10,10 @@
 namespace throng::cpu {
 namespace {
 
-constexpr uint32_t kLanes = 16;
-
 THRONG_VECTORISED void sum_group(const PairSum& sum, uint32_t first) {
-  using Lanes = std::array<float, kLanes>;
+  using Lanes = std::array<float, kTargetsPerGroup>;
   const uint32_t count = *sum.count;
-  const uint32_t used = std::min(kLanes, count - first);
+  const uint32_t used = std::min(kTargetsPerGroup, count - first);
   std::array<Lanes, 3> at{};
   for (uint32_t lane = 0; lane < used; ++lane) {
     at[0][lane] = sum.sources[first + lane].x;
@@ -27,7 +25,7 @@ THRONG_VECTORISED void sum_group(const PairSum& sum, uint32_t first) {
     std::array<Lanes, 3> pull{};
     for (uint32_t other = row * length; other < std::min((row + 1) * length, count); ++other) {
       const PointSource source = sum.sources[other];
-      for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      for (uint32_t lane = 0; lane < kTargetsPerGroup; ++lane) {
         UnitPull::of(source, sum.softening_squared, {at[0][lane], at[1][lane], at[2][lane], 0})
             .add(source.strength, pull[0][lane], pull[1][lane], pull[2][lane]);
       }
@@ -40,18 +38,9 @@ THRONG_VECTORISED void sum_group(const PairSum& sum, uint32_t first) {
 
 }  // namespace
 
-void sum_pairs(const PairSum& sum, int threads) {
-  constexpr uint32_t kWorthThreads = 256;
-  const uint32_t count = *sum.count;
-  if (count < kWorthThreads) {
-    for (uint32_t first = 0; first < count; first += kLanes) {
-      sum_group(sum, first);
-    }
-    return;
-  }
-#pragma omp parallel for num_threads(threads) schedule(static)
-  for (uint32_t first = 0; first < count; first += kLanes) {
-    sum_group(sum, first);
+void sum_pairs(const PairSum& sum, uint32_t first_group, uint32_t end_group) {
+  for (uint32_t group = first_group; group < end_group; ++group) {
+    sum_group(sum, group * kTargetsPerGroup);
   }
 }
 

@@ -4,6 +4,9 @@
 
 namespace throng::cpu {
 
-void sum_pairs(const PairSum& sum, int threads);
+constexpr uint32_t kTargetsPerGroup = 16;
+
+/// Sums the pull of all sources on these groups of targets.
+void sum_pairs(const PairSum& sum, uint32_t first_group, uint32_t end_group);
 
 }  // namespace throng::cpu

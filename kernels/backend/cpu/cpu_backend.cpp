@@ -71,8 +71,11 @@ class CpuBackend final : public Backend {
   }
 
   void sum_pairs(const PairSum& sum) override {
-    team_ = threads_;
-    timed(PairSum::kLabel, [&] { cpu::sum_pairs(sum, team_); });
+    constexpr uint32_t kGrain = 2;  // groups
+    const uint32_t groups = (*sum.count + cpu::kTargetsPerGroup - 1) / cpu::kTargetsPerGroup;
+    timed(PairSum::kLabel, [&] {
+      share_out(kGrain, groups, [&](uint32_t begin, uint32_t end) { cpu::sum_pairs(sum, begin, end); });
+    });
   }
 
   void repeat(uint32_t /*kind*/, uint64_t times, const std::function<void()>& work) override {
