@@ -7,6 +7,8 @@
 #include "base/progress.hpp"
 #include "params/reflect.hpp"
 #include "scenario/building.hpp"
+#include "scenario/for_each_deck.hpp"
+#include "scenario/stairwells.hpp"
 
 namespace throng {
 namespace {
@@ -16,29 +18,6 @@ std::set<std::string> levels_with_zones(const Settings& settings) {
   std::set<std::string> levels;
   std::ranges::for_each(settings.zones, [&](const auto& zone) { levels.insert(zone.second.level); });
   return levels;
-}
-
-/// Calls `work(deck)` for the first decks, side by side if there are many.
-template <class Work>
-void for_each_deck(size_t count, Work&& work) {
-  constexpr size_t kBatch = 128;
-  std::vector<std::exception_ptr> errors(count);
-  for (size_t first = 0; first < count; first += kBatch) {
-    Progress::report("Joining the levels",
-                     0.05 + 0.05 * static_cast<double>(first) / static_cast<double>(count));
-#pragma omp parallel for schedule(dynamic) if (count > 32)
-    for (size_t deck = first; deck < std::min(first + kBatch, count); ++deck) {
-      try {
-        work(static_cast<uint32_t>(deck));
-      } catch (...) {
-        errors[deck] = std::current_exception();
-      }
-    }
-  }
-  if (const auto error = std::ranges::find_if(errors, [](const auto& one) { return one != nullptr; });
-      error != errors.end()) {
-    std::rethrow_exception(*error);
-  }
 }
 
 }  // namespace
@@ -93,27 +72,7 @@ class Builder {
     }
   }
 
-  /// Each level is opened for the links that join it, and loses what lies too close under or over another deck.
-  void cut_levels() {
-    std::vector<Extent> extents;
-    std::ranges::for_each(decks_, [&](const DeckPlan& deck) { extents.push_back(Extent::of(deck.floor)); });
-    std::vector<Area> floors(settings_.levels.size());
-    for_each_deck(floors.size(), [&](uint32_t level) {
-      const DeckPlan& deck = decks_[level];
-      Area holes;
-      for (uint32_t other = 0; other < decks_.size(); ++other) {
-        if (other != level && extents[other].meets(extents[level].widened(kWidestSill))) {
-          std::ranges::move(taken_from(deck, decks_[other]), std::back_inserter(holes));
-        }
-      }
-      floors[level] = opened(level, holes);
-    });
-    for (uint32_t level = 0; level < floors.size(); ++level) {
-      decks_[level].floor = std::move(floors[level]);
-      decks_[level].area = size_of(decks_[level].floor);
-      check_level(level);
-    }
-  }
+  void cut_levels() { cut_stairwells(settings_, building_, problems_); }
 
   /// A door in a level's outline leads onto a link if one begins there, and otherwise into a yard round the
   /// level.
@@ -164,9 +123,7 @@ class Builder {
 
  private:
   using Doors = std::vector<std::pair<std::string, Door>>;
-  static constexpr double kDoorway = 0.15;    // m; a thin wall this near to a link's end is opened
-  static constexpr double kWidestSill = 0.5;  // m between a link's end and the floor, as through a wall
-  static constexpr double kYard = 1;          // m round a level with a door that leads out of its plan
+  static constexpr double kYard = 1;  // m round a level with a door that leads out of its plan
 
   [[nodiscard]] std::string name_of(const std::string& level) const {
     return level.empty() ? decks_[building_.lowest].name : level;
@@ -309,98 +266,6 @@ class Builder {
     std::ranges::for_each(portal.decks,
                           [&](uint32_t deck) { decks_[deck].portals.push_back(building_.portals.size()); });
     building_.portals.push_back(portal);
-  }
-
-  /// People on either side of a sliver would feel both of its walls.
-  static Area without_slivers(const Area& area) {
-    constexpr double kHalfWidth = 5e-3;  // m
-    const Area core = widened(area, -kHalfWidth);
-    return core.empty() ? core : widened(core, kHalfWidth);
-  }
-
-  static Area taken_from(const DeckPlan& level, const DeckPlan& other) {
-    constexpr double kNear = kHeadroom - 1e-6;
-    const Extent extent = Extent::of(other.floor);
-    const glm::dvec2 middle = (extent.low + extent.high) / 2.0;
-    if (other.flight) {
-      // On terrain, the height that counts is that where the flight comes nearest.
-      const Nosing& foot =
-          other.flight->from.height < other.flight->to.height ? other.flight->from : other.flight->to;
-      const double height = level.height_at(foot.middle());
-      return other.flight->between(height - kNear, height + kNear);
-    }
-    const double above = other.height_at(middle) - level.height_at(middle);
-    return above > 1e-6 && above < kNear ? other.floor : Area();
-  }
-
-  /// From a portal to the floor of its level, as most of its width finds it.
-  [[nodiscard]] double sill_of(const Portal& portal, uint32_t level) const {
-    constexpr int kRays = 5;
-    const Strip before = portal.strip_into(level, 0, kWidestSill);
-    const Extent near = Extent::of(Area{before.outline()}).widened(0.1);
-    const Area floor = cropped(decks_[level].floor, near.low, near.high);
-    std::vector<double> gaps;
-    for (int ray = 0; ray < kRays; ++ray) {
-      const double along = portal.line.width() * (ray + 0.5) / kRays;
-      const auto on_floor = [&](double share) {
-        return gap_to(floor, before.point_at(along, share * kWidestSill)) < 1e-6;
-      };
-      // A wall on the line, with a little floor between, is opened too.
-      if (const std::vector<Stretch> found = stretches_where(50, on_floor);
-          !found.empty() && found.back().to == 1) {
-        gaps.push_back(found.back().from * kWidestSill);
-      }
-    }
-    std::ranges::sort(gaps);
-    return gaps.empty() ? 0 : gaps[(gaps.size() - 1) / 2];
-  }
-
-  Area opened(uint32_t level, const Area& holes) {
-    DeckPlan& deck = decks_[level];
-    if (deck.portals.empty() && holes.empty()) {
-      return deck.floor;
-    }
-    Area floor = deck.floor;
-    for (const uint32_t index : deck.portals) {
-      const Portal& portal = building_.portals[index];
-      const double sill = sill_of(portal, level);
-      floor.push_back(portal.strip_into(level, -1e-3, sill + 2e-3).outline());
-      std::vector<Chain> left;
-      for (const Chain& wall : deck.thin_walls) {
-        std::ranges::move(cut_out(wall, portal.strip_into(level, -kDoorway, sill + kDoorway), true),
-                          std::back_inserter(left));
-      }
-      deck.thin_walls = std::move(left);
-    }
-    deck.thin_walls = holes.empty() ? deck.thin_walls : lines_outside(deck.thin_walls, widened(holes, 0.01));
-    return without_slivers(combine(floor, holes));
-  }
-
-  void check_level(uint32_t level) {
-    const DeckPlan& deck = decks_[level];
-    if (deck.floor.empty()) {
-      problems_.add("levels." + deck.name,
-                    fmt::format("has no floor left, since other levels or links lie under {} m above all of it",
-                                kHeadroom));
-      return;
-    }
-    // Seating needs one gangway that joins, and a stair its only line.
-    std::map<std::pair<uint32_t, LinkSide>, bool> joins;
-    for (const uint32_t index : deck.portals) {
-      const Portal& portal = building_.portals[index];
-      const Area mouth = {portal.strip_into(level, 0, 0.2).outline()};
-      const Extent near = Extent::of(mouth).widened(0.1);
-      const double width = size_of(overlap(cropped(deck.floor, near.low, near.high), mouth)) / 0.2;
-      joins[{portal.link, portal.side}] |= width >= std::min(0.3, 0.9 * portal.line.width());
-    }
-    for (const auto& [end, is_joined] : joins) {
-      if (!is_joined) {
-        const char* key =
-            end.first >= settings_.links.size() ? ".front" : (end.second == LinkSide::from ? ".from" : ".to");
-        problems_.add(building_.links[end.first].path + key,
-                      fmt::format("joins nothing: the level \"{}\" has no floor before this line", deck.name));
-      }
-    }
   }
 
   void set_bounds(const Extent& whole) {
