@@ -30,12 +30,13 @@ inline constexpr Features kOwn = 1U << 16U;      ///< behaviours of the user's o
 inline constexpr Features kSteered = 1U << 17U;  ///< a script has steered some particle
 inline constexpr Features kLevels = 1U << 18U;   ///< floors at several heights, or terrain
 inline constexpr Features kLifts = 1U << 19U;
+inline constexpr Features kAgenda = 1U << 20U;  ///< profiles, groups, alarms, services and the like
 /// A pass serves a scene only if both agree in these.
 inline constexpr Features kExact = k3D | kListing | kListed;
 /// Those that have passes of their own, and that the others need not be compiled for.
 inline constexpr Features kApart = kPatterns;
 inline constexpr Features kAll2D = ~kExact;
-inline constexpr Features kAll3D = k3D | (kAll2D & ~(kWalk | kExits | kLevels | kLifts));
+inline constexpr Features kAll3D = k3D | (kAll2D & ~(kWalk | kExits | kLevels | kLifts | kAgenda));
 
 // The common kinds of scene get passes of their own, with fewer registers and branches.
 inline constexpr Features kSpheres = k3D;
@@ -43,7 +44,8 @@ inline constexpr Features kLiquid = k3D | kFluid;
 inline constexpr Features kDiscs = kFriction | kPlaces | kLines;
 inline constexpr Features kPeopleInTheOpen = kWalk | kFriction | kSteered;
 inline constexpr Features kPeople = kPeopleInTheOpen | kPlaces | kLines;
-inline constexpr Features kPeopleOnLevels = kPeople | kLevels | kLifts;
+inline constexpr Features kPeopleWithAgenda = kPeople | kAgenda;
+inline constexpr Features kPeopleOnLevels = kPeopleWithAgenda | kLevels | kLifts;
 inline constexpr Features kIons = k3D | kFields;
 inline constexpr Features kArmies = kFluid | kCombat;
 }  // namespace feature

@@ -21,6 +21,15 @@ enum class Purpose : uint8_t {
   own_chance,
   own_trait,
   escalator,
+  profile,
+  premovement,
+  visit,
+  service,
+  knowledge,
+  entrance,
+  taste,
+  spot,
+  arrival,
 };
 
 /// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
@@ -45,13 +54,22 @@ THRONG_HD float normal_quantile(float share) {
   return share < 0.5F ? -z : z;
 }
 
-/// A value that differs between particles: uniform between `min` and `max`, or, with a deviation,
-/// normal and clipped to them.
+/// A value that differs between particles. Whatever its shape, it is clipped to `min` and `max`.
 struct Distribution {
+  /// A plain one is uniform or, with a deviation, normal.
+  enum class Shape : uint16_t { plain, log_normal, exponential, table };  // NOLINT(performance-enum-size)
+  static constexpr uint32_t kMostRows = 24;
+  static constexpr float kShareUnits = 50000;
+
   float min = 0;
   float max = 0;
   float mean = 0;
-  float deviation = 0;
+  float deviation = 0;  ///< of a log-normal, that of its logarithm
+  Shape shape = Shape::plain;
+  uint16_t rows = 0;
+  // Of a table: values, and the share that lies at or below each. A log-normal's first value is its log mean.
+  float values[kMostRows] = {};     // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+  uint16_t shares[kMostRows] = {};  // NOLINT(modernize-avoid-c-arrays)
 
   bool operator==(const Distribution&) const = default;
 
@@ -60,12 +78,37 @@ struct Distribution {
 
   /// A particle keeps its quantile, so an edit reshapes the values without drawing them again.
   [[nodiscard]] THRONG_HD float draw(uint32_t seed, uint32_t id, Purpose purpose, uint64_t counter = 0) const {
-    if (min == max) {
-      return min;
+    return min == max ? min : at(random_unit(seed, id, purpose, counter));
+  }
+
+  /// The value that this share of all lie below.
+  [[nodiscard]] THRONG_HD float at(float quantile) const {
+    if (shape == Shape::table) {
+      return in_table(quantile * kShareUnits);
     }
-    const float quantile = random_unit(seed, id, purpose, counter);
-    return deviation > 0 ? bounded(mean + deviation * normal_quantile(quantile), min, max)
-                         : min + quantile * (max - min);
+    if (shape == Shape::exponential) {
+      return bounded(-mean * std::log(1 - quantile), min, max);
+    }
+    if (deviation == 0) {
+      return min + quantile * (max - min);
+    }
+    const float normal = (shape == Shape::plain ? mean : values[0]) + deviation * normal_quantile(quantile);
+    return bounded(shape == Shape::plain ? normal : std::exp(normal), min, max);
+  }
+
+ private:
+  [[nodiscard]] THRONG_HD float in_table(float units) const {
+    uint32_t row = 0;
+    THRONG_NO_UNROLL
+    while (row + 1 < rows && static_cast<float>(shares[row]) < units) {
+      ++row;
+    }
+    if (row == 0) {
+      return values[0];
+    }
+    const float below = shares[row - 1];
+    return values[row - 1] +
+           (values[row] - values[row - 1]) * (units - below) / (static_cast<float>(shares[row]) - below);
   }
 };
 

@@ -8,9 +8,9 @@
 namespace throng {
 
 /// What colours the particles.
-enum class Shade : uint8_t { crowd, speed, density, force, state, behaviour };
-constexpr std::array<const char*, 6> choices(Shade /*shade*/) {
-  return {"crowd", "speed", "density", "force", "state", "behaviour"};
+enum class Shade : uint8_t { crowd, speed, density, force, state, behaviour, profile };
+constexpr std::array<const char*, 7> choices(Shade /*shade*/) {
+  return {"crowd", "speed", "density", "force", "state", "behaviour", "profile"};
 }
 
 /// What Shade::state tells apart.

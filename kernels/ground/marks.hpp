@@ -52,6 +52,7 @@ struct Mark {
                    ///< lift's door
   Segment line;
   Region region;
+  bool is_one_way = false;  ///< a turnstile that is passed only from its right to its left
 };
 
 /// Lets people through while it has credit, which grows at its flow limit.
@@ -123,7 +124,8 @@ struct Marks {
     for (const uint32_t item : index.near(from)) {  // NOLINT(readability-use-anyofallof): not device code
       const Mark& mark = all[item];
       if (mark.kind == Mark::Kind::turnstile && mark.line.crossed_between(from, to)) {
-        if (turnstiles[mark.slot].credit <= 0 || (mark.tally != 0 && mark.tally != open_stops[mark.slot])) {
+        if (turnstiles[mark.slot].credit <= 0 || (mark.tally != 0 && mark.tally != open_stops[mark.slot]) ||
+            (mark.is_one_way && cross(mark.line.b - mark.line.a, to - from) < 0)) {
           return true;
         }
         atomic_add(turnstiles[mark.slot].passed, 1);

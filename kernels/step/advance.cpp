@@ -15,8 +15,10 @@ void move_and_list(const StepContext& context, Hop hop) {
 }
 
 void move_by_lists(const StepContext& context, Hop hop) {
+  // Only a decision reads the agenda.
   Launcher<ListedPasses>(context.backend)
-      .run_for<Advance>(context.params.features | feature::kListed, context.capacity, hop);
+      .run_for<Advance>((context.params.features & ~feature::kAgenda) | feature::kListed, context.capacity,
+                        hop);
 }
 
 }  // namespace throng

@@ -80,6 +80,8 @@ inline constexpr int kAdvanceBlocks = 6;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListing> = 7;
 template <>
+inline constexpr int kAdvanceBlocks<feature::kPeopleWithAgenda | feature::kListing> = 7;
+template <>
 inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListed> = 8;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeopleOnLevels | feature::kListed> = 7;
@@ -136,6 +138,7 @@ struct Advance {
 using AdvancePasses = PassList<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kDiscs>,
                                Advance<feature::kPeopleInTheOpen | feature::kListing>,
                                Advance<feature::kPeople | feature::kListing>,
+                               Advance<feature::kPeopleWithAgenda | feature::kListing>,
                                Advance<feature::kPeopleOnLevels | feature::kListing>, Advance<feature::kArmies>,
                                Advance<feature::kIons>, Advance<feature::kAll2D>, Advance<feature::kAll3D>>;
 using ListedPasses = PassList<Advance<feature::kPeopleInTheOpen | feature::kListed>,

@@ -92,12 +92,28 @@ struct ReadDerived {
       return;
     }
     const ParticleView<Set> self(sim, index);
+    if (request.quantity >= Quantity::profile) {
+      write_row(request, row,
+                glm::dvec3(request.quantity == Quantity::profile ? profile_number(self) : group_of(self)));
+      return;
+    }
     const Vec2 heading =
         self.crowd.walk.enabled ? direction_of(unpack_pair(self.stored_velocity.z)) : Vec2(not_a_number());
     write_row(request, row, request.quantity == Quantity::heading ? widen(heading) : Vec3(value(self)));
   }
 
  private:
+  /// A number that the members of a group share, or −1 for someone who is alone.
+  THRONG_HD static double group_of(const ParticleView<Set>& self) {
+    if (!self.uses(feature::kAgenda)) {
+      return -1;
+    }
+    const AgendaRow& row = self.sim.agenda->rows[self.tag.crowd()];
+    const Person& person = self.sim.now.person[self.index];
+    const Member member = row.member_of(person);
+    return member.size > 1 ? static_cast<double>(row.first_mate + person.member - 1 - member.rank) : -1;
+  }
+
   [[nodiscard]] THRONG_HD float value(const ParticleView<Set>& self) const {
     const State& now = self.sim.now;
     switch (request.quantity) {

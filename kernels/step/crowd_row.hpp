@@ -18,7 +18,7 @@ struct alignas(16) CrowdRow : Behaviours {
   float charge = 0;  ///< C
   bool fixed = false;
   uint8_t level = 0;       ///< of the grid
-  float release_rate = 0;  ///< 1/s, if it has a source
+  float release_rate = 0;  ///< 1/s, if it has a source; kFar if that releases unevenly
   uint32_t team = 0;
   uint32_t first_leg = 0;
   uint32_t leg_count = 0;    ///< of its route and its goal

@@ -32,18 +32,38 @@ struct OverridePairs {
   }
 };
 
+/// Gives a person the profile and the body that the roster says. Returns the profile, or null without a mix.
+THRONG_HD const ProfileRow* draw_profile(const AgendaRow& row, float luck, Person& person) {
+  Member member = row.member_of(person);
+  if (person.member == 0 && !row.profiles.empty()) {
+    while (member.profile + 1U < row.profiles.size && row.profiles[member.profile].share_up_to < luck) {
+      ++member.profile;
+    }
+    member.body = static_cast<uint8_t>(row.profiles[member.profile].body);
+  }
+  person.profile = member.profile;
+  person.preference.body = member.body;
+  return row.profiles.empty() ? nullptr : &row.profiles[member.profile];
+}
+
 /// Sets the values that are drawn once and stored, because neighbours or every step need them.
 THRONG_HD void draw_traits(const SimParams& sim, const State& state, uint32_t index) {
   Tag& tag = state.position[index].tag;
   const uint32_t id = state.velocity[index].id;
   const CrowdRow& crowd = sim.crowds[tag.crowd()];
+  const ProfileRow* profile =
+      state.person == nullptr
+          ? nullptr
+          : draw_profile(sim.agenda->rows[tag.crowd()],
+                         random_unit(sim.seed, id + crowd.key_shift, Purpose::profile), state.person[index]);
+  const Distribution& radius = profile != nullptr ? profile->radius : crowd.radius;
   const float spread = crowd.radius.max - crowd.radius.min;
-  tag.set_size(
-      spread > 0
-          ? saturate((crowd.draw(crowd.radius, sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
-          : 0);
+  tag.set_size(spread > 0
+                   ? saturate((crowd.draw(radius, sim.seed, id, Purpose::radius) - crowd.radius.min) / spread)
+                   : 0);
   if (state.walker != nullptr) {
-    state.walker[index].set_speed(crowd.draw(crowd.walk.speed, sim.seed, id, Purpose::speed));
+    state.walker[index].set_speed(
+        crowd.draw(profile != nullptr ? profile->speed : crowd.walk.speed, sim.seed, id, Purpose::speed));
   }
 }
 

@@ -65,7 +65,8 @@ struct InspectParticle {
                 receive(sim.beacons, self.place()).level,
                 self.uses(feature::kCombat) ? sim.now.fighter[index].wounds : 0,
                 activity_of(self),
-                self.uses(feature::kWalk) ? sim.now.walker[index] : Walker{}};
+                self.uses(feature::kWalk) ? sim.now.walker[index] : Walker{},
+                self.uses(feature::kAgenda) ? sim.now.person[index] : Person{}};
   }
 };
 

@@ -27,12 +27,29 @@ THRONG_HD Activity activity_of(const ParticleView<Set>& self) {
     if (!is_steered && (walker.best == kLost || is_stuck(self.sim, self.crowd, walker, Vec2(self.position)))) {
       return Activity::stuck;
     }
+    if (self.uses(feature::kAgenda) && !is_steered) {
+      const Person& person = self.sim.now.person[self.index];
+      if (person.doing == Doing::reacting || person.doing == Doing::served) {
+        return Activity::waiting;
+      }
+      if (walker.stage == 0 && self.sim.agenda->rows[self.tag.crowd()].awaits_alarm) {
+        return Activity::unaware;
+      }
+    }
     if (walker.waiting() && !is_steered) {
       return Activity::waiting;
     }
     return glm::length(self.velocity) < 0.4F * walker.speed() ? Activity::queueing : Activity::moving;
   }
   return self.crowd.fixed ? Activity::waiting : Activity::moving;
+}
+
+/// Among the scene's profiles, or −1.
+template <Features Set>
+THRONG_HD double profile_number(const ParticleView<Set>& self) {
+  const Span<const ProfileRow> profiles =
+      self.uses(feature::kAgenda) ? self.sim.agenda->rows[self.tag.crowd()].profiles : Span<const ProfileRow>();
+  return profiles.empty() ? -1 : static_cast<double>(profiles[self.sim.now.person[self.index].profile].number);
 }
 
 /// 1/m² or 1/m³, round a particle.
@@ -103,6 +120,8 @@ struct Publish {
         return density_at(self);
       case Shade::force:
         return body_force(self);
+      case Shade::profile:
+        return profile_number(self) >= 0 ? static_cast<float>(profile_number(self)) : not_a_number();
       case Shade::behaviour:
         return static_cast<float>(own.of(self.crowd.own_bits, self.index));
       default:

@@ -22,6 +22,8 @@ enum class Quantity : uint8_t {
   free_speed,
   heading,
   level,
+  profile,
+  group,
 };
 
 /// Where one quantity of the chosen particles is to go, a row for each.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/core/sprite.hpp"
+#include "kernels/systems/agenda/person.hpp"
 #include "kernels/systems/walking/walker.hpp"
 
 namespace throng {
@@ -19,6 +20,7 @@ struct ParticleReadout {
   float wounds;
   Activity activity;
   Walker walker;
+  Person person;
 };
 
 }  // namespace throng

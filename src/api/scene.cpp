@@ -22,7 +22,8 @@ std::string v1::release() { return build_name(); }
 
 std::string v1::load_behaviour(const std::filesystem::path& file_or_name) {
   return guarded([&] {
-    const OwnBehaviour& behaviour = OwnBehaviour::compile(file_or_name.string());
+    const std::string file = file_or_name.string();
+    const OwnBehaviour& behaviour = OwnBehaviour::compile(file);
     throng::load_behaviour(behaviour);
     return behaviour.name();
   });

@@ -35,7 +35,7 @@ bool has_unknown_speed(const std::vector<CrowdRow>& rows) {
 
 /// A hash of what all ways depend on beside the floor.
 uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& zone_hashes,
-                         bool weighs_queues) {
+                         const std::vector<uint32_t>& shunned, bool weighs_queues) {
   uint64_t hash = 0;
   const auto add = [&](uint64_t value) { hash = scramble(hash + value + 1); };
   for (const auto& [name, door] : settings.doors) {
@@ -45,16 +45,40 @@ uint64_t hash_hindrances(const Settings& settings, const std::vector<uint64_t>& 
     }
     add(door.open ? 1 : 0);
     add((door.open ? weighs_queues && door.flow_limit : opens_in_the_end(settings, name)) ? 1 : 0);
+    if (door.one_way) {
+      add(hash_of(dump(door.one_way).dump()));
+    }
   }
   for (const auto& [name, lift] : settings.lifts) {
     add(hash_of(fmt::format("{} {} {}", static_cast<int>(lift.mode), lift.speed, lift.discharge)));
   }
   for (size_t index = 0; index < settings.zones.size(); ++index) {
-    if (const NamedZone& zone = settings.zones[index].second; zone.stairs || zone.speed_factor != 1) {
+    if (const NamedZone& zone = settings.zones[index].second;
+        zone.stairs || zone.speed_factor != 1 || zone.one_way) {
       add(zone_hashes[index]);
     }
   }
+  std::ranges::for_each(shunned, [&](uint32_t zone) { add(~zone_hashes[zone]); });
   return hash;
+}
+
+/// Of all that the ways depend on.
+uint64_t hash_of_ground(NamedZone zone) {
+  zone.capacity.reset();
+  zone.one_in_one_out = false;
+  zone.stage.reset();
+  zone.alarm.reset();
+  zone.smoke.reset();
+  return hash_of(dump(zone).dump());
+}
+
+/// All of the services that the Places depend on.
+Document queues_of(const Settings& settings) {
+  Json queues;
+  for (const auto& [name, service] : settings.services) {
+    queues.push_back({name, dump(service.queue), service.level});
+  }
+  return Document(std::move(queues));
 }
 
 }  // namespace
@@ -77,6 +101,8 @@ CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const Compi
   compile_bodies(earlier);
   compile_sources(earlier);
   compile_others();
+  agenda = AgendaLists(*this, earlier != nullptr ? &earlier->agenda : nullptr);
+  std::ranges::copy(agenda.warnings, std::back_inserter(warnings));
   compile_cycle();
 }
 
@@ -89,12 +115,22 @@ void CompiledScene::compile_routes(const CompiledScene* earlier) {
   zone_hashes.renew(earlier != nullptr ? &earlier->zone_hashes : nullptr, scenario.parts()["zones"], [&] {
     std::vector<uint64_t> hashes;
     for (const auto& [name, zone] : settings.zones) {
-      hashes.push_back(hash_of(dump(zone).dump()));
+      hashes.push_back(hash_of_ground(zone));
     }
     return hashes;
   });
-  routes = Routes(settings, *zone_hashes, rows);
-  ways = {hash_hindrances(settings, *zone_hashes, routes.weighs_queues), routes.goal_hashes};
+  for (uint32_t zone = 0; zone < settings.zones.size() && uses(feature::kAgenda); ++zone) {
+    const std::optional<Smoke>& smoke = settings.zones[zone].second.smoke;
+    if (const std::optional<double> from = smoke ? smoke->shunned_from() : std::nullopt) {
+      if (const uint64_t step = settings.step_at(*from); step <= invariants.step) {
+        shunned.push_back(zone);
+      } else {
+        ways_hold_until = std::min(ways_hold_until, step);
+      }
+    }
+  }
+  routes = Routes(scenario, *zone_hashes, mixes, rows);
+  ways = {hash_hindrances(settings, *zone_hashes, shunned, routes.weighs_queues), routes.goal_hashes};
 }
 
 void CompiledScene::compile_others() {
@@ -149,11 +185,11 @@ void CompiledScene::compile_crowds() {
   const Settings& settings = scenario.settings();
   invariants.had_combat |=
       std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled; });
-  params.features = (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
-                    (has_fields(settings) ? feature::kFields : 0) |
-                    (invariants.is_steered ? feature::kSteered : 0) |
-                    (scenario.building() || scenario.relief() ? feature::kLevels : 0) |
-                    (settings.lifts.empty() ? 0 : feature::kLifts);
+  params.features =
+      (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
+      (has_fields(settings) ? feature::kFields : 0) | (invariants.is_steered ? feature::kSteered : 0) |
+      (scenario.building() || scenario.relief() ? feature::kLevels : 0) |
+      (settings.lifts.empty() ? 0 : feature::kLifts) | (needs_agenda(settings) ? feature::kAgenda : 0);
   planned = invariants.room_for_added;
   std::map<std::string, uint32_t> teams;
   for (const Crowd& crowd : settings.crowds) {
@@ -163,12 +199,20 @@ void CompiledScene::compile_crowds() {
     for (const OwnValues& values : crowd.own) {
       row.own_bits |= values.is_enabled ? scenario.bit_of(values.behaviour->name()) : 0;
     }
-    row.radius = crowd.radius;
+    const std::vector<MixPart>& mix = mixes.emplace_back(mix_of(settings, crowd));
+    row.radius = span_of(mix, &MixPart::radius, crowd.radius);
+    row.walk.speed = span_of(mix, &MixPart::speed, crowd.walk.speed);
+    for (const MixPart& part : mix) {
+      if (std::ranges::count(profile_names, part.name) == 0) {
+        profile_names.push_back(part.name);
+      }
+    }
     row.mass = crowd.mass;
     row.charge = crowd.charge;
     row.fixed = crowd.fixed;
     row.key_shift = rows.size() <= invariants.key_shifts.size() ? invariants.key_shifts[rows.size() - 1] : 0;
-    row.release_rate = static_cast<float>(crowd.spawn.rate.value_or(0));
+    const bool is_even = crowd.spawn.schedule.empty() && !crowd.spawn.poisson && crowd.groups.empty();
+    row.release_rate = is_even ? static_cast<float>(crowd.spawn.rate.value_or(0)) : kFar;
     row.team =
         teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
     if (crowd.fluid.enabled) {
@@ -289,8 +333,8 @@ void CompiledScene::compile_places(float reach, const CompiledScene* earlier) {
                           earlier->scenario.relief() == scenario.relief() &&
                           earlier->invariants.origin == invariants.origin;
   places.renew(same_floor && earlier->places->line_bits == invariants.line_bits ? &earlier->places : nullptr,
-               {reach, parts["zones"], parts["doors"], parts["measures"], parts["lifts"], exit_zones(settings),
-                settings.anyone_walks()},
+               {reach, parts["zones"], parts["doors"], parts["measures"], parts["lifts"], queues_of(settings),
+                exit_zones(settings), settings.anyone_walks()},
                [&] { return Places(scenario, invariants.origin, reach, invariants.line_bits); });
   invariants.line_bits = places->line_bits;
   std::ranges::copy(places->warnings, std::back_inserter(warnings));
@@ -316,12 +360,18 @@ void CompiledScene::compile_sources(const CompiledScene* earlier) {
                          .count = crowd.spawn.rate == 0.0 ? 0 : crowd.size(),
                          .first_site = 0,
                          .site_count = 0,
-                         .rate = crowd.spawn.rate.value_or(0),
+                         .rate = peak_rate_of(crowd),
                          .start = crowd.spawn.start,
                          .velocity = Vec3(crowd.spawn.velocity.at),
-                         .needs_room = crowd.contact.enabled || crowd.fluid.enabled});
-      inputs.sizes.insert(inputs.sizes.end(), {crowd.radius.max, crowd.contact.enabled ? 1.0F : 0.0F,
-                                               rows[index].fluid_kernel.spacing});
+                         .needs_room = crowd.contact.enabled || crowd.fluid.enabled,
+                         .is_poisson = crowd.spawn.poisson,
+                         .has_groups = crowd.walk.enabled && !crowd.groups.empty(),
+                         .schedule = {nullptr, static_cast<uint32_t>(crowd.spawn.schedule.size())}});
+      std::ranges::transform(crowd.spawn.schedule, std::back_inserter(schedules),
+                             [](const Point& row) { return glm::dvec2(row.at); });
+      inputs.sizes.insert(inputs.sizes.end(),
+                          {rows[index].radius.max, crowd.groups.empty() ? 0.0F : 1.0F,
+                           crowd.contact.enabled ? 1.0F : 0.0F, rows[index].fluid_kernel.spacing});
     }
   }
   if (!sources.empty()) {
@@ -340,6 +390,7 @@ void CompiledScene::compile_sources(const CompiledScene* earlier) {
     SourceSites made;
     for (const Source& source : sources) {
       const std::vector<Site> own = source_sites(*this, source.crowd, keys[source.crowd]);
+      made.keys.push_back(keys[source.crowd]);
       made.all.insert(made.all.end(), own.begin(), own.end());
       std::ranges::copy(doubts_about_sites(*this, source, own), std::back_inserter(made.warnings));
     }
@@ -347,6 +398,7 @@ void CompiledScene::compile_sources(const CompiledScene* earlier) {
   });
   for (Source& source : sources) {
     const auto own = std::ranges::equal_range(sites->all, source.crowd, {}, &Site::crowd);
+    source.key = sites->keys[&source - sources.data()];
     source.first_site = static_cast<uint32_t>(own.begin() - sites->all.begin());
     source.site_count = static_cast<uint32_t>(own.size());
   }

@@ -6,6 +6,7 @@
 #include "compile/scene_view.hpp"
 #include "compile/stability.hpp"
 #include "kernels/step/sim_params.hpp"
+#include "kernels/systems/agenda/compile/agenda_tables.hpp"
 #include "kernels/systems/beacons/compile/beacon_tables.hpp"
 #include "kernels/systems/lifts/compile/lift_tables.hpp"
 #include "kernels/systems/measures/compile/pattern_tables.hpp"
@@ -17,14 +18,15 @@ namespace throng {
 
 /// Where the crowds that appear over time do so.
 struct SourceSites {
-  std::vector<Site> all;  ///< by crowd
+  std::vector<Site> all;       ///< by crowd
+  std::vector<uint32_t> keys;  ///< of each source's random numbers
   std::vector<std::string> warnings;
 };
 
 /// What the Places depend on, beside the floor.
 struct PlacesInputs {
   float reach = 0;
-  Document zones, doors, measures, lifts;
+  Document zones, doors, measures, lifts, queues;
   std::vector<uint32_t> exits;
   bool anyone_walks = false;
   bool operator==(const PlacesInputs&) const = default;
@@ -32,7 +34,7 @@ struct PlacesInputs {
 
 /// What the navigation fields depend on, beside the floor.
 struct Ways {
-  uint64_t hindrances = 0;  ///< a hash of the doors and the slow zones
+  uint64_t hindrances = 0;  ///< a hash of the doors, and of the zones that are slow, one-way or shunned
   std::vector<uint64_t> goals;
   bool operator==(const Ways&) const = default;
 };
@@ -61,19 +63,24 @@ struct CompiledScene : SceneView {
   SimParams params;  ///< with null pointers
   StepPlan step_plan;
   std::vector<CrowdRow> rows;
+  std::vector<std::vector<MixPart>> mixes;  ///< for each crowd
   PairTable pairs;
   Cached<std::vector<uint64_t>, Document> zone_hashes;
   Routes routes;
+  std::vector<uint32_t> shunned;          ///< the zones whose smoke turns people back by now
+  uint64_t ways_hold_until = UINT64_MAX;  ///< the step at which that changes
   Ways ways;
   Cached<Places, PlacesInputs> places;
   Cached<FieldLayout, std::pair<float, Ways>> fields;  ///< a new one means new navigation fields
   std::vector<Source> sources;
+  std::vector<glm::dvec2> schedules;  ///< of each source in turn
   Cached<SourceSites, SitesInputs> sites;
   Cached<SoftBodyTopology, std::string> topology;
   SpringTables springs;
   LiftLists lifts;
   BeaconTables beacons;
   PatternTables patterns;
+  AgendaLists agenda;
   std::vector<std::string> warnings;
 
  private:

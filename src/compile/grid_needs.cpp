@@ -3,6 +3,7 @@
 #include "compile/grid_layout.hpp"
 #include "kernels/systems/fluid/smoothing_kernel.hpp"
 #include "scenario/crowd.hpp"
+#include "scenario/profiles.hpp"
 
 namespace throng {
 
@@ -14,8 +15,9 @@ GridNeeds::GridNeeds(const Settings& settings) {
       range = std::max(range, crowd.fluid.smoothing * rest_spacing(crowd.fluid, settings.dims()));
     }
     if (crowd.contact.enabled) {
-      largest_radius = std::max(largest_radius, crowd.radius.max);
-      touching.emplace_back(crowd.radius.max, crowd.size());
+      const float radius = span_of(mix_of(settings, crowd), &MixPart::radius, crowd.radius).max;
+      largest_radius = std::max(largest_radius, radius);
+      touching.emplace_back(radius, crowd.size());
     }
   }
   fine_radius = throng::fine_radius(touching, std::max(range, settings.world.cell_size.value_or(0)));

@@ -5,8 +5,10 @@
 #include "base/problems.hpp"
 #include "compile/place_checks.hpp"
 #include "geometry/narrows.hpp"
+#include "kernels/systems/agenda/compile/desk_tables.hpp"
 #include "kernels/systems/walking/compile/exit_openings.hpp"
 #include "kernels/systems/walking/compile/exits.hpp"
+#include "kernels/systems/walking/compile/one_ways.hpp"
 #include "kernels/systems/walking/walking.hpp"
 
 namespace throng {
@@ -37,10 +39,16 @@ class PlaceBuilder {
 
   void add_turnstiles() {
     for (size_t index = 0; index < settings_.doors.size(); ++index) {
-      if (const auto& [name, door] = settings_.doors[index]; door.open && door.flow_limit) {
-        add_line("doors." + name, {Mark::Kind::turnstile, count(places_.turnstiles), 0, {}, {}},
-                 scenario_.doorways().all[index].lines());
-        places_.turnstiles.push_back({*door.flow_limit, 1, 0});
+      if (const auto& [name, door] = settings_.doors[index]; door.open && (door.flow_limit || door.one_way)) {
+        constexpr float kNoLimit = 1e6F;  // 1/s
+        std::vector<Chain> lines = scenario_.doorways().all[index].lines();
+        for (Chain& line : lines) {
+          line = facing(line, door.one_way);
+        }
+        add_line(door.flow_limit ? "doors." + name : "",
+                 {Mark::Kind::turnstile, count(places_.turnstiles), 0, {}, {}, static_cast<bool>(door.one_way)},
+                 lines);
+        places_.turnstiles.push_back({door.flow_limit.value_or(kNoLimit), 1, 0});
         places_.turnstile_names.push_back(name);
       }
     }
@@ -138,6 +146,27 @@ class PlaceBuilder {
     std::ranges::for_each(places_.exit_index.items, [&](uint32_t& item) { item = zones[item]; });
   }
 
+  /// After the exits' index.
+  void add_services() {
+    for (const auto& [name, service] : settings_.services) {
+      const Region region = add_region(ground_of_queue(scenario_, service), origin_);
+      places_.zones.push_back({.region = region,
+                               .centre = (region.low + region.high) / 2.0F,
+                               .up = Vec2(0.0F),
+                               .speed_factor = 1,
+                               .upwards = {},
+                               .downwards = {},
+                               .tally = add_tally(Tally::Kind::queuers, name),
+                               .drawn = count(places_.zones)});
+    }
+  }
+
+  void add_one_ways() {
+    if (const std::vector<WallChain> lines = one_way_lines(scenario_, origin_); !lines.empty()) {
+      places_.one_ways = WallTables(lines, local(floor_.low), local(floor_.high), reach_);
+    }
+  }
+
   void add_measures(std::vector<std::string>& line_bits) {
     const auto is_gone = [&](const std::string& name) {
       return std::ranges::none_of(settings_.measures, [&](const auto& measure) {
@@ -206,7 +235,9 @@ class PlaceBuilder {
       mark.line = {copy.front(), copy.back()};
       (&copy == copies.data() ? places_.marks : places_.mark_images).push_back(mark);
     }
-    lines_.emplace_back(path, Segment{local(line[0]), local(line[1])});
+    if (!path.empty()) {
+      lines_.emplace_back(path, Segment{local(line[0]), local(line[1])});
+    }
   }
 
   void add_exit(uint32_t drawn, const Exit& exit) {
@@ -275,8 +306,8 @@ class PlaceBuilder {
 }  // namespace
 
 std::string Tally::key() const {
-  constexpr std::array<const char*, 7> kKinds = {
-      "crossings:", "heads:", "speeds:", "arrivals:", "followers:", "matches:", "passages:"};
+  constexpr std::array<const char*, 8> kKinds = {
+      "crossings:", "heads:", "speeds:", "arrivals:", "followers:", "matches:", "passages:", "queuers:"};
   return kKinds[static_cast<size_t>(kind)] + (size > 0 ? fmt::format("{}:{:.9g}", name, size) : name) +
          (pattern.empty() ? "" : Json(pattern).dump());
 }
@@ -292,6 +323,8 @@ Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::ve
   builder.add_decks();
   builder.add_exits();
   builder.index_exits();
+  builder.add_services();
+  builder.add_one_ways();
   builder.index_marks();
 }
 

@@ -10,7 +10,7 @@ namespace throng {
 
 /// One of the running totals that the device keeps.
 struct Tally {
-  enum class Kind : uint8_t { crossings, heads, speeds, arrivals, followers, matches, passages };
+  enum class Kind : uint8_t { crossings, heads, speeds, arrivals, followers, matches, passages, queuers };
   Kind kind;
   std::string name;
   double size = 0;                        ///< m² of an area; one that is resized starts again
@@ -30,16 +30,17 @@ struct Places {
   /// place in `earlier_lines`.
   Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::vector<std::string> earlier_lines);
 
-  WallTables obstacles;     ///< the walls and closed doors, and their images across periodic edges
-  WallTables exit_walls;    ///< the same and the world's edges, less the exits' openings
-  WallTables open_walls;    ///< the walls alone, if anyone walks and a door is shut
+  WallTables obstacles;   ///< the walls and closed doors, and their images across periodic edges
+  WallTables exit_walls;  ///< the same and the world's edges, less the exits' openings
+  WallTables open_walls;  ///< the walls alone, if anyone walks and a door is shut
+  WallTables one_ways;
   std::vector<Wall> walls;  ///< those of `obstacles` that lie in the world
   DeckTables decks;
   std::vector<Mark> marks;
   std::vector<Mark> mark_images;  ///< the lines again, across periodic edges and portals, and the lifts' doors;
                                   ///< they follow `marks` in the index
   IndexTables mark_index;
-  std::vector<Zone> zones;  ///< the scenario's, and then the exits
+  std::vector<Zone> zones;  ///< the scenario's, then the exits, and then the services' queues
   IndexTables exit_index;
   std::vector<Segment> thresholds;
   std::vector<Segment> edges;

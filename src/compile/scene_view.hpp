@@ -20,6 +20,7 @@ struct RunInvariants {
   std::vector<uint32_t> key_shifts;  ///< CrowdRow::key_shift of each crowd; 0 for those beyond its end
   bool is_steered = false;           ///< whether a script has ever steered a particle
   uint64_t room_for_added = 0;       ///< particles beyond the crowds' counts, which a script may add
+  uint64_t step = 0;                 ///< at which the scene was compiled; a snapshot has its clock for that
 
   static RunInvariants of(const Scenario& scenario);
 };
@@ -71,7 +72,8 @@ class SceneView {
 
   Scenario scenario;
   RunInvariants invariants;
-  uint64_t planned = 0;  ///< particles that are likely to be there at once
+  std::vector<std::string> profile_names;  ///< all that the crowds' mixes hold
+  uint64_t planned = 0;                    ///< particles that are likely to be there at once
 
  private:
   friend struct CompiledScene;

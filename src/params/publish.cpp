@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "params/distributions.hpp"
+
 namespace throng {
 namespace {
 
@@ -60,10 +62,22 @@ Json type_schema(const Spec& spec) {
       return {{"type", "array"}, {"items", number_schema(spec)}, {"minItems", 2}, {"maxItems", 3}};
     case Kind::distribution: {
       const Json number = number_schema(spec);
-      return either(number, object_schema({{"min", number},
-                                           {"max", number},
-                                           {"mean", number},
-                                           {"deviation", {{"type", "number"}, {"minimum", 0}}}}));
+      const Json spread = {{"type", "number"}, {"minimum", 0}};
+      const Json row = {{"type", "array"}, {"items", {{"type", "number"}}}, {"minItems", 2}, {"maxItems", 2}};
+      const Json table = {{"type", "array"}, {"items", row}, {"maxItems", Distribution::kMostRows}};
+      Json forms = {number, table,
+                    object_schema({{"min", number},
+                                   {"max", number},
+                                   {"mean", number},
+                                   {"deviation", spread},
+                                   {"log_mean", {{"type", "number"}}},
+                                   {"log_deviation", spread},
+                                   {"exponential", number},
+                                   {"table", table}})};
+      if (std::string_view(spec.param.unit) == "s") {
+        forms.push_back({{"enum", time_presets()}});
+      }
+      return {{"anyOf", forms}};
     }
     case Kind::section:
       return section_schema(spec);

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "kernels/core/random.hpp"
+#include "params/distributions.hpp"
 #include "params/spec.hpp"
 #include "params/values.hpp"
 
@@ -46,12 +46,7 @@ Json dump(const T& value) {
       json.push_back(value.at[axis]);
     }
   } else if constexpr (std::is_same_v<T, Distribution>) {
-    if (value.deviation > 0) {
-      json = {{"mean", dump(value.mean)}, {"deviation", dump(value.deviation)}};
-    }
-    json["min"] = dump(value.min);
-    json["max"] = dump(value.max);
-    json = value.min == value.max ? dump(value.min) : json;
+    json = dump_distribution(value);
   } else if constexpr (kIsA<T, std::optional>) {
     json = value ? dump(*value) : Json();
   } else if constexpr (kIsList<T>) {
@@ -92,8 +87,7 @@ void load(const Json& json, T& value) {
     value = {{json[0].get<double>(), json[1].get<double>(), json.size() > 2 ? json[2].get<double>() : 0.0},
              static_cast<int>(json.size())};
   } else if constexpr (std::is_same_v<T, Distribution>) {
-    value = {json["min"].get<float>(), json["max"].get<float>(), json["mean"].get<float>(),
-             json["deviation"].get<float>()};
+    value = load_distribution(json);
   } else if constexpr (kIsA<T, std::optional>) {
     load(json, value.emplace());
   } else if constexpr (kIsList<T>) {

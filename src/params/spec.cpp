@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/problems.hpp"
+#include "params/distributions.hpp"
 
 namespace throng {
 namespace {
@@ -35,7 +36,7 @@ class Checker {
       case Kind::point:
         return point();
       case Kind::distribution:
-        return distribution();
+        return check_distribution(spec_.param, value_, place_, problems_);
       case Kind::section:
       case Kind::map:
         return object();
@@ -55,9 +56,8 @@ class Checker {
     return refuse(place_, fmt::format("expected {}, found {}", what, excerpt(value_)));
   }
 
-  Json number(const Json& value, const std::string& place) { return number(value, place, spec_.param.range); }
-
-  Json number(const Json& value, const std::string& place, const Range& range) {
+  Json number(const Json& value, const std::string& place) {
+    const Range& range = spec_.param.range;
     if (!value.is_number()) {
       return refuse(place, "expected a number, found " + excerpt(value));
     }
@@ -107,43 +107,6 @@ class Checker {
     return std::ranges::all_of(value_, [&](const Json& part) { return !number(part, place_).is_null(); })
                ? value_
                : Json();
-  }
-
-  Json distribution() {
-    const Json given = value_.is_object() ? value_ : Json{{"mean", value_}};
-    const std::vector<std::string> keys = {"min", "max", "mean", "deviation"};
-    const Range& range = spec_.param.range;
-    bool valid = true;
-    for (const auto& [key, part] : given.items()) {
-      const std::string place = value_.is_object() ? joined(place_, key) : place_;
-      const bool known = std::ranges::find(keys, key) != keys.end();
-      valid &= !(known ? number(part, place, key == "deviation" ? Range{0, range.max} : range)
-                       : refuse(place, "unknown key" + suggestion(key, keys)))
-                    .is_null();
-    }
-    if (!valid) {
-      return {};
-    }
-    const size_t limits = given.count("min") + given.count("max");
-    if (given.contains("mean") ? limits > 0 && !given.contains("deviation")
-                               : limits < 2 || given.contains("deviation")) {
-      return expected(R"(a number, {"min", "max"} or {"mean", "deviation"})");
-    }
-    // A normal distribution is clipped at three deviations, and stays well above zero.
-    const double mean = given.value("mean", (given.value("min", 0.0) + given.value("max", 0.0)) / 2);
-    const double deviation = given.value("deviation", 0.0);
-    const double min = given.value("min", std::max({mean - 3 * deviation, 0.1 * mean, range.min}));
-    const double max = given.value("max", std::max(mean, std::min(mean + 3 * deviation, range.max)));
-    if (min > max) {
-      return refuse(place_, fmt::format("min {} is above max {}", min, max));
-    }
-    if (mean < min || mean > max) {
-      return refuse(place_, fmt::format("mean {} is outside min {} to max {}", mean, min, max));
-    }
-    if (deviation == 0 && given.contains("mean")) {
-      return {{"min", mean}, {"max", mean}, {"mean", mean}, {"deviation", 0}};
-    }
-    return {{"min", min}, {"max", max}, {"mean", mean}, {"deviation", deviation}};
   }
 
   Json object() {

@@ -57,7 +57,18 @@ ColorScale scale_for(Shade shade, const SceneView& scene, std::optional<float> t
   const auto or_else = [&](float usual) { return top.value_or(usual > 0 ? usual : 1); };
   switch (shade) {
     case Shade::state:
-      return {"State", "", kActivities.size() - 0.5F, ColorScale::Ramp::states, -0.5F, kActivities};
+      return {"State",
+              "",
+              kActivities.size() - 0.5F,
+              ColorScale::Ramp::states,
+              -0.5F,
+              {kActivities.begin(), kActivities.end()}};
+    case Shade::profile:
+      if (const std::vector<std::string>& names = scene.profile_names; names.size() <= kActivities.size()) {
+        return {"Profile", "",   names.empty() ? 0 : kActivities.size() - 0.5F, ColorScale::Ramp::states,
+                -0.5F,     names};
+      }
+      return {"Profile, by its number", "", static_cast<float>(scene.profile_names.size() - 1)};
     case Shade::speed:
       return {"Speed", "m/s", or_else(scene.expected_speed())};
     case Shade::density:
@@ -74,7 +85,12 @@ ColorScale scale_for(const OwnState& state, std::optional<float> top) {
   const Param& param = state.field->param;
   if (const std::vector<const char*>& names = state.field->choices;
       !names.empty() && names.size() <= kActivities.size()) {
-    return {param.label, "", kActivities.size() - 0.5F, ColorScale::Ramp::states, -0.5F, names};
+    return {param.label,
+            "",
+            kActivities.size() - 0.5F,
+            ColorScale::Ramp::states,
+            -0.5F,
+            {names.begin(), names.end()}};
   }
   const Range& range = param.range;
   const bool has_usual = range.usual_max > range.usual_min;
@@ -97,12 +113,12 @@ ColorScale scale_for(MapLayer layer, const SceneView& scene) {
                           [&](const CrowdView& row) { threshold = std::min(threshold, row.threshold); });
     return {"Level", "dB", threshold + 40, kHot, threshold};
   }
-  constexpr std::array<ColorScale, 6> kScales = {{{},
-                                                  {"Density", "1/m²", 8, kHot},
-                                                  {"Peak density", "1/m²", 8, kHot},
-                                                  {"Peak body force", "N", 4000, kHot},
-                                                  {"Time above 4/m²", "s", 120, kHot},
-                                                  {"Peak load on walls", "N/m", 3000, kHot}}};
+  static const std::array<ColorScale, 6> kScales = {{{},
+                                                     {"Density", "1/m²", 8, kHot},
+                                                     {"Peak density", "1/m²", 8, kHot},
+                                                     {"Peak body force", "N", 4000, kHot},
+                                                     {"Time above 4/m²", "s", 120, kHot},
+                                                     {"Peak load on walls", "N/m", 3000, kHot}}};
   return kScales[static_cast<size_t>(layer)];
 }
 

@@ -14,7 +14,7 @@ struct ColorScale {
   float top = 0;  ///< 0 means no scale
   Ramp ramp = Ramp::cool;
   float low = 0;
-  std::span<const char* const> names = {};  ///< of the whole numbers, if the values are choices
+  std::vector<std::string> names = {};  ///< of the whole numbers, if the values are choices
 };
 
 ColorScale scale_for(Shade shade, const SceneView& scene, std::optional<float> top);

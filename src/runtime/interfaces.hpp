@@ -7,6 +7,7 @@
 #include "kernels/step/chosen.hpp"
 #include "kernels/step/schedule.hpp"
 #include "kernels/systems/soft_bodies/runtime/host_bodies.hpp"
+#include "runtime/crowding_maps.hpp"
 
 namespace throng {
 
@@ -21,6 +22,18 @@ class HasMap {
 
  protected:
   ~HasMap() = default;
+};
+
+/// The log of people's times and of places' densities.
+class KeepsLog {
+ public:
+  /// It is kept from the next upload on.
+  virtual void open() = 0;
+  virtual void survey_floor(const CompiledScene& scene, const StepContext& context) = 0;
+  [[nodiscard]] virtual CrowdingMaps maps(const CompiledScene& scene) const = 0;
+
+ protected:
+  ~KeepsLog() = default;
 };
 
 /// The beacons' level on the ground.

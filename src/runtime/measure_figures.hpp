@@ -14,7 +14,9 @@ struct LineFigures {
   std::optional<double> flow;  ///< 1/s, from the 10 % to the 90 % crossing
   double from = 0;             ///< s; the times of those two crossings
   double to = 0;
-  std::vector<float> counts;  ///< at each of Measures::times
+  std::optional<double> last;       ///< s; the last crossing
+  std::optional<double> peak_flow;  ///< 1/s, in the busiest minute; `flow` if that is more
+  std::vector<float> counts;        ///< at each of Measures::times
 };
 
 /// How dense and how fast the crowd in an area has been, as means and over time.

@@ -22,9 +22,9 @@ class Runtimes {
 
   /// The one that offers this interface.
   template <class Interface>
-  [[nodiscard]] const Interface& find() const {
+  [[nodiscard]] Interface& find() const {
     for (const auto& runtime : all_) {
-      if (const auto* found = dynamic_cast<const Interface*>(runtime.get())) {
+      if (auto* found = dynamic_cast<Interface*>(runtime.get())) {
         return *found;
       }
     }

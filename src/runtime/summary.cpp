@@ -23,7 +23,10 @@ Json or_null(std::optional<double> value) { return value ? Json(*value) : Json()
 Json to_json(const std::vector<LineFigures>& lines, const std::vector<AreaFigures>& areas) {
   Json json = Json::object();
   for (const LineFigures& line : lines) {
-    json[line.name] = {{"count", line.count}, {"flow", or_null(line.flow)}};
+    json[line.name] = {{"count", line.count},
+                       {"flow", or_null(line.flow)},
+                       {"last_time", or_null(line.last)},
+                       {"peak_flow", or_null(line.peak_flow)}};
   }
   for (const AreaFigures& area : areas) {
     json[area.name] = {{"density", or_null(area.density)},
@@ -31,6 +34,31 @@ Json to_json(const std::vector<LineFigures>& lines, const std::vector<AreaFigure
                        {"peak_density", area.peak_density}};
   }
   return json;
+}
+
+void add_people(const Summary& summary, Json& json) {
+  for (const DeskFigures& service : summary.services) {
+    json["services"][service.name] = to_json(service, true);
+  }
+  for (const DeskFigures& zone : summary.capacities) {
+    json["zones"][zone.name].update(to_json(zone, false));
+  }
+  if (summary.egress) {
+    json["egress"] = to_json(*summary.egress);
+    json["egress"]["start"] = summary.egress_start;
+  }
+  for (const auto& [key, parts] :
+       {std::pair("profiles", &summary.by_profile), {"storeys", &summary.by_storey}}) {
+    for (const EgressFigures& part : *parts) {
+      json[key][part.name] = to_json(part);
+    }
+  }
+  if (summary.crowding) {
+    json["crowding"] = to_json(*summary.crowding);
+  }
+  for (const CriterionFigures& criterion : summary.criteria) {
+    json["criteria"][criterion.name] = to_json(criterion);
+  }
 }
 
 }  // namespace
@@ -48,6 +76,7 @@ const LineFigures& Summary::line(const std::string& name) const { return named(m
 const LineFigures& Summary::zone(const std::string& name) const { return named(measures.zones, name); }
 const LevelFigures& Summary::level(const std::string& name) const { return named(levels, name); }
 const LineFigures& Summary::link(const std::string& name) const { return named(measures.links, name); }
+const DeskFigures& Summary::service(const std::string& name) const { return named(services, name); }
 const AreaFigures& Summary::area(const std::string& name) const { return named(measures.areas, name); }
 
 Json to_json(const Summary& summary) {
@@ -62,6 +91,7 @@ Json to_json(const Summary& summary) {
                {"levels", Json::object()},
                {"links", to_json(summary.measures.links, {})},
                {"lifts", Json::object()},
+               {"services", Json::object()},
                {"jams", Json::array()},
                {"peak_wall_load", nullptr},
                {"peak_wall_load_at", nullptr},
@@ -88,6 +118,7 @@ Json to_json(const Summary& summary) {
   }
   json["measures"] = to_json(summary.measures.lines, summary.measures.areas);
   json["zones"] = to_json(summary.measures.zones, {});
+  add_people(summary, json);
   for (const LiftFigures& lift : summary.lifts) {
     json["lifts"][lift.name] = json["links"][lift.name];
     json["lifts"][lift.name].update(

@@ -6,6 +6,7 @@
 
 #include "base/json.hpp"
 #include "runtime/measure_figures.hpp"
+#include "runtime/people_figures.hpp"
 
 namespace throng {
 
@@ -109,6 +110,15 @@ struct Summary {
   Measures measures;
   std::vector<LevelFigures> levels;
   std::vector<LiftFigures> lifts;
+  std::vector<DeskFigures> services;
+  std::vector<DeskFigures> capacities;  ///< of the zones that have one
+  // These come from the logbook, if the run keeps one.
+  double egress_start = 0;  ///< s; the first alarm
+  std::optional<EgressFigures> egress;
+  std::vector<EgressFigures> by_profile;
+  std::vector<EgressFigures> by_storey;  ///< where people were at that start
+  std::optional<CrowdingFigures> crowding;
+  std::vector<CriterionFigures> criteria;
   std::vector<RecordingFigures> recordings;
   std::optional<WallLoad> wall_load;  ///< where people walk
   std::vector<Jam> jams;
@@ -122,6 +132,7 @@ struct Summary {
   [[nodiscard]] const LineFigures& zone(const std::string& name) const;
   [[nodiscard]] const LevelFigures& level(const std::string& name) const;
   [[nodiscard]] const LineFigures& link(const std::string& name) const;
+  [[nodiscard]] const DeskFigures& service(const std::string& name) const;
   [[nodiscard]] const AreaFigures& area(const std::string& name) const;
 };
 

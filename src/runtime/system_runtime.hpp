@@ -66,6 +66,7 @@ class SystemRuntime {
   [[nodiscard]] virtual uint64_t longest_batch(const CompiledScene& /*scene*/) const { return UINT64_MAX; }
   /// The most particles that it may add in so many steps.
   [[nodiscard]] virtual double most_added(const RunState& /*run*/, uint64_t /*steps*/) const { return 0; }
+  virtual void begin_batch(const Clock& /*clock*/) {}
   virtual void end_batch(uint64_t /*step*/) {}
 
   virtual void save(SnapshotParts& /*parts*/) const {}

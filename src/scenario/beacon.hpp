@@ -7,6 +7,7 @@
 #include "geometry/shape.hpp"
 #include "import/antenna.hpp"
 #include "kernels/core/math.hpp"
+#include "scenario/people.hpp"
 
 namespace throng {
 
@@ -19,6 +20,7 @@ struct Beacon {
   Beam pattern = Beam::even;
   float beam_width = 90;
   FileName file;
+  std::optional<double> alarm;
   std::string on_level;
 
   template <class Visitor>
@@ -41,6 +43,8 @@ struct Beacon {
              "",
              {},
              "In place of a pattern: an MSI file, or a SPLAT! .az or .el file, whose partner is read too."});
+    v(alarm, {"alarm", "Alarm", "s", kAlarmTimes,
+              "From this time on, it alarms those whom it reaches above their `signal.threshold`."});
     v(on_level,
       {"on_level", "On level", "", {}, "The level or link that it stands on; by default the lowest level."});
   }

@@ -21,6 +21,8 @@ struct Spawn : Shape {
   float jitter = 0;
   Point velocity;
   std::optional<double> rate;
+  bool poisson = false;
+  std::vector<Point> schedule;
   double start = 0;
 
   template <class Visitor>
@@ -52,10 +54,20 @@ struct Spawn : Shape {
              "1/s",
              {0, 1e24, 0.1, 1000},
              "Releases the crowd over time, wherever there is room, until `count`."});
-    v(start, {"start", "Start", "s", {0, 1e12, 0, 120}, "When `rate` or `arrivals` begins."});
+    v(poisson,
+      {"poisson", "At random times", "", {}, "With `rate`: the gaps between arrivals are exponential."});
+    v(schedule,
+      {"schedule",
+       "Schedule",
+       "",
+       {0, 1e12},
+       "In place of a rate: rows of a time in s and the share of `count` that has appeared by then."});
+    v(start, {"start", "Start", "s", {0, 1e12, 0, 120}, "When `rate`, `schedule` or `arrivals` begins."});
   }
 
-  [[nodiscard]] bool over_time() const { return rate || !arrivals.path.empty(); }
+  /// Whether it appears over time, wherever there is room.
+  [[nodiscard]] bool flows() const { return rate || !schedule.empty(); }
+  [[nodiscard]] bool over_time() const { return flows() || !arrivals.path.empty(); }
 };
 
 /// What every crowd has, whatever its behaviours. The window, studies and outputs see no more of it.
@@ -67,6 +79,8 @@ struct CrowdBasics {
   Distribution mass = Distribution::constant(80);
   float charge = 0;
   bool fixed = false;
+  Named<float> mix;
+  Named<float> groups;
   Spawn spawn;
 
   template <class Visitor>
@@ -82,6 +96,12 @@ struct CrowdBasics {
     v(mass, {"mass", "Mass", "kg", {1e-31, 1e31, 0.1, 1000}, "Mass of one particle."});
     v(charge, {"charge", "Charge", "C", {-1e12, 1e12, -5, 5}, "Charge of one particle."});
     v(fixed, {"fixed", "Fixed", "", {}, "Fixed particles act on others and never move."});
+    v(mix, {"mix", "Mix", "", {0, 1}, "For people: the share of each profile. The shares add up to 1."});
+    v(groups, {"groups",
+               "Groups",
+               "",
+               {0, 1},
+               "For people: by the size of a group, from 1 to 12, the share who come in such groups."});
     v(spawn, {"spawn", "Spawn", "", {}, "Where and when the particles appear."});
   }
 

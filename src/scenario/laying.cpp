@@ -76,8 +76,12 @@ std::vector<glm::dvec2> Scenario::seats_of(size_t crowd) const {
   for (size_t earlier = 0; earlier < crowd; ++earlier) {
     first += is_seated_on(settings_->crowds[earlier], level) ? settings_->crowds[earlier].size() : 0;
   }
+  const std::span taken = std::span(order).subspan(first, settings_->crowds[crowd].size());
+  if (!settings_->crowds[crowd].groups.empty()) {
+    std::ranges::sort(taken, {}, &std::pair<uint64_t, size_t>::second);  // so that they sit in a row
+  }
   std::vector<glm::dvec2> own;
-  for (const auto& [rank, seat] : std::span(order).subspan(first, settings_->crowds[crowd].size())) {
+  for (const auto& [rank, seat] : taken) {
     own.push_back(seats[seat]);
   }
   return own;

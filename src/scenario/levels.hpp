@@ -9,7 +9,7 @@
 #include "geometry/shape.hpp"
 #include "import/plan_source.hpp"
 #include "kernels/ground/atlas.hpp"
-#include "params/values.hpp"
+#include "scenario/people.hpp"
 
 namespace throng {
 
@@ -19,6 +19,7 @@ inline constexpr Range kElevations = {-1e4, 1e4, -10, 100};
 struct Level {
   double elevation = 0;
   std::optional<PlanSource> plan;
+  std::optional<double> alarm;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -28,6 +29,8 @@ struct Level {
              "",
              {},
              "Its walkable area and walls. Without one, it takes `world.plan` or fills the world."});
+    v(alarm, {"alarm", "Alarm", "s", kAlarmTimes,
+              "From this time on, whoever is on the level or on one of its links is alarmed."});
   }
 };
 

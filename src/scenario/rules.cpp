@@ -8,6 +8,7 @@
 #include "kernels/systems/measures/measures.hpp"
 #include "scenario/crowd.hpp"
 #include "scenario/level_rules.hpp"
+#include "scenario/people_rules.hpp"
 #include "scenario/settings.hpp"
 
 namespace throng {
@@ -17,7 +18,8 @@ namespace {
 bool has_same_frame(const Settings& a, const Settings& b) {
   return a.world.min.dims == b.world.min.dims && a.world.plan.has_value() == b.world.plan.has_value() &&
          (a.zones.same_as(b.zones) || a.zones.names() == b.zones.names()) && a.levels.same_as(b.levels) &&
-         a.links.same_as(b.links) && a.lifts.same_as(b.lifts);
+         a.links.same_as(b.links) && a.lifts.same_as(b.lifts) && a.profiles.same_as(b.profiles) &&
+         a.services.names() == b.services.names();
 }
 
 class Rules {
@@ -33,6 +35,7 @@ class Rules {
     check_world();
     check_levels(settings_, earlier_, problems_);
     check_crowds(has_new_names);
+    check_people(settings_, earlier_, problems_);
     if (has_new_names || has_changed(&Settings::pairs)) {
       check_pairs();
     }
@@ -305,7 +308,7 @@ class Rules {
     }
     std::ranges::for_each(spawn.zones,
                           [&](const std::string& zone) { check_zone_name(zone, place + ".zones"); });
-    require(spawn.formation != Formation::seats || (kinds == 0 && !spawn.rate), place + ".formation",
+    require(spawn.formation != Formation::seats || (kinds == 0 && !spawn.flows()), place + ".formation",
             "seats take no shape, zone, points or rate beside them");
     for (size_t index = 0; index < spawn.points.size(); ++index) {
       if (spawn.points[index].dims != settings_.dims()) {
@@ -319,7 +322,7 @@ class Rules {
     check_dims(spawn.velocity, place + ".velocity");
     require(!spawn.rate || spawn.arrivals.path.empty(), place + ".rate", "arrivals bring their own times");
     require(spawn.start == 0 || spawn.over_time(), place + ".start",
-            "needs a rate or arrivals; to add a whole crowd later, set its count by an event");
+            "needs a rate, a schedule or arrivals; to add a whole crowd later, set its count by an event");
   }
 
   void check_destination(const Destination& destination, const std::string& place, bool is_goal) {
@@ -329,7 +332,16 @@ class Rules {
     require(destination.zones.size() <= Leg::kMostZones, place, "has {} zones; the limit is {}",
             destination.zones.size(), Leg::kMostZones);
     for (const std::string& zone : destination.zones) {
-      check_zone_name(zone, place);
+      if (settings_.services.has(zone)) {
+        require(!is_goal, place, "\"{}\" is a service, which can be a stop on the route but no goal", zone);
+      } else if (is_goal || settings_.services.empty()) {
+        check_zone_name(zone, place);
+      } else if (!settings_.zones.has(zone)) {
+        std::vector<std::string> names = settings_.zones.names();
+        std::ranges::copy(settings_.services.names(), std::back_inserter(names));
+        problems_.add(place,
+                      fmt::format("no zone or service is named \"{}\"{}", zone, suggestion(zone, names)));
+      }
     }
   }
 
@@ -355,7 +367,7 @@ class Rules {
     check_spawn(spawn, place + ".spawn");
     require(crowd.count || !spawn.arrivals.path.empty() || spawn.formation == Formation::seats,
             place + ".count", "is missing");
-    require(spawn.points.empty() || spawn.rate || crowd.size() <= spawn.points.size(), place + ".count",
+    require(spawn.points.empty() || spawn.flows() || crowd.size() <= spawn.points.size(), place + ".count",
             "is {}, but only {} points are listed", crowd.size(), spawn.points.size());
     for (const OwnValues& values : crowd.own) {
       check_own(values, joined(place, values.behaviour->name()));

@@ -84,6 +84,8 @@ void write_names(Document& document, const std::string& key, const SharedList<It
 bool removes_place(const Settings& settings, const Edit& edit) {
   const std::string name = edit.path.substr(edit.path.find('.') + 1);
   return edit.value.is_null() && ((edit.path.starts_with("zones.") && settings.zones.has(name)) ||
+                                  (edit.path.starts_with("services.") && settings.services.has(name)) ||
+                                  (edit.path.starts_with("profiles.") && settings.profiles.has(name)) ||
                                   (edit.path.starts_with("measures.") && settings.measures.has(name)) ||
                                   (edit.path.starts_with("levels.") && settings.levels.has(name)) ||
                                   (edit.path.starts_with("links.") && settings.links.has(name)));

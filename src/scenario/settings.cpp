@@ -38,7 +38,9 @@ void complete(Mesh& mesh, size_t index) {
 }
 
 template <class Item>
-concept HasDefaultsByPlace = requires(Item& item) { complete(item, 0); };
+concept HasDefaultsByPlace = requires(Item& item) {
+  complete(item, 0);
+};
 
 /// Loads one member of the settings from JSON that has been checked.
 template <class T>
@@ -234,6 +236,24 @@ std::set<std::string> Settings::goal_zones() const {
     std::ranges::for_each(crowd.walk.other_goals, add);
   }
   return names;
+}
+
+std::optional<double> Settings::first_alarm() const {
+  std::optional<double> first = world.alarm;
+  const auto note = [&](std::optional<double> alarm) {
+    first = alarm && (!first || alarm < first) ? alarm : first;
+  };
+  std::ranges::for_each(levels, [&](const auto& level) { note(level.second.alarm); });
+  std::ranges::for_each(zones, [&](const auto& zone) { note(zone.second.alarm); });
+  std::ranges::for_each(
+      beacons, [&](const auto& beacon) { note(beacon.second.on ? beacon.second.alarm : std::nullopt); });
+  return first;
+}
+
+bool Settings::has_alarm() const {
+  return first_alarm() || std::ranges::any_of(events, [](const Event& event) {
+           return (event.set.ends_with(".alarm") && event.to.is_number()) || event.to.contains("alarm");
+         });
 }
 
 bool Settings::anyone_walks() const {

@@ -9,6 +9,7 @@
 #include "params/document.hpp"
 #include "scenario/beacon.hpp"
 #include "scenario/bodies.hpp"
+#include "scenario/criteria.hpp"
 #include "scenario/crowd_basics.hpp"
 #include "scenario/levels.hpp"
 #include "scenario/world.hpp"
@@ -150,6 +151,7 @@ struct Settings {
   Named<Level> levels;
   Named<LevelLink> links;
   Named<Lift> lifts;
+  Named<Profile> profiles;
   SharedList<Crowd> crowds;
   SharedList<Pair> pairs;
   SharedList<Strand> strands;
@@ -158,7 +160,9 @@ struct Settings {
   Named<Beacon> beacons;
   Named<NamedZone> zones;
   Named<Door> doors;
+  Named<Service> services;
   Named<Measure> measures;
+  Named<Limit> criteria;
   Named<Recording> recordings;
   SharedList<Event> events;
   View view;
@@ -181,6 +185,8 @@ struct Settings {
     v(levels, {"levels", "Levels", "", {}, "The floors of a building. Without any, the scene has one floor."});
     v(links, {"links", "Links", "", {}, "Stairs, ramps, escalators and raked seating between the levels."});
     v(lifts, {"lifts", "Lifts", "", {}, "Cars that carry people between the levels."});
+    v(profiles,
+      {"profiles", "Profiles", "", {}, "Kinds of people, beside the built-in ones, for a crowd's `mix`."});
     v(crowds, {"crowds", "Crowds", "", {}, "Up to 4,096 crowds."});
     v(pairs, {"pairs", "Pairs", "", {}, "Exceptions to the harmonic means between crowds."});
     v(strands, {"strands", "Strands", "", {}, "Ropes, chains and threads."});
@@ -189,7 +195,10 @@ struct Settings {
     v(beacons, {"beacons", "Beacons", "", {}, "Sirens, loudspeakers and transmitters."});
     v(zones, {"zones", "Zones", "", {}, "Named areas: goals, waypoints, slow ground and stairs."});
     v(doors, {"doors", "Doors", "", {}, "Walls that open."});
+    v(services,
+      {"services", "Services", "", {}, "Turnstiles, searches, bars and toilets, each with its queue."});
     v(measures, {"measures", "Measures", "", {}, "Lines (up to 128), areas and route patterns (up to 240)."});
+    v(criteria, {"criteria", "Criteria", "", {}, "Limits that a run passes or fails."});
     v(recordings, {"recordings",
                    "Recordings",
                    "",
@@ -213,6 +222,10 @@ struct Settings {
   /// Those that some crowd walks to.
   [[nodiscard]] std::set<std::string> goal_zones() const;
   [[nodiscard]] bool anyone_walks() const;
+  /// s; the earliest of the world's, the levels', the zones' and the beacons'.
+  [[nodiscard]] std::optional<double> first_alarm() const;
+  /// Whether there is one, or an event sets one.
+  [[nodiscard]] bool has_alarm() const;
   [[nodiscard]] SharedList<CrowdBasics> crowd_basics() const;
   [[nodiscard]] std::vector<std::string> crowd_names() const;
   /// The crowd's index, or the number of crowds.

@@ -5,6 +5,7 @@
 #include "import/plan_source.hpp"
 #include "import/relief.hpp"
 #include "kernels/ground/edges.hpp"
+#include "scenario/people.hpp"
 
 namespace throng {
 
@@ -51,6 +52,7 @@ struct World {
   float restitution = 0.5F;
   std::optional<float> max_speed;
   std::optional<float> cell_size;
+  std::optional<double> alarm;
   double stall_time = 60;
   double decision_interval = 0.1;
   double coulomb_constant = 8.9875517862e9;
@@ -91,6 +93,8 @@ struct World {
                   "m",
                   {0, 1e18, 0.1, 10},
                   "A larger cell for the neighbour grid than the longest range."});
+    v(alarm, {"alarm", "Alarm", "s", kAlarmTimes,
+              "When all drop their routes, wait their `walk.premovement` and make for their goal."});
     v(decision_interval, {"decision_interval",
                           "Decision interval",
                           "s",
@@ -161,6 +165,12 @@ struct Stairs {
 struct NamedZone : Shape {
   float speed_factor = 1;
   std::optional<Stairs> stairs;
+  Point one_way;
+  std::optional<uint32_t> capacity;
+  bool one_in_one_out = false;
+  std::optional<StageFront> stage;
+  std::optional<double> alarm;
+  std::optional<Smoke> smoke;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -171,6 +181,17 @@ struct NamedZone : Shape {
                      {0.01, 3},
                      "The share of their free speed at which people walk here."});
     v(stairs, {"stairs", "Stairs", "", {}, "Makes the zone a flight of stairs."});
+    v(one_way, {"one_way", "One way", "", {}, "The direction in which people may pass through it."});
+    v(capacity, {"capacity",
+                 "Capacity",
+                 "",
+                 {0, 1e9, 1, 1e4},
+                 "With this many inside, those who have it as a stop choose another zone or go on."});
+    v(one_in_one_out,
+      {"one_in_one_out", "One in, one out", "", {}, "They wait outside instead, until someone has come out."});
+    v(stage, {"stage", "Stage", "", {}, "Those who stay here gather towards this line."});
+    v(alarm, {"alarm", "Alarm", "s", kAlarmTimes, "From this time on, whoever is in the zone is alarmed."});
+    v(smoke, {"smoke", "Smoke", "", {}, "Smoke that slows people, and turns them away."});
   }
 };
 
@@ -179,6 +200,7 @@ struct Door {
   std::vector<Point> line;
   bool open = true;
   std::optional<float> flow_limit;
+  Point one_way;
   std::string level;
 
   template <class Visitor>
@@ -194,6 +216,7 @@ struct Door {
                    "1/s",
                    {1e-3, 1e6, 0.1, 10},
                    "The most people a second that it lets through."});
+    v(one_way, {"one_way", "One way", "", {}, "The direction in which people may pass through it."});
     v(level, kLevelKey);
   }
 };

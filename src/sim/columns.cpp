@@ -14,7 +14,7 @@ struct ColumnKind {
   uint32_t width = 1;
 };
 
-constexpr std::array<ColumnKind, 13> kColumns = {
+constexpr std::array<ColumnKind, 15> kColumns = {
     {{"id", Quantity::id, ColumnRequest::Type::int64},
      {"crowd", Quantity::crowd, ColumnRequest::Type::int64},
      {"position", Quantity::position, ColumnRequest::Type::float64, 3},
@@ -27,7 +27,9 @@ constexpr std::array<ColumnKind, 13> kColumns = {
      {"health", Quantity::health},
      {"free_speed", Quantity::free_speed},
      {"heading", Quantity::heading, ColumnRequest::Type::float32, 3},
-     {"level", Quantity::level}}};
+     {"level", Quantity::level},
+     {"profile", Quantity::profile, ColumnRequest::Type::int64},
+     {"group", Quantity::group, ColumnRequest::Type::int64}}};
 
 }  // namespace
 

@@ -17,7 +17,8 @@ namespace throng {
 namespace {
 
 /// The zone that the inspector names as a walker's destination, or an empty string.
-std::string destination_name(const CompiledScene& scene, uint32_t crowd, const Walker& walker) {
+std::string destination_name(const CompiledScene& scene, uint32_t crowd, const Walker& walker,
+                             const Person& person) {
   const Walk& walk = scene.scenario.settings().crowds[crowd].walk;
   const Destination* goal = walk.goal ? &*walk.goal : nullptr;
   const CrowdRow& row = scene.rows[crowd];
@@ -28,6 +29,10 @@ std::string destination_name(const CompiledScene& scene, uint32_t crowd, const W
   }
   if (next->zones.size() == 1) {
     return next->zones[0];
+  }
+  if (const uint32_t option = person.preference.option;
+      !walker.waiting() && option > 0 && option <= next->zones.size()) {
+    return next->zones[option - 1];
   }
   if (next->choose == GoalChoice::nearest) {
     return "the nearest zone";
@@ -48,19 +53,22 @@ std::string destination_name(const CompiledScene& scene, uint32_t crowd, const W
 
 ParticleDetails details_of(const ParticleReadout& readout, const CompiledScene& scene) {
   const Crowd& crowd = scene.scenario.settings().crowds[readout.tag.crowd()];
+  const std::vector<MixPart>& mix = scene.mixes[readout.tag.crowd()];
   const auto given = [](bool applies, float value) { return applies ? std::optional(value) : std::nullopt; };
-  return {
-      .crowd = readout.tag.crowd(),
-      .activity = readout.activity,
-      .position = readout.position,
-      .velocity = readout.velocity,
-      .radius = readout.radius,
-      .mass = readout.mass,
-      .body_force = given(crowd.contact.enabled, readout.body_force),
-      .health = given(crowd.combat.enabled, saturate(1 - readout.wounds)),
-      .free_speed = given(crowd.walk.enabled, readout.walker.speed()),
-      .level = given(!scene.beacons.rows.empty(), readout.level),
-      .destination = crowd.walk.enabled ? destination_name(scene, readout.tag.crowd(), readout.walker) : ""};
+  return {.crowd = readout.tag.crowd(),
+          .activity = readout.activity,
+          .position = readout.position,
+          .velocity = readout.velocity,
+          .radius = readout.radius,
+          .mass = readout.mass,
+          .body_force = given(crowd.contact.enabled, readout.body_force),
+          .health = given(crowd.combat.enabled, saturate(1 - readout.wounds)),
+          .free_speed = given(crowd.walk.enabled, readout.walker.speed()),
+          .level = given(!scene.beacons.rows.empty(), readout.level),
+          .destination = crowd.walk.enabled
+                             ? destination_name(scene, readout.tag.crowd(), readout.walker, readout.person)
+                             : "",
+          .profile = mix.empty() ? "" : mix[readout.person.profile].name};
 }
 
 }  // namespace
@@ -288,6 +296,8 @@ std::vector<float> Simulation::coverage(const Map& layout) const {
 }
 
 std::vector<MapCell> Simulation::map() const { return runtimes_->find<HasMap>().map(); }
+
+CrowdingMaps Simulation::crowding_maps() const { return runtimes_->find<KeepsLog>().maps(compiled()); }
 
 std::vector<float> Simulation::wall_loads() const { return runtimes_->find<HasMap>().wall_loads(); }
 

@@ -42,6 +42,7 @@ bool Retuning::admit(const Scenario& next) {
   const Behaviours is = compile_behaviours(after);
   const bool is_retuned =
       after.charge == 0 && before.size() == after.size() && was.needs().features == is.needs().features &&
+      before.mix.empty() && after.mix.empty() && before.groups.empty() && after.groups.empty() &&
       before.own.empty() && after.own.empty() && before.contact.enabled == after.contact.enabled &&
       before.walk.goal == after.walk.goal && before.walk.lifts == after.walk.lifts &&
       before.walk.route == after.walk.route && before.walk.other_goals == after.walk.other_goals &&

@@ -34,8 +34,8 @@ bool has_same_order(const CompiledScene& a, const CompiledScene& b) {
 
 /// Whether contact lists that were made for one scene hold for the other too, given the same order.
 bool has_same_lists(const CompiledScene& a, const CompiledScene& b) {
-  return a.params.decisions == b.params.decisions && a.params.speed_cap == b.params.speed_cap &&
-         a.params.largest_radius == b.params.largest_radius &&
+  return !b.uses(feature::kAgenda) && a.params.decisions == b.params.decisions &&
+         a.params.speed_cap == b.params.speed_cap && a.params.largest_radius == b.params.largest_radius &&
          std::ranges::equal(a.rows, b.rows, {}, &CrowdRow::radius, &CrowdRow::radius);
 }
 
@@ -72,7 +72,9 @@ void Simulation::restart(const Scenario& scenario) {
 }
 
 void Simulation::restore(const Snapshot& snapshot) {
-  const auto scene = std::make_shared<const CompiledScene>(snapshot.scenario, snapshot.invariants,
+  RunInvariants invariants = snapshot.invariants;
+  invariants.step = snapshot.clock.step;
+  const auto scene = std::make_shared<const CompiledScene>(snapshot.scenario, std::move(invariants),
                                                            scene_ ? &compiled() : nullptr);
   check_memory(*scene);
   prepare_behaviours(scene->scenario);
@@ -110,6 +112,12 @@ void Simulation::apply(const std::vector<Edit>& edits) {
   change_to(scenario().edited_live(edits));
 }
 
+void Simulation::keep_log() {
+  runtimes_->find<KeepsLog>().open();
+  install(store_->capacity());
+  runtimes_->find<KeepsLog>().survey_floor(compiled(), context());
+}
+
 void Simulation::reload_behaviours() {
   if (!scenario().has_latest_behaviours()) {
     change_to(scenario().with_latest_behaviours());
@@ -117,9 +125,9 @@ void Simulation::reload_behaviours() {
 }
 
 void Simulation::change_to(const Scenario& edited) {
-  change_to(
-      std::make_shared<const CompiledScene>(edited, invariants_for(edited.settings(), compiled()), &compiled()),
-      false);
+  RunInvariants invariants = invariants_for(edited.settings(), compiled());
+  invariants.step = clock_.step;
+  change_to(std::make_shared<const CompiledScene>(edited, std::move(invariants), &compiled()), false);
 }
 
 void Simulation::change_to(std::shared_ptr<const CompiledScene> scene, bool afresh) {
@@ -260,11 +268,15 @@ void Simulation::advance(uint64_t steps) {
   while (clock_.step < end && !halted()) {
     apply_due_events();
     constexpr uint64_t kLongestBatch = 2000;
-    uint64_t batch = std::min({end - clock_.step, kLongestBatch, events_->next_step() - clock_.step});
+    uint64_t batch = std::min({end - clock_.step, kLongestBatch, events_->next_step() - clock_.step,
+                               std::max(compiled().ways_hold_until, clock_.step + 1) - clock_.step});
     for (const auto& runtime : *runtimes_) {
       batch = std::min(batch, runtime->longest_batch(compiled()));
     }
     take_steps(batch);
+    if (clock_.step >= compiled().ways_hold_until && !halted()) {
+      change_to(Scenario(scenario()));
+    }
   }
 }
 
@@ -316,6 +328,7 @@ void Simulation::take_steps(uint64_t steps) {
   const StepContext before = context();
   double needed = clock_.count;
   for (const auto& runtime : *runtimes_) {
+    runtime->begin_batch(clock_);
     needed += runtime->most_added({compiled(), before, clock_, *store_}, steps);
   }
   if (needed > store_->capacity()) {

@@ -3,6 +3,7 @@
 
 #include "kernels/core/ray.hpp"
 #include "kernels/step/quantity.hpp"
+#include "runtime/crowding_maps.hpp"
 #include "runtime/summary.hpp"
 #include "sim/ranking.hpp"
 #include "sim/snapshot.hpp"
@@ -22,15 +23,16 @@ struct Particle {
 struct ParticleDetails {
   uint32_t crowd = 0;
   Activity activity = Activity::moving;
-  Vec3 position{0.0F};                                       ///< m from the world's centre
-  Vec3 velocity{0.0F};                                       ///< m/s
-  float radius = 0;                                          ///< m
-  float mass = 0;                                            ///< kg
-  std::optional<float> body_force;                           ///< N
-  std::optional<float> health;                               ///< the share that is left
-  std::optional<float> free_speed;                           ///< m/s
-  std::optional<float> level;                                ///< dB
-  std::string destination;                                   ///< in words; empty if it makes for no zone
+  Vec3 position{0.0F};              ///< m from the world's centre
+  Vec3 velocity{0.0F};              ///< m/s
+  float radius = 0;                 ///< m
+  float mass = 0;                   ///< kg
+  std::optional<float> body_force;  ///< N
+  std::optional<float> health;      ///< the share that is left
+  std::optional<float> free_speed;  ///< m/s
+  std::optional<float> level;       ///< dB
+  std::string destination;          ///< in words; empty if it makes for no zone
+  std::string profile = {};
   std::vector<std::pair<const OwnField*, double>> own = {};  ///< the state of the users' behaviours
 };
 
@@ -70,6 +72,10 @@ class Simulation {
   /// Changes the run from this step on, after the step's own events, and lets a halted one go on. If it throws
   /// InputError, nothing has changed.
   void apply(const std::vector<Edit>& edits);
+
+  /// From now on it logs each person's time and each place's density, as a report needs. That does not change
+  /// the run. A scene with criteria or an agenda keeps a log anyway.
+  void keep_log();
 
   /// Goes on with the versions of its behaviours that are loaded now, as if that were an edit.
   void reload_behaviours();
@@ -127,6 +133,8 @@ class Simulation {
   [[nodiscard]] std::vector<MapCell> map() const;
   /// The peak load on walls in N/m, for each cell of that map.
   [[nodiscard]] std::vector<float> wall_loads() const;
+  /// Empty unless it keeps a log.
+  [[nodiscard]] CrowdingMaps crowding_maps() const;
   /// Fills the first `count()` sprites, as they were `lag` seconds ago. `state` is that of View::color_state.
   void publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state = "") const;
   void publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const;

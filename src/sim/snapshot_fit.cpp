@@ -43,7 +43,7 @@ std::vector<uint32_t> saved_cells(const Snapshot& snapshot, const CompiledScene&
 Snapshot laid_out_anew(Snapshot snapshot, const CompiledScene& scene) {
   relocate(snapshot.particles, snapshot.parts.get<DeckPlace>("decks"), scene);
   snapshot.parts.put("decks", places_of_decks(scene.scenario.building().get()));
-  for (const char* part : {"cells", "map", "wall_loads", "peak_wall_load"}) {
+  for (const char* part : {"cells", "map", "wall_loads", "peak_wall_load", "log_cells", "log_courses"}) {
     snapshot.parts.all.erase(part);
   }
   return snapshot;

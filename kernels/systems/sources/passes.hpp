@@ -68,7 +68,11 @@ struct ReleaseParticles {
         const bool flowing = time > source.start && ledger.spawned < source.count;
         const auto substeps =
             glm::min<double>(sim.cycle_substeps(), std::ceil((time - source.start) / substep));
-        ledger.owed = flowing ? ledger.owed + source.rate * substeps * substep * (1 + 1e-9) : 0;
+        if (source.schedule.empty()) {
+          ledger.owed = flowing ? ledger.owed + source.rate * substeps * substep * (1 + 1e-9) : 0;
+        } else {
+          ledger.owed = source.due_after(time - source.start) * (1 + 1e-9) - ledger.spawned;
+        }
         release_on_free_sites(sim, source, ledger, clock.count);
       } else {
         while (ledger.spawned < source.count &&
@@ -95,16 +99,46 @@ struct ReleaseParticles {
       return free;
     };
     uint32_t allowed = most_at_once(source, release_seconds(sim));
-    for (uint32_t tried = 0; (tried < source.site_count || !source.needs_room) && ledger.owed >= 1 &&
+    Price price = price_of_next(sim, source, ledger);
+    if (source.has_groups && price.leads && ledger.owed >= price.due) {
+      // The sites lie in order. A group takes some that follow each other, and the next group starts elsewhere.
+      ledger.next_site = static_cast<uint32_t>(scramble(ledger.spawned) % source.site_count);
+    }
+    for (uint32_t tried = 0; (tried < source.site_count || !source.needs_room) && ledger.owed >= price.due &&
                              allowed > 0 && ledger.spawned < source.count;
          ++tried) {
       ledger.next_site = (ledger.next_site + 1) % source.site_count;
       if (!source.needs_room || is_free(source.first_site + ledger.next_site)) {
         release(sim, source, source.first_site + ledger.next_site);
-        ledger.owed -= 1;
+        ledger.owed -= price.paid;
         --allowed;
+        price = price_of_next(sim, source, ledger);
       }
     }
+  }
+
+  /// What must be owed before the next particle appears, and what that takes from the debt.
+  struct Price {
+    double due;
+    double paid;
+    bool leads;  ///< it is the first of its group
+  };
+
+  /// A group appears all at once.
+  THRONG_HD static Price price_of_next(const SimParams& sim, const Source& source, const Ledger& ledger) {
+    Member member{0, 0, 0, 1};
+    if (source.has_groups) {
+      const Span<const Member> roster = sim.agenda->rows[source.crowd].roster;
+      member = roster[ledger.spawned % roster.size];
+    }
+    if (member.rank > 0) {
+      return {-kFar, source.is_poisson ? 0.0 : 1.0, false};
+    }
+    const double gap = source.is_poisson
+                           ? -std::log(random_unit(sim.seed, source.key, Purpose::arrival, ledger.spawned)) *
+                                 static_cast<float>(member.size)
+                           : 1;
+    return {gap, gap, true};
   }
 
   THRONG_HD static void release(const SimParams& sim, const Source& source, uint32_t site) {
@@ -120,6 +154,9 @@ struct ReleaseParticles {
     const Vec3 at = sim.sites[site].position;
     sim.next.position[index] = {at.x, at.y, at.z, Tag{source.crowd}};
     sim.next.velocity[index] = {source.velocity.x, source.velocity.y, source.velocity.z, sim.clock->next_id++};
+    if (sim.next.person != nullptr) {
+      sim.next.person[index].member = sim.ledgers[source.crowd].spawned + 1;
+    }
     draw_traits(sim, sim.next, index);
     claim_cell_slot(sim, index);
     ++sim.ledgers[source.crowd].spawned;

@@ -83,7 +83,7 @@ struct RelaxFields {
     }
     const Patch patch(navigation, at);
     const Tiled own{&navigation.node(field, at, patch.tile.first_node), work.ground + patch.tile.first_node,
-                    recipe.least_gap, field.approach == kNone ? 0 : 0xFU};
+                    recipe.least_gap, field.approach == kNone ? 0 : 0xFU, recipe.avoids};
     bool changed = work.dirty[job] == kUnsettled;
     for_each_side(field, at, [&](glm::ivec2 side) {
       const Patch other(navigation, at + side);
@@ -111,6 +111,7 @@ struct RelaxFields {
     const Ground* ground;
     float least_gap;
     uint32_t cut_mask;  ///< only an approach's field ends at openings
+    uint32_t avoids;
   };
 
   template <class Visit>
@@ -171,10 +172,13 @@ struct RelaxFields {
     }
     // Close to a wall a way only leads outwards, so that none goes through a slit.
     const float outwards = ground.admits(field.least_gap, patch.spacing) ? kFar : ground.clearance + 1e-3F;
-    const uint32_t cuts = ground.cuts & field.cut_mask;
+    const uint32_t cuts = (ground.cuts & field.cut_mask) | ground.bans;
+    // Likewise a way only leads off steps that a body cannot take.
+    const uint32_t avoids = field.avoids & ~uint32_t{ground.steps};
     const float held = field.nodes[node].remaining;
     const auto from = [&](bool exists, uint32_t cut, uint32_t other) {
       return exists && field.nodes[other].remaining < held && (cuts & cut) == 0 &&
+                     (field.ground[other].steps & avoids) == 0 &&
                      (field.ground[other].clearance >= outwards ||
                       field.ground[other].admits(field.least_gap, patch.spacing))
                  ? field.nodes[other].remaining

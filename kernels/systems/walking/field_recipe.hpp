@@ -1,9 +1,21 @@
 // What the navigation fields are built from.
 #pragma once
 
+#include "kernels/ground/atlas.hpp"
 #include "kernels/systems/walking/navigation.hpp"
 
 namespace throng {
+
+// The kinds of steps that a body may be unable to take, as bits.
+inline constexpr uint8_t kStairs = 1;
+inline constexpr uint8_t kEscalator = 2;
+
+THRONG_HD uint8_t steps_of(const Deck& deck) {
+  if (!deck.is_link() || deck.kind == LinkKind::ramp) {
+    return 0;
+  }
+  return deck.kind == LinkKind::escalator ? kEscalator : kStairs;
+}
 
 /// What the solver knows about a node, whatever the goal.
 struct Ground {
@@ -11,8 +23,10 @@ struct Ground {
   float clearance;                          ///< m to the nearest wall
   float slowness;                           ///< cost of a metre
   uint16_t gap_units;                       ///< the width of the gap that it lies in, or the most
-  uint8_t cuts;           ///< a bit for each neighbour beyond an opening: left, right, below, above
-  bool is_ghost = false;  ///< then it takes its way from the real deck
+  uint8_t cuts : 4;   ///< a bit for each neighbour beyond an opening: left, right, below, above
+  uint8_t bans : 4;   ///< likewise, for each that lies against a one-way line
+  uint8_t steps : 2;  ///< kStairs or kEscalator, or 0
+  bool is_ghost : 1;  ///< then it takes its way from the real deck
 
   /// Whether the way of a body that needs `least_gap` may lead on from here.
   [[nodiscard]] THRONG_HD bool admits(float least_gap, float spacing) const {
@@ -29,6 +43,7 @@ struct FieldRecipe {
   uint32_t first_job;  ///< there is one for each of its tiles
   float least_gap;     ///< m
   float lift_toll;     ///< m that it costs to take a lift at all, or kFar
+  uint32_t avoids;     ///< kinds of steps
   Region
       target;  ///< in EikonalWork::edges; without edges, the field leads to all of its zones or to an opening
 };

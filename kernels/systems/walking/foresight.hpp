@@ -68,8 +68,10 @@ struct LookAhead {
 
   /// How many strides, up to `most`, cross no wall.
   THRONG_HD static int free_strides(const SimParams& sim, Vec2 point, Vec2 direction, int most) {
-    int strides = sim.walls.all.empty() ? most : 0;
-    for (; strides < most && !NearWalls(sim.walls, point).hide(kStride * direction); ++strides) {
+    int strides = sim.walls.all.empty() && sim.navigation.one_ways == nullptr ? most : 0;
+    for (; strides < most && !NearWalls(sim.walls, point).hide(kStride * direction) &&
+           !sim.navigation.forbids(point, kStride * direction);
+         ++strides) {
       point += kStride * direction;
     }
     return strides;

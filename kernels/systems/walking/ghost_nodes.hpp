@@ -23,7 +23,9 @@ struct MarkGhostNodes {
         const Vec2 point = patch.point(x, y);
         if (sim.atlas.covers(ghost, point) &&
             length_squared(ghost.region.way_to_outline(sim.atlas.edges_of(ghost), point)) > square(kInside)) {
-          ground[patch.tile.first_node + patch.node(x, y)].is_ghost = true;
+          Ground& node = ground[patch.tile.first_node + patch.node(x, y)];
+          node.is_ghost = true;
+          node.steps = steps_of(sim.atlas.decks[ghost.deck]);
         }
       }
     }

@@ -11,15 +11,23 @@ THRONG_HD uint32_t field_of(const SimParams& sim, const Leg& leg, Choice choice)
          choice.offset;
 }
 
-/// For a body of this size.
-THRONG_HD Choice shortest_way(const Leg& leg, Tag tag) {
-  const float families = leg.choice_count;
-  return {static_cast<uint32_t>(bounded(tag.size() * families, 0, positive(families - 1))), 0};
+THRONG_HD Preference preference_of(const SimParams& sim, uint32_t index) {
+  return sim.now.person != nullptr ? sim.now.person[index].preference : Preference{};
+}
+
+/// For a body of this size, or of the class that the agenda has given it.
+THRONG_HD Choice shortest_way(const Leg& leg, Tag tag, Preference preference) {
+  const float bodies = leg.bodies;
+  const auto body = static_cast<uint32_t>(
+      bounded(preference.body > 0 ? static_cast<float>(preference.body - 1) : tag.size() * bodies, 0,
+              positive(bodies - 1)));
+  const uint32_t family = preference.option * leg.bodies + body;
+  return {preference.option == 0 || family < leg.choice_count ? family : body, 0};
 }
 
 /// The shortest way, or without one the way to a door that is still shut.
-THRONG_HD Choice first_way(const SimParams& sim, const Leg& leg, Tag tag, Vec2 point) {
-  const Choice shortest = shortest_way(leg, tag);
+THRONG_HD Choice first_way(const SimParams& sim, const Leg& leg, Tag tag, Preference preference, Vec2 point) {
+  const Choice shortest = shortest_way(leg, tag, preference);
   const bool is_shut_in = sim.navigation.has_shut_doors && leg.choice_count > 0 &&
                           sim.navigation.way(field_of(sim, leg, shortest), point).remaining >= kFar;
   return is_shut_in ? shortest.with_offset(Choice::kThroughShutDoors) : shortest;

@@ -10,6 +10,8 @@ namespace throng {
 struct Course {
   Vec2 direction{0.0F};
   float pace = 1;          ///< share of the free speed
+  float gain = 1;          ///< on the free speed itself
+  float ease = 0;          ///< 1/m²; the density ahead at which it stops on purpose, or 0
   bool near_goal = false;  ///< then a wall ahead does not put it off
   bool blind = false;      ///< it follows a direction, which may lead nowhere
   bool queues = false;     ///< for a shut door, so it does not try to get past others
@@ -39,7 +41,7 @@ THRONG_HD Course wait(const Self& self, Walker& walker) {
     ++walker.stage;
     walker.best = 0;
     walker.set_swerve(0);
-    walker.set_choice(planned.offset > 0 ? planned : first_way(sim, legs[next], self.tag, self.position));
+    walker.set_choice(planned.offset > 0 ? planned : first_way(sim, legs[next], self.tag, {}, self.position));
     return {};
   }
   walker.waited += sim.clock->substep + sim.decisions.substeps >= sim.substeps ? sim.decisions.steps : 0;

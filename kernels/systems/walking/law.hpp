@@ -31,7 +31,14 @@ class WalkLaw {
     }
     walker_ = now.walker[index];
     if (decides_ && walks_) {
-      course_ = travel(self_, walker_);
+      const bool has_agenda = self_.uses(feature::kAgenda);
+      const Cue cue = has_agenda ? now.cue[index] : Cue{};
+      if (!has_agenda || self_.has_left() || (cue.kind < Cue::Kind::direct && !walker_.waiting())) {
+        course_ = travel(self_, walker_);
+      }
+      if (has_agenda) {
+        heed_agenda(cue);
+      }
       if (self_.uses(feature::kLifts)) {
         heed_lift(now.lift_cue[index]);
       }
@@ -84,6 +91,24 @@ class WalkLaw {
   }
 
  private:
+  /// Those who wait on purpose do so calmly, and are not stuck.
+  THRONG_HD void heed_agenda(const Cue& cue) {
+    course_.gain = 1 + cue.gain;
+    if (cue.kind == Cue::Kind::way) {
+      const bool is_free = !course_.near_goal && !course_.at_exit && cue.direction != Vec2(0.0F);
+      course_.direction = is_free ? direction_of(course_.direction + cue.direction) : course_.direction;
+      return;
+    }
+    course_.direction = cue.kind == Cue::Kind::queue ? course_.direction : cue.direction;
+    course_.pace *= cue.pace();
+    course_.ease = static_cast<float>(cue.ease) / Cue::kEaseUnits;
+    course_.blind = course_.near_goal = true;
+    course_.queues = cue.kind == Cue::Kind::queue || course_.pace < 1 || course_.ease < 5;
+    course_.leaves = course_.leaves || cue.kind == Cue::Kind::leave;
+    walker_.idle = 0;
+    walker_.best = walker_.best == kLost ? kLost : 0;
+  }
+
   /// Those who wait for a lift or ride in one do so calmly, and are not stuck.
   THRONG_HD void heed_lift(LiftCue cue) {
     using Kind = LiftCue::Kind;
@@ -103,6 +128,7 @@ class WalkLaw {
     if (steering.is_set()) {
       course_.direction = direction_of(Vec2(steering.velocity()));
       course_.pace = 1;
+      course_.ease = 0;
       course_.blind = true;
       course_.queues = false;
       walker_.idle = 0;
@@ -118,11 +144,13 @@ class WalkLaw {
   /// The velocity that it wants, under a body force of `load`.
   [[nodiscard]] THRONG_HD Vec2 steer(float load) const {
     const WalkParams& walk = self_.crowd.walk;
-    const float urgency = eases_off() ? 0 : walk.urgency;
+    const bool is_at_ease = Self::may(feature::kAgenda) && course_.ease > 0;
+    const float gain = Self::may(feature::kAgenda) ? course_.gain : 1;
+    const float urgency = eases_off() || is_at_ease ? 0 : walk.urgency;
     const float calm = 1 - urgency;
     const Footing footing = self_.sim.template footing_at<Self::may(feature::kLevels)>(
         self_.position, course_.direction, walk.speed.mean);
-    const float free_speed = rides(footing) ? 0 : own_speed() * footing.factor;
+    const float free_speed = rides(footing) ? 0 : own_speed() * footing.factor * gain;
     const bool wedged = is_wedged(free_speed, seen_.ahead);
 
     Vec2 from_walls(0.0F);
@@ -155,7 +183,8 @@ class WalkLaw {
 
     const float funnel = seen_.converging;
     const float density = 0.001F + seen_.ahead / greater(1 - walk.confinement * walled, 0.4F);
-    const float jam = walk.jam_density * (1 + walk.funnel_density * funnel) * (1 + urgency);
+    const float most = walk.jam_density * (1 + walk.funnel_density * funnel) * (1 + urgency);
+    const float jam = is_at_ease ? lesser(most, course_.ease) : most;
     // On steps people are slow anyway, so a crowd takes less from them. It never leaves them faster than on the
     // level.
     const float on_steps = bounded(1 / footing.steps, 1, walk.stair_caution);
@@ -167,7 +196,7 @@ class WalkLaw {
         0.75F * square(urgency) * saturate(1 - glm::dot(self_.velocity, course_.direction) / kHeldUp);
     constexpr float kBoarding = 0.7F;  // m/s
     const bool boards = Self::may(feature::kLifts) && course_.boards;
-    const float least = lesser(free_speed, boards ? kBoarding : greater(walk.creep, push));
+    const float least = lesser(free_speed, boards ? kBoarding : greater(jam < most ? 0 : walk.creep, push));
     const float willing = positive(1 - load / (walk.patience + 3700 * urgency));
     const float forward = wedged && gives_way() ? -0.3F * free_speed
                           : makes_room(load)    ? -0.15F * free_speed

@@ -82,7 +82,25 @@ struct Navigation {
   const int64_t* rows =
       nullptr;  ///< for each field's rows of tiles, from a node's number to its place in `nodes`
   FieldNode* nodes = nullptr;
+  const Walls* one_ways = nullptr;  ///< lines that people cross only from right to left; null if there are none
   bool has_shut_doors = false;
+
+  /// Whether the way crosses a line against its direction.
+  [[nodiscard]] THRONG_HD bool forbids(Vec2 from, Vec2 way) const {
+    if (one_ways == nullptr) {
+      return false;
+    }
+    bool is_against = false;
+    const int pieces = static_cast<int>(glm::length(way) / (2 * one_ways->index.reach)) + 1;
+    for (int piece = 0; piece < pieces; ++piece) {
+      const Vec2 middle = from + way * ((static_cast<float>(piece) + 0.5F) / static_cast<float>(pieces));
+      for (const uint32_t index : one_ways->index.near(middle)) {
+        const Segment line = one_ways->all[index].line;
+        is_against = is_against || (cross(line.b - line.a, way) < 0 && line.crossed_by(from, way));
+      }
+    }
+    return is_against;
+  }
 
   /// A field's node by its number, in a tile that the field covers.
   [[nodiscard]] THRONG_HD FieldNode& node(const Field& field, glm::ivec2 tile, uint32_t number) const {

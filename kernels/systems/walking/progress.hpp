@@ -23,13 +23,14 @@ struct TrackProgress {
     }
     const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
     const Vec2 point = vector_of<2>(position);
+    const Preference preference = preference_of(sim, index);
     // A push may have taken it to where there is an open way, or none.
     if (!walker.waiting() && (walker.choice().offset == 0 || leads_to_shut_door(sim, walker.choice()))) {
-      walker.set_choice(first_way(sim, leg, position.tag, point));
+      walker.set_choice(first_way(sim, leg, position.tag, preference, point));
     }
     // Getting nearer to a shut door is no progress.
     const Choice choice = walker.waiting() || leads_to_shut_door(sim, walker.choice())
-                              ? shortest_way(leg, position.tag)
+                              ? shortest_way(leg, position.tag, preference)
                               : walker.choice();
     const float remaining = leg.choice_count == 0
                                 ? -glm::dot(Vec2(sim.place_of(position)), leg.direction)
@@ -50,26 +51,34 @@ struct TrackProgress {
 struct FindLost {
   static constexpr const char* kLabel = "progress";
   static constexpr uint32_t kGrain = 1024;
-  uint32_t* lost;  ///< one for each leg
+  uint32_t* lost;  ///< for each leg, Choice::kMostBodies
   bool at_sites;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (at_sites) {
-      count(sim, sim.crowds[sim.sites[index].crowd], Tag{}, Walker{}, Vec2(sim.sites[index].position));
+      const uint32_t crowd = sim.sites[index].crowd;
+      const CrowdRow& row = sim.crowds[crowd];
+      const bool is_mixed =
+          sim.agenda != nullptr && !sim.agenda->rows[crowd].profiles.empty() && row.leg_count > 0;
+      for (uint8_t body = 1; body <= (is_mixed ? sim.legs[row.first_leg].bodies : 1); ++body) {
+        count(sim, row, Tag{}, body, Walker{}, Vec2(sim.sites[index].position));
+      }
     } else if (index < sim.clock->count && !sim.now.position[index].tag.has(Tag::kDead)) {
       const Position position = sim.now.position[index];
-      count(sim, sim.crowds[position.tag.crowd()], position.tag, sim.now.walker[index], vector_of<2>(position));
+      count(sim, sim.crowds[position.tag.crowd()], position.tag, preference_of(sim, index).body,
+            sim.now.walker[index], vector_of<2>(position));
     }
   }
 
  private:
-  THRONG_HD void count(const SimParams& sim, const CrowdRow& crowd, Tag tag, Walker walker, Vec2 point) const {
+  THRONG_HD void count(const SimParams& sim, const CrowdRow& crowd, Tag tag, uint8_t body, Walker walker,
+                       Vec2 point) const {
     const uint32_t end = crowd.first_leg + crowd.last_leg_of(walker) + 1;
     for (uint32_t index = crowd.first_leg + walker.leg(); index < end; ++index) {
       const Leg& leg = sim.legs[index];
-      if (leg.choice_count > 0 &&
-          sim.navigation.way(field_of(sim, leg, shortest_way(leg, tag)), point).remaining >= kFar) {
-        atomic_add(lost[index], 1);
+      const Choice shortest = shortest_way(leg, tag, {0, body});
+      if (leg.choice_count > 0 && sim.navigation.way(field_of(sim, leg, shortest), point).remaining >= kFar) {
+        atomic_add(lost[index * Choice::kMostBodies + shortest.family], 1);
         return;
       }
     }

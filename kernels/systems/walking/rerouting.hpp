@@ -43,8 +43,8 @@ struct SendToGoal {
     Walker& walker = sim.now.walker[index];
     walker.turn_to(leg);
     if (leg != kNone) {
-      walker.set_choice(
-          first_way(sim, sim.legs[sim.crowds[crowd].first_leg + leg], position.tag, vector_of<2>(position)));
+      walker.set_choice(first_way(sim, sim.legs[sim.crowds[crowd].first_leg + leg], position.tag,
+                                  preference_of(sim, index), vector_of<2>(position)));
     }
   }
 };
@@ -73,10 +73,12 @@ struct Reroute {
       const uint32_t index_of_leg = (walker.stage - 1U) / 2;
       const Leg& leg = sim.legs[crowd.first_leg + index_of_leg];
       const Vec2 point = vector_of<2>(position);
-      const Choice choice = first_way(sim, leg, position.tag, point);
+      const Choice choice = first_way(sim, leg, position.tag, preference_of(sim, index), point);
+      const bool has_no_stop = sim.now.person != nullptr && sim.now.person[index].place == kNone;
       const bool stays =
           walker.stage == 2 * index_of_leg + 2 && leg.choice_count > 0 &&
-          sim.navigation.way(field_of(sim, leg, choice.shortest()), point).remaining < kWaitingRoom;
+          (has_no_stop ||
+           sim.navigation.way(field_of(sim, leg, choice.shortest()), point).remaining < kWaitingRoom);
       if (!stays) {
         walker.stage = static_cast<uint8_t>(2 * index_of_leg + 1);
       }

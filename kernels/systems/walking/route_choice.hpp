@@ -24,7 +24,9 @@ struct Traveller {
 
   /// Whether it is on a leg, or has yet to start on its first.
   [[nodiscard]] THRONG_HD bool is_travelling() const {
-    return crowd.has_way_for(walker) && !tag.has(Tag::kDead) && (!walker.waiting() || walker.stage == 0);
+    return crowd.has_way_for(walker) && !tag.has(Tag::kDead) && (!walker.waiting() || walker.stage == 0) &&
+           (sim.now.person == nullptr ||
+            (sim.now.person[index].delay < kFar && !sim.now.person[index].is_at_service()));
   }
   [[nodiscard]] THRONG_HD const Leg& leg() const { return sim.legs[crowd.first_leg + walker.leg()]; }
   /// The approach that it follows, or kNone.
@@ -40,6 +42,9 @@ struct Traveller {
 
   /// s until it starts.
   [[nodiscard]] THRONG_HD float delay() const {
+    if (sim.now.person != nullptr && sim.now.person[index].doing != Doing::fresh) {
+      return sim.now.person[index].delay;
+    }
     return walker.waiting()
                ? positive(crowd.draw(crowd.walk.delay, sim.seed, sim.now.velocity[index].id, Purpose::wait) -
                           static_cast<float>(walker.waited) * static_cast<float>(sim.time_step))
@@ -256,7 +261,7 @@ struct ChooseApproach {
       return;
     }
     const RouteChoice& tables = sim.route_choice;
-    const Choice shortest = shortest_way(self.leg(), self.tag);
+    const Choice shortest = shortest_way(self.leg(), self.tag, preference_of(sim, index));
     const uint32_t family = field_of(sim, self.leg(), shortest);
     const float delay = self.delay();
     float least = own == kNone ? kFar : worth_a_change(self, own, delay);
@@ -327,6 +332,10 @@ struct MeasureApproaches {
     const RouteChoice& tables = sim.route_choice;
     const Approach& approach = tables.approaches[index];
     at_line[index] = approach.ends ? 0 : value_beside(sim, approach, approach.field, -1) - kAside;
+    if (!approach.ends && sim.navigation.forbids(approach.middle() - 2 * kAside * approach.across(),
+                                                 4 * kAside * approach.across())) {
+      at_line[index] = kFar;
+    }
     for (uint32_t onward = approach.first_onward; onward < approach.first_onward + approach.onward_count;
          ++onward) {
       remaining[onward] =

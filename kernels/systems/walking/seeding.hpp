@@ -15,6 +15,7 @@ struct MeasureGround {
   Walls openings;                   ///< where the approaches' fields end
   Span<const ShutDoor> shut_doors;  ///< those that `walls` leave open
   Span<const Newel> newels;
+  Span<const uint32_t> shunned;  ///< zones in which the smoke turns people back
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const Patch patch(sim.navigation, index);
@@ -40,6 +41,10 @@ struct MeasureGround {
           turning = greater(turning, newel.slowness_at(point));
         }
         factor /= turning;
+        node.slowness *= is_shunned(sim, point, patch.spacing) ? kInSmoke : 1;
+        node.steps = sim.marks.footing_at(point, Vec2(0.0F), kUsualSpeed).steps != 1 ? kStairs : 0;
+        node.steps |= sim.has_levels() ? steps_of(sim.atlas.decks[sim.atlas.deck_at(point)]) : 0;
+        node.bans = bans_at(sim.navigation, patch, x, y);
         node.slowness = node.slowness / greater(factor, 0.01F) + (has_door ? toll_at(point, patch.spacing) : 0);
         node.cuts = cuts_at(patch, x, y);
         ground[patch.tile.first_node + patch.node(x, y)] = node;
@@ -48,6 +53,25 @@ struct MeasureGround {
   }
 
  private:
+  /// The m that people walk in order to avoid one in smoke.
+  static constexpr float kInSmoke = 25;
+
+  [[nodiscard]] THRONG_HD bool is_shunned(const SimParams& sim, Vec2 point, float spacing) const {
+    bool is_in = false;
+    for (const uint32_t zone : shunned) {
+      is_in = is_in || sim.marks.zones[zone].region.is_within(sim.marks.edges, point, lesser(spacing, 0.4F));
+    }
+    return is_in;
+  }
+
+  THRONG_HD static uint8_t bans_at(const Navigation& navigation, const Patch& patch, int x, int y) {
+    const Vec2 point = patch.point(x, y);
+    const auto ban = [&](int right, int up, uint32_t bit) {
+      return navigation.forbids(point, patch.point(x + right, y + up) - point) ? bit : 0;
+    };
+    return static_cast<uint8_t>(ban(-1, 0, 1) | ban(1, 0, 2) | ban(0, -1, 4) | ban(0, 1, 8));
+  }
+
   /// A stretch of the list that holds all within `margin` of having an effect at the point.
   [[nodiscard]] THRONG_HD Span<const Newel> newels_near(Vec2 point, float margin) const {
     uint32_t first = newels.size;
@@ -109,7 +133,11 @@ struct MeasureGround {
     constexpr float kSqueeze = 0.45F;  // m
     return {clearance,
             (1 + 1.3F * square(positive(1 - clearance / 0.3F))) * (1 + 20 * positive(kSqueeze - gap)),
-            static_cast<uint16_t>(lesser(gap * Ground::kGapUnits + 1.5F, 0xFFFF)), 0};
+            static_cast<uint16_t>(lesser(gap * Ground::kGapUnits + 1.5F, 0xFFFF)),
+            0,
+            0,
+            0,
+            false};
   }
 
   /// The slowness that adds up to a door's toll across it.
@@ -208,6 +236,12 @@ struct SeedFields {
                                 NearWalls(openings, point).hide(goal.way)))) {
       return {};
     }
+    // An exit's field ends before its threshold, and the door may lie a little beyond that.
+    constexpr float kBeyond = 2 * kApron;
+    const bool has_threshold = sim.marks.zones[goal.zone].threshold_count > 0;
+    if (is_barred(sim, goal, point, has_threshold ? kBeyond : 0)) {
+      return {};
+    }
     // Farther than the wall index reaches, only the tile itself is known to be clear.
     const Vec2 end = glm::abs(point + goal.way - centre);
     if (range > walls.index.reach && greater(end.x, end.y) > 0.501F * sim.navigation.tile_size) {
@@ -223,6 +257,31 @@ struct SeedFields {
       }
     }
     return width + 0.005F < recipe.least_gap ? Way{} : Way{direction_of(goal.way), glm::length(goal.way)};
+  }
+
+  /// Whether a one-way line lies against the way to the goal, or against the way over its threshold.
+  THRONG_HD static bool is_barred(const SimParams& sim, const GoalSighting& goal, Vec2 point, float beyond) {
+    if (sim.navigation.one_ways == nullptr) {
+      return false;
+    }
+    bool barred = sim.navigation.forbids(point, goal.way);
+    const Zone& zone = sim.marks.zones[goal.zone];
+    const Vec2 end = point + goal.way;
+    for (const Segment& threshold : sim.marks.edges.part(zone.first_threshold, zone.threshold_count)) {
+      barred = barred || (glm::length(threshold.offset_to(end)) < beyond &&
+                          sim.navigation.forbids(end - middle_of(threshold).offset_to(end) -
+                                                     beyond * outwards(sim, zone, threshold),
+                                                 2 * beyond * outwards(sim, zone, threshold)));
+    }
+    return barred;
+  }
+
+  /// The unit vector across a threshold, away from the apron before it.
+  THRONG_HD static Vec2 outwards(const SimParams& sim, const Zone& exit, Segment threshold) {
+    const Vec2 left = direction_of(left_of(threshold.b - threshold.a));
+    return exit.region.contains(sim.marks.edges, 0.5F * (threshold.a + threshold.b) + 0.5F * kApron * left)
+               ? -left
+               : left;
   }
 
   /// Where the shortest way leads through the opening too, the approach follows it, and cuts the same corners.

@@ -18,15 +18,24 @@ struct Destination {
   GoalChoice choose = GoalChoice::nearest;
   Point direction;
   Distribution wait = Distribution::constant(0);
+  std::optional<double> until;
+  float chance = 1;
 
   bool operator==(const Destination&) const = default;
 
   template <class Visitor>
   void declare(Visitor& v) {
-    v(zones, {"zones", "Zones", "", {}, "The zone to reach, or several to choose from."});
+    v(zones,
+      {"zones", "Zones", "", {}, "The zone to reach, or several to choose from. A stop can name services."});
     v(choose, {"choose", "Choice", "", {}, "The shortest way, or the least time with queues counted."});
     v(direction, {"direction", "Direction", "", {}, "In place of zones: walk this way for ever."});
     v(wait, {"wait", "Wait", "s", {0, 1e5, 0, 120}, "Time spent there."});
+    v(until, {"until",
+              "Until",
+              "s",
+              {0, 1e7, 0, 3600},
+              "For a stop: people stay until this time, and their `wait` follows. After it, they pass it by."});
+    v(chance, {"chance", "Chance", "", {0, 1}, "For a stop: the share of people who make it."});
   }
 };
 
@@ -43,6 +52,11 @@ struct Walk : WalkParams {
   std::vector<Destination> route;
   std::vector<Destination> other_goals;
   LiftUse lifts = LiftUse::if_needed;
+  Distribution premovement = Distribution::constant(0);
+  Named<float> knows;
+  Named<float> came_in_by;
+  std::optional<float> familiarity;
+  float following = 0;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -61,7 +75,42 @@ struct Walk : WalkParams {
               {},
               "People take one only where they have no other way, or wherever it is quicker with a wait of 15 "
               "s, or never."});
+    v(premovement,
+      {"premovement",
+       "Pre-movement",
+       "s",
+       {0, 1e5, 0, 300},
+       "From a person's alarm until they make for the goal. It can be a preset, such as `office`."});
+    v(knows,
+      {"knows",
+       "Knows",
+       "",
+       {0, 1},
+       "By the name of a zone of the goal, the share who know of it. All know those that are not listed."});
+    v(came_in_by, {"came_in_by",
+                   "Came in by",
+                   "",
+                   {0, 1},
+                   "Likewise, the share who came in there. Without it, those who appear over time came in by "
+                   "the nearest."});
+    v(familiarity, {"familiarity",
+                    "Familiarity",
+                    "s",
+                    {0, 1e5, 0, 120},
+                    "How much longer people will take to leave the way that they came in. By default 30 s with "
+                    "`came_in_by`, and else 0."});
+    v(following, {"following",
+                  "Following",
+                  "s",
+                  {0, 1e5, 0, 60},
+                  "How much longer they will take to leave the way that all round them are going."});
     WalkParams::declare(v);
+  }
+
+  [[nodiscard]] float bonus_for_entrance() const { return familiarity.value_or(came_in_by.empty() ? 0 : 30); }
+  /// Whether each person picks an exit by more than the way there.
+  [[nodiscard]] bool has_leanings() const {
+    return !knows.empty() || !came_in_by.empty() || bonus_for_entrance() > 0 || following > 0;
   }
 };
 

@@ -10,7 +10,8 @@ struct Leg {
   static constexpr uint32_t kMost = 127;
   static constexpr uint32_t kMostZones = 255;
   uint32_t first_choice;  ///< in SimParams::choices, which holds the first field of each family
-  uint16_t choice_count;  ///< a family for each width of body; 0 for a leg along `direction`
+  uint16_t choice_count;  ///< a family for each class of body and each option; 0 for a leg along `direction`
+  uint8_t bodies;         ///< the classes of body
   bool weighs_queues;
   Vec2 direction;
   Distribution wait;  ///< s, on arrival
@@ -20,7 +21,9 @@ struct Leg {
 /// way, then, if any door is shut, the way through such doors, and then the approaches.
 struct Choice {
   static constexpr uint32_t kMostFields = 0x7FFF;  ///< in a family
-  static constexpr uint32_t kMostFamilies = 8;     ///< for a leg
+  static constexpr uint32_t kMostFamilies = 256;   ///< for a leg
+  static constexpr uint32_t kMostSizes = 8;        ///< the classes of body in a crowd without a mix
+  static constexpr uint32_t kMostBodies = 16;
   static constexpr uint32_t kThroughShutDoors = 1;
   uint32_t family;
   uint32_t offset;

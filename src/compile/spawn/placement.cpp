@@ -51,7 +51,9 @@ class Placement {
 
   [[nodiscard]] float radius(const SpawnOrder& order, uint32_t member) const {
     const CrowdRow& row = scene_.rows[order.crowd];
-    return row.draw(row.radius, settings_.seed, order.first_id + member, Purpose::radius);
+    const MixPart* profile = scene_.agenda.profile_of(scene_, order.crowd, order.before + member);
+    return row.draw(profile != nullptr ? profile->radius : row.radius, settings_.seed, order.first_id + member,
+                    Purpose::radius);
   }
 
   /// Only pressure keeps its particles apart.
@@ -199,6 +201,26 @@ class Placement {
       const auto member = static_cast<uint32_t>(index);
       result.points[member] =
           region.draw(order.first_id + member, 0, radius(order, member)).value_or(*anywhere);
+    }
+    if (settings_.crowds[order.crowd].walk.enabled && !settings_.crowds[order.crowd].groups.empty()) {
+      gather_groups(result, region);
+    }
+  }
+
+  /// Moves the members of each group round its first.
+  void gather_groups(Placed& result, const SpawnRegion& region) const {
+    constexpr float kApart = 0.6F;        // m
+    constexpr float kGoldenAngle = 2.4F;  // rad
+    const SpawnOrder& order = result.order;
+    const std::vector<Member>& roster = *scene_.agenda.rosters[order.crowd];
+    for (uint32_t member = 0; member < result.points.size(); ++member) {
+      if (const uint32_t rank = roster[(order.before + member) % roster.size()].rank;
+          rank > 0 && rank <= member) {
+        const float angle = kGoldenAngle * static_cast<float>((order.before + member) % 1000);
+        const Vec2 way = kApart * std::sqrt(static_cast<float>(rank)) * Vec2(std::cos(angle), std::sin(angle));
+        result.points[member] =
+            region.nudge(result.points[member - rank], widen(way), scene_.rows[order.crowd].radius.max);
+      }
     }
   }
 

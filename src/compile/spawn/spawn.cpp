@@ -53,8 +53,9 @@ uint32_t count_that_fits(const SpawnGround& ground, std::vector<SpawnOrder> orde
   constexpr double kMostToTry = 1e6;
   const Settings& settings = ground.scene.scenario.settings();
   const Crowd& crowd = settings.crowds[orders[overfull].crowd];
-  double count = bodies_covering(SpawnRegion(ground, crowd, 0), crowd.radius.mean, settings.dims(),
-                                 settings.dims() == 3 ? 0.56 : 0.76);
+  double count =
+      bodies_covering(SpawnRegion(ground, crowd, 0), ground.scene.rows[orders[overfull].crowd].radius.mean,
+                      settings.dims(), settings.dims() == 3 ? 0.56 : 0.76);
   count = std::min(count, orders[overfull].count - 1.0);
   count *= count > kQuickToFail ? 0.9 : 1;
   for (double share = 0.96; count >= 1 && count <= kMostToTry; share *= share) {

@@ -13,10 +13,11 @@ constexpr ImU32 kPlate = IM_COL32(14, 16, 20, 175);
 
 /// The legend of named colours. `corner` is its lower right one. Returns its height.
 float draw_states(ImDrawList& draw, const ColorScale& scale, Vec2 corner) {
-  const std::span<const char* const> names = scale.names;
+  const std::vector<std::string>& names = scale.names;
   Vec2 cell(em(6), em(1.25F));
-  std::ranges::for_each(
-      names, [&](const char* name) { cell.x = std::max(cell.x, ImGui::CalcTextSize(name).x + em(1.4F)); });
+  std::ranges::for_each(names, [&](const std::string& name) {
+    cell.x = std::max(cell.x, ImGui::CalcTextSize(name.c_str()).x + em(1.4F));
+  });
   const Vec2 start = corner - cell * Vec2((names.size() + 3) / 4, std::min<size_t>(names.size(), 4));
   draw.AddRectFilled(im(start - em(0.4F)), im(corner + em(0.4F)), kPlate, em(0.3F));
   for (size_t state = 0; state < names.size(); ++state) {
@@ -24,7 +25,7 @@ float draw_states(ImDrawList& draw, const ColorScale& scale, Vec2 corner) {
     draw.AddCircleFilled(im(at + em(0.55F)), em(0.33F),
                          packed(ramp_color(ColorScale::Ramp::states,
                                            (static_cast<float>(state) + 0.5F) / (scale.top - scale.low))));
-    draw.AddText(im(at + Vec2(em(1.2F), 0)), kText, names[state]);
+    draw.AddText(im(at + Vec2(em(1.2F), 0)), kText, names[state].c_str());
   }
   return corner.y - start.y + em(1.2F);
 }

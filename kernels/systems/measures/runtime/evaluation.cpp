@@ -68,8 +68,27 @@ class Evaluation {
       figures.from = time_of(totals, first);
       figures.to = time_of(totals, last);
       figures.flow = static_cast<double>(last - first) / (figures.to - figures.from);
+      figures.peak_flow = std::max(busiest_minute(totals), *figures.flow);
+    }
+    if (figures.count > totals.front()) {
+      figures.last = time_of(totals, figures.count);
     }
     return figures;
+  }
+
+  /// 1/s.
+  [[nodiscard]] double busiest_minute(const std::vector<int64_t>& totals) const {
+    constexpr double kMinute = 60;
+    const std::vector<double>& times = result_.times;
+    double most = 0;
+    for (size_t from = 0, to = 0; from < totals.size(); ++from) {
+      while (to + 1 < totals.size() && times[to] < times[from] + kMinute) {
+        ++to;
+      }
+      most = std::max(
+          most, static_cast<double>(totals[to] - totals[from]) / std::max(times[to] - times[from], kMinute));
+    }
+    return most;
   }
 
   /// The times that an area's means cover.

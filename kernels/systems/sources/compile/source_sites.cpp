@@ -15,11 +15,11 @@ std::vector<Vec3> spots_in_region(const CompiledScene& scene, uint32_t index, ui
   const Crowd& crowd = settings.crowds[index];
   const SpawnGround ground(scene);
   const std::vector<SpawnRegion> regions = {SpawnRegion(ground, crowd, key)};
-  const float radius = std::max(crowd.radius.max, scene.rows[index].fluid_kernel.spacing / 2);
+  const float radius = std::max(scene.rows[index].radius.max, scene.rows[index].fluid_kernel.spacing / 2);
   if (!regions[0].draw(0, 0, radius)) {
     throw InputError(scene.scenario.file().string(), "crowds." + crowd.name + ".spawn", kNoRoom);
   }
-  const double most = std::clamp(20 * crowd.spawn.rate.value_or(0) * settings.time_step, 1024.0, 1e6);
+  const double most = std::clamp(20 * peak_rate_of(crowd) * settings.time_step, 1024.0, 1e6);
   if (crowd.spawn.formation == Formation::grid) {
     // In a small region, all of a lattice's few points may lie on walls.
     if (LatticeSites lattice = regions[0].lattice(static_cast<uint32_t>(most), radius, 1.999 * radius);
@@ -50,6 +50,17 @@ std::vector<Vec3> spots_in_region(const CompiledScene& scene, uint32_t index, ui
 
 }  // namespace
 
+double peak_rate_of(const CrowdBasics& crowd) {
+  constexpr double kBriefest = 0.1;  // s
+  const std::vector<Point>& rows = crowd.spawn.schedule;
+  double peak = crowd.spawn.rate.value_or(0);
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const glm::dvec3 rise = rows[row].at - (row > 0 ? rows[row - 1].at : glm::dvec3(rows[0].at.x, 0, 0));
+    peak = std::max(peak, crowd.size() * rise.y / std::max(rise.x, kBriefest));
+  }
+  return peak;
+}
+
 std::vector<std::string> doubts_about_sites(const CompiledScene& scene, const Source& source,
                                             std::span<const Site> sites) {
   const Settings& settings = scene.scenario.settings();
@@ -66,6 +77,10 @@ std::vector<std::string> doubts_about_sites(const CompiledScene& scene, const So
         astray > 0) {
       doubts.push_back(fmt::format("{}: {} places lie outside the world or inside an obstacle", place, astray));
     }
+  }
+  if (!spawn.schedule.empty() && spawn.start + spawn.schedule.back().at.x > settings.duration) {
+    doubts.push_back(fmt::format("{}.schedule: it ends at {:g} s, after the run's end", place,
+                                 spawn.start + spawn.schedule.back().at.x));
   }
   if (sites.front().time > settings.duration) {
     doubts.push_back(
@@ -88,6 +103,14 @@ std::vector<Site> source_sites(const CompiledScene& scene, uint32_t crowd, uint3
   } else {
     for (const Vec3 spot : spots_in_region(scene, crowd, key)) {
       sites.push_back({spot, crowd, 0});
+    }
+    if (!settings.groups.empty()) {
+      // To and fro in strips, so that sites which follow each other are neighbours.
+      constexpr float kStrip = 1.5F;  // m
+      std::ranges::stable_sort(sites, {}, [](const Site& site) {
+        const int strip = floor_of(site.position.y / kStrip);
+        return std::pair(strip, strip % 2 == 0 ? site.position.x : -site.position.x);
+      });
     }
   }
   return sites;

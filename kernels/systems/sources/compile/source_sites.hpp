@@ -7,6 +7,9 @@
 
 namespace throng {
 
+/// 1/s; a crowd's `rate`, or the highest of its `schedule`.
+double peak_rate_of(const CrowdBasics& crowd);
+
 /// `key` seeds the choice of spots. Throws InputError where there is no room.
 std::vector<Site> source_sites(const CompiledScene& scene, uint32_t crowd, uint32_t key);
 

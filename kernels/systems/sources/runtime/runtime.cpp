@@ -19,7 +19,12 @@ class SourcesRuntime final : public SystemRuntime {
       sites_view_ = upload_table(sites_, scene.sites->all);
       uploaded_ = scene.sites.value;
     }
-    params.sources = sources_.update(scene.sources);
+    std::vector<Source> sources = scene.sources;
+    const glm::dvec2* rows = schedules_.update(scene.schedules).data;
+    for (Source& source : sources) {
+      source.schedule.data = std::exchange(rows, rows + source.schedule.size);
+    }
+    params.sources = sources_.update(sources);
     params.sites = sites_view_;
     params.site_is_free = site_is_free_.fit(sites_view_.size);
   }
@@ -46,7 +51,7 @@ class SourcesRuntime final : public SystemRuntime {
     for (const Source& source : run.scene.sources) {
       const Ledger& ledger = ledgers[source.crowd];
       const double due = std::min(
-          ledger.owed + 1.001 * source.rate * (seconds + params.time_step) + 2,
+          source.is_even() ? ledger.owed + 1.001 * source.rate * (seconds + params.time_step) + 2 : HUGE_VAL,
           static_cast<double>(steps) * params.substeps * most_at_once(source, release_seconds(params)));
       most += std::min<double>(source.count - std::min(source.count, ledger.spawned),
                                source.rate > 0 ? due : source.count);
@@ -58,6 +63,7 @@ class SourcesRuntime final : public SystemRuntime {
   std::shared_ptr<const SourceSites> uploaded_;
   Span<const Site> sites_view_;
   Table<Source> sources_{backend_};
+  Table<glm::dvec2> schedules_{backend_};
   Array<Site> sites_{backend_};
   Array<uint8_t> site_is_free_{backend_};
 };

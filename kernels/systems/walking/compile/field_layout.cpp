@@ -143,7 +143,8 @@ void FieldLayout::add_field(Batch batch, Field field, const Goal& goal, Region t
   std::vector<FieldRecipe>& others = recipes[batch];
   const uint32_t first_job =
       others.empty() ? 0 : others.back().first_job + fields[others.back().field].tile_count();
-  others.push_back({static_cast<uint32_t>(fields.size()), first_job, goal.least_gap, goal.lift_toll, target});
+  others.push_back(
+      {static_cast<uint32_t>(fields.size()), first_job, goal.least_gap, goal.lift_toll, goal.avoids, target});
   fields.push_back(field);
 }
 

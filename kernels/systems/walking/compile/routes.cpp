@@ -1,6 +1,11 @@
 #include "kernels/systems/walking/compile/routes.hpp"
 
+#include <fmt/format.h>
+
+#include "base/problems.hpp"
+#include "kernels/systems/agenda/compile/roster.hpp"
 #include "kernels/systems/walking/compile/exits.hpp"
+#include "params/reflect.hpp"
 #include "scenario/crowd.hpp"
 
 namespace throng {
@@ -10,83 +15,104 @@ namespace {
 constexpr float kWaitForLift = 20;
 constexpr float kLastResort = 5000;
 
-/// The gap that the widest body needs, in each of a crowd's equal ranges of radius, in m. It is rounded down,
-/// so that similar crowds share fields.
-std::vector<float> least_gaps(const Distribution& radius) {
-  constexpr float kRange = 0.0625F;   // m of radius
-  constexpr float kRounding = 0.02F;  // m
-  constexpr float kDepth = 0.32F;     // m; nobody is thinner
-  const float ranges = bounded(std::ceil((radius.max - radius.min) / kRange), 1, Choice::kMostFamilies);
-  std::vector<float> gaps;
-  for (int range = 1; range <= static_cast<int>(ranges); ++range) {
-    const float width = 2 * glm::mix(radius.min, radius.max, static_cast<float>(range) / ranges);
-    gaps.push_back(std::floor(std::max(kSideways * width, kDepth) / kRounding + 0.01F) * kRounding);
-  }
-  return gaps;
+/// Whether each person picks one of its zones, which then need fields of their own.
+bool is_split(const Settings& settings, const Crowd& crowd, const Destination& destination, bool is_exit) {
+  const auto is_desk = [&](const std::string& name) {
+    return settings.services.has(name) || (!is_exit && settings.zones(name).capacity);
+  };
+  const bool has_leanings = crowd.walk.goal && &destination == &*crowd.walk.goal && crowd.walk.has_leanings();
+  return destination.zones.size() > 1 &&
+         (!crowd.groups.empty() || has_leanings || std::ranges::any_of(destination.zones, is_desk));
 }
 
 }  // namespace
 
-Routes::Routes(const Settings& settings, const std::vector<uint64_t>& zone_hashes,
-               std::vector<CrowdRow>& rows) {
+Routes::Routes(const Scenario& scenario, const std::vector<uint64_t>& zone_hashes,
+               const std::vector<std::vector<MixPart>>& mixes, std::vector<CrowdRow>& rows) {
+  const Settings& settings = scenario.settings();
   const std::vector<uint32_t> exits = exit_zones(settings);
   const auto first_exit = static_cast<uint32_t>(settings.zones.size());
-  std::map<std::tuple<std::vector<uint32_t>, float, bool, float>, uint32_t> known;
+  const auto first_service = static_cast<uint32_t>(first_exit + exits.size());
+  const auto hash_of_zone = [&](uint32_t zone) {
+    if (zone >= first_service) {
+      const Service& service = settings.services[zone - first_service].second;
+      return hash_of(dump(service.queue).dump() + service.level);
+    }
+    return zone >= first_exit ? zone_hashes[exits[zone - first_exit]] + 1 : zone_hashes[zone];
+  };
+  std::map<std::tuple<std::vector<uint32_t>, BodyClass, bool, float>, uint32_t> known;
   float lift_toll = kFar;  // of the crowd in hand
-  const auto add_choice = [&](std::vector<uint32_t> zones, float least_gap, bool is_quickest) {
+  const auto add_choice = [&](std::vector<uint32_t> zones, BodyClass body, bool weighs) {
+    // The approaches know nothing of steps.
+    const bool is_quickest = weighs && body.avoids == 0;
     std::ranges::sort(zones);
-    const auto [entry, is_new] =
-        known.emplace(std::tuple(zones, least_gap, is_quickest, lift_toll), goals.size());
+    const auto [entry, is_new] = known.emplace(std::tuple(zones, body, is_quickest, lift_toll), goals.size());
     if (is_new) {
-      goals.push_back({static_cast<uint32_t>(goal_zones.size()), static_cast<uint32_t>(zones.size()), least_gap,
-                       is_quickest, lift_toll});
+      goals.push_back({static_cast<uint32_t>(goal_zones.size()), static_cast<uint32_t>(zones.size()),
+                       body.least_gap, is_quickest, lift_toll, body.avoids});
       goal_zones.insert(goal_zones.end(), zones.begin(), zones.end());
       uint64_t& hash =
-          goal_hashes.emplace_back(scramble(2 * uint64_t{bits_of(least_gap)} + (is_quickest ? 1 : 0)));
-      hash += lift_toll < kFar ? bits_of(lift_toll) : 0;
-      for (const uint32_t zone : zones) {
-        const bool is_exit = zone >= first_exit;
-        hash = scramble(hash + zone_hashes[is_exit ? exits[zone - first_exit] : zone] + (is_exit ? 1 : 0));
-      }
+          goal_hashes.emplace_back(scramble(2 * uint64_t{bits_of(body.least_gap)} + (is_quickest ? 1 : 0)));
+      hash += (lift_toll < kFar ? bits_of(lift_toll) : 0) + body.avoids;
+      std::ranges::for_each(zones, [&](uint32_t zone) { hash = scramble(hash + hash_of_zone(zone)); });
     }
     choices.push_back(entry->second);
   };
-  const auto add_leg = [&](const Destination& destination, bool is_exit, const std::vector<float>& gaps) {
+  const auto add_leg = [&](const Crowd& crowd, const Destination& destination, bool is_exit,
+                           const std::vector<BodyClass>& bodies) {
     const auto first = static_cast<uint32_t>(choices.size());
     std::vector<uint32_t> zones;
     for (const std::string& name : destination.zones) {
       const auto zone = static_cast<uint32_t>(settings.zones.index_of(name));
-      zones.push_back(
-          is_exit ? first_exit + static_cast<uint32_t>(std::ranges::find(exits, zone) - exits.begin()) : zone);
+      if (zone == first_exit) {
+        zones.push_back(first_service + static_cast<uint32_t>(settings.services.index_of(name)));
+      } else {
+        zones.push_back(is_exit
+                            ? first_exit + static_cast<uint32_t>(std::ranges::find(exits, zone) - exits.begin())
+                            : zone);
+      }
     }
-    const bool is_quickest =
-        destination.choose == GoalChoice::quickest && !zones.empty() && lift_toll > kWaitForLift;
+    const bool is_quickest = destination.choose == GoalChoice::quickest && !zones.empty() &&
+                             zones[0] < first_service && lift_toll > kWaitForLift;
     weighs_queues = weighs_queues || is_quickest;
-    if (!zones.empty()) {
-      std::ranges::for_each(gaps, [&](float gap) { add_choice(zones, gap, is_quickest); });
+    std::vector<std::vector<uint32_t>> options(zones.empty() ? 0 : 1, zones);
+    if (is_split(settings, crowd, destination, is_exit)) {
+      std::ranges::for_each(zones, [&](uint32_t zone) { options.push_back({zone}); });
     }
-    legs.push_back({first, static_cast<uint16_t>(choices.size() - first), is_quickest,
-                    direction_of(Vec2(destination.direction.at)), destination.wait});
+    if (bodies.size() > Choice::kMostBodies || options.size() * bodies.size() > Choice::kMostFamilies) {
+      throw InputError(
+          scenario.file().string(), "crowds." + crowd.name,
+          fmt::format("its people have {} kinds of body and pick among {} places; the limits are {} kinds, "
+                      "and {} for the kinds times one more than the places",
+                      bodies.size(), zones.size(), Choice::kMostBodies, Choice::kMostFamilies));
+    }
+    for (const std::vector<uint32_t>& option : options) {
+      std::ranges::for_each(bodies, [&](BodyClass body) { add_choice(option, body, is_quickest); });
+    }
+    legs.push_back({first, static_cast<uint16_t>(choices.size() - first), static_cast<uint8_t>(bodies.size()),
+                    is_quickest, direction_of(Vec2(destination.direction.at)), destination.wait});
   };
 
   for (size_t crowd = 0; crowd < rows.size(); ++crowd) {
-    const Walk& walk = settings.crowds[crowd].walk;
+    const Crowd& given = settings.crowds[crowd];
+    const Walk& walk = given.walk;
     if (!walk.enabled) {
       continue;
     }
     rows[crowd].first_leg = static_cast<uint32_t>(legs.size());
-    const std::vector<float> gaps = least_gaps(rows[crowd].radius);
+    const std::vector<BodyClass> bodies = body_classes_of(mixes[crowd], given.radius);
     lift_toll = settings.lifts.empty()
                     ? kFar
                     : std::array{kLastResort, kWaitForLift, kFar}[static_cast<size_t>(walk.lifts)];
-    std::ranges::for_each(walk.route, [&](const Destination& stop) { add_leg(stop, false, gaps); });
+    std::ranges::for_each(walk.route, [&](const Destination& stop) { add_leg(given, stop, false, bodies); });
     if (walk.goal) {
-      add_leg(*walk.goal, walk.goal->wait.max == 0, gaps);
+      add_leg(given, *walk.goal, walk.goal->wait.max == 0, bodies);
     } else if (!walk.route.empty()) {
       legs.back().wait = Distribution::constant(kFar);  // with no goal to leave by, people stay
     }
     rows[crowd].leg_count = static_cast<uint32_t>(legs.size()) - rows[crowd].first_leg;
-    std::ranges::for_each(walk.other_goals, [&](const Destination& goal) { add_leg(goal, true, gaps); });
+    std::ranges::for_each(walk.other_goals,
+                          [&](const Destination& goal) { add_leg(given, goal, true, bodies); });
     rows[crowd].other_goals = static_cast<uint32_t>(walk.other_goals.size());
   }
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "kernels/step/sim_params.hpp"
-#include "scenario/settings.hpp"
+#include "scenario/profiles.hpp"
+#include "scenario/scenario.hpp"
 
 namespace throng {
 
@@ -13,12 +14,14 @@ struct Goal {
   float least_gap;  ///< m that their bodies need
   bool weighs_queues;
   float lift_toll;  ///< m that it costs them to take a lift at all, or kFar
+  uint32_t avoids;  ///< kinds of steps, as bits
 };
 
 /// The legs of all crowds, and the distinct goals that they lead to.
 struct Routes {
   /// Sets each row's legs. Crowds with the same goal and width share its fields.
-  Routes(const Settings& settings, const std::vector<uint64_t>& zone_hashes, std::vector<CrowdRow>& rows);
+  Routes(const Scenario& scenario, const std::vector<uint64_t>& zone_hashes,
+         const std::vector<std::vector<MixPart>>& mixes, std::vector<CrowdRow>& rows);
   Routes() = default;
 
   /// Of where the legs of that row lead.

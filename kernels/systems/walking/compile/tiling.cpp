@@ -56,6 +56,7 @@ Tiling::Tiling(const Places& places, Vec2 low, Vec2 high) {
   constexpr float kWidestDoor = 10;  // m
   std::ranges::copy_if(places.thresholds, std::back_inserter(walls),
                        [&](Segment line) { return glm::distance(line.a, line.b) < kWidestDoor; });
+  std::ranges::transform(places.one_ways.all, std::back_inserter(walls), &Wall::line);
   // Larger tiles make the open ground coarser and the fine band wider. Grow them while that pays.
   constexpr uint64_t kFewNodes = 1'000'000;
   constexpr float kMostTiles = 4e6F;

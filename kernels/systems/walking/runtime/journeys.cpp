@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 namespace throng {
 
 namespace {
@@ -12,6 +14,28 @@ std::string destination_of(const Walk& walk, size_t leg) {
              ? fmt::format("the waypoint \"{}\"", fmt::join(walk.route[leg].zones, "\" or \""))
              : "their goal";
 }
+
+/// How many are lost on one leg, by class of body.
+struct Lost {
+  std::span<const uint32_t> by_body;
+
+  [[nodiscard]] uint32_t total() const { return std::reduce(by_body.begin(), by_body.end()); }
+
+  /// Such as ` (profile "wheelchair")`. It is empty if it is nothing to do with their profiles.
+  [[nodiscard]] std::string profiles(const std::vector<MixPart>& mix) const {
+    const std::vector<BodyClass> classes = body_classes_of(mix, {});
+    std::vector<std::string> names;
+    for (const MixPart& part : mix) {
+      if (by_body[body_of(part, classes) - 1] > 0) {
+        names.push_back(part.name);
+      }
+    }
+    const bool is_hindered = !mix.empty() && classes.back().avoids != 0;
+    return names.empty() || (names.size() == mix.size() && !(is_hindered && classes.size() == 1))
+               ? ""
+               : fmt::format(" (profile \"{}\")", fmt::join(names, "\" or \""));
+  }
+};
 
 }  // namespace
 
@@ -72,16 +96,19 @@ std::vector<std::string> describe_lost(const CompiledScene& scene, const std::ve
     const Crowd& crowd = scene.scenario.settings().crowds[index];
     const CrowdRow& row = scene.rows[index];
     for (uint32_t leg = 0; leg < row.leg_count + row.other_goals; ++leg) {
-      if (const uint32_t lost = lost_people[row.first_leg + leg]; lost > 0) {
+      const size_t first = size_t{row.first_leg + leg} * Choice::kMostBodies;
+      if (const Lost lost{std::span(lost_people).subspan(first, Choice::kMostBodies)}; lost.total() > 0) {
         warnings.push_back(
-            fmt::format("{} of the crowd \"{}\" cannot reach {}{}: it is unreachable from where they stand{}",
-                        lost, crowd.name, destination_of(crowd.walk, leg), when, hope));
+            fmt::format("{} of the crowd \"{}\"{} cannot reach {}{}: it is unreachable from where they stand{}",
+                        lost.total(), crowd.name, lost.profiles(scene.mixes[index]),
+                        destination_of(crowd.walk, leg), when, hope));
       }
-      if (const uint32_t lost = lost_spots[row.first_leg + leg]; lost > 0) {
-        warnings.push_back(fmt::format(
-            "{} of the crowd \"{}\" is unreachable{} from {} of the {} spots where it appears",
-            leg < crowd.walk.route.size() ? destination_of(crowd.walk, leg) : "the goal", crowd.name, when,
-            lost, std::ranges::find(scene.sources, index, &Source::crowd)->site_count));
+      if (const Lost lost{std::span(lost_spots).subspan(first, Choice::kMostBodies)}; lost.total() > 0) {
+        warnings.push_back(
+            fmt::format("{} of the crowd \"{}\"{} is unreachable{} from {} of the {} spots where it appears",
+                        leg < crowd.walk.route.size() ? destination_of(crowd.walk, leg) : "the goal",
+                        crowd.name, lost.profiles(scene.mixes[index]), when, std::ranges::max(lost.by_body),
+                        std::ranges::find(scene.sources, index, &Source::crowd)->site_count));
       }
     }
   }

@@ -18,7 +18,8 @@ std::vector<Distribution> waits_of(const CompiledScene& scene, uint32_t crowd);
 std::vector<uint32_t> crowds_to_reroute(const CompiledScene& earlier, const CompiledScene& scene,
                                         const std::vector<uint32_t>& matches);
 
-/// Warnings about the people and the sources' sites, counted by leg, that have no way at `time`.
+/// Warnings about the people and the sources' sites, counted by leg and class of body, that have no way at
+/// `time`.
 std::vector<std::string> describe_lost(const CompiledScene& scene, const std::vector<uint32_t>& lost_people,
                                        const std::vector<uint32_t>& lost_spots, double time);
 

@@ -203,8 +203,8 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
     }
     const WalkingLauncher passes(backend_);
     const SimParams& params = context.params;
-    const Array<uint32_t> people(backend_, params.legs.size);
-    const Array<uint32_t> spots(backend_, params.legs.size);
+    const Array<uint32_t> people(backend_, size_t{params.legs.size} * Choice::kMostBodies);
+    const Array<uint32_t> spots(backend_, people.size());
     passes.run(TrackProgress{false}, context.capacity);
     passes.run(FindLost{people.data(), false}, context.capacity);
     passes.run(FindLost{spots.data(), true}, params.sites.size);

@@ -114,6 +114,11 @@ void Wayfinder::upload(const CompiledScene& scene, SimParams& params) {
     gaps_.assign(layout.graph.gaps);
     approach_index_view_ = approach_index_.upload(layout.approach_index);
   }
+  if (marked_ != scene.places.value) {
+    marked_ = scene.places.value;
+    one_ways_view_.assign(marked_->one_ways.all.empty() ? std::vector<Walls>()
+                                                        : std::vector{one_ways_.upload(marked_->one_ways)});
+  }
   std::vector<uint32_t> choices = scene.routes.choices;
   std::ranges::for_each(choices, [&](uint32_t& goal) { goal = layout.first_fields[goal]; });
   params.choices = choices_.update(choices);
@@ -125,6 +130,7 @@ void Wayfinder::upload(const CompiledScene& scene, SimParams& params) {
                        .goal_zones = goal_zones_.update(scene.routes.goal_zones),
                        .rows = rows_.data(),
                        .nodes = nodes_.data(),
+                       .one_ways = one_ways_view_.data(),
                        .has_shut_doors = !layout.shut_doors.empty()};
   queue_forecasts_.resize(layout.graph.queues.size());
   params.route_choice = {.approaches = {approaches_.data(), approaches_.span().size},
@@ -150,6 +156,8 @@ void Wayfinder::build_fields(const CompiledScene& scene, const SimParams& params
   const Span<const TwinTiles> twins = upload_table(on_device, layout_->tiling.twins);
   Array<Newel> turns(backend_);
   const Span<const Newel> newels = upload_table(turns, layout_->newels);
+  Array<uint32_t> smoky(backend_);
+  const Span<const uint32_t> shunned = upload_table(smoky, scene.shunned);
   const auto measure = [&](const MeasureGround& pass) {
     passes.run(pass, tiles_.span().size);
     passes.run(MarkGhostNodes{ground.data(), twins.data}, twins.size);
@@ -159,12 +167,12 @@ void Wayfinder::build_fields(const CompiledScene& scene, const SimParams& params
     Array<ShutDoor> doors(backend_);
     const Walls walls = open_walls.upload(scene.places->open_walls);
     const Span<const ShutDoor> shut = upload_table(doors, layout_->shut_doors);
-    measure({ground.data(), walls, {}, shut, newels});
+    measure({ground.data(), walls, {}, shut, newels, shunned});
     build(layout_->recipes.at(Batch::through_shut_doors), ground, walls, {}, shut, twins);
   }
   DeviceWalls cuts(backend_);
   const Walls openings = cuts.upload(layout_->openings);
-  measure({ground.data(), params.walls, openings, {}, newels});
+  measure({ground.data(), params.walls, openings, {}, newels, shunned});
   build(layout_->recipes.at(Batch::shortest), ground, params.walls, {}, {}, twins);
   if (layout_->recipes.contains(Batch::approaches)) {
     build(layout_->recipes.at(Batch::approaches), ground, params.walls, openings, {}, {});

@@ -37,6 +37,10 @@ class Wayfinder {
   uint32_t lift_stops_ = 0;
   bool fields_are_stale_ = false;
 
+  std::shared_ptr<const Places> marked_;
+  DeviceWalls one_ways_{backend_};
+  Array<Walls> one_ways_view_{backend_};
+
   Array<Tile> tiles_{backend_};
   Array<Field> fields_{backend_};
   Array<int64_t> rows_{backend_};
