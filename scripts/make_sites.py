@@ -136,6 +136,109 @@ def festival() -> None:
     )
 
 
+def entrance(name: str, left: float, fence: float, inwards: int) -> tuple[Json, Json, Json]:
+    """Five lanes, each with a search and then turnstiles. Returns the services, the gates and where people appear."""
+    services: Json = {}
+    gates: Json = {}
+
+    def at(x: float, before: float) -> Point:
+        return [round(x, 2), fence - inwards * before]
+
+    for lane in range(5):
+        x = left + 6 + 12 * lane
+        services[f"{name} search {lane + 1}"] = {
+            "servers": [at(x + 1.1 * (k - 3.5), 26) for k in range(8)],
+            "time": {"log_mean": 1.5, "log_deviation": 0.4},
+            "queue": [at(x, 28), at(x, 52), at(x + 2, 52), at(x + 2, 32), at(x + 4, 32), at(x + 4, 52)],
+        }
+        services[f"{name} turnstiles {lane + 1}"] = {
+            "servers": [at(x + (k - 2.5), 2) for k in range(6)],
+            "time": 3,
+            "queue": [at(x, 4), at(x, 22)],
+        }
+        gates[f"{name} gate {lane + 1}"] = {"line": [at(x - 3, 0), at(x + 3, 0)], "one_way": [0, inwards]}
+    return services, gates, box(left, fence - 64 if inwards > 0 else fence + 58, 60, 6)
+
+
+def festival_day() -> None:
+    width, depth, hour = 420, 260, 3600
+    exits = {
+        "west 1": ("west", 20, 16),
+        "west 2": ("west", 224, 16),
+        "south 1": ("south", 70, 18),
+        "south 2": ("south", 150, 18),
+        "north 1": ("north", 70, 18),
+        "north 2": ("north", 150, 18),
+        "east 1": ("east", 30, 16),
+        "east 2": ("east", 214, 16),
+    }
+    plan, zones, doors = site_with_exits([width, depth], exits)
+    goal = {"zones": list(zones), "choose": "quickest"}
+    zones["main stage"] = box(24, 22, 176, 216) | {"stage": {"line": [[24, 95], [24, 165]], "depth": 60}}
+    zones["second stage"] = box(280, 55, 122, 150) | {"stage": {"line": [[402, 110], [402, 150]], "depth": 40}}
+    services: Json = {
+        f"bar {k + 1}": {
+            "servers": [[238 + 1.2 * (n - 5.5), 32 + 18 * k] for n in range(12)],
+            "time": {"exponential": 12},
+            "queue": [[238, 34 + 18 * k], [238, 37 + 18 * k], [222, 37 + 18 * k], [222, 39 + 18 * k], [254, 39 + 18 * k]],
+        }
+        for k in range(11)
+    }
+    counters = [box(230, 28 + 18 * k, 16, 3) for k in range(11)]
+    bars = {"zones": list(services), "chance": 0.12}
+    walls: list[list[Point]] = []
+    crowds: list[Json] = []
+    yards: list[list[Point]] = []
+    for name, left, fence, inwards in (("A", 210, 0, 1), ("B", 290, 0, 1), ("C", 210, depth, -1), ("D", 290, depth, -1)):
+        own, gates, street = entrance(name, left, fence, inwards)
+        services |= own
+        doors |= gates
+        yards.append(rectangle(left, fence - 64 if inwards > 0 else fence, 60, 64))
+        walls.append([[left, fence], [left + 60, fence]])
+        route = [
+            {"zones": [service for service in own if "search" in service]},
+            {"zones": [service for service in own if "turnstiles" in service]},
+            bars,
+            {"zones": "second stage", "chance": 0.35, "until": 3 * hour, "wait": {"min": 0, "max": 1500}},
+            bars | {"chance": 0.08},
+            {"zones": "main stage", "wait": 10 * hour},
+        ]
+        crowds.append(
+            {
+                "name": f"entrance {name}",
+                "count": 20000,
+                "mix": {"adult": 0.88, "elderly": 0.06, "child": 0.05, "impaired": 0.01},
+                "groups": {"1": 0.3, "2": 0.4, "3": 0.15, "4": 0.15},
+                "spawn": street | {"schedule": [[0, 0], [hour / 2, 0.12], [2 * hour, 0.8], [2.75 * hour, 1]]},
+                "walk": {"route": route, "goal": goal, "premovement": {"log_mean": 3.6, "log_deviation": 0.4}},
+            }
+        )
+    write(
+        "festival-day",
+        "A day at a festival",
+        "80,000 people come in through searches and turnstiles, go between two stages and the bars, and leave at an alarm.",
+        {
+            "duration": 6.5 * hour,
+            "world": {
+                "plan": {"wkt": f"GEOMETRYCOLLECTION ({plan}, {wkt(yards)})"},
+                "obstacles": [box(0, 95, 23, 70), box(403, 110, 17, 40), *counters],
+                "walls": walls,
+                "alarm": 5.8 * hour,
+            },
+            "zones": zones,
+            "doors": doors,
+            "services": services,
+            "crowds": crowds,
+            "criteria": {
+                "out in time": {"egress_time": 900},
+                "no crush": {"density": 6, "duration": 60},
+                "short waits": {"waiting_time": 900, "share": 0.95},
+            },
+            "view": {"speed": 120},
+        },
+    )
+
+
 def stadium() -> None:
     sections = 16
 
@@ -232,6 +335,7 @@ def great_battle() -> None:
 if __name__ == "__main__":
     festival()
     festival_study()
+    festival_day()
     stadium()
     venue()
     great_battle()

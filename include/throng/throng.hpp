@@ -213,6 +213,9 @@ class THRONG_API Run {
 
   [[nodiscard]] std::vector<std::string> column_names() const;
 
+  /// Those that the crowds' mixes hold, in the order that the column "profile" counts in.
+  [[nodiscard]] std::vector<std::string> profile_names() const;
+
   /// With `on_device`, a run on a GPU leaves it there.
   [[nodiscard]] Column column(const std::string& name, bool on_device = false) const;
 

@@ -173,6 +173,7 @@ void bind_columns(nb::module_& module, nb::class_<SharedRun>& runs) {
       .def("use_in", &Column::use_in);
   runs.def("column", shared(&Run::column))
       .def("column_names", shared(&Run::column_names))
+      .def("profile_names", shared(&Run::profile_names))
       .def("series",
            [](SharedRun& self) {
              nb::list all;

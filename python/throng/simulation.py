@@ -206,6 +206,11 @@ class Simulation:
         """In the order that the column `crowd` counts in."""
         return self._run.scene().crowd_names()
 
+    @property
+    def profile_names(self) -> list[str]:
+        """In the order that the column `profile` counts in. Someone without a profile has -1 there."""
+        return self._run.profile_names()
+
     def reload_behaviours(self) -> None:
         """Goes on with the versions of its behaviours that `load_behaviour` has loaded last."""
         self._run.reload_behaviours()
@@ -244,10 +249,15 @@ class Simulation:
         return DeviceArray(self._run.column(name, True))
 
     def table(self, *names: str) -> Table:
-        """The particles' `id`, `crowd` name, `x`, `y`, `z`, `vx`, `vy` and `vz`, and any further columns."""
+        """The particles' `id`, `crowd` name, `x`, `y`, `z`, `vx`, `vy` and `vz`, and any further columns.
+
+        It gives a `profile` by its name.
+        """
         table = Table(basic_columns(self._run))
         for name in names:
             column = self.column(name)
+            if name == "profile":
+                column = np.array([*self.profile_names, ""], dtype=object)[column]
             parts = zip((f"{name}_{axis}" for axis in "xyz"), column.T, strict=True)
             table.update({name: column} if column.ndim == 1 else parts)
         return table

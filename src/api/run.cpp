@@ -244,6 +244,8 @@ std::vector<ParticleState> Run::particles() const {
 
 std::vector<std::string> Run::column_names() const { return data_->simulation.column_names(); }
 
+std::vector<std::string> Run::profile_names() const { return data_->simulation.scene()->profile_names; }
+
 Column Run::column(const std::string& name, bool on_device) const {
   return data_->with([&](const Simulation& run) {
     ParticleColumn column = run.column(name);

@@ -24,7 +24,7 @@ struct Options {
   std::vector<std::string> behaviours;
   std::optional<std::string> seed, duration, speed;
   std::optional<uint64_t> steps;
-  std::string state, frames, video, trajectories, save, resume, report, out;
+  std::string state, frames, video, trajectories, save, resume, report, tables, out;
   std::string size = "1920x1080";
   double fps = 25;
 

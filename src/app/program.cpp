@@ -153,7 +153,10 @@ void declare(CLI::App& app, Options& options, Command& command) {
       ->type_name("FILE");
   run.add_option("--save", options.save, "Write a snapshot at the end")->type_name("FILE");
 
-  run.add_option("--report", options.report, "Write an HTML report")->type_name("FILE");
+  CLI::Option* report = run.add_option("--report", options.report, "Write an HTML report")->type_name("FILE");
+  run.add_option("--tables", options.tables, "Write the report's tables into this folder, as CSV files")
+      ->type_name("DIR")
+      ->needs(report);
 
   CLI::App& sweep =
       add("sweep", "Run a study over variants and seeds, and write its table and report", run_study);

@@ -85,6 +85,8 @@ class Run {
     }
     if (!options.report.empty()) {
       run_recorder_.emplace(simulation);
+      single_ = study::Study::of(simulation.scenario(), options.edits(),
+                                 options.resume.empty() ? options.scenario : std::string(options.resume));
     }
     if (!options.points.empty()) {
       points_.emplace(options.point_plan(simulation.scenario()), simulation, seconds);
@@ -240,8 +242,7 @@ class Run {
   }
 
   void write_report(const Simulation& end, const Json& result) {
-    // A run that nobody is to leave is judged by nothing but its getting to the end.
-    study::Study single = study::Study::of(start_, options_.edits());
+    study::Study& single = single_;
     single.design.compare.figure = !end.scene()->has_goals() && end.exited() == 0 ? "time" : "egress_time";
     std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure, true}};
     study::Record record = run_recorder_->finish(end);
@@ -249,7 +250,12 @@ class Run {
     record.figures["warnings"] = result["warnings"];
     record.figures["device"] = device_;
     outcomes.front().add(std::move(record));
-    write_file(options_.report, study::study_report(single, outcomes));
+    const study::StudyReport report = study::study_report(single, outcomes);
+    write_file(options_.report, report.html);
+    for (const study::Table& table : options_.tables.empty() ? std::vector<study::Table>() : report.tables) {
+      fs::create_directories(options_.tables);
+      write_file(fs::path(options_.tables) / (table.name + ".csv"), table.csv());
+    }
   }
 
   void describe_film(Json& result) const {
@@ -268,7 +274,7 @@ class Run {
   uint64_t first_step_;
   bool on_gpu_;
   std::string device_;
-  Scenario start_ = simulation_.scenario();
+  study::Study single_;  ///< for the report
   std::optional<study::RunRecorder> run_recorder_;
   double stepping_seconds_ = 0;
   std::unique_ptr<TrajectoryWriter> trajectories_;

@@ -4,8 +4,7 @@
 #include "app/commands.hpp"
 #include "app/terminal.hpp"
 #include "base/problems.hpp"
-#include "study/results.hpp"
-#include "study/runner.hpp"
+#include "study/conduct.hpp"
 
 namespace throng {
 namespace {
@@ -16,31 +15,21 @@ void check_figure(const study::Study& study, const BackendChoice& backend) {
   if (figure == study::Criterion().figure) {
     return;
   }
-  const Simulation simulation(study.cases.front().scenario, backend.make());
+  Simulation simulation(study.cases.front().scenario, backend.make());
   const Json known = study::flat_figures(study::RunRecorder(simulation).finish(simulation).figures);
-  if (!known.contains(figure)) {
+  // These exist only once people have been logged.
+  const bool is_logged =
+      std::ranges::any_of(std::array{"egress.", "profiles.", "storeys."}, [&](const char* section) {
+        return figure.starts_with(section) &&
+               to_json(EgressFigures()).contains(figure.substr(figure.rfind('.') + 1));
+      });
+  if (!known.contains(figure) && !is_logged) {
     std::vector<std::string> names;
     std::ranges::for_each(known.get_ref<const Json::object_t&>(),
                           [&](const auto& entry) { names.push_back(entry.first); });
     throw InputError(study.file.string(), "compare.figure",
                      fmt::format("the results have no \"{}\"{}", figure, suggestion(figure, names)));
   }
-}
-
-/// Counts in `missing` the runs that the archive lacks.
-std::vector<study::Outcome> gather(const study::Study& study, const study::Archive& archive, size_t& missing) {
-  std::vector<study::Outcome> outcomes;
-  for (const study::Case& one : study.cases) {
-    study::Outcome& outcome = outcomes.emplace_back(one, study.design.compare.figure);
-    for (const uint32_t seed : study.seeds) {
-      if (std::optional<study::Record> record = archive.read(one, seed)) {
-        outcome.add(std::move(*record));
-      } else {
-        ++missing;
-      }
-    }
-  }
-  return outcomes;
 }
 
 Json describe_study(const study::Study& study, const std::vector<study::Outcome>& outcomes,
@@ -51,6 +40,8 @@ Json describe_study(const study::Study& study, const std::vector<study::Outcome>
                  {"cases", Json::array()},
                  {"verdicts", Json::array()},
                  {"conclusion", study::conclusion(verdicts)},
+                 {"criteria", study::verdict_on_criteria(outcomes)},
+                 {"seeds", study.seeds.size()},
                  {"table", archive.table_file().string()},
                  {"report", archive.report_file().string()}};
   for (const study::Outcome& outcome : outcomes) {
@@ -61,6 +52,13 @@ Json describe_study(const study::Study& study, const std::vector<study::Outcome>
                                {"mean", spread ? Json(spread->mean) : Json()},
                                {"margin", spread && spread->margin ? Json(*spread->margin) : Json()},
                                {"p95", spread ? Json(spread->p95) : Json()}});
+    for (const study::Standing& standing : study::standings_of(outcome)) {
+      result["cases"].back()["criteria"][standing.criterion] = {
+          {"verdict", standing.verdict()},
+          {"limit", standing.limit},
+          {"worst", standing.worst ? Json(*standing.worst) : Json()},
+          {"runs_that_pass", standing.passed}};
+    }
   }
   for (const study::Verdict& verdict : verdicts) {
     result["verdicts"].push_back(
@@ -76,8 +74,10 @@ void print_study(const Json& result) {
     const auto under = verdict["under"].get<std::string>();
     fmt::print("{}{}{}\n", under, under.empty() ? "" : ": ", verdict["text"].get<std::string>());
   }
-  if (const auto conclusion = result["conclusion"].get<std::string>(); !conclusion.empty()) {
-    fmt::print("{}\n", conclusion);
+  for (const char* key : {"conclusion", "criteria"}) {
+    if (const auto sentence = result[key].get<std::string>(); !sentence.empty()) {
+      fmt::print("{}\n", sentence);
+    }
   }
   fmt::print("Wrote {} and {}.\n", result["report"].get<std::string>(), result["table"].get<std::string>());
 }
@@ -85,7 +85,7 @@ void print_study(const Json& result) {
 }  // namespace
 
 int run_study(const Options& options) {
-  const study::Study study = study::Study::load(options.scenario, options.edits(), options.seeds);
+  study::Study study = study::Study::load(options.scenario, options.edits(), options.seeds);
   const study::Rank rank = study::Rank::from_environment();
   BackendChoice backend = options.backend;
   backend.device = rank.on_machine;
@@ -94,41 +94,20 @@ int run_study(const Options& options) {
   for (const study::Case& one : study.cases) {
     refuse_overwriting(one.scenario, {study.file}, {archive.table_file(), archive.report_file()});
   }
-  for (const std::string& changed : rank.index == 0 ? archive.enter(study) : std::vector<std::string>()) {
-    fmt::print(stderr,
-               "The inputs of \"{}\" have changed since the last start; its earlier runs are not used.\n",
-               changed);
-  }
-
-  const std::vector<study::Job> jobs = study::jobs_left(study, archive, rank);
-  const size_t share = (study.runs() + rank.count - 1 - rank.index) / rank.count;
-  const std::string who = rank.count > 1 ? fmt::format("rank {}: ", rank.index) : "";
-  fmt::print(stderr, "{}{} runs to do{}\n", who, jobs.size(),
-             jobs.size() < share ? fmt::format("; {} were done before", share - jobs.size()) : "");
-  if (const std::string reason = backend.reason_for_cpu(); backend.kind == "auto" && !reason.empty()) {
-    fmt::print(stderr, "{}running on the CPU: {}\n", who, reason);
-  }
-  {
-    ProgressBar bar;
-    study::run_jobs(jobs, archive, backend, [&](double part, size_t done) {
-      bar.show(part, fmt::format("{}{} of {} runs", who, done, jobs.size()));
-    });
-  }
-
-  // Whichever rank ends last finds all runs there, and writes the results.
-  size_t missing = 0;
-  const std::vector<study::Outcome> outcomes = gather(study, archive, missing);
-  if (missing > 0) {
-    fmt::print(stderr,
-               "{}{} of {} runs are still missing, so there is no report yet. The last rank to end writes it; "
-               "if none does, start the study again.\n",
-               who, missing, study.runs());
+  std::optional<ProgressBar> bar;
+  const study::Audience audience{
+      [&](const std::string& news) {
+        bar.reset();
+        fmt::print(stderr, "{}\n", news);
+      },
+      [&](double part, const std::string& runs) { (bar ? *bar : bar.emplace()).show(part, runs); }};
+  const std::optional<std::vector<study::Outcome>> ended =
+      study::conduct(study, archive, backend, rank, audience);
+  bar.reset();
+  if (!ended) {
     return rank.count > 1 ? 0 : 1;  // a launcher would kill the other ranks for a failure
   }
-  if (rank.index != 0 && jobs.empty()) {
-    return 0;
-  }
-  archive.write_results(study::results_table(study, outcomes), study::study_report(study, outcomes));
+  const std::vector<study::Outcome>& outcomes = *ended;
   const Json result = describe_study(study, outcomes, archive);
   if (options.json) {
     print_json(result);

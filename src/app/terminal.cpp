@@ -37,6 +37,25 @@ void print_crowds(const Json& crowds) {
   }
 }
 
+void print_people(const Json& result) {
+  for (const auto& [name, service] : result["services"].items()) {
+    fmt::print("{}: served {}, mean wait {}, longest {}\n", name, service["served"].dump(),
+               figure(service["mean_wait"], "s"), figure(service["longest_wait"], "s"));
+  }
+  if (const Json egress = result.value("egress", Json());
+      egress.is_object() && egress["p95_time"].is_number()) {
+    fmt::print("95 % out after {} and 99 % after {}{}\n", figure(egress["p95_time"], "s"),
+               figure(egress["p99_time"], "s"), egress["start"] > 0 ? ", from the alarm" : "");
+  }
+  const Json criteria = result.value("criteria", Json::object());
+  for (const auto& [name, criterion] : criteria.items()) {
+    const auto unit = criterion["unit"].get<std::string>();
+    fmt::print("{}: {}, {} against a limit of {}\n", name,
+               criterion["pass"].is_null() ? "undecided" : (criterion["pass"] == true ? "pass" : "FAIL"),
+               figure(criterion["value"], unit.c_str()), figure(criterion["limit"], unit.c_str()));
+  }
+}
+
 }  // namespace
 
 ProgressBar::~ProgressBar() {
@@ -119,6 +138,9 @@ void print_run(const Json& result, bool as_json) {
         fmt::print("{}: count {}, flow {}\n", name, measure["count"].dump(), figure(measure["flow"], "/s"));
       }
     }
+  }
+  if (result["steps"] > 0) {
+    print_people(result);
   }
 }
 

@@ -35,6 +35,7 @@ class OwnBehaviour {
   /// Its key in a crowd.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& file() const { return source_.file; }
+  [[nodiscard]] const std::string& text() const { return source_.text; }
   [[nodiscard]] uint64_t hash() const { return hash_of(source_.text); }
   [[nodiscard]] uint32_t salt() const { return salt_; }
   [[nodiscard]] const BehaviourCode& code() const { return code_; }

@@ -162,7 +162,7 @@ class PlaceBuilder {
   }
 
   void add_one_ways() {
-    if (const std::vector<WallChain> lines = one_way_lines(scenario_, origin_); !lines.empty()) {
+    if (const std::vector<WallChain> lines = one_way_lines(scenario_, origin_, chains_); !lines.empty()) {
       places_.one_ways = WallTables(lines, local(floor_.low), local(floor_.high), reach_);
     }
   }

@@ -9,6 +9,7 @@ constexpr Vec3 kFrame(0.27F, 0.29F, 0.33F);
 constexpr Vec3 kOpenDoor(0.3F, 0.8F, 0.5F);
 constexpr Vec3 kClosedDoor(0.9F, 0.35F, 0.3F);
 constexpr Vec3 kThreshold(0.55F, 0.95F, 0.7F);
+constexpr Vec3 kQueue(0.72F, 0.56F, 0.95F);
 constexpr Vec3 kMeasure(0.9F, 0.8F, 0.35F);
 
 class BarBuilder {
@@ -25,6 +26,7 @@ class BarBuilder {
     add_walls();
     add_doors();
     add_lines();
+    add_event();
     add_beacons();
     if (!scene_.scenario.floor()->enclosed && !has_levels_) {
       add_frame();
@@ -93,6 +95,39 @@ class BarBuilder {
       for (uint32_t edge = 0; mark.kind == Mark::Kind::area && edge < mark.region.edge_count; ++edge) {
         add(scene_.ground()->edges[mark.region.first_edge + edge], 0, kMeasure);
       }
+    }
+  }
+
+  /// Queues and their servers, stages, and arrows on what is one-way.
+  void add_event() {
+    constexpr float kServer = 0.3F;  // m, half its side
+    const Settings& settings = scene_.scenario.settings();
+    for (const auto& [name, service] : settings.services) {
+      const auto laid = [&, &level = service.level](const Point& point) {
+        return Vec2(scene_.laid(point, level));
+      };
+      for (size_t end = 1; end < service.queue.size(); ++end) {
+        add({laid(service.queue[end - 1]), laid(service.queue[end])}, 0, kQueue);
+      }
+      for (const Point& server : service.servers) {
+        Vec2 corner(kServer);
+        for (int side = 0; side < 4; ++side, corner = left_of(corner)) {
+          add({laid(server) + corner, laid(server) + left_of(corner)}, 0, service.open ? kQueue : kClosedDoor);
+        }
+      }
+    }
+    for (const auto& [name, zone] : settings.zones) {
+      if (zone.stage) {
+        add({Vec2(scene_.laid(zone.stage->line[0], zone.level)),
+             Vec2(scene_.laid(zone.stage->line[1], zone.level))},
+            0.5F * height_, kQueue);
+      }
+    }
+    for (const Wall& wall : scene_.ground()->one_ways.all) {
+      const Vec2 middle = (wall.line.a + wall.line.b) / 2.0F;
+      const Vec2 along = limit_length(0.3F * (wall.line.b - wall.line.a), 0.6F);
+      add({middle - along, middle + left_of(along)}, 0, kThreshold);
+      add({middle + along, middle + left_of(along)}, 0, kThreshold);
     }
   }
 

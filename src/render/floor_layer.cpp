@@ -147,7 +147,9 @@ void FloorLayer::build(const SceneView& scene) {
   for (const auto& [name, zone] : scenario.settings().zones) {
     const bool is_slow = zone.stairs || zone.speed_factor != 1;
     const glm::vec4 tint =
-        is_slow ? kSlowZoneTint : kZoneTint * glm::vec4(1, 1, 1, goals.contains(name) ? 2.5F : 0.25F);
+        zone.smoke
+            ? kSmokeTint
+            : (is_slow ? kSlowZoneTint : kZoneTint * glm::vec4(1, 1, 1, goals.contains(name) ? 2.5F : 0.25F));
     for (const DeckPlan& deck : scenario.building() ? scenario.building()->decks_of(zone.level) : decks) {
       FloorMesher(deck, scene.invariants.origin, vertices)
           .add_area(overlap(scenario.footprint(zone), deck.floor), tint, deck.flight || deck.relief ? 0.1 : 0);

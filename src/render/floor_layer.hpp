@@ -11,6 +11,7 @@
 namespace throng {
 
 inline constexpr glm::vec4 kZoneTint(0.3F, 0.8F, 0.5F, 0.2F);
+inline constexpr glm::vec4 kSmokeTint(0.62F, 0.58F, 0.54F, 0.35F);
 inline constexpr glm::vec4 kSlowZoneTint(0.95F, 0.7F, 0.3F, 0.16F);
 
 /// The map that is painted on the ground.

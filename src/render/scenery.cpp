@@ -28,6 +28,15 @@ void Scenery::upload(const Frame& frame) {
       build_patches(scene);
     }
   }
+  // The patches of the world and the floor come before the zones'.
+  for (size_t patch = 2; const auto& [name, zone] : scene.scenario.settings().zones) {
+    if (zone.smoke && !has_levels_) {
+      constexpr double kDepth = 0.4;  // m of smoke that the picture looks through
+      const double opacity = -std::expm1(-kDepth * zone.smoke->extinction_at(frame.time));
+      patches_[patch].color = {Vec3(kSmokeTint), glm::mix(0.06, 0.75, opacity)};
+    }
+    ++patch;
+  }
   if (std::exchange(barred_, frame.scene) != frame.scene) {
     build_bars(scene);
   }

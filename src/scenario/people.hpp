@@ -94,6 +94,10 @@ struct Smoke {
                       "From this extinction on, people go a long way round to keep out of it."});
   }
 
+  /// 1/m.
+  [[nodiscard]] double extinction_at(double time) const {
+    return time < start ? 0 : extinction * (over > 0 ? std::min((time - start) / over, 1.0) : 1);
+  }
   /// When it begins to turn people back, if ever.
   [[nodiscard]] std::optional<double> shunned_from() const {
     return extinction >= turns_back_at ? std::optional(start + over * turns_back_at / extinction)

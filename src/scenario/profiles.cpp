@@ -132,7 +132,11 @@ std::vector<MixPart> mix_of(const Settings& settings, const Crowd& crowd) {
   return mix;
 }
 
-Distribution span_of(const std::vector<MixPart>& mix, Distribution MixPart::*trait, const Distribution& own) {
+std::vector<MixPart> mix_of(const Settings& settings, size_t crowd) {
+  return mix_of(settings, settings.crowds[crowd]);
+}
+
+Distribution span_of(const std::vector<MixPart>& mix, Distribution MixPart::* trait, const Distribution& own) {
   if (mix.empty()) {
     return own;
   }

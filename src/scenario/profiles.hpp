@@ -28,9 +28,10 @@ std::vector<std::string> profile_names(const Settings& settings);
 /// With the populations written out, and shares that add up to exactly 1. It is empty for a crowd without one,
 /// or that does not walk.
 std::vector<MixPart> mix_of(const Settings& settings, const Crowd& crowd);
+std::vector<MixPart> mix_of(const Settings& settings, size_t crowd);
 
 /// The least, the most and the mean of a trait over a mix, or `own` without one.
-Distribution span_of(const std::vector<MixPart>& mix, Distribution MixPart::*trait, const Distribution& own);
+Distribution span_of(const std::vector<MixPart>& mix, Distribution MixPart::* trait, const Distribution& own);
 
 /// A key of `groups` as a size, or 0 if it is none.
 uint32_t group_size_of(const std::string& key);

@@ -17,6 +17,9 @@ std::string_view group_named_by(const Spec& spec) {
       (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
     return "levels";
   }
+  if (key == "service") {
+    return "services";
+  }
   return key == "during" ? "measures" : "";
 }
 
@@ -88,8 +91,27 @@ struct Renaming {
 
   void follow_in(const Spec& spec, Json& node) const {
     for_each_leaf(spec, node, [&](const Spec& leaf, Json& value) {
-      value = group_named_by(leaf) == (group == "links" ? "levels" : group) && value == from ? Json(to) : value;
+      const std::string_view named = group_named_by(leaf);
+      const bool is_meant =
+          named == (group == "links" ? "levels" : group) || (named == "zones" && group == "services");
+      value = is_meant && value == from ? Json(to) : value;
     });
+    follow_in_shares(spec, node);
+  }
+
+  /// Shares have the names of profiles or zones as their keys.
+  void follow_in_shares(const Spec& spec, Json& node) const {
+    const std::string_view key = spec.kind == Spec::Kind::map ? spec.param.key : "";
+    if ((key == "mix" && group == "profiles") ||
+        ((key == "knows" || key == "came_in_by") && group == "zones")) {
+      change_key_in(node);
+    } else if (node.is_structured() && !spec.children.empty()) {
+      for (const auto& [name, part] : node.items()) {
+        if (const Spec* below = spec.kind == Spec::Kind::section ? spec.member(name) : &spec.item()) {
+          follow_in_shares(*below, part);
+        }
+      }
+    }
   }
 
   /// Names may hold dots, so a path that begins with this name may mean an item with a longer one.
@@ -108,6 +130,9 @@ struct Renaming {
     const std::string path = event["set"];
     if (const Spec* spec = spec_at(scenario_spec(), before, path)) {
       follow_in(*spec, event["to"]);
+    }
+    if (const std::string share = "." + from; path.ends_with(".knows" + share) && group == "zones") {
+      event["set"] = path.substr(0, path.size() - from.size()) + to;
     }
     if (path == group && is_key) {
       change_key_in(event["to"]);

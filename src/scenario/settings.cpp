@@ -38,9 +38,7 @@ void complete(Mesh& mesh, size_t index) {
 }
 
 template <class Item>
-concept HasDefaultsByPlace = requires(Item& item) {
-  complete(item, 0);
-};
+concept HasDefaultsByPlace = requires(Item& item) { complete(item, 0); };
 
 /// Loads one member of the settings from JSON that has been checked.
 template <class T>

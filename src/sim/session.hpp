@@ -55,6 +55,7 @@ struct Notice {
   std::string text;
   bool is_error = false;
   std::string subject = {};  ///< if it has one, it takes the place of earlier notices on the same
+  bool stays = false;        ///< until it is dismissed, as an error does
 };
 
 /// The future's value, once. Nothing while it is not ready, or if its task failed.

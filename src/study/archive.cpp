@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "base/problems.hpp"
+#include "study/results.hpp"
 
 namespace throng::study {
 
@@ -69,11 +70,41 @@ void Archive::refuse_foreign_results() const {
   refuse_foreign(report_file(), "<h2>Limits");
 }
 
-void Archive::write_results(const std::string& table, const std::string& report) const {
+std::vector<fs::path> Archive::own_tables() const {
+  std::vector<fs::path> files;
+  std::error_code no_folder;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / "tables", no_folder)) {
+    std::ifstream stream(entry.path(), std::ios::binary);
+    if (entry.is_regular_file() &&
+        fs::exists(receipt_of(entry.path(), {std::istreambuf_iterator<char>(stream), {}}))) {
+      files.push_back(entry.path());
+    }
+  }
+  return files;
+}
+
+void Archive::write_results(const std::string& table, const StudyReport& report) const {
   refuse_foreign_results();  // the runs may have taken hours
-  for (const auto& [file, bytes] : {std::pair{table_file(), &table}, {report_file(), &report}}) {
-    write_file(receipt_of(file, *bytes), "");
-    write_file(file, *bytes);
+  const auto write = [&](const fs::path& file, const std::string& bytes) {
+    write_file(receipt_of(file, bytes), "");
+    write_file(file, bytes);
+  };
+  write(table_file(), table);
+  write(report_file(), report.html);
+  std::ranges::for_each(own_tables(), [](const fs::path& file) { fs::remove(file); });
+  fs::create_directories(folder_ / "tables");
+  std::optional<fs::path> foreign;
+  for (const Table& one : report.tables) {
+    const fs::path file = folder_ / "tables" / (one.name + ".csv");
+    if (std::ifstream stream(file, std::ios::binary);
+        stream && !fs::exists(receipt_of(file, {std::istreambuf_iterator<char>(stream), {}}))) {
+      foreign = file;
+    } else {
+      write(file, one.csv());
+    }
+  }
+  if (foreign) {
+    refuse_file(*foreign);
   }
 }
 
@@ -99,6 +130,7 @@ std::vector<std::string> Archive::enter(const Study& study) const {
     // They would tell of other inputs until this study is complete.
     fs::remove(table_file());
     fs::remove(report_file());
+    std::ranges::for_each(own_tables(), [](const fs::path& file) { fs::remove(file); });
     write_file(index_file(), plain_json(now));
   }
   return changed;

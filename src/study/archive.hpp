@@ -6,6 +6,8 @@
 
 namespace throng::study {
 
+struct StudyReport;
+
 class Archive {
  public:
   /// Makes the folder if need be. Throws InputError if it holds a file that a study would overwrite and that no
@@ -20,7 +22,7 @@ class Archive {
   [[nodiscard]] std::optional<Record> read(const Case& one, uint32_t seed) const;
   void write(const Case& one, uint32_t seed, const Record& record) const;
 
-  void write_results(const std::string& table, const std::string& report) const;
+  void write_results(const std::string& table, const StudyReport& report) const;
 
   [[nodiscard]] fs::path table_file() const { return folder_ / "results.csv"; }
   [[nodiscard]] fs::path report_file() const { return folder_ / "report.html"; }
@@ -33,6 +35,8 @@ class Archive {
   [[nodiscard]] bool has_in_runs(const std::string& pattern) const;
   void refuse_foreign(const fs::path& file, std::string_view sign) const;
   void refuse_foreign_results() const;
+  /// The report's tables that a study has written here.
+  [[nodiscard]] std::vector<fs::path> own_tables() const;
 
   fs::path folder_;
 };

@@ -12,7 +12,12 @@ namespace {
 constexpr std::array<const char*, 7> kInks = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                               "#e69f00", "#56b4e9", "#333333"};
 
-std::string shape_svg(Chart::Style style, const Chart::Points& pixels, const char* ink) {
+/// These tell the curves apart in grey.
+constexpr std::array<const char*, 7> kDashes = {"none", "7 3", "2 2.5",      "9 3 2 3",
+                                                "13 4", "5 5", "9 2 2 2 2 2"};
+
+std::string shape_svg(Chart::Style style, const Chart::Points& pixels, const char* ink,
+                      const char* dashes = "none") {
   using Style = Chart::Style;
   std::string svg;
   if (style == Style::dots || style == Style::rings) {
@@ -29,7 +34,7 @@ std::string shape_svg(Chart::Style style, const Chart::Points& pixels, const cha
              ? fmt::format(R"(<polygon points="{}" fill="{}" fill-opacity=".25"/>)", svg, ink)
              : fmt::format(
                    R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}"/>)",
-                   svg, ink, style == Style::line ? 1.6 : 0.8, style == Style::dashed ? "4 3" : "none");
+                   svg, ink, style == Style::line ? 1.6 : 0.8, style == Style::dashed ? "4 3" : dashes);
 }
 
 }  // namespace
@@ -78,11 +83,13 @@ Markup Chart::draw() const {
     Points pixels;
     std::ranges::transform(series.points, std::back_inserter(pixels), pixel);
     const char* ink = kInks[series.color % kInks.size()];
-    svg += shape_svg(series.style, pixels, ink);
+    const char* dashes = series.style == Style::line ? kDashes[series.color % kDashes.size()] : "none";
+    svg += shape_svg(series.style, pixels, ink, dashes);
     if (!series.label.empty()) {
       const bool dotted = series.style == Style::dots || series.style == Style::rings;
       svg += shape_svg(series.style,
-                       dotted ? Points{{68, bottom + 8}} : Points{{58, bottom + 8}, {78, bottom + 8}}, ink);
+                       dotted ? Points{{68, bottom + 8}} : Points{{48, bottom + 8}, {78, bottom + 8}}, ink,
+                       dashes);
       svg += fmt::format(R"(<text x="84" y="{}">{}</text>)", bottom + 12, escaped(series.label));
       bottom += 16;
     }

@@ -1,6 +1,9 @@
 #include "study/outcome.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
 
 namespace throng::study {
 namespace {
@@ -139,20 +142,88 @@ void Outcome::add(Record record) {
     add_to_mean(peak_density, run.record.peak_density, runs.size() - faults());
     add_to_mean(crowded_time, run.record.crowded_time, runs.size() - faults());
     add_to_mean(wall_load, run.record.wall_load, runs.size() - faults());
+    add_to_mean(service_level, run.record.service_level, runs.size() - faults());
+    const auto badness = [](const Run& of) {
+      return std::pair(of.flat.value("crowding.crowded_time", 0.0),
+                       of.flat.value("crowding.peak_density", 0.0));
+    };
+    if (worst_density.values.empty() || badness(run) > badness(runs[worst_run])) {
+      worst_run = runs.size();
+      worst_density = run.record.peak_density;
+    }
   }
-  run.record.peak_density = run.record.crowded_time = run.record.wall_load = {};
+  run.record.service_level = run.record.peak_density = run.record.crowded_time = run.record.wall_load = {};
   faults_ += run.fault.empty() ? 0 : 1;
   runs.push_back(std::move(run));
 }
 
-std::optional<Spread> Outcome::spread(const std::string& figure) const {
+std::vector<double> Outcome::values(const std::string& figure) const {
   std::vector<double> values;
   for (const Run& run : runs) {
     if (const Json value = run.flat.value(figure, Json()); counts(run) && value.is_number()) {
       values.push_back(value.get<double>());
     }
   }
-  return spread_of(values);
+  return values;
+}
+
+std::optional<Spread> Outcome::spread(const std::string& figure) const { return spread_of(values(figure)); }
+
+std::vector<Standing> standings_of(const Outcome& outcome) {
+  std::vector<Standing> standings;
+  for (const auto& [name, limit] : outcome.one->scenario.settings().criteria) {
+    Standing& standing = standings.emplace_back();
+    standing.criterion = name;
+    standing.runs = outcome.runs.size();
+    std::vector<double> values;
+    for (const Outcome::Run& run : outcome.runs) {
+      const Json own = run.record.figures.value("criteria", Json::object()).value(name, Json::object());
+      standing.unit = own.value("unit", standing.unit);
+      standing.limit = own.value("limit", standing.limit);
+      standing.passed += own.value("pass", Json()) == true ? 1 : 0;
+      standing.failed += own.value("pass", Json()) == false ? 1 : 0;
+      if (own.value("value", Json()).is_number()) {
+        values.push_back(own["value"]);
+      }
+    }
+    if (!values.empty() && values.size() == standing.runs) {
+      standing.worst = std::ranges::max(values);
+      standing.mean = spread_of(values).value_or(Spread()).mean;
+    }
+  }
+  return standings;
+}
+
+std::string verdict_on_criteria(const std::vector<Outcome>& outcomes) {
+  std::map<std::string, std::vector<std::string>> cases;
+  for (const Outcome& outcome : outcomes) {
+    std::set<std::string> verdicts;
+    std::ranges::for_each(standings_of(outcome),
+                          [&](const Standing& standing) { verdicts.insert(standing.verdict()); });
+    if (!verdicts.empty()) {
+      cases[verdicts.contains("fail") ? "fail" : (verdicts.contains("undecided") ? "undecided" : "pass")]
+          .push_back(outcome.label());
+    }
+  }
+  if (cases.size() <= 1) {
+    const bool is_alone = outcomes.size() == 1;
+    const std::map<std::string, std::string> sentences = {
+        {"pass", is_alone ? "All criteria are met." : "All criteria are met in every case."},
+        {"fail", is_alone ? "The criteria are not met." : "The criteria are not met in any case."},
+        {"undecided", "No criterion has failed, but not all are decided."}};
+    return cases.empty() ? "" : sentences.at(cases.begin()->first);
+  }
+  constexpr size_t kMostNamed = 4;
+  std::string text;
+  for (const auto& [verdict, words] :
+       {std::pair("pass", "met"), {"fail", "not met"}, {"undecided", "undecided"}}) {
+    if (const std::vector<std::string>& named = cases[verdict]; !named.empty()) {
+      text += fmt::format("{} {} in {}.", text.empty() ? "The criteria are" : " They are", words,
+                          named.size() > kMostNamed ? fmt::format("{} cases", named.size())
+                                                    : fmt::format("“{}”", fmt::join(named, "” and “")));
+    }
+  }
+  return text;
 }
 
 std::vector<Verdict> judge(const Study& study, const std::vector<Outcome>& outcomes) {
@@ -196,15 +267,16 @@ std::string conclusion(const std::vector<Verdict>& verdicts) {
 }
 
 std::string amount(const std::string& figure, double value) {
-  constexpr std::array<std::pair<const char*, const char*>, 9> kUnits = {{{"time", " s"},
-                                                                          {".cleared", " s"},
-                                                                          {".area", " m²"},
-                                                                          {"flow", " /s"},
-                                                                          {"density", " /m²"},
-                                                                          {"speed", " m/s"},
-                                                                          {"force", " N"},
-                                                                          {"wall_load", " N/m"},
-                                                                          {"tension", " N"}}};
+  constexpr std::array<std::pair<const char*, const char*>, 10> kUnits = {{{"time", " s"},
+                                                                           {"_wait", " s"},
+                                                                           {".cleared", " s"},
+                                                                           {".area", " m²"},
+                                                                           {"flow", " /s"},
+                                                                           {"density", " /m²"},
+                                                                           {"speed", " m/s"},
+                                                                           {"force", " N"},
+                                                                           {"wall_load", " N/m"},
+                                                                           {"tension", " N"}}};
   const auto unit =
       std::ranges::find_if(kUnits, [&](const auto& entry) { return figure.ends_with(entry.first); });
   const std::string number = std::abs(value) >= 1000 ? fmt::format("{:.0f}", value)

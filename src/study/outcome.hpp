@@ -27,6 +27,9 @@ class Outcome {
 
   /// Over the completed runs that have the figure.
   [[nodiscard]] std::optional<Spread> spread(const std::string& figure) const;
+  [[nodiscard]] std::vector<double> values(const std::string& figure) const;
+  /// Its label, or for the one case of a study nothing.
+  [[nodiscard]] std::string label() const { return one->label(); }
   [[nodiscard]] size_t faults() const { return faults_; }
   [[nodiscard]] bool counts(const Run& run) const { return alone_ || run.fault.empty(); }
 
@@ -35,6 +38,9 @@ class Outcome {
   Raster peak_density;    ///< the means over the completed runs
   Raster crowded_time;
   Raster wall_load;
+  Raster service_level;
+  size_t worst_run = 0;  ///< among the completed ones, that whose worst place was worst
+  Raster worst_density;  ///< its own peak density
 
  private:
   std::string figure_;
@@ -54,6 +60,28 @@ struct Verdict {
 std::vector<Verdict> judge(const Study& study, const std::vector<Outcome>& outcomes);
 /// Over all groups, in a sentence; empty if there is nothing to compare.
 std::string conclusion(const std::vector<Verdict>& verdicts);
+
+/// How a case stands against one criterion. It passes only if every run does.
+struct Standing {
+  std::string criterion;
+  std::string unit;
+  double limit = 0;
+  std::optional<double> worst;  ///< none if some run has no value
+  std::optional<double> mean;
+  size_t passed = 0;  ///< runs
+  size_t failed = 0;
+  size_t runs = 0;
+
+  /// "pass", "fail" or "undecided".
+  [[nodiscard]] const char* verdict() const {
+    return failed > 0 ? "fail" : (passed == runs ? "pass" : "undecided");
+  }
+};
+
+/// One for each of its criteria.
+std::vector<Standing> standings_of(const Outcome& outcome);
+/// Whether each case meets them, in a sentence; empty if there are none.
+std::string verdict_on_criteria(const std::vector<Outcome>& outcomes);
 
 /// With its unit, if it is known, and to about three digits.
 std::string amount(const std::string& figure, double value);

@@ -1,4 +1,4 @@
-// A scenario's ground from above, as SVG.
+// A scenario's ground from above, as SVG with a scale bar. All colours differ in lightness or in pattern too.
 #pragma once
 
 #include "scenario/scenario.hpp"
@@ -7,11 +7,28 @@
 
 namespace throng::study {
 
-/// With its zones, doors, measures and spawn areas.
+/// How a map's values become colours.
+struct MapScale {
+  enum class Kind : uint8_t { amount, difference, service_levels };
+  Kind kind = Kind::amount;
+  double top = 6;  ///< a difference runs from −`top`
+  std::string unit = {};
+};
+
+/// A numbered ring on a map, in the scenario's coordinates.
+struct Pin {
+  glm::dvec2 at;
+  std::string level;
+  size_t number;
+};
+
+/// With its zones, doors, services, measures and spawn areas, and their names.
 Markup plan_picture(const Scenario& scenario);
 
-/// The scale runs from 0 to `top`, or for a difference from −`top`.
-Markup map_picture(const Scenario& scenario, const Raster& map, double top, bool is_difference,
-                   const std::string& unit);
+Markup map_picture(const Scenario& scenario, const Raster& map, const MapScale& scale,
+                   const std::vector<Pin>& pins = {});
+
+/// The part of that map round one place.
+Markup close_up(const Scenario& scenario, const Raster& map, const MapScale& scale, const Pin& pin);
 
 }  // namespace throng::study

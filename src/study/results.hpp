@@ -2,6 +2,7 @@
 #pragma once
 
 #include "study/outcome.hpp"
+#include "study/table.hpp"
 #include "verify/bench.hpp"
 
 namespace throng::study {
@@ -9,8 +10,13 @@ namespace throng::study {
 /// CSV: a row for each run, and a column for each variable.
 std::string results_table(const Study& study, const std::vector<Outcome>& outcomes);
 
-/// HTML that needs no other file and no script.
-std::string study_report(const Study& study, const std::vector<Outcome>& outcomes);
+/// HTML that needs no other file and no script, and the tables in it.
+struct StudyReport {
+  std::string html;
+  std::vector<Table> tables;
+};
+
+StudyReport study_report(const Study& study, const std::vector<Outcome>& outcomes);
 
 /// Findings by the name of their case.
 using Findings = std::vector<std::pair<std::string, std::vector<verify::Finding>>>;

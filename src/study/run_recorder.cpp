@@ -13,8 +13,7 @@ constexpr float kStoredUnits = 100;  // values are stored as whole hundredths
 constexpr double kMostCells = 90'000;
 
 /// Moves each deck's part of a building's map to its place on the sheet.
-Raster on_sheet(const SceneView& scene, const std::vector<float>& values) {
-  const Map& map = scene.map_layout();
+Raster on_sheet(const SceneView& scene, const Map& map, const std::vector<float>& values) {
   const PlanSheet sheet(scene.scenario);
   const glm::dvec2 size = sheet.bounds.high - sheet.bounds.low;
   const double cell = map.cell * std::ceil(std::sqrt(size.x * size.y / (2 * kMostCells)) / map.cell);
@@ -41,14 +40,10 @@ Raster on_sheet(const SceneView& scene, const std::vector<float>& values) {
 }
 
 /// At most about 300 cells a side, each with the highest of the cells that it covers.
-template <class Cell, class Member>
-Raster coarsened(const SceneView& scene, const std::vector<Cell>& cells, Member member) {
+Raster coarsened(const SceneView& scene, const Map& map, const std::vector<float>& cells) {
   if (scene.scenario.building() && !cells.empty()) {
-    std::vector<float> values(cells.size());
-    std::ranges::transform(cells, values.begin(), member);
-    return on_sheet(scene, values);
+    return on_sheet(scene, map, cells);
   }
-  const Map& map = scene.map_layout();
   const int factor =
       std::max(1, static_cast<int>(std::ceil(std::sqrt(static_cast<double>(cells.size()) / kMostCells))));
   Raster raster{glm::dvec2(map.origin) + glm::dvec2(scene.invariants.origin),
@@ -58,7 +53,7 @@ Raster coarsened(const SceneView& scene, const std::vector<Cell>& cells, Member 
   raster.values.resize(static_cast<size_t>(raster.size.x) * raster.size.y);
   for (int index = 0; index < std::ssize(cells); ++index) {
     float& value = raster.values[index / map.size.x / factor * raster.size.x + index % map.size.x / factor];
-    value = std::max(value, std::round(std::invoke(member, cells[index]) * kStoredUnits) / kStoredUnits);
+    value = std::max(value, std::round(cells[index] * kStoredUnits) / kStoredUnits);
   }
   return raster;
 }
@@ -105,7 +100,11 @@ Record Record::from_json(const Json& json) {
           .exited = json.at("exited").get<std::vector<float>>(),
           .peak_density = raster_of(json.at("peak_density")),
           .crowded_time = raster_of(json.at("crowded_time")),
-          .wall_load = json.contains("wall_load") ? raster_of(json["wall_load"]) : Raster()};
+          .wall_load = json.contains("wall_load") ? raster_of(json["wall_load"]) : Raster(),
+          .service_level = json.contains("service_level") ? raster_of(json["service_level"]) : Raster(),
+          .passages = json.value("passages", std::vector<Passage>()),
+          .course_interval = json.value("course_interval", 0.0),
+          .courses = json.value("courses", std::vector<std::vector<float>>())};
 }
 
 Json Record::to_json() const {
@@ -115,17 +114,26 @@ Json Record::to_json() const {
           {"exited", exited},
           {"peak_density", raster_json(peak_density)},
           {"crowded_time", raster_json(crowded_time)},
-          {"wall_load", raster_json(wall_load)}};
+          {"wall_load", raster_json(wall_load)},
+          {"service_level", raster_json(service_level)},
+          {"passages", passages},
+          {"course_interval", course_interval},
+          {"courses", courses}};
 }
 
-RunRecorder::RunRecorder(const Simulation& simulation) : first_step_(simulation.step()) {
+RunRecorder::RunRecorder(Simulation& simulation) : first_step_(simulation.step()) {
   constexpr uint64_t kLeastSteps = 50;  // each look waits for the device
   const Settings& settings = simulation.scenario().settings();
   stride_ = std::max(settings.step_at(settings.duration / 1000), kLeastSteps);
+  simulation.keep_log();
   note(simulation);
 }
 
 void RunRecorder::note(const Simulation& simulation) {
+  if (const SceneView& scene = *simulation.scene();
+      std::exchange(surveyed_, scene.ground()) != scene.ground()) {
+    note_passages(scene, passages_);
+  }
   if (simulation.step() == next_step()) {
     exited_.push_back(static_cast<float>(simulation.exited()));
   }
@@ -134,20 +142,32 @@ void RunRecorder::note(const Simulation& simulation) {
 Record RunRecorder::finish(const Simulation& simulation) const {
   const SceneView& scene = *simulation.scene();
   const std::vector<MapCell> map = simulation.map();
+  const CrowdingMaps logged = simulation.crowding_maps();
+  const Summary summary = simulation.summary();
   Record record{{{"seed", scene.scenario.settings().seed}},
                 static_cast<double>(first_step_) * scene.scenario.settings().time_step,
                 static_cast<double>(stride_) * scene.scenario.settings().time_step,
                 exited_,
-                coarsened(scene, map, &MapCell::peak_density),
-                coarsened(scene, map, &MapCell::crowded_time),
-                coarsened(scene, simulation.wall_loads(), std::identity())};
+                coarsened(scene, logged.layout, logged.peak_density),
+                coarsened(scene, logged.layout, logged.crowded_time),
+                coarsened(scene, scene.map_layout(), simulation.wall_loads()),
+                coarsened(scene, logged.layout, logged.service_level),
+                passages_};
+  const CrowdingFigures crowding = summary.crowding.value_or(CrowdingFigures());
+  for (const CrowdedPlace& place : crowding.places) {
+    record.course_interval = place.interval;
+    record.courses.push_back(place.course);
+  }
   record.exited.push_back(static_cast<float>(simulation.exited()));
-  record.figures.update(throng::to_json(simulation.summary()));
+  record.figures.update(throng::to_json(summary));
   record.figures["hash"] = fmt::format("{:016x}", simulation.hash());
   record.figures["device"] = simulation.backend()->device();
   if (!map.empty()) {
-    record.figures["peak_density"] = json_number(std::ranges::max(record.peak_density.values));
-    record.figures["crowded_time"] = json_number(std::ranges::max(record.crowded_time.values));
+    const auto highest = [&](float MapCell::* member) {
+      return json_number(std::round(std::ranges::max(map, {}, member).*member * kStoredUnits) / kStoredUnits);
+    };
+    record.figures["peak_density"] = highest(&MapCell::peak_density);
+    record.figures["crowded_time"] = highest(&MapCell::crowded_time);
   }
   return record;
 }

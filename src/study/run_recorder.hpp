@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/simulation.hpp"
+#include "study/passages.hpp"
 
 namespace throng::study {
 
@@ -24,7 +25,12 @@ struct Record {
   std::vector<float> exited;  ///< at `start` and after each interval; the last is the run's end
   Raster peak_density;
   Raster crowded_time;
-  Raster wall_load;  ///< empty in a record of the first release
+  // These are empty in a record of the first release.
+  Raster wall_load;
+  Raster service_level = {};
+  std::vector<Passage> passages = {};
+  double course_interval = 0;                    ///< s
+  std::vector<std::vector<float>> courses = {};  ///< 1/m², at each of the worst places among its figures
 
   /// For a run that could not even start.
   static Record of_failure(uint32_t seed, const std::string& cause);
@@ -35,7 +41,8 @@ struct Record {
 /// Watches a run as it goes.
 class RunRecorder {
  public:
-  explicit RunRecorder(const Simulation& simulation);
+  /// It has the run keep a log.
+  explicit RunRecorder(Simulation& simulation);
 
   /// `note` must be called at this step, and may be at any other.
   [[nodiscard]] uint64_t next_step() const { return first_step_ + stride_ * exited_.size(); }
@@ -46,6 +53,8 @@ class RunRecorder {
   uint64_t first_step_;
   uint64_t stride_;
   std::vector<float> exited_;
+  std::vector<Passage> passages_;
+  std::shared_ptr<const Places> surveyed_;
 };
 
 }  // namespace throng::study

@@ -68,6 +68,9 @@ class Pool {
     }
   }
 
+  /// The runs that are under way are dropped.
+  void stop() { failed_ = true; }
+
   std::atomic<size_t> done = 0;
 
  private:
@@ -143,7 +146,12 @@ void run_jobs(const std::vector<Job>& jobs, const Archive& archive, const Backen
     while (worker.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
       auto runs = static_cast<double>(pool.done);
       std::ranges::for_each(shares, [&](const std::atomic<double>& share) { runs += share; });
-      progress(runs / static_cast<double>(jobs.size()), pool.done);
+      try {
+        progress(runs / static_cast<double>(jobs.size()), pool.done);
+      } catch (...) {
+        pool.stop();
+        throw;
+      }
     }
     worker.get();
   }

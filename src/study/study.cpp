@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sha2.h>
 
 #include <iostream>
 #include <numeric>
@@ -95,6 +96,28 @@ Scenario open_base(const Design& design, const fs::path& file, const std::vector
              : open_scenario(name, edits);
 }
 
+/// A pipe cannot be read again, and the files of a snapshot may be gone.
+void note_input(Study& study, const fs::path& file_or_name) {
+  constexpr size_t kLargest = size_t{1} << 40U;
+  const auto shipped = resources().find("configs/" + file_or_name.string() + ".json");
+  if (fs::is_regular_file(file_or_name)) {
+    study.inputs.push_back(Input::of(file_or_name.filename().string(), read_file(file_or_name, kLargest)));
+  } else if (shipped != resources().end()) {
+    study.inputs.push_back(Input::of(file_or_name.string() + " (shipped)", shipped->second));
+  }
+}
+
+void note_files_of_cases(Study& study) {
+  std::set<fs::path> files;
+  for (const Case& one : study.cases) {
+    std::ranges::copy(one.scenario.assets().paths(), std::inserter(files, files.end()));
+  }
+  std::ranges::for_each(files, [&](const fs::path& file) { note_input(study, file); });
+  for (const OwnBehaviour* behaviour : loaded_behaviours()) {
+    study.inputs.push_back(Input::of(fs::path(behaviour->file()).filename().string(), behaviour->text()));
+  }
+}
+
 std::string fingerprint_of(const Scenario& scenario) {
   Json values = dump_settings(scenario.settings());
   for (const char* idle : {"$schema", "name", "description", "seed", "view"}) {
@@ -180,6 +203,12 @@ void add_cases(Study& study, const std::vector<std::vector<Edit>>& points, const
 
 }  // namespace
 
+Input Input::of(const std::string& name, std::string_view contents) {
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};
+  return {name, contents.size(),
+          SHA256Data(reinterpret_cast<const uint8_t*>(contents.data()), contents.size(), digest.data())};
+}
+
 const Spec& study_spec() {
   static const Spec spec = describe(Design());
   return spec;
@@ -209,10 +238,16 @@ Study Study::load(const std::string& file_or_name, const std::vector<Edit>& over
   problems.throw_if_any(file_or_name);
   design.name = design.name.empty() ? study.file.stem().string() : design.name;
   add_cases(study, points, overrides);
+  study.inputs.push_back(Input::of(study.file.filename().string(), text));
+  if (design.scenario.is_string()) {
+    const fs::path beside = study.file.parent_path() / design.scenario.get<std::string>();
+    note_input(study, fs::is_regular_file(beside) ? beside : design.scenario.get<fs::path>());
+  }
+  note_files_of_cases(study);
   return study;
 }
 
-Study Study::of(const Scenario& scenario, const std::vector<Edit>& overrides) {
+Study Study::of(const Scenario& scenario, const std::vector<Edit>& overrides, const std::string& source) {
   Study study{scenario.file(),
               {},
               {scenario.settings().seed},
@@ -220,6 +255,10 @@ Study Study::of(const Scenario& scenario, const std::vector<Edit>& overrides) {
               overrides};
   study.design.name = scenario.title();
   study.design.description = scenario.settings().description;
+  // A scene that nobody is to leave is judged by nothing but its getting to the end.
+  study.design.compare.figure = scenario.settings().goal_zones().empty() ? "time" : "egress_time";
+  note_input(study, source);
+  note_files_of_cases(study);
   return study;
 }
 

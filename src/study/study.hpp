@@ -37,6 +37,23 @@ struct Criterion {
   }
 };
 
+/// When a study has had enough seeds.
+struct Settling {
+  static constexpr const char* kShorthand = "within";
+  double within = 0.02;
+  uint32_t most_seeds = 200;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(within, {"within",
+               "Within",
+               "",
+               {1e-4, 1},
+               "The share of each case's mean that its 95 % confidence interval may reach to either side."});
+    v(most_seeds, {"most_seeds", "Most seeds", "", {2, 1e5}, "It stops here, settled or not."});
+  }
+};
+
 /// A study's file, as typed values.
 struct Design {
   uint32_t version = 1;
@@ -49,6 +66,7 @@ struct Design {
   std::vector<Difference> conditions;
   Named<std::vector<Json>> grid;
   Json seeds = 10;
+  std::optional<Settling> settle;
   Criterion compare;
 
   template <class Visitor>
@@ -80,6 +98,7 @@ struct Design {
              {},
              "Lists of values by path. Every combination is run. With one variant, they are compared."});
     v(seeds, {"seeds", "Seeds", "", {}, "A number N for 1 to N, or a list. Every case has the same."});
+    v(settle, {"settle", "Settle", "", {}, "Adds seeds until the mean of the compared figure has settled."});
     v(compare, {"compare", "Compare", "", {}, "What decides between the variants."});
   }
 };
@@ -99,14 +118,23 @@ struct Case {
   }
 };
 
+/// A file that the results depend on, as it was at the start.
+struct Input {
+  std::string name;
+  size_t bytes;
+  std::string sha256;
+
+  static Input of(const std::string& name, std::string_view contents);
+};
+
 /// A design worked out into its cases, each with a checked scenario. Every case runs with every seed.
 struct Study {
   /// A file, or a shipped study's name. `overrides` apply to every case. Throws InputError, with all that is
   /// wrong.
   static Study load(const std::string& file_or_name, const std::vector<Edit>& overrides,
                     std::optional<int> seed_count);
-  /// The study that one run amounts to.
-  static Study of(const Scenario& scenario, const std::vector<Edit>& overrides);
+  /// The study that one run amounts to. `source` is the file or the shipped scene that it came from, if any.
+  static Study of(const Scenario& scenario, const std::vector<Edit>& overrides, const std::string& source);
 
   [[nodiscard]] size_t runs() const { return cases.size() * seeds.size(); }
 
@@ -115,6 +143,7 @@ struct Study {
   std::vector<uint32_t> seeds;
   std::vector<Case> cases;
   std::vector<Edit> common;  ///< what all cases change in the scenario's file
+  std::vector<Input> inputs = {};
 };
 
 const Spec& study_spec();

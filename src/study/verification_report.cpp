@@ -30,7 +30,7 @@ Markup curve_chart(const std::vector<const verify::Finding*>& findings) {
 
 std::string verification_report(const Findings& findings, const std::string& device,
                                 const std::vector<std::string>& notes) {
-  std::vector<Page::Row> rows;
+  Table table{"figures", {"Case", "Figure", "Expected", "Obtained", "Result"}, 2};
   std::map<std::string, std::vector<const verify::Finding*>> curves;
   verify::VerdictCounts counts;
   std::map<std::string, size_t> reasons;
@@ -40,9 +40,9 @@ std::string verification_report(const Findings& findings, const std::string& dev
       if (finding.verdict() == verify::Verdict::known_miss) {
         ++reasons[name + ": " + finding.known_miss->reason];
       }
-      rows.push_back({&finding == own.data() ? name : "", finding.name, finding.expectation(),
-                      fmt::format("{:.7g}", finding.obtained), name_of(finding.verdict()),
-                      finding.holds() ? "" : Page::kAlert});
+      table.add({&finding == own.data() ? name : "", finding.name, finding.expectation(),
+                 fmt::format("{:.7g}", finding.obtained), name_of(finding.verdict())},
+                !finding.holds());
       if (finding.curve != nullptr) {
         curves[finding.curve->title].push_back(&finding);
       }
@@ -50,7 +50,7 @@ std::string verification_report(const Findings& findings, const std::string& dev
   }
   Page page("Verification of Throng");
   page.paragraph(fmt::format("Throng {}, on {}.", build_name(), device));
-  page.paragraph(fmt::format("Of {} figures: {}.", rows.size(), counts.text()),
+  page.paragraph(fmt::format("Of {} figures: {}.", table.rows.size(), counts.text()),
                  counts.failed == 0 ? "answer" : "doubt");
   std::ranges::for_each(notes, [&](const std::string& note) { page.paragraph(note, "note"); });
   if (!reasons.empty()) {
@@ -67,7 +67,7 @@ std::string verification_report(const Findings& findings, const std::string& dev
     page.figures(pictures);
   }
   page.heading("Figures");
-  page.table({"Case", "Figure", "Expected", "Obtained", "Result"}, rows, 2);
+  page.table(table, table.rows.size());
   return page.finish();
 }
 

@@ -24,12 +24,13 @@ std::vector<Case> walking_cases();
 std::vector<Case> rimea_cases();
 std::vector<Case> imo_cases();
 std::vector<Case> building_cases();
+std::vector<Case> people_cases();
 std::vector<Case> experiment_cases();
 
 inline std::vector<Case> all_cases() {
   std::vector<Case> all;
   for (const auto group : {grain_cases, fluid_cases, combat_cases, charge_cases, spring_cases, walking_cases,
-                           rimea_cases, imo_cases, building_cases, experiment_cases}) {
+                           rimea_cases, imo_cases, building_cases, people_cases, experiment_cases}) {
     std::ranges::copy(group(), std::back_inserter(all));
   }
   return all;

@@ -32,5 +32,6 @@ class Layers(unittest.TestCase):
             with self.subTest(system):
                 rebuilt = self.rebuilt_by(f"/systems/{system}/law.hpp")
                 self.assertTrue(rebuilt)
+                readers = "agenda|" if system == "beacons" else ""  # a beacon can raise the alarm
                 for target in rebuilt:
-                    self.assertRegex(target, f"(?i){system}|advance|listed|one_block|inspect|observe|column")
+                    self.assertRegex(target, f"(?i){system}|{readers}advance|listed|one_block|inspect|observe|column")

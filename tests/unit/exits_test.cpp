@@ -1,3 +1,4 @@
+#include "placing.hpp"
 #include "support.hpp"
 #include "verify/layouts.hpp"
 
@@ -103,6 +104,27 @@ TEST_P(Exits, NobodyLeavesThroughAClosedDoorThatTheZoneCovers) {
     EXPECT_EQ(run->exited(), 0);
     run->apply({{"doors.d.open", true}});
     EXPECT_EQ(finish(*run).line("door").count, 10);
+  }
+}
+
+TEST_P(Exits, NobodyLeavesThroughAClosedDoorBeforeADeadEnd) {
+  for (uint32_t seed = 0; seed < 40; ++seed) {
+    Dice dice(seed + 1);
+    const Placing at(seed);
+    const double depth = dice.between(0.3, 4);
+    const double door = 8 + (dice.chance(0.5) ? 0 : dice.between(0, std::min(depth - 0.1, 1.0)));
+    const double rim = std::min(door + dice.between(-0.8, 0.5), 8 + depth - 0.1);
+    const double beyond = dice.chance(0.5) ? 0 : dice.between(0, 0.5);
+    Json document = at.layout({{0, 0, 8, 5}, {7, 2, 8 + depth, 3}}, 5, {4, 0, 7, 5},
+                              {rim, 2 - beyond, 8 + depth + beyond, 3 + beyond});
+    document["zones"]["far"] = at.shape({0, 0, 0.5, 1});
+    document["crowds"][0]["walk"]["goal"] = {"out", "far"};
+    document["doors"]["d"] = at.line(door, 2, 3);
+    SCOPED_TRACE(fmt::format("seed {}: depth {}, door {}, rim {}, beyond {}", seed, depth, door, rim, beyond));
+    EXPECT_EQ(finish(*start(document.dump(), {{"doors.d.open", false}})).zone("far").count, 5);
+    const Summary open = finish(*start(document.dump()));
+    EXPECT_EQ(open.status, Status::emptied);
+    EXPECT_GT(open.zone("out").count, 0);
   }
 }
 

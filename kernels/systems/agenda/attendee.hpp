@@ -68,6 +68,13 @@ struct Attendee {
   [[nodiscard]] THRONG_HD bool is_on_floor_of(Vec2 point) const {
     return !sim.has_levels() || sim.atlas.deck_at(point) == sim.atlas.deck_at(position);
   }
+  /// 1/m², as the map had it up to a second ago.
+  [[nodiscard]] THRONG_HD float density_at(Vec2 point) const {
+    const Map& map = sim.map;
+    const glm::ivec2 cell =
+        glm::clamp(glm::ivec2((point - map.origin) / map.cell), glm::ivec2(0), map.size - 1);
+    return map.cells[cell.y * map.size.x + cell.x].density;
+  }
   /// Whether it can walk straight there.
   [[nodiscard]] THRONG_HD bool has_clear_way_to(Vec2 target) const {
     const Vec2 way = target - position;

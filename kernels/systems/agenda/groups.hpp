@@ -29,11 +29,13 @@ THRONG_HD uint32_t option_of_leader(const Attendee& self) {
 
 /// How the rest of a group stand to one who travels.
 struct Company {
-  float slowest = kFar;  ///< m/s
-  float lead = 0;        ///< m by which it is ahead of the last
-  float lag = 0;         ///< m by which it is behind the first
-  Vec2 centre{0.0F};     ///< to the middle of those who are near
+  float slowest = kFar;       ///< m/s
+  float lead = 0;             ///< m by which it is ahead of the last
+  float lag = 0;              ///< m by which it is behind the first
+  float past_slowest = kFar;  ///< m by which it is ahead of the slowest, if that is another who is beside it
+  Vec2 centre{0.0F};          ///< to the middle of those who are near
   float near = 0;
+  float on_left = 0;           ///< of those
   bool has_straggler = false;  ///< on an earlier leg
 
   THRONG_HD Company(const Attendee& self, const Way& way) {
@@ -45,6 +47,8 @@ struct Company {
       if (mate.round != self.now || rank == own) {
         continue;
       }
+      const bool is_slowest = mate.speed < lesser(slowest, self.walker.speed());
+      past_slowest = is_slowest ? kFar : past_slowest;
       slowest = lesser(slowest, mate.speed);
       has_straggler |= mate.stage < self.walker.stage;
       if (mate.stage != self.walker.stage || mate.doing != Doing::travelling) {
@@ -55,11 +59,13 @@ struct Company {
       const Vec2 offset = mate.position - self.position;
       const float apart = glm::length(offset);
       const float ahead = bounded(mate.remaining - way.remaining, -1.5F * apart, 1.5F * apart);
+      past_slowest = is_slowest && apart < 3 ? ahead : past_slowest;
       lead = greater(lead, ahead);
       lag = greater(lag, -ahead);
       if (apart < kTogether && !is_hidden(self.sim.walls, self.sim.edges, self.position, offset)) {
         centre += offset;
         ++near;
+        on_left += cross(way.direction, offset) > 0 ? 1 : 0;
       }
     }
     centre /= near + 1;
@@ -68,10 +74,11 @@ struct Company {
 
 /// Adds the group's part to the cue of someone who travels, and returns the share of its speed that it keeps.
 THRONG_HD float keep_together(const Attendee& self, Cue& cue) {
-  constexpr float kAbreast = 0.3F;    // m of lead that nobody minds
+  constexpr float kAbreast = 0.1F;    // m of lead that nobody minds
   constexpr float kWaitsAt = 3;       // m of lead
-  constexpr float kHurry = 0.25F;     // the share of the pace that someone a metre behind adds
-  constexpr float kShoulders = 0.7F;  // m from one to the next
+  constexpr float kHurry = 0.5F;      // the share of the pace that someone a metre behind adds
+  constexpr float kShoulders = 0.8F;  // m from one to the next
+  constexpr float kWidestRow = 3.5F;  // m
   constexpr float kClear = 4;         // s of walking that take it out of others' way
   constexpr float kPatience = 20;     // s
   Person& person = self.person;
@@ -84,24 +91,34 @@ THRONG_HD float keep_together(const Attendee& self, Cue& cue) {
     return 1;
   }
   const float own = greater(self.walker.speed(), 0.01F);
-  const float keeps = lesser(company.slowest * (1 + kHurry * saturate(company.lag - kAbreast)) / own, 1);
+  float keeps = lesser(company.slowest * (1 + kHurry * bounded(company.lag - kAbreast, 0, 3)) / own, 1);
   const bool waits = company.has_straggler && self.since(person.began) > kClear;
   float pace = waits ? 0 : saturate(1 - (company.lead - kAbreast) / (kWaitsAt - kAbreast));
   // Whoever stood still in a crowd or in a passage would hold up the very people that it waits for.
-  const Map& map = self.sim.map;
-  const glm::ivec2 cell =
-      glm::clamp(glm::ivec2((self.position - map.origin) / map.cell), glm::ivec2(0), map.size - 1);
-  const bool is_in_the_way = map.cells[cell.y * map.size.x + cell.x].density > 1.2F + 0.3F * (company.near + 1);
+  const float crowding = self.density_at(self.position) - 0.3F * (company.near + 1);  // of others
+  const bool is_in_the_way = crowding > 1.2F;
   person.held = pace < 0.3F ? person.held + self.round_seconds() : 0;
-  if (is_in_the_way) {
+  const float from_walls = NearWalls(self.sim.walls, self.position).distance();
+  if (company.past_slowest < kFar && crowding > 0.3F) {
+    // Among others it keeps just behind the slowest, and lets strangers pass for that. It never stops in a
+    // doorway.
+    const float ahead = company.past_slowest + 0.2F;
+    keeps = ahead < 0 ? 1 : keeps;
+    pace = from_walls < 0.5F ? 1 : greater(1 - 2 * positive(ahead), 0.3F);
+  } else if (is_in_the_way) {
     pace = 1;
-  } else if (person.held > kPatience && NearWalls(self.sim.walls, self.position).distance() < 0.8F) {
+  } else if (person.held > kPatience && from_walls < 0.8F) {
     pace = greater(pace, 0.3F);
   }
   const Vec2 left = left_of(way.direction);
-  const float aside = glm::dot(company.centre, left);
-  const float excess = positive(std::fabs(aside) - 0.5F * kShoulders * company.near);
-  cue.direction = std::copysign(lesser(0.8F * excess, 0.6F), aside) * left;
+  // Each takes a place in a row, which closes up in a crowd and between walls.
+  const float room = saturate(1 - crowding / 0.8F) * saturate(2 * (from_walls - 0.4F));
+  const float shoulders = company.near > 1 ? kShoulders : 0.68F;
+  const float place =
+      room * lesser(shoulders, kWidestRow / greater(company.near, 1)) * (0.5F * company.near - company.on_left);
+  const float aside = glm::dot(company.centre, left) + place;
+  const float slack = (0.05F + 0.2F * (1 - room)) * kShoulders * company.near;
+  cue.direction = std::copysign(lesser(0.8F * positive(std::fabs(aside) - slack), 0.6F), aside) * left;
   if (pace < 0.3F) {
     cue = Cue::of(Cue::Kind::queue, cue.direction, pace, kNoEase);
     return keeps;

@@ -26,16 +26,19 @@ struct Muster {
     if (person.doing == Doing::waiting && person.place < self.tables.venue_count) {
       atomic_add_together(self.tables.staying[person.place], 1U);
     }
-    const uint32_t own = is_on_leg && person.doing != Doing::reacting ? self.desk() : kNone;
-    bool is_counted = false;
+    const uint32_t admitted = admitted_at(self);
+    if (admitted != kNone) {
+      atomic_add_together(self.tables.desks.rounds[admitted].inside, 1U);
+    }
     THRONG_NO_UNROLL
     for (const uint32_t zone : self.tables.watched.near(self.position)) {
-      if (const uint32_t desk = self.tables.venues[zone].desk; desk != kNone && self.is_in(zone)) {
+      if (const uint32_t desk = self.tables.venues[zone].desk;
+          desk != kNone && desk != admitted && self.is_in(zone)) {
         atomic_add_together(self.tables.desks.rounds[desk].inside, 1U);
-        is_counted |= desk == own;
       }
     }
-    if (own != kNone && !is_counted && person.desk == self.tables.desks.all[own].key) {
+    const uint32_t own = is_on_leg && person.desk != 0 && person.doing != Doing::admitted ? self.desk() : kNone;
+    if (own != kNone && person.desk == self.tables.desks.all[own].key) {
       report_at(self, own);
     }
   }
@@ -57,6 +60,23 @@ struct Muster {
            self.person.alarmed != 0};
   }
 
+  THRONG_HD static void join(Ends& ends, Rank rank) {
+    atomic_max(ends.first, rank.reversed().bits);
+    atomic_max(ends.last, rank.bits);
+  }
+
+  /// The desk of the zone that has let it in, or kNone. It counts there even if it is jostled out.
+  THRONG_HD static uint32_t admitted_at(const Attendee& self) {
+    const Person& person = self.person;
+    const Span<const Desk> desks = self.tables.desks.all;
+    if (person.doing == Doing::admitted) {
+      return person.place < desks.size && desks[person.place].key == person.desk ? person.place : kNone;
+    }
+    return person.doing == Doing::waiting && person.place < self.tables.venue_count
+               ? self.tables.venues[person.place].desk
+               : kNone;
+  }
+
   THRONG_HD static void report_at(const Attendee& self, uint32_t index) {
     const Desks& desks = self.tables.desks;
     const Desk& desk = desks.all[index];
@@ -69,11 +89,14 @@ struct Muster {
     switch (person.doing) {
       case Doing::queueing:
         atomic_add(round.inside, 1);
-        for (int whole = 0; whole < 2; ++whole) {
-          Ends& ends = whole != 0 ? round.line : desks.cells[desk.cell_at(person.along)];
-          atomic_max(ends.first, Rank::of(person.along, self.motion.id).reversed().bits);
-          atomic_max(ends.last, Rank::of(person.along, self.motion.id).bits);
-        }
+        join(desks.cells[desk.cell_at(person.along)], Rank::of(person.along, self.motion.id));
+        atomic_max(round.line.last, Rank::of(person.along, self.motion.id).bits);
+        // Nobody is called who has yet to get to their place.
+        atomic_max(round.line.first,
+                   Rank::of(greater(person.along, glm::distance(self.position, desks.point_at(desk, 0)) - 0.3F),
+                            self.motion.id)
+                       .reversed()
+                       .bits);
         break;
       case Doing::called:
       case Doing::served:
@@ -81,9 +104,6 @@ struct Muster {
           desks.taken[desk.first_server + person.place] = 1;
           atomic_add(round.busy, 1);
         }
-        break;
-      case Doing::admitted:
-        atomic_add(round.inside, 1);
         break;
       default:
         atomic_add(round.near, 1);

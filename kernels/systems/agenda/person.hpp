@@ -33,7 +33,7 @@ struct alignas(16) Person {
   uint32_t began;    ///< its leg, its walk to a server or its service
   uint32_t stopped;  ///< first, in the queue that it is in
   uint32_t desk;     ///< the key of the desk that it has come to
-  uint32_t place;    ///< the zone that it stays in, or its server
+  uint32_t place;    ///< the zone that it stays in, its server, or the desk that has admitted it
   float along;       ///< m from the queue's head
   float gap;         ///< m to the place that it bids for
   float delay;       ///< s that it still has to wait

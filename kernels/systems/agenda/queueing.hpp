@@ -70,7 +70,7 @@ class DeskVisit {
   /// Straight for the tail if that is in sight. Otherwise by the field to the line, and then along it.
   THRONG_HD Cue find_tail() {
     constexpr float kAtLine = 0.8F;  // m
-    constexpr float kJoining = 1;    // m
+    constexpr float kJoining = 3;    // m
     const float remaining = self_.way_to(person_.preference.option).remaining;
     if (remaining > kDeskSight) {
       person_.doing = Doing::travelling;
@@ -84,7 +84,10 @@ class DeskVisit {
     person_.gap = glm::distance(tail, self_.position);
     note_stop(!is_new && is_full && person_.gap < crowd_reach());
     if (person_.gap < 4 * kDeskSight && self_.has_clear_way_to(tail)) {
-      person_.doing = person_.gap < kJoining ? Doing::joining : Doing::nearing;
+      // Those who pass a long queue take their places at once, or they would chase its tail in a crowd.
+      const bool is_passing = round_.tail > kJoining && remaining < kJoining;
+      person_.doing =
+          person_.gap < (is_full ? 1 : kJoining) || (is_passing && !is_full) ? Doing::joining : Doing::nearing;
       return self_.step_to(tail, is_full ? kLooseCrowd : kNoEase, is_full ? desk_.spacing : 0);
     }
     if (remaining > kAtLine) {
@@ -130,7 +133,8 @@ class DeskVisit {
       return walk_to_server();
     }
     const float place = own_place();
-    // Someone beside the line keeps their place in it. On it, they may pass one who has been pushed aside.
+    // Someone beside the line makes straight for their place in it. On it, they may pass one who has been
+    // pushed aside.
     constexpr float kOnLine = 0.35F;  // m
     const float nearest = desks_.nearest_along(desk_, self_.position, person_.along - 1.5F, person_.along);
     const bool is_on_line = glm::distance(desks_.point_at(desk_, nearest), self_.position) < kOnLine;
@@ -138,6 +142,9 @@ class DeskVisit {
       person_.along = nearest;
     } else if (is_on_line) {
       person_.along = place;
+    } else if (const float onward = greater(place, person_.along - 0.5F);
+               onward < person_.along && self_.has_clear_way_to(desks_.point_at(desk_, onward))) {
+      person_.along = onward;
     }
     note_stop(person_.along - place < desk_.spacing);
     Cue cue = follow_line(place);
@@ -191,6 +198,7 @@ class DeskVisit {
         (has_asked && (round_.room >= round_.asking || round_.joiner == self_.motion.id + 1))) {
       end_wait();
       person_.doing = Doing::admitted;
+      person_.place = static_cast<uint32_t>(&desk_ - desks_.all.data);
       return false;
     }
     const bool is_full = round_.room == 0;

@@ -1,12 +1,13 @@
 // Where people stand while they stay in a zone: on a spot of their own, or as near to a stage as they can.
 #pragma once
 
+#include "kernels/neighbours/visit.hpp"
 #include "kernels/systems/agenda/attendee.hpp"
 
 namespace throng {
 
 /// The walking law sees fewer people ahead than stand there, since nobody stands where it does itself.
-THRONG_HD float density_seen_at(float density) { return 0.72F * density; }
+THRONG_HD float density_seen_at(float density) { return 0.85F * density; }
 
 /// The same for a whole group.
 THRONG_HD Vec2 spot_in(const Attendee& self, const Region& region) {
@@ -25,6 +26,51 @@ THRONG_HD Vec2 spot_in(const Attendee& self, const Region& region) {
   return spot;
 }
 
+/// Each person comes up along the line from a spot of their own to the stage, so an audience fills its zone
+/// from side to side wherever it comes in.
+THRONG_HD Vec2 towards_own_lane(Segment stage, Vec2 spot, Vec2 position) {
+  constexpr float kNearEnough = 3;  // m
+  const Vec2 out = stage.offset_to(position);
+  const Vec2 from_spot = stage.offset_to(spot);
+  const Vec2 in_lane = spot - from_spot + glm::length(out) * direction_of(from_spot);
+  const Vec2 left = left_of(direction_of(out));
+  const float aside = glm::dot(in_lane - position, left);
+  return direction_of(std::copysign(lesser(0.3F * positive(std::fabs(aside) - kNearEnough), 3), aside) * left -
+                      direction_of(out));
+}
+
+/// Whether the floor ahead is mostly free, or those there are walking on. Someone who then kept the room of a
+/// standing crowd would hold up all who come behind.
+THRONG_HD bool is_flowing(const Attendee& self, const Region& region, Vec2 way, float density) {
+  constexpr float kSteps = 2.5F;   // m
+  constexpr float kWalks = 0.25F;  // m/s
+  constexpr int kLooks = 4;
+  const SimParams& sim = self.sim;
+  const Vec2 ahead = kSteps * direction_of(way);
+  const Vec2 there = self.position + ahead;
+  const int looks = static_cast<int>(lesser((glm::length(way) - 1) / kSteps, kLooks));
+  float seen = 0;
+  for (int look = 1; look <= looks; ++look) {
+    seen += self.density_at(self.position + static_cast<float>(look) * ahead);
+  }
+  const bool is_free = seen < 0.8F * density * static_cast<float>(looks);
+  const Vec2 farthest = static_cast<float>(looks) * ahead;
+  if (looks < 1 || (!is_free && self.speed() < kWalks) ||
+      !region.contains(sim.marks.edges, self.position + farthest) ||
+      is_hidden(sim.walls, sim.edges, self.position, farthest)) {
+    return false;
+  }
+  if (is_free && looks == kLooks) {
+    return true;
+  }
+  float excess = 0;
+  for_each_near<feature::kAll2D>(
+      sim, there, kWalkRange, self.index, NearWalls(), [&](uint32_t other, Tag, Vec2, float) {
+        excess += glm::dot(vector_of<2>(sim.now.velocity[other]), ahead) / kSteps - kWalks;
+      });
+  return excess >= 0;
+}
+
 THRONG_HD Cue stay_in(const Attendee& self, uint32_t zone) {
   constexpr float kStroll = 0.7F;  // of its speed
   constexpr float kAhead = 0.5F;   // m
@@ -39,9 +85,13 @@ THRONG_HD Cue stay_in(const Attendee& self, uint32_t zone) {
     way = -venue.stage.offset_to(self.position);
     const float back = lesser(venue.front_density, 1);
     density = back + (venue.front_density - back) * std::exp2(-glm::length(way) / venue.depth);
+    way = glm::length(way) * towards_own_lane(venue.stage, spot_in(self, region), self.position);
   } else {
     way = spot_in(self, region) - self.position;
   }
+  density = greater(density, needed);
+  constexpr float kInAStream = 5;  // 1/m²
+  density = is_flowing(self, region, way, density) ? greater(density, kInAStream) : density;
   float pace = kStroll * saturate(glm::length(way) - (self.mates().empty() ? 0.4F : 0.8F));
   if (!self.is_in(zone)) {
     const Vec2 back_in = region.way_to_outline(sim.marks.edges, self.position);
@@ -51,8 +101,7 @@ THRONG_HD Cue stay_in(const Attendee& self, uint32_t zone) {
     pace = 0;
   }
   const bool is_blocked = NearWalls(sim.walls, self.position).hide(kAhead * direction_of(way));
-  return Cue::of(Cue::Kind::direct, direction_of(way), is_blocked ? 0 : pace,
-                 density_seen_at(greater(density, needed)));
+  return Cue::of(Cue::Kind::direct, direction_of(way), is_blocked ? 0 : pace, density_seen_at(density));
 }
 
 }  // namespace throng

@@ -3,6 +3,7 @@
 #include <imgui_stdlib.h>
 
 #include "ui/panels/panels.hpp"
+#include "ui/widgets/item_list.hpp"
 #include "ui/widgets/param_table.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -199,6 +200,13 @@ void CrowdsPanel::show_parameters(Workspace& workspace) {
   }
   ImGui::BeginChild("parameters");
   param_table(workspace, scenario_spec().member("crowds")->item(), columns, options);
+  if (workspace.settings().anyone_walks() && filter_.empty()) {
+    if (button("Add a profile", "A kind of person of your own, for a crowd's mix")) {
+      workspace.edit({"profiles." + Workspace::fresh_name("profile", workspace.settings().profiles.names()),
+                      {{"speed", 1.2}}});
+    }
+    show_items(workspace, "profiles");
+  }
   ImGui::EndChild();
 }
 

@@ -16,6 +16,9 @@ void row(const char* label, const std::string& value) {
 
 void show_values(const Workspace& workspace, const ParticleDetails& details, glm::dvec3 at) {
   row("Crowd", workspace.settings().crowd_basics()[details.crowd].name);
+  if (!details.profile.empty()) {
+    row("Profile", details.profile);
+  }
   row("State", choices(Activity{})[static_cast<size_t>(details.activity)]);
   row("Position",
       fmt::format(

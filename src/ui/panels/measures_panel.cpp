@@ -73,6 +73,20 @@ void show_measures(const Summary& summary) {
   }
 }
 
+void show_verdicts(const Summary& summary) {
+  for (const CriterionFigures& criterion : summary.criteria) {
+    const char* verdict = criterion.passes ? (*criterion.passes ? "pass" : "FAIL") : "open";
+    paragraph(
+        fmt::format("{}: {}, {}of {:g} {}", criterion.name, verdict,
+                    criterion.value ? fmt::format("{:.3g} ", *criterion.value) : "no result yet, with a limit ",
+                    criterion.limit, criterion.unit),
+        criterion.passes == false ? kAlarm : kText);
+  }
+  if (const std::optional<EgressFigures>& egress = summary.egress; egress && egress->time_95) {
+    text(fmt::format("95 % out after {}", clock_text(*egress->time_95)));
+  }
+}
+
 }  // namespace
 
 void MeasuresPanel::record(const Workspace& workspace) {
@@ -98,6 +112,10 @@ void MeasuresPanel::record(const Workspace& workspace) {
   for (const std::vector<BodyFigures>* bodies : {&summary.strands, &summary.meshes}) {
     std::ranges::for_each(first_few(*bodies),
                           [&](const BodyFigures& body) { note("tension " + body.name, body.tension); });
+  }
+  for (const std::vector<DeskFigures>* desks : {&summary.services, &summary.capacities}) {
+    std::ranges::for_each(first_few(*desks),
+                          [&](const DeskFigures& desk) { note("waiting " + desk.name, desk.waiting); });
   }
   if (const auto& energy = summary.energy) {
     note("kinetic", energy->kinetic);
@@ -161,8 +179,17 @@ void MeasuresPanel::show(const Workspace& workspace) const {
     plot("Momentum", fmt::format("{:.6g} kg·m/s", glm::length(energy->momentum)), times_,
          {{series_.at("x"), kAlarm, "x"}, {series_.at("y"), kCaution, "y"}, {series_.at("z"), kAccent, "z"}});
   }
+  show_verdicts(summary);
   if (!summary.crowds.empty()) {
     show_crowds(workspace);
+  }
+  for (const std::vector<DeskFigures>* desks : {&summary.services, &summary.capacities}) {
+    for (const DeskFigures& desk : first_few(*desks)) {
+      plot(desk.name + ": waiting",
+           fmt::format("{}   {} through, mean wait {}", grouped(desk.waiting), grouped(desk.served),
+                       clock_text(desk.mean_wait.value_or(0))),
+           times_, {{series_.at("waiting " + desk.name)}});
+    }
   }
   for (const std::vector<BodyFigures>* bodies : {&summary.strands, &summary.meshes}) {
     for (const BodyFigures& body : first_few(*bodies)) {

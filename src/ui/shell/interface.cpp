@@ -122,13 +122,13 @@ void Interface::show_toasts(Vec2 corner, float width) {
   toasts_.erase(toasts_.begin(),
                 toasts_.end() - static_cast<std::ptrdiff_t>(std::min(toasts_.size(), kMostToasts)));
   std::erase_if(toasts_, [](const Toast& toast) {
-    return !toast.notice.is_error && toast.age.seconds() > kRemarkSeconds;
+    return !toast.notice.is_error && !toast.notice.stays && toast.age.seconds() > kRemarkSeconds;
   });
   constexpr double kPatience = 0.6;  // s
   since_idle_ = workspace.session.caught_up() ? Stopwatch() : since_idle_;
   const bool works =
       workspace.session.opening() || exporting_.progress() != nullptr || !behaviours_.compiling().empty() ||
-      filming_.is_finishing() ||
+      filming_.is_finishing() || studying_.is_active() ||
       (since_idle_.seconds() > kPatience && (workspace.report.sought || since_frame_.seconds() > kPatience));
   if (toasts_.empty() && !works && !documents_.changed_on_disk()) {
     return;
@@ -140,7 +140,8 @@ void Interface::show_toasts(Vec2 corner, float width) {
     text(toast.notice.text, toast.notice.is_error ? kAlarm : kText);
   }
   ImGui::PopTextWrapPos();
-  if (std::ranges::any_of(toasts_, [](const Toast& toast) { return toast.notice.is_error; }) &&
+  if (std::ranges::any_of(toasts_,
+                          [](const Toast& toast) { return toast.notice.is_error || toast.notice.stays; }) &&
       button("Dismiss")) {
     toasts_.clear();
   }
@@ -176,6 +177,8 @@ void Interface::show_work() {
     if (cancelled("Seeking", share)) {
       workspace.session.cancel_seek();
     }
+  } else if (studying_.is_active()) {
+    studying_.show_progress();
   } else {
     text(fmt::format("Working for {:.0f} s…", since_idle_.seconds()));
   }
@@ -224,6 +227,7 @@ void Interface::show(FrameTimes frame) {
   documents_.show();
   filming_.show(workspace);
   exporting_.show(workspace);
+  studying_.show(workspace);
   show_help();
   if (!ImGui::IsAnyItemActive() || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     workspace.end_gesture();
@@ -256,7 +260,8 @@ bool Interface::interrupt() {
     documents_.abandon();
   }
   const std::future<bool> kept = workspace.session.ask([](const Timeline&) { return true; });
-  const bool is_idle = exporting_.cancel(kPatience) && kept.wait_for(kPatience) == std::future_status::ready;
+  const bool is_idle = exporting_.cancel(kPatience) && studying_.cancel(kPatience) &&
+                       kept.wait_for(kPatience) == std::future_status::ready;
   filming_.wait();
   return is_idle;
 }

@@ -4,6 +4,7 @@
 #include "ui/panels/panels.hpp"
 #include "ui/shell/exporting.hpp"
 #include "ui/shell/gallery.hpp"
+#include "ui/shell/studying.hpp"
 #include "ui/shell/transport.hpp"
 #include "ui/shell/viewport.hpp"
 
@@ -29,8 +30,10 @@ class Interface {
   /// window is minimised too. Returns whether there was anything.
   bool receive();
   [[nodiscard]] bool is_recording() const { return filming_.active(); }
-  /// For encoders or a building's reader. Nothing wakes the window when they are done.
-  [[nodiscard]] bool is_waiting() const { return !filming_.has_room() || documents_.is_reading_building(); }
+  /// For encoders, a building's reader or a study. Nothing wakes the window when they are done.
+  [[nodiscard]] bool is_waiting() const {
+    return !filming_.has_room() || documents_.is_reading_building() || studying_.is_active();
+  }
 
   /// Between ImGui::NewFrame and ImGui::Render.
   void show(FrameTimes frame);
@@ -84,6 +87,7 @@ class Interface {
   Documents documents_{workspace, behaviours_};
   Filming filming_;
   Exporting exporting_{launch_.backend};
+  Studying studying_{launch_.backend};
   Viewport viewport_;
   Gallery gallery_;
   CrowdsPanel crowds_;

@@ -44,6 +44,7 @@ std::vector<Interface::Command> Interface::make_commands() {
          }
        },
        has_scene},
+      {"Run", "Report or study", "Ctrl+T", GLFW_KEY_T, kCtrl, [this] { studying_.open_dialog(); }, has_scene},
       {"View", "Reset the camera", "Home", GLFW_KEY_HOME, 0, [this] { workspace.reset_camera(); }, has_scene},
       {"View", "Set a camera key", "K", GLFW_KEY_K, 0, [this] { workspace.set_camera_key(); }, has_scene},
       {"View", "Follow the picked particle", "F", GLFW_KEY_F, 0,

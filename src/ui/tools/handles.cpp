@@ -35,7 +35,7 @@ std::vector<Handles::Handle> Handles::handles_of(const Stage& stage) {
                                                                             : item.value("on_level", ""))) {
       return;
     }
-    for (const char* key : {"box", "line", "polygon", "points"}) {
+    for (const char* key : {"box", "line", "polygon", "points", "queue", "servers"}) {
       constexpr size_t kMostCorners = 64;
       if (const Json points = item.value(key, Json()); !points.empty() && points.size() <= kMostCorners) {
         glm::dvec3 middle(0.0);
@@ -57,11 +57,15 @@ std::vector<Handles::Handle> Handles::handles_of(const Stage& stage) {
     }
   };
   const Workspace& workspace = stage.workspace;
-  for (const std::string group : {"zones", "doors", "measures", "beacons", "colliders", "strands", "meshes",
-                                  "world.walls", "world.obstacles"}) {
+  for (const std::string group : {"zones", "doors", "services", "measures", "beacons", "colliders", "strands",
+                                  "meshes", "world.walls", "world.obstacles"}) {
     const Json items = value_at(scenario_spec(), workspace.values(), group);
     for (const auto& [key, item] : items.items()) {
       add(fmt::format("{}.{}", group, item.value("name", key)), item);
+      if (Json front = item.value("stage", Json()); front.is_object()) {
+        front["level"] = item["level"];
+        add(fmt::format("{}.{}.stage", group, key), front);
+      }
     }
   }
   for (const auto& [name, link] : workspace.values()["links"].items()) {

@@ -6,13 +6,14 @@
 
 #include "ui/panels/levels_panel.hpp"
 #include "ui/shell/overlay.hpp"
+#include "ui/tools/event_tools.hpp"
 #include "ui/tools/starters.hpp"
 #include "ui/widgets/param_table.hpp"
 
 namespace throng::ui {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 17> kTools = {{
+constexpr std::array<std::pair<const char*, const char*>, 21> kTools = {{
     {"Look", "Drag to move the view; click a particle to inspect it (Esc)"},
     {"Move", "Drag the ends, corners or middle of what has been drawn. Delete removes it."},
     {"Push", "Drag a ball through the crowd. Hold Shift as you let go to leave it there."},
@@ -26,6 +27,12 @@ constexpr std::array<std::pair<const char*, const char*>, 17> kTools = {{
     {"Exit",
      "Drag across a doorway or a row of gates. The selected crowds, and those added later, walk to it."},
     {"Zone", "Drag to draw a zone, such as a goal or slow ground"},
+    {"Queue",
+     "Drag from a queue's head to its tail, to make a service that the selected crowds stop at. Drag on from a "
+     "tail to add a corner. Click to add a server."},
+    {"Stage", "Drag along a stage's front. The audience is the nearest zone."},
+    {"1-way", "Drag through a door or along a zone, in the direction that people may go"},
+    {"Smoke", "Drag to draw a zone that fills with smoke from now on"},
     {"Spawn", "Drag to say where the selected crowd starts"},
     {"Line", "Drag to draw a line that counts those who cross it"},
     {"Area", "Drag to draw an area that measures density and speed"},
@@ -81,6 +88,7 @@ void Tools::show_palette(const Workspace& workspace) {
     const auto [name, help] = kTools[index];
     if (((tool == Tool::stair || tool == Tool::lift) && workspace.settings().levels.size() < 2) ||
         ((tool == Tool::push || tool == Tool::strand) && workspace.scene().uses(feature::kLevels)) ||
+        (tool >= Tool::queue && tool <= Tool::smoke && !workspace.scene().uses(feature::kWalk)) ||
         ((tool == Tool::spawn || tool == Tool::exit) && workspace.settings().dims() == 3) ||
         (tool == Tool::grab && workspace.settings().strands.empty() && workspace.settings().meshes.empty())) {
       continue;
@@ -140,6 +148,18 @@ void Tools::create(const Stage& stage, const Stroke& stroke) {
     add_to_goals(workspace, exit.path.substr(exit.path.find('.') + 1));
   } else if (tool == Tool::zone) {
     add("zones." + Workspace::fresh_name("zone", settings.zones.names()), "box");
+  } else if (tool == Tool::smoke) {
+    const std::string path = "zones." + Workspace::fresh_name("smoke", settings.zones.names());
+    put({path,
+         {{"box", ordered(line)},
+          {"smoke", {{"extinction", 3}, {"start", tidy(workspace.report.summary.time)}, {"over", 60}}}}});
+    handles.select(path, "box");
+  } else if (tool == Tool::queue) {
+    draw_queue(workspace, from, to, stroke.level);
+  } else if (tool == Tool::stage) {
+    draw_stage(workspace, from, to);
+  } else if (tool == Tool::one_way) {
+    draw_one_way(workspace, from, to);
   } else if (tool == Tool::line || tool == Tool::area) {
     add("measures." + Workspace::fresh_name(is_box ? "area" : "line", settings.measures.names()),
         is_box ? "box" : "line");
@@ -203,7 +223,8 @@ void Tools::draw(const Stage& stage, glm::dvec3 pointer) {
                                               : length_text(glm::length(size)))
                                 .c_str());
   } else if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-             (tool_ == Tool::beacon || (draws_box(tool_) ? std::min(size.x, size.y) : glm::length(size)) > 0)) {
+             (tool_ == Tool::beacon || tool_ == Tool::queue ||
+              (draws_box(tool_) ? std::min(size.x, size.y) : glm::length(size)) > 0)) {
     strokes_.push_back(
         {tool_, from_, pointer, stage.workspace.level() != nullptr ? stage.workspace.level()->name : ""});
   } else if (ImGui::IsItemHovered()) {

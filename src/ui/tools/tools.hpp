@@ -28,6 +28,10 @@ class Tools {
     lift,
     exit,
     zone,
+    queue,
+    stage,
+    one_way,
+    smoke,
     spawn,
     line,
     area,
@@ -48,7 +52,8 @@ class Tools {
   void create(const Stage& stage, const Stroke& stroke);
   void add_edge(Workspace& workspace, const Stroke& edge);
   static bool draws_box(Tool tool) {
-    return tool == Tool::obstacle || tool == Tool::zone || tool == Tool::spawn || tool == Tool::area;
+    return tool == Tool::obstacle || tool == Tool::zone || tool == Tool::smoke || tool == Tool::spawn ||
+           tool == Tool::area;
   }
 
   Tool tool_ = Tool::look;

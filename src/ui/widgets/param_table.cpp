@@ -86,6 +86,12 @@ class ParamTable {
                               std::string_view(child.param.label) != kPlanLevelLabel)) {
       return workspace_.settings().levels.empty();
     }
+    if (key == "mix" || key == "groups") {
+      return section.values.front()->value("walk", Json::object()).value("enabled", Json()) != true;
+    }
+    if ((key == "until" || key == "chance") && section.path.find("route") == std::string::npos) {
+      return true;
+    }
     if (key == "lifts") {
       return workspace_.settings().lifts.empty();
     }
@@ -164,7 +170,8 @@ class ParamTable {
     const bool by_name = row.spec.kind == Kind::map;
     if (std::string typed;
         text_field("##add", typed, ImGui::GetContentRegionAvail().x - em(1.1F),
-                   by_name ? "Add a name" : (item.shorthand == "vertex" ? "Add a vertex" : "Add a zone"))) {
+                   by_name ? "Add a name"
+                           : (item.shorthand == "vertex" ? "Add a vertex" : "Add a zone or a service"))) {
       const Json value = Json::accept(typed) && item.shorthand == "vertex" ? Json::parse(typed) : Json(typed);
       workspace_.edit(by_name ? Edit{joined(path, typed), Json::object()}
                               : Edit{joined(path, std::to_string(items.size())), value});

@@ -2,6 +2,8 @@
 
 #include "base/problems.hpp"
 #include "params/reflect.hpp"
+#include "scenario/profiles.hpp"
+#include "ui/widgets/shares.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace throng::ui {
@@ -46,58 +48,116 @@ Change edit_point(const Workspace& workspace, const Spec& spec, const Json& valu
   return edit_numbers(parts, range, unit, width) ? Change(parts) : std::nullopt;
 }
 
-/// The menu that turns a value into a constant, a uniform or a normal distribution about `mean`.
-Change choose_spread(double mean, const Range& range) {
-  Change change;
-  if (ImGui::BeginPopup("spread")) {
-    const double spread = mean > 0 ? 0.1 * mean : 1;
-    if (ImGui::MenuItem("The same for all")) {
-      change = json_number(static_cast<float>(mean));
-    }
-    if (ImGui::MenuItem("Uniform: least and most")) {
-      change = Json{{"min", json_number(static_cast<float>(std::max(mean - spread, range.min)))},
-                    {"max", json_number(static_cast<float>(std::min(mean + spread, range.max)))}};
-    }
-    if (ImGui::MenuItem("Normal: mean and deviation")) {
-      change = Json{{"mean", json_number(static_cast<float>(mean))},
-                    {"deviation", json_number(static_cast<float>(spread))}};
-    }
-    ImGui::EndPopup();
+/// The menu that gives a distribution another shape, about the same mean.
+Change choose_spread(double mean, const Param& param) {
+  if (!ImGui::BeginPopup("spread")) {
+    return std::nullopt;
   }
+  const auto number = [&](double value) {
+    return json_number(static_cast<float>(std::clamp(value, param.range.min, param.range.max)));
+  };
+  const double spread = mean > 0 ? 0.1 * mean : 1;
+  const Json low = number(mean - spread);
+  const Json high = number(mean + spread);
+  const double middle = mean > 0 ? mean : high.get<double>();
+  Change change;
+  const auto offer = [&](const std::string& label, const Json& value) {
+    change = ImGui::MenuItem(label.c_str()) ? value : change;
+    locate("spread " + label);
+  };
+  offer("The same for all", number(mean));
+  offer("Uniform: least and most", {{"min", low}, {"max", high}});
+  offer("Normal: mean and deviation",
+        {{"mean", number(mean)}, {"deviation", json_number(static_cast<float>(spread))}});
+  if (param.range.min >= 0) {
+    offer("Log-normal: mean and deviation of the logarithm",
+          {{"log_mean", tidy(std::log(middle), 3)}, {"log_deviation", 0.3}});
+    offer("Exponential: mean", {{"exponential", number(middle)}});
+  }
+  offer("Table: values, and the share up to each", {{"table", {{low, 0}, {number(mean), 0.5}, {high, 1}}}});
+  if (std::string_view(param.key) == "premovement") {
+    ImGui::Separator();
+    std::ranges::for_each(time_presets(), [&](const std::string& preset) { offer(preset, preset); });
+  }
+  ImGui::EndPopup();
   return change;
 }
 
-Change edit_distribution(const Spec& spec, const Json& value, float width) {
-  const Range& range = spec.param.range;
-  const bool normal = value.contains("mean");
-  std::vector<double> parts = value.is_number()
-                                  ? std::vector{value.get<double>()}
-                                  : std::vector{value[normal ? "mean" : "min"].get<double>(),
-                                                value[normal ? "deviation" : "max"].get<double>()};
-  const std::vector<double> before = parts;
-  const float side = 0.85F * ImGui::GetFrameHeight();
-  Change change;
-  ImGui::BeginGroup();
-  if (edit_numbers(
-          parts,
-          [&](size_t part) {
-            return normal && part == 1 ? Range{0, range.max, 0, before[0] / 2 + 1e-30} : range;
-          },
-          spec.param.unit, width - side - em(0.2F))) {
-    const double other = parts.front() != before.front() ? std::max(parts.front(), parts.back()) : parts.back();
-    change = parts.size() == 1 ? Json(parts[0])
-                               : (normal ? Json{{"mean", parts[0]}, {"deviation", parts[1]}}
-                                         : Json{{"min", std::min(parts[0], other)}, {"max", other}});
+/// The numbers that one shape of distribution is given by.
+struct SpreadForm {
+  const char* sign;
+  std::vector<std::string> keys;
+
+  static SpreadForm of(const Json& value) {
+    for (const SpreadForm& form : {SpreadForm{"ln", {"log_mean", "log_deviation"}},
+                                   {"e", {"exponential"}},
+                                   {"±", {"mean", "deviation"}},
+                                   {"↔", {"min", "max"}}}) {
+      if (value.contains(form.keys[0])) {
+        return form;
+      }
+    }
+    return {value.is_number() ? "=" : "…", {}};
   }
+};
+
+Change edit_spread_numbers(const Param& param, const Json& value, const SpreadForm& form, float width) {
+  std::vector<double> parts;
+  std::ranges::transform(form.keys, std::back_inserter(parts),
+                         [&](const std::string& key) { return value[key].get<double>(); });
+  parts = value.is_number() ? std::vector{value.get<double>()} : parts;
+  const std::vector<double> before = parts;
+  const bool is_logarithm = value.contains("log_mean");
+  const auto range = [&](size_t part) {
+    if (is_logarithm) {
+      return part == 0 ? Range{-50, 50, 0, 8} : Range{0, 5, 0, 1.5};
+    }
+    return value.contains("mean") && part == 1 ? Range{0, param.range.max, 0, before[0] / 2 + 1e-30}
+                                               : param.range;
+  };
+  if (!edit_numbers(parts, range, is_logarithm ? "" : param.unit, width)) {
+    return std::nullopt;
+  }
+  if (value.is_number()) {
+    return parts[0];
+  }
+  if (form.keys[0] == "min") {
+    parts[1] = parts[0] != before[0] ? std::max(parts[0], parts[1]) : parts[1];
+    parts[0] = std::min(parts[0], parts[1]);
+  }
+  Json changed;
+  for (size_t part = 0; part < parts.size(); ++part) {
+    changed[form.keys[part]] = parts[part];
+  }
+  return changed;
+}
+
+Change edit_as_json(Workspace& workspace, const Spec& spec, const Json& value, float width);
+
+Change edit_distribution(Workspace& workspace, const Spec& spec, const Json& value, float width) {
+  const SpreadForm form = SpreadForm::of(value);
+  const float side = 0.85F * ImGui::GetFrameHeight();
+  ImGui::BeginGroup();
+  const Change change =
+      value.is_object() && form.keys.empty()
+          ? edit_as_json(workspace, spec, value["table"], width - side - em(0.2F))
+          : (value.is_null() ? edit_as_json(workspace, spec, value, width - side - em(0.2F))
+                             : edit_spread_numbers(spec.param, value, form, width - side - em(0.2F)));
   ImGui::SameLine(0, em(0.2F));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
-  if (ImGui::Button(value.is_number() ? "=" : (normal ? "±" : "↔"), {side, 0})) {
+  if (ImGui::Button(form.sign, {side, 0})) {
     ImGui::OpenPopup("spread");
   }
+  locate(fmt::format("spread of {}", spec.param.key));
   ImGui::PopStyleVar();
   ImGui::EndGroup();
-  const Change spread = choose_spread(normal ? before[0] : (before.front() + before.back()) / 2, range);
-  return spread ? spread : change;
+  if (!ImGui::IsPopupOpen("spread")) {
+    return change;
+  }
+  Problems none;
+  const Json checked = check_distribution(spec.param, value, "", none);
+  return choose_spread(checked.is_null() ? spec.param.range.usual_max / 2 : load_distribution(checked).mean,
+                       spec.param);
 }
 
 /// With `many`, the value is a list that each name is put into or taken out of.
@@ -166,7 +226,7 @@ Change edit_as_json(Workspace& workspace, const Spec& spec, const Json& value, f
   }
 }
 
-/// The places that a parameter chooses among, if it names levels or zones.
+/// The names that a parameter chooses among, if it names levels, zones or the like.
 std::optional<std::vector<std::string>> places_named_by(const Settings& settings, const Spec& spec) {
   const std::string_view key = spec.kind == Kind::text || spec.kind == Kind::list ? spec.param.key : "";
   if (key == "on_level" || (key == "level" && std::string_view(spec.param.label) != kPlanLevelLabel)) {
@@ -177,8 +237,22 @@ std::optional<std::vector<std::string>> places_named_by(const Settings& settings
   if (key == "stops" || key == "start" || key == "discharge") {
     return settings.levels.names();
   }
+  if (key == "zones" && std::string_view(spec.param.help).ends_with("services.")) {
+    std::vector<std::string> names = settings.zones.names();
+    std::ranges::copy(settings.services.names(), std::back_inserter(names));
+    return names;
+  }
   if (key == "zones" || key == "zone") {
     return settings.zones.names();
+  }
+  if (key == "service") {
+    return settings.services.names();
+  }
+  if (key == "like") {
+    return built_in_profiles().names();
+  }
+  if (key == "avoids") {
+    return spec.item().choices;
   }
   return std::nullopt;
 }
@@ -226,8 +300,11 @@ std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Jso
     case Kind::point:
       return edit_point(workspace, spec, value, width);
     case Kind::distribution:
-      return edit_distribution(spec, value.is_null() ? spec.fallback : value, width);
+      return edit_distribution(workspace, spec, value.is_null() ? spec.fallback : value, width);
     default:
+      if (spec.kind == Kind::map && spec.item().kind == Kind::number) {
+        return edit_shares(workspace.settings(), spec.param.key, value, width);
+      }
       if (spec.kind == Kind::list && spec.item().kind == Kind::choice && value.size() == 1) {
         return edit_names(spec.item().choices, value[0], false, width);
       }

@@ -266,11 +266,15 @@ class ExitSurvey {
                             [&](const Wall& wall) { left.push_back({{wall.line.a, wall.line.b}, false}); });
       std::ranges::for_each(
           choice, [&](Segment face) { left = cut_out(left, strip_behind(face, 2 * Exit::kDeepest), true); });
-      std::vector<Segment> walls = closed_doors_;
+      std::vector<Segment> walls;
       std::ranges::for_each(
           left, [&](const WallChain& wall) { walls.push_back({wall.points.front(), wall.points.back()}); });
       if (auto narrows = narrows_behind(mouth, walls); narrows && !narrows->gaps.empty()) {
-        openings = choice;
+        if (!closed_doors_.empty()) {
+          walls.insert(walls.end(), closed_doors_.begin(), closed_doors_.end());
+          narrows = narrows_behind(mouth, walls);
+        }
+        openings = narrows && !narrows->gaps.empty() ? choice : std::vector<Segment>();
         return narrows;
       }
     }

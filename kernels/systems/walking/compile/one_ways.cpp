@@ -1,9 +1,11 @@
 #include "kernels/systems/walking/compile/one_ways.hpp"
 
+#include <set>
+
 namespace throng {
 namespace {
 
-std::vector<Chain> lines_across(const Area& area, glm::dvec2 way) {
+std::vector<Chain> lines_across(const Area& area, glm::dvec2 way, const std::vector<Chain>& walls) {
   constexpr double kApart = 2;      // m
   constexpr double kInside = 0.05;  // m
   constexpr double kMostLines = 1000;
@@ -17,12 +19,26 @@ std::vector<Chain> lines_across(const Area& area, glm::dvec2 way) {
       high = glm::max(high, own);
     }
   }
-  std::vector<Chain> lines;
   const double inset = std::min(kInside, (high.x - low.x) / 4);
+  const double least_gap = std::max(0.1, (high.x - low.x) / kMostLines);
   const auto gaps = static_cast<int>(std::clamp(std::ceil((high.x - low.x) / kApart), 1.0, kMostLines));
+  std::set<double> places;
   for (int line = 0; line <= gaps && !area.empty(); ++line) {
-    const glm::dvec2 middle = way * glm::mix(low.x + inset, high.x - inset, static_cast<double>(line) / gaps);
-    lines.push_back({middle + (low.y - 1) * left, middle + (high.y + 1) * left});
+    places.insert(glm::mix(low.x + inset, high.x - inset, static_cast<double>(line) / gaps));
+  }
+  // An opening between two lines could be come at from the side.
+  for (const Chain& wall : lines_within(walls, area)) {
+    for (const glm::dvec2 corner : wall) {
+      const double place = glm::dot(corner, way);
+      if (const auto next = places.lower_bound(place - least_gap);
+          next == places.end() || *next > place + least_gap) {
+        places.insert(place);
+      }
+    }
+  }
+  std::vector<Chain> lines;
+  for (const double place : places) {
+    lines.push_back({place * way + (low.y - 1) * left, place * way + (high.y + 1) * left});
   }
   // A zone that is drawn a little short of the walls must leave no way round its lines.
   constexpr double kBeyond = 0.15;  // m
@@ -43,22 +59,26 @@ Chain facing(Chain line, const Point& way) {
   return line;
 }
 
-std::vector<WallChain> one_way_lines(const Scenario& scenario, glm::dvec3 origin) {
+std::vector<WallChain> one_way_lines(const Scenario& scenario, glm::dvec3 origin,
+                                     const std::vector<WallChain>& walls) {
   const Settings& settings = scenario.settings();
   std::vector<WallChain> all;
   const auto add = [&](const std::vector<Chain>& lines, const Point& way) {
-    std::ranges::for_each(lines, [&](const Chain& line) {
-      all.push_back({shifted(facing(line, way), -origin), false});
-    });
+    std::ranges::for_each(
+        lines, [&](const Chain& line) { all.push_back({shifted(facing(line, way), -origin), false}); });
   };
   for (size_t index = 0; index < settings.doors.size(); ++index) {
     if (const Door& door = settings.doors[index].second; door.one_way) {
       add(scenario.doorways().all[index].lines(), door.one_way);
     }
   }
+  std::vector<Chain> laid;
   for (const auto& [name, zone] : settings.zones) {
     if (zone.one_way) {
-      add(lines_across(scenario.lay(zone), glm::normalize(glm::dvec2(zone.one_way.at))), zone.one_way);
+      for (size_t wall = laid.size(); wall < walls.size(); ++wall) {
+        laid.push_back(shifted(walls[wall].points, origin));
+      }
+      add(lines_across(scenario.lay(zone), glm::normalize(glm::dvec2(zone.one_way.at)), laid), zone.one_way);
     }
   }
   return all;
