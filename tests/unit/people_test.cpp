@@ -151,7 +151,8 @@ TEST_P(People, AGroupTakesOneExitAtItsSlowestPace) {
     const Summary summary = finish(*start(document.dump(), {{"crowds.people.groups", {{"4", 1}}}}));
     EXPECT_EQ(std::max(summary.zone("west").count, summary.zone("east").count), 4);
     for (const EgressFigures& part : summary.by_profile) {
-      EXPECT_NEAR(part.time.value(), 15 / 0.5, 6) << part.name;
+      // The farthest has 16.3 m to go, and four pass a door of 1 m in 6 s at that pace.
+      EXPECT_THAT(part.time.value(), AllOf(testing::Gt(14 / 0.5), testing::Lt(16.3 / 0.5 + 6))) << part.name;
     }
   }
 }

@@ -62,6 +62,12 @@ struct Attendee {
                                                        : kNone;
   }
 
+  /// For someone who has ended a leg. It is kNone if that was a direction.
+  [[nodiscard]] THRONG_HD uint32_t field_of_last_leg() const {
+    const Leg& last = sim.legs[crowd.first_leg + walker.leg() - 1];
+    return last.choice_count > 0 ? field_of(sim, last, shortest_way(last, tag, person.preference)) : kNone;
+  }
+
   [[nodiscard]] THRONG_HD bool is_in(uint32_t zone) const {
     return sim.marks.zones[zone].region.contains(sim.marks.edges, position);
   }

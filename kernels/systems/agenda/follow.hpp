@@ -94,13 +94,13 @@ class Planner {
 
   /// Of the leg that it has just ended, or kNone.
   [[nodiscard]] THRONG_HD uint32_t zone_reached() const {
-    const Leg& leg = sim_.legs[self_.crowd.first_leg + walker_.leg() - 1];
-    if (leg.choice_count == 0) {
-      return kNone;
+    const uint32_t field = self_.field_of_last_leg();
+    uint32_t zone = kNone;
+    // It may have been pushed back round a jamb since.
+    for (int attempt = 0; attempt < 2 && zone == kNone && field != kNone; ++attempt) {
+      const NearWalls walls = attempt == 0 ? NearWalls(sim_.walls, self_.position) : NearWalls();
+      zone = sim_.navigation.sight(field, self_.position, 1, sim_.marks, walls).zone;
     }
-    const uint32_t field = field_of(sim_, leg, shortest_way(leg, self_.tag, person_.preference));
-    const uint32_t zone =
-        sim_.navigation.sight(field, self_.position, 1, sim_.marks, NearWalls(sim_.walls, self_.position)).zone;
     return zone < self_.tables.venue_count ? zone : kNone;
   }
 

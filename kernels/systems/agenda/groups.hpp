@@ -29,11 +29,10 @@ THRONG_HD uint32_t option_of_leader(const Attendee& self) {
 
 /// How the rest of a group stand to one who travels.
 struct Company {
-  float slowest = kFar;       ///< m/s
-  float lead = 0;             ///< m by which it is ahead of the last
-  float lag = 0;              ///< m by which it is behind the first
-  float past_slowest = kFar;  ///< m by which it is ahead of the slowest, if that is another who is beside it
-  Vec2 centre{0.0F};          ///< to the middle of those who are near
+  float slowest = kFar;  ///< m/s
+  float lead = 0;        ///< m by which it is ahead of the last
+  float lag = 0;         ///< m by which it is behind the first
+  Vec2 centre{0.0F};     ///< to the middle of those who are near
   float near = 0;
   float on_left = 0;           ///< of those
   bool has_straggler = false;  ///< on an earlier leg
@@ -44,11 +43,10 @@ struct Company {
     const Span<Mate> mates = self.mates();
     for (uint32_t rank = 0; rank < mates.size; ++rank) {
       const Mate& mate = mates[rank];
+      lag = mate.round != self.now && mate.round != 0 ? kTogether : lag;  // it has left
       if (mate.round != self.now || rank == own) {
         continue;
       }
-      const bool is_slowest = mate.speed < lesser(slowest, self.walker.speed());
-      past_slowest = is_slowest ? kFar : past_slowest;
       slowest = lesser(slowest, mate.speed);
       has_straggler |= mate.stage < self.walker.stage;
       if (mate.stage != self.walker.stage || mate.doing != Doing::travelling) {
@@ -59,7 +57,6 @@ struct Company {
       const Vec2 offset = mate.position - self.position;
       const float apart = glm::length(offset);
       const float ahead = bounded(mate.remaining - way.remaining, -1.5F * apart, 1.5F * apart);
-      past_slowest = is_slowest && apart < 3 ? ahead : past_slowest;
       lead = greater(lead, ahead);
       lag = greater(lag, -ahead);
       if (apart < kTogether && !is_hidden(self.sim.walls, self.sim.edges, self.position, offset)) {
@@ -72,53 +69,54 @@ struct Company {
   }
 };
 
+/// The sideways step that takes it to its place in a row, which closes up between walls.
+THRONG_HD float step_abreast(const Company& company, Vec2 left, float from_walls) {
+  constexpr float kWidestRow = 3.5F;                        // m
+  const float shoulders = company.near > 1 ? 0.8F : 0.68F;  // m from one to the next
+  const float room = saturate(2 * (from_walls - 0.4F));
+  const float place =
+      room * lesser(shoulders, kWidestRow / greater(company.near, 1)) * (0.5F * company.near - company.on_left);
+  const float aside = glm::dot(company.centre, left) + place;
+  // Those who kept turning towards each other would slow down, as where ways merge.
+  const float slack = (0.04F + 0.16F * (1 - room)) * company.near;
+  return std::copysign(lesser(0.8F * positive(std::fabs(aside) - slack), 0.6F), aside);
+}
+
 /// Adds the group's part to the cue of someone who travels, and returns the share of its speed that it keeps.
 THRONG_HD float keep_together(const Attendee& self, Cue& cue) {
-  constexpr float kAbreast = 0.1F;    // m of lead that nobody minds
-  constexpr float kWaitsAt = 3;       // m of lead
-  constexpr float kHurry = 0.5F;      // the share of the pace that someone a metre behind adds
-  constexpr float kShoulders = 0.8F;  // m from one to the next
-  constexpr float kWidestRow = 3.5F;  // m
-  constexpr float kClear = 4;         // s of walking that take it out of others' way
-  constexpr float kPatience = 20;     // s
+  constexpr float kAbreast = 0.1F;  // m of lead that nobody minds
+  constexpr float kWaitsFrom = 3;   // m of lead; at twice that it stands
+  constexpr float kHurry = 0.5F;    // the share of the pace that someone a metre behind adds
+  constexpr float kClear = 4;       // s of walking that take it out of others' way
+  constexpr float kPatience = 20;   // s
   Person& person = self.person;
   if (self.mates().empty() || cue.kind != Cue::Kind::way) {
     return 1;
   }
   const Way way = self.way_to(person.preference.option);
-  const Company company(self, way);
-  if (company.slowest >= kFar || way.remaining >= kFar) {
+  if (way.remaining >= kFar) {
     return 1;
   }
+  const Company company(self, way);
   const float own = greater(self.walker.speed(), 0.01F);
-  float keeps = lesser(company.slowest * (1 + kHurry * bounded(company.lag - kAbreast, 0, 3)) / own, 1);
+  const float matches = lesser(company.slowest / own, 1);
+  const float in_the_open = lesser(matches * (1 + kHurry * bounded(company.lag - kAbreast, 0, 3)), 1) *
+                            (1 - 0.1F * saturate(2 * (company.lead - kAbreast)));
+  // A crowd sets the pace anyway, and whoever waited in it would hold up the very people that it waits for. So
+  // those ahead only hang back, and those behind press on, which leaves a door's flow as it is.
+  const float ahead = company.lead - company.lag;
+  const float in_a_crowd = glm::mix(1.0F, ahead > 0 ? matches : 1.2F, saturate(std::fabs(ahead)));
+  const float strangers = self.density_at(self.position) - 0.3F * (company.near + 1);  // 1/m²
+  const float among = saturate(strangers / 0.4F);
+
   const bool waits = company.has_straggler && self.since(person.began) > kClear;
-  float pace = waits ? 0 : saturate(1 - (company.lead - kAbreast) / (kWaitsAt - kAbreast));
-  // Whoever stood still in a crowd or in a passage would hold up the very people that it waits for.
-  const float crowding = self.density_at(self.position) - 0.3F * (company.near + 1);  // of others
-  const bool is_in_the_way = crowding > 1.2F;
-  person.held = pace < 0.3F ? person.held + self.round_seconds() : 0;
+  float pace = glm::mix(waits ? 0 : saturate(2 - company.lead / kWaitsFrom), 1.0F, among);
   const float from_walls = NearWalls(self.sim.walls, self.position).distance();
-  if (company.past_slowest < kFar && crowding > 0.3F) {
-    // Among others it keeps just behind the slowest, and lets strangers pass for that. It never stops in a
-    // doorway.
-    const float ahead = company.past_slowest + 0.2F;
-    keeps = ahead < 0 ? 1 : keeps;
-    pace = from_walls < 0.5F ? 1 : greater(1 - 2 * positive(ahead), 0.3F);
-  } else if (is_in_the_way) {
-    pace = 1;
-  } else if (person.held > kPatience && from_walls < 0.8F) {
-    pace = greater(pace, 0.3F);
-  }
+  person.held = pace < 0.3F ? person.held + self.round_seconds() : 0;
+  pace = person.held > kPatience && from_walls < 0.8F ? 0.3F : pace;  // it may be blocking a passage
   const Vec2 left = left_of(way.direction);
-  // Each takes a place in a row, which closes up in a crowd and between walls.
-  const float room = saturate(1 - crowding / 0.8F) * saturate(2 * (from_walls - 0.4F));
-  const float shoulders = company.near > 1 ? kShoulders : 0.68F;
-  const float place =
-      room * lesser(shoulders, kWidestRow / greater(company.near, 1)) * (0.5F * company.near - company.on_left);
-  const float aside = glm::dot(company.centre, left) + place;
-  const float slack = (0.05F + 0.2F * (1 - room)) * kShoulders * company.near;
-  cue.direction = std::copysign(lesser(0.8F * positive(std::fabs(aside) - slack), 0.6F), aside) * left;
+  cue.direction = (1 - among) * step_abreast(company, left, from_walls) * left;
+  const float keeps = glm::mix(in_the_open, in_a_crowd, among);
   if (pace < 0.3F) {
     cue = Cue::of(Cue::Kind::queue, cue.direction, pace, kNoEase);
     return keeps;

@@ -32,7 +32,7 @@ THRONG_HD Vec2 towards_own_lane(Segment stage, Vec2 spot, Vec2 position) {
   constexpr float kNearEnough = 3;  // m
   const Vec2 out = stage.offset_to(position);
   const Vec2 from_spot = stage.offset_to(spot);
-  const Vec2 in_lane = spot - from_spot + glm::length(out) * direction_of(from_spot);
+  const Vec2 in_lane = spot - from_spot + limit_length(from_spot, glm::length(out));
   const Vec2 left = left_of(direction_of(out));
   const float aside = glm::dot(in_lane - position, left);
   return direction_of(std::copysign(lesser(0.3F * positive(std::fabs(aside) - kNearEnough), 3), aside) * left -
@@ -85,17 +85,27 @@ THRONG_HD Cue stay_in(const Attendee& self, uint32_t zone) {
     way = -venue.stage.offset_to(self.position);
     const float back = lesser(venue.front_density, 1);
     density = back + (venue.front_density - back) * std::exp2(-glm::length(way) / venue.depth);
-    way = glm::length(way) * towards_own_lane(venue.stage, spot_in(self, region), self.position);
+    const Vec2 by_lane = towards_own_lane(venue.stage, spot_in(self, region), self.position);
+    way = region.contains(sim.marks.edges, self.position + 2 * kAhead * by_lane) ? glm::length(way) * by_lane
+                                                                                 : way;
   } else {
     way = spot_in(self, region) - self.position;
   }
   density = greater(density, needed);
-  constexpr float kInAStream = 5;  // 1/m²
-  density = is_flowing(self, region, way, density) ? greater(density, kInAStream) : density;
+  const bool is_inside = self.is_in(zone);
+  if (is_inside && is_flowing(self, region, way, density)) {
+    return Cue::of(Cue::Kind::direct, direction_of(way), 1, kNoEase);
+  }
   float pace = kStroll * saturate(glm::length(way) - (self.mates().empty() ? 0.4F : 0.8F));
-  if (!self.is_in(zone)) {
+  if (!is_inside) {
     const Vec2 back_in = region.way_to_outline(sim.marks.edges, self.position);
     way = length_squared(back_in) > 1e-4F ? back_in : way;
+    if (const uint32_t field = self.field_of_last_leg();
+        field != kNone && NearWalls(sim.walls, self.position).hide(kAhead * direction_of(way))) {
+      way = sim.navigation.way(field, self.position).direction;
+    }
+    density =
+        greater(density, self.density_at(self.position + 3.0F * direction_of(way)) < density ? kNoEase : 0);
     pace = kStroll * saturate(0.3F + glm::length(back_in));
   } else if (!region.contains(sim.marks.edges, self.position + kAhead * direction_of(way))) {
     pace = 0;
