@@ -243,7 +243,9 @@ class Run {
 
   void write_report(const Simulation& end, const Json& result) {
     study::Study& single = single_;
-    single.design.compare.figure = !end.scene()->has_goals() && end.exited() == 0 ? "time" : "egress_time";
+    single.design.compare.figure = !end.scene()->has_goals() && end.exited() == 0
+                                       ? "time"
+                                       : study::egress_figure(end.scenario().settings());
     std::vector<study::Outcome> outcomes = {{single.cases.front(), single.design.compare.figure, true}};
     study::Record record = run_recorder_->finish(end);
     record.figures["status"] = result["status"];

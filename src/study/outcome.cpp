@@ -136,7 +136,9 @@ void Outcome::add(Record record) {
   if (status == name_of(Status::stalled) || status == name_of(Status::failed)) {
     run.fault = status;
   } else if (!run.flat.value(figure_, Json()).is_number()) {
-    run.fault = figure_ == "egress_time" ? "time ran out before all had left" : "it has no " + figure_;
+    run.fault = figure_ == "egress_time" || (figure_ == "egress.time" && run.flat.contains(figure_))
+                    ? "time ran out before all had left"
+                    : "it has no " + figure_;
   }
   if (counts(run)) {
     add_to_mean(peak_density, run.record.peak_density, runs.size() - faults());
@@ -219,8 +221,10 @@ std::string verdict_on_criteria(const std::vector<Outcome>& outcomes) {
        {std::pair("pass", "met"), {"fail", "not met"}, {"undecided", "undecided"}}) {
     if (const std::vector<std::string>& named = cases[verdict]; !named.empty()) {
       text += fmt::format("{} {} in {}.", text.empty() ? "The criteria are" : " They are", words,
-                          named.size() > kMostNamed ? fmt::format("{} cases", named.size())
-                                                    : fmt::format("“{}”", fmt::join(named, "” and “")));
+                          named.size() > kMostNamed
+                              ? fmt::format("{} cases", named.size())
+                              : fmt::format("“{}{}{}”", fmt::join(named.begin(), named.end() - 1, "”, “"),
+                                            named.size() > 1 ? "” and “" : "", named.back()));
     }
   }
   return text;
@@ -286,6 +290,9 @@ std::string amount(const std::string& figure, double value) {
 }
 
 std::string in_words(const std::string& figure) {
+  if (figure == "egress.time") {
+    return "egress time from the alarm";
+  }
   const size_t first = figure.find('.');
   const size_t last = figure.rfind('.');
   std::string what = figure.substr(last + 1);

@@ -2,12 +2,43 @@
 
 #include <numeric>
 
+#include "geometry/narrows.hpp"
+
 namespace throng::study {
 namespace {
 
 bool is_walked(const Passage& passage) {
   return !passage.widths.empty() &&
          (passage.kind == "exit" || passage.kind == "stair" || passage.kind == "ramp");
+}
+
+/// A zone that can be entered from both sides of a door, or from both ends of a corridor, has a threshold on
+/// each. They are one way out, of the narrower one's width.
+std::vector<double> widths_of(const Zone& exit, const Places& places) {
+  constexpr float kSameDoor = 3.5F;  // m
+  const std::span all = std::span(places.edges).subspan(exit.first_threshold, exit.threshold_count);
+  std::vector<Segment> lines(all.begin(), all.end());
+  std::ranges::stable_sort(lines, {}, [](Segment line) { return length_of(line); });
+  std::vector<Segment> kept;
+  std::vector<double> widths;
+  for (const Segment line : lines) {
+    const Vec2 along = direction_of(line.b - line.a);
+    const auto lies_across = [&](Segment narrower) {
+      const Vec2 middle = midpoint_of(narrower);
+      const float place = glm::dot(middle - line.a, along);
+      const Vec2 opposite = line.a + place * along;
+      return std::abs(glm::dot(direction_of(narrower.b - narrower.a), along)) > 0.7F && place > 0 &&
+             place < length_of(line) &&
+             (glm::distance(middle, opposite) < kSameDoor ||
+              exit.region.contains({places.edges.data(), static_cast<uint32_t>(places.edges.size())},
+                                   (middle + opposite) / 2.0F));
+    };
+    if (std::ranges::none_of(kept, lies_across)) {
+      kept.push_back(line);
+      widths.push_back(std::round(1000 * length_of(line)) / 1000.0);
+    }
+  }
+  return widths;
 }
 
 }  // namespace
@@ -45,11 +76,7 @@ void note_passages(const SceneView& scene, std::vector<Passage>& passages) {
   const Places& places = *scene.ground();
   for (const Zone& exit : std::span(places.zones).subspan(settings.zones.size())) {
     if (exit.drawn < settings.zones.size()) {
-      Passage passage{settings.zones[exit.drawn].first, "exit", {}};
-      for (const Segment& line : std::span(places.edges).subspan(exit.first_threshold, exit.threshold_count)) {
-        passage.widths.push_back(std::round(1000 * glm::distance(line.a, line.b)) / 1000.0);
-      }
-      note(passage);
+      note({settings.zones[exit.drawn].first, "exit", widths_of(exit, places)});
     }
   }
   for (size_t index = 0; index < settings.links.size(); ++index) {

@@ -10,7 +10,15 @@ namespace {
 
 using Style = Chart::Style;
 
+/// s; the first alarm, from which times count.
+double start_of(const Outcome& outcome) { return mean_of(outcome, "egress.start", 0).value.value_or(0); }
+
 void add_curve(Chart& chart, const Outcome& outcome, size_t color) {
+  const auto add = [&](Style style, Chart::Points points, const std::string& label = "") {
+    std::ranges::for_each(points, [start = start_of(outcome)](glm::dvec2& point) { point.x -= start; });
+    std::erase_if(points, [](glm::dvec2 point) { return point.x < 0; });
+    chart.add(style, points, color, label);
+  };
   std::vector<const Record*> completed;
   size_t samples = 0;
   for (const Outcome::Run& run : outcome.runs) {
@@ -24,7 +32,7 @@ void add_curve(Chart& chart, const Outcome& outcome, size_t color) {
     std::ranges::for_each(record.exited, [&](float exited) {
       own.emplace_back(record.start + record.interval * static_cast<double>(own.size()), exited);
     });
-    chart.add(Style::dashed, own, color);
+    add(Style::dashed, own);
   }
   Chart::Points mean;
   Chart::Points band;
@@ -38,8 +46,8 @@ void add_curve(Chart& chart, const Outcome& outcome, size_t color) {
     band.insert(band.begin() + static_cast<std::ptrdiff_t>(sample),
                 {{time, std::ranges::min(values)}, {time, std::ranges::max(values)}});
   }
-  chart.add(Style::band, band, color);
-  chart.add(Style::line, mean, color, outcome.one->name);
+  add(Style::band, band);
+  add(Style::line, mean, outcome.one->name);
 }
 
 std::vector<Passage> passages_of(const Outcome& outcome) {
@@ -53,6 +61,7 @@ void add_passage(Table& table, const Outcome& outcome, const Passage& passage) {
   const Cell people = mean_of(outcome, passage.path() + ".count", 0);
   const bool has_flow = people.value.value_or(0) >= kFewestForAFlow;
   const Cell peak = has_flow ? mean_of(outcome, passage.path() + ".peak_flow", 2) : Cell::of(std::nullopt, 0);
+  const std::optional<double> last_use = mean_of(outcome, passage.path() + ".last_time", 0).value;
   std::vector<std::string> exceeded;
   std::vector<Cell> cells = {
       outcome.label(),
@@ -63,7 +72,7 @@ void add_passage(Table& table, const Outcome& outcome, const Passage& passage) {
       people,
       has_flow ? mean_of(outcome, passage.path() + ".flow", 2) : Cell::of(std::nullopt, 0),
       peak,
-      mean_of(outcome, passage.path() + ".last_time", 0)};
+      Cell::of(last_use ? std::optional(*last_use - start_of(outcome)) : std::nullopt, 0)};
   for (const auto& [method, capacity] :
        {std::pair("SFPE", passage.sfpe_capacity()), {"Green Guide", passage.green_guide_capacity()}}) {
     cells.push_back(Cell::of(capacity, 2));
@@ -191,7 +200,7 @@ void add_curves(Report& report) {
   for (auto first = pictured.begin(); first != pictured.end();) {
     const auto last = std::find_if(first, pictured.end(),
                                    [&](const Outcome& other) { return other.one->group != first->one->group; });
-    Chart chart("Time, s", "Number exited");
+    Chart chart(start_of(*first) > 0 ? "Time from the alarm, s" : "Time, s", "Number exited");
     for (auto variant = first; variant != last; ++variant) {
       add_curve(chart, *variant, variant - first);
       any_left |= std::ranges::any_of(variant->runs, [](const Outcome::Run& run) {
@@ -238,7 +247,8 @@ void add_schedule(Report& report) {
   report.page.paragraph(
       "Flow is taken from the 10 % to the 90 % crossing, and the peak over the busiest minute; neither is "
       "given for under 20 "
-      "people. Last use counts from the start of the run. SFPE allows 1.3 people a second for each metre of an "
+      "people. Last use counts from the first alarm, or without one from the start. SFPE allows 1.3 people a "
+      "second for each metre of an "
       "opening, less "
       "0.15 m at each side, and on a stair 0.811 √(tread/riser) in place of 1.3. The Green Guide allows 82 "
       "people a metre and "

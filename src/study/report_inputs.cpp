@@ -100,9 +100,10 @@ std::string describe_crowd(const Json& crowd) {
                       is_mixed ? "" : "; free speed " + spread_in_words(walk["speed"], "m/s"),
                       spread_in_words(walk["delay"], "s"), spread_in_words(walk["premovement"], "s"),
                       walk["urgency"].get<double>());
-  text += crowd["groups"].empty() ? ""
-                                  : fmt::format(" They come in groups: {}.",
-                                                shares_in_words(crowd["groups"], "{1:.3g} % in those of {0}"));
+  text += crowd["groups"].empty()
+              ? ""
+              : fmt::format(" By the size of their group, they are {}.",
+                            shares_in_words(crowd["groups"], "{1:.3g} % in a group of {0}"));
   return text + arrival_in_words(crowd["spawn"]) + journey_in_words(walk);
 }
 
@@ -289,7 +290,9 @@ void add_inputs(Report& report) {
     page.attachment(std::get<0>(file), std::get<1>(file), std::get<2>(file));
   });
   page.paragraph(
-      "A key that a scenario leaves out has its default, as `throng schema` of this release lists it.", "note");
+      "A key that a scenario leaves out has its default, as the command “throng schema” of this release lists "
+      "it.",
+      "note");
 }
 
 void add_limits(Report& report) {

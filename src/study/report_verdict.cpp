@@ -182,10 +182,7 @@ void add_egress_times(Report& report) {
           "{}The parts are the means for a person. Walking is what the way would have taken at their own free "
           "speed, "
           "and queueing is the time lost to others.",
-          start > 0
-              ? "These times count from the first alarm, and cover those who were still there. The egress time "
-                "above counts from the start of the run. "
-              : ""),
+          start > 0 ? "These times count from the first alarm, and cover those who were still there. " : ""),
       "note");
 }
 
@@ -241,7 +238,7 @@ void add_settling(Report& report) {
           100 * within,
           design.settle ? fmt::format("The study added seeds to that end, up to a limit of {}.",
                                       design.settle->most_seeds)
-                        : "With `settle`, a study adds seeds until then."),
+                        : "With the key “settle”, a study adds seeds until then."),
       "note");
   report.page.figures({{chart.draw(), ""}});
 }

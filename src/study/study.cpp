@@ -214,6 +214,10 @@ const Spec& study_spec() {
   return spec;
 }
 
+const char* egress_figure(const Settings& settings) {
+  return settings.first_alarm() > 0 ? "egress.time" : "egress_time";
+}
+
 Study Study::load(const std::string& file_or_name, const std::vector<Edit>& overrides,
                   std::optional<int> seed_count) {
   const std::string name = file_or_name == "-" ? "study" : file_or_name;
@@ -244,6 +248,11 @@ Study Study::load(const std::string& file_or_name, const std::vector<Edit>& over
     note_input(study, fs::is_regular_file(beside) ? beside : design.scenario.get<fs::path>());
   }
   note_files_of_cases(study);
+  const Json compare = parse_json(text, name).value("compare", Json::object());
+  const auto has_alarm = [](const Case& one) { return one.scenario.settings().first_alarm() > 0; };
+  if (!compare.is_string() && !compare.contains("figure") && std::ranges::all_of(study.cases, has_alarm)) {
+    design.compare.figure = egress_figure(study.cases.front().scenario.settings());
+  }
   return study;
 }
 
@@ -256,7 +265,8 @@ Study Study::of(const Scenario& scenario, const std::vector<Edit>& overrides, co
   study.design.name = scenario.title();
   study.design.description = scenario.settings().description;
   // A scene that nobody is to leave is judged by nothing but its getting to the end.
-  study.design.compare.figure = scenario.settings().goal_zones().empty() ? "time" : "egress_time";
+  study.design.compare.figure =
+      scenario.settings().goal_zones().empty() ? "time" : egress_figure(scenario.settings());
   note_input(study, source);
   note_files_of_cases(study);
   return study;

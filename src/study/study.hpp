@@ -31,7 +31,12 @@ struct Criterion {
 
   template <class Visitor>
   void declare(Visitor& v) {
-    v(figure, {"figure", "Figure", "", {}, "A column of the results, such as `measures.door.flow`."});
+    v(figure, {"figure",
+               "Figure",
+               "",
+               {},
+               "A column of the results, such as `measures.door.flow`. If every case has an alarm, the default "
+               "is `egress.time`, which counts from it."});
     v(better, {"better", "Better", "", {}, "Which way is better."});
     v(target, {"target", "Target", "", {}, "A measured value. With it, nearer is better."});
   }
@@ -147,5 +152,8 @@ struct Study {
 };
 
 const Spec& study_spec();
+
+/// The egress time's key in a result. It counts from the alarm, if that comes later than the start.
+const char* egress_figure(const Settings& settings);
 
 }  // namespace throng::study

@@ -84,6 +84,21 @@ TEST_P(Logbook, ThoseWhoAreNeverServedDoNotPassAsShortWaits) {
   EXPECT_EQ(summary.criteria.at(0).passes, false);
 }
 
+TEST_P(Logbook, ArrivalsThatFindNoRoomAreNamedAndProveNoShortWait) {
+  const Placing at(3);
+  Json document = at.layout({{0, 0, 30, 3}}, 80, {0, 0, 1, 1}, {29, 0, 30, 3});
+  document["services"]["desk"] = {
+      {"queue", {at.point(25, 1.5), at.point(4, 1.5)}}, {"servers", {at.point(25.6, 1.5)}}, {"time", 1}};
+  document["crowds"][0]["walk"]["route"] = {"desk"};
+  document["criteria"]["wait"] = {{"waiting_time", 600}};
+  const Summary calm = finish(*start(document.dump(), {{"crowds.people.spawn.rate", 0.4}}));
+  EXPECT_THAT(calm.warnings, testing::IsEmpty());
+  EXPECT_EQ(calm.criteria.at(0).passes, true);
+  const Summary rush = finish(*start(document.dump(), {{"crowds.people.spawn.rate", 40}}));
+  EXPECT_THAT(rush.warnings, Contains(HasSubstr("crowds.people.spawn: arrivals fell behind")));
+  EXPECT_EQ(rush.criteria.at(0).passes, std::nullopt);
+}
+
 TEST_P(Logbook, AStandingCrowdHasFruinsLevelForItsRoom) {
   // 0.64 m² each is level E on a walkway (0.46 to 0.93), and D in a queue (0.28 to 0.65) by a hair. 1.69 m² is
   // C and A.
@@ -137,6 +152,21 @@ TEST_P(Logbook, AnExitsWidthIsItsDoorsHoweverItIsTurned) {
     study::note_passages(*start(queue_at_a_gate(Placing(seed), 1).dump())->scene(), passages);
     ASSERT_EQ(passages.size(), 1);
     EXPECT_NEAR(passages[0].width(), 1, 0.02) << seed;
+  }
+}
+
+TEST_P(Logbook, AnExitThatCanBeEnteredFromBothSidesCountsOnce) {
+  const std::vector<std::pair<verify::Box, double>> drawings = {
+      {{14, 3, 15, 5}, 2}, {{13, 2, 15, 6}, 2}, {{14, 0, 16, 8}, 2}, {{20, 0, 21, 8}, 8}, {{19, 0, 25, 8}, 8}};
+  for (uint32_t seed = 0; seed < 15; ++seed) {
+    const Placing at(seed);
+    const auto& [zone, width] = drawings[seed % drawings.size()];
+    Json document = at.layout({{0, 0, 30, 8}}, 1, {0, 0, 8, 8}, zone);
+    document["world"]["walls"] = {at.line(14, 0, 8)["line"]};
+    document["doors"]["gate"] = at.line(14, 3, 5);
+    std::vector<study::Passage> passages;
+    study::note_passages(*start(document.dump())->scene(), passages);
+    EXPECT_NEAR(passages.at(0).width(), width, 0.05) << seed;
   }
 }
 

@@ -134,6 +134,21 @@ TEST_P(Services, AQueueThatOutgrowsItsLineIsServedAllTheSameAndSaysSo) {
   EXPECT_THAT(summary.service("desk").max_wait, AllOf(testing::Gt(49 * 4 - 30), testing::Lt(49 * 5.5)));
 }
 
+TEST_P(Services, ACrowdRoundAFullQueueDoesNotStopIt) {
+  for (uint32_t seed = 0; seed < 2; ++seed) {
+    const Placing at(seed);
+    Json document = hall_with_a_desk(at, 500, 2, 6, 2);
+    document["services"]["desk"]["queue"] = {at.point(20, 4), at.point(11, 4), at.point(11, 2),
+                                             at.point(18, 2)};
+    const auto run = start(document.dump());
+    run->advance(5000);
+    const uint32_t before = run->summary(Effort::quick).service("desk").served;
+    run->advance(5000);
+    // People in single file pass 0.7 to 0.8 a second (Seyfried and others 2005).
+    EXPECT_NEAR(run->summary(Effort::quick).service("desk").served - before, 75, 20) << seed;
+  }
+}
+
 TEST_P(Services, AnAlarmEmptiesTheQueue) {
   const Summary summary = finish(*start(hall_with_a_desk(Placing(6), 20, 2, 1, 1000).dump(),
                                         {{"world.alarm", 60}, {"crowds.people.walk.premovement", 10}}));

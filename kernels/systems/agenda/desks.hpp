@@ -28,6 +28,7 @@ struct Desk {
   uint32_t capacity;
   float length;    ///< m
   float spacing;   ///< m
+  float reach;     ///< m from the head to the farthest server
   float interval;  ///< s from one call to the next, while it is busy
   bool is_open;
   bool holds;  ///< people wait outside the zone while it is full

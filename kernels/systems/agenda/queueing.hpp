@@ -67,6 +67,26 @@ class DeskVisit {
     person_.stopped = 0;
   }
 
+  /// Those who find the line full keep off it and away from the servers, or they would stop the very queue that
+  /// they wait for. This is zero at a point where they may stand.
+  [[nodiscard]] THRONG_HD Vec2 way_clear_of_line(Vec2 point) const {
+    constexpr float kClearance = 0.95F;  // m
+    const NearWalls walls(self_.sim.walls, self_.position);
+    const Vec2 tail = desks_.point_at(desk_, desk_.length);
+    const float along = desks_.nearest_along(desk_, point, 0, desk_.length);
+    const Vec2 from_line = point - desks_.point_at(desk_, along);
+    const Vec2 from_head = point - desks_.point_at(desk_, 0);
+    if (glm::distance(point, tail) < 1.5F * kClearance && along > desk_.length - 2 * kClearance) {
+      return Vec2(0.0F);
+    }
+    if (glm::length(from_head) < lesser(desk_.reach + kClearance, desk_.length) && !walls.hide(-from_head)) {
+      const Vec2 backwards = direction_of(desks_.point_at(desk_, 1) - desks_.point_at(desk_, 0));
+      return direction_of(backwards + direction_of(from_line));
+    }
+    return glm::length(from_line) < kClearance && !walls.hide(-from_line) ? direction_of(from_line + 1e-3F)
+                                                                          : Vec2(0.0F);
+  }
+
   /// Straight for the tail if that is in sight. Otherwise by the field to the line, and then along it.
   THRONG_HD Cue find_tail() {
     constexpr float kAtLine = 0.8F;  // m
@@ -83,12 +103,19 @@ class DeskVisit {
     const bool is_full = round_.tail > desk_.length;
     person_.gap = glm::distance(tail, self_.position);
     note_stop(!is_new && is_full && person_.gap < crowd_reach());
+    if (const Vec2 away = is_full ? way_clear_of_line(self_.position) : Vec2(0.0F); away != Vec2(0.0F)) {
+      person_.doing = Doing::nearing;
+      return Cue::of(Cue::Kind::direct, away, 0.6F, kNoEase);
+    }
     if (person_.gap < 4 * kDeskSight && self_.has_clear_way_to(tail)) {
       // Those who pass a long queue take their places at once, or they would chase its tail in a crowd.
       const bool is_passing = round_.tail > kJoining && remaining < kJoining;
       person_.doing =
           person_.gap < (is_full ? 1 : kJoining) || (is_passing && !is_full) ? Doing::joining : Doing::nearing;
-      return self_.step_to(tail, is_full ? kLooseCrowd : kNoEase, is_full ? desk_.spacing : 0);
+      const Vec2 next = self_.position + 0.5F * direction_of(tail - self_.position);
+      return is_full && way_clear_of_line(next) != Vec2(0.0F)
+                 ? stand(direction_of(tail - self_.position))
+                 : self_.step_to(tail, is_full ? kLooseCrowd : kNoEase, is_full ? desk_.spacing : 0);
     }
     if (remaining > kAtLine) {
       person_.doing = Doing::travelling;

@@ -71,6 +71,24 @@ THRONG_HD bool is_flowing(const Attendee& self, const Region& region, Vec2 way, 
   return excess >= 0;
 }
 
+/// No field leads it, so it looks out for walls itself: it veers off one that a shoulder would meet, and stops
+/// in time before one that is in its way.
+THRONG_HD Cue stroll(const Attendee& self, Vec2 way, float pace, float ease) {
+  const SimParams& sim = self.sim;
+  const Vec2 ahead = (0.5F + 0.8F * self.speed()) * direction_of(way);
+  const Vec2 shoulder = (radius_of(self.crowd, self.tag) + 0.05F) * direction_of(left_of(way));
+  float veer = 0;
+  if (pace > 0 && NearWalls(sim.walls, self.position).distance() < glm::length(ahead)) {
+    const auto is_blocked = [&](Vec2 aside) {
+      return is_hidden(sim.walls, sim.edges, self.position, ahead + aside);
+    };
+    veer = (is_blocked(-1.5F * shoulder) ? 0.5F : 0) - (is_blocked(1.5F * shoulder) ? 0.5F : 0);
+    pace = is_blocked(Vec2(0.0F)) ? 0 : pace;
+  }
+  return Cue::of(Cue::Kind::direct, direction_of(direction_of(way) + veer * direction_of(shoulder)), pace,
+                 ease);
+}
+
 THRONG_HD Cue stay_in(const Attendee& self, uint32_t zone) {
   constexpr float kStroll = 0.7F;  // of its speed
   constexpr float kAhead = 0.5F;   // m
@@ -94,7 +112,7 @@ THRONG_HD Cue stay_in(const Attendee& self, uint32_t zone) {
   density = greater(density, needed);
   const bool is_inside = self.is_in(zone);
   if (is_inside && is_flowing(self, region, way, density)) {
-    return Cue::of(Cue::Kind::direct, direction_of(way), 1, kNoEase);
+    return stroll(self, way, 1, kNoEase);
   }
   float pace = kStroll * saturate(glm::length(way) - (self.mates().empty() ? 0.4F : 0.8F));
   if (!is_inside) {
@@ -110,8 +128,7 @@ THRONG_HD Cue stay_in(const Attendee& self, uint32_t zone) {
   } else if (!region.contains(sim.marks.edges, self.position + kAhead * direction_of(way))) {
     pace = 0;
   }
-  const bool is_blocked = NearWalls(sim.walls, self.position).hide(kAhead * direction_of(way));
-  return Cue::of(Cue::Kind::direct, direction_of(way), is_blocked ? 0 : pace, density_seen_at(density));
+  return stroll(self, way, pace, density_seen_at(density));
 }
 
 }  // namespace throng

@@ -75,6 +75,21 @@ struct LogPeople {
   }
 };
 
+/// Runs over sources, and keeps for each crowd the most who were due and had found no room to appear.
+struct LogBacklogs {
+  static constexpr const char* kLabel = "logbook";
+  uint32_t* most;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    const Source& source = sim.sources[index];
+    const Ledger& ledger = sim.ledgers[source.crowd];
+    if (source.rate > 0 && ledger.owed > 0 && ledger.spawned < source.count) {
+      const auto behind = static_cast<uint32_t>(glm::min<double>(ledger.owed, source.count - ledger.spawned));
+      most[source.crowd] = glm::max(most[source.crowd], behind);
+    }
+  }
+};
+
 /// m, within which the log counts people. It is wide enough that someone alone on open floor is at level A.
 THRONG_HD float log_radius(const Map& layout) { return greater(kWalkRange, 0.75F * layout.cell); }
 
@@ -207,6 +222,6 @@ struct LogCourses {
   }
 };
 
-using LogbookPasses = PassList<LogPeople, SurveyFloor, LogDensities, LogCourses>;
+using LogbookPasses = PassList<LogPeople, LogBacklogs, SurveyFloor, LogDensities, LogCourses>;
 
 }  // namespace throng

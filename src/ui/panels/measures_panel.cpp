@@ -75,7 +75,7 @@ void show_measures(const Summary& summary) {
 
 void show_verdicts(const Summary& summary) {
   for (const CriterionFigures& criterion : summary.criteria) {
-    const char* verdict = criterion.passes ? (*criterion.passes ? "pass" : "FAIL") : "open";
+    const char* verdict = criterion.passes ? (*criterion.passes ? "pass" : "FAIL") : "undecided";
     paragraph(
         fmt::format("{}: {}, {}of {:g} {}", criterion.name, verdict,
                     criterion.value ? fmt::format("{:.3g} ", *criterion.value) : "no result yet, with a limit ",

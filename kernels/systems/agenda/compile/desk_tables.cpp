@@ -127,6 +127,7 @@ DeskTables::DeskTables(const Scenario& scenario, glm::dvec3 origin, const Places
     for (const Vec2 server : shifted(laid_line(scenario, service.servers, service.level), -origin)) {
       servers.push_back(server);
       steps += glm::distance(server, points[desk.first_point].at);
+      desk.reach = std::max(desk.reach, glm::distance(server, points[desk.first_point].at));
       ++desk.server_count;
     }
     constexpr float kSingleFile = 1;  // s from one person to the next

@@ -1,4 +1,6 @@
 // The logbook in a run: whether it is kept, its arrays, and its samples.
+#include <fmt/format.h>
+
 #include "kernels/backend/launcher.hpp"
 #include "kernels/systems/logbook/passes.hpp"
 #include "kernels/systems/logbook/runtime/readings.hpp"
@@ -48,6 +50,7 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
     static_cast<void>(parts.get<LogCell>("log_cells"));  // these throw if the records are of another size
     static_cast<void>(parts.get<DensityCourse>("log_courses"));
     static_cast<void>(parts.get<int64_t>("log_people_time"));
+    static_cast<void>(parts.get<uint32_t>("log_backlogs"));
     return std::ranges::all_of(parts.get<LogEntry>("log_entries"), [](const LogEntry& entry) {
       return std::ranges::all_of(entry.samples, [](float samples) { return std::isfinite(samples); });
     });
@@ -58,6 +61,9 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
   void carry_over(const SceneChange& change, uint32_t& /*next_id*/) override {
     if (change.earlier == nullptr) {
       entries_.resize(0);
+    }
+    if (change.earlier == nullptr || change.earlier->rows.size() > change.scene.rows.size()) {
+      backlogs_.resize(0);
     }
     const Map layout = layout_of(change.scene);
     if (change.earlier == nullptr || layout.size != layout_.size || layout.origin != layout_.origin ||
@@ -79,6 +85,7 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
     courses_.resize(is_kept_ ? blocks_of(layout_) : 0);
     people_time_.resize(is_kept_ ? kScales * kLevels : 0);
     entries_.resize(is_kept_ ? entries_.size() : 0);
+    backlogs_.resize(is_kept_ && asks_for_log(scene) ? scene.rows.size() : 0);
   }
 
   void derive(const CompiledScene& scene, const StepContext& context) override { survey_floor(scene, context); }
@@ -106,6 +113,9 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
     schedule.every(period, Stage::measure, [this, period](const StepContext& context) {
       const LogbookLauncher passes(backend_);
       const uint64_t sample = context.step / period;
+      if (backlogs_.size() > 0 && context.params.sources.size > 0) {
+        passes.run(LogBacklogs{backlogs_.data()}, context.params.sources.size);
+      }
       passes.run(LogDensities{layout_, thresholds_, patches_.data(), cells_.data(), people_time_.data()},
                  cells_.span().size);
       passes.run(LogCourses{layout_.size, cells_.data(), courses_.data(),
@@ -124,6 +134,7 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
         entries.pop_back();
       }
       parts.put("log_entries", entries);
+      parts.put("log_backlogs", backlogs_.read());
       parts.put("log_cells", cells_.read());
       parts.put("log_courses", courses_.read());
       parts.put("log_people_time", people_time_.read());
@@ -133,6 +144,7 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
   void restore(const CompiledScene& /*scene*/, const SnapshotParts& parts) override {
     is_wanted_ = is_wanted_ || parts.all.contains("log_entries");
     entries_.assign(parts.get<LogEntry>("log_entries"));
+    backlogs_.assign(parts.get<uint32_t>("log_backlogs"));
     cells_.assign(parts.get<LogCell>("log_cells"));
     courses_.assign(parts.get<DensityCourse>("log_courses"));
     people_time_.assign(parts.get<int64_t>("log_people_time"));
@@ -142,6 +154,7 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
     constexpr size_t kQuickToRead = 100'000;
     if (is_kept_ && (effort == Effort::full || entries_.size() + cells_.size() < kQuickToRead)) {
       read_logbook(run.scene, entries_.read(), floor_log(run.scene, run.clock.step), summary);
+      heed_backlogs(run.scene.scenario.settings(), summary);
     }
   }
 
@@ -169,6 +182,25 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
             }};
   }
 
+  /// Whoever could not appear has waited unseen, so no limit on waiting can be said to hold.
+  void heed_backlogs(const Settings& settings, Summary& summary) const {
+    constexpr uint32_t kFewest = 20;
+    const std::vector<uint32_t> backlogs = backlogs_.read();
+    for (size_t crowd = 0; crowd < backlogs.size(); ++crowd) {
+      if (backlogs[crowd] < kFewest || !settings.crowds[crowd].walk.enabled) {
+        continue;
+      }
+      summary.warnings.push_back(fmt::format(
+          "crowds.{}.spawn: arrivals fell behind for lack of room there, and that delay is in nobody's wait",
+          settings.crowds[crowd].name));
+      for (CriterionFigures& criterion : summary.criteria) {
+        if (settings.criteria(criterion.name).waiting_time && criterion.passes == true) {
+          criterion.passes.reset();
+        }
+      }
+    }
+  }
+
   /// After an edit of the criteria. The time above a density that is new starts at zero.
   void follow_thresholds(const Thresholds& now) {
     if (std::ranges::equal(now.densities, thresholds_.densities)) {
@@ -192,6 +224,7 @@ class LogbookRuntime final : public SystemRuntime, public KeepsLog {
   Thresholds thresholds_{};
   std::shared_ptr<const Places> surveyed_;
   Array<LogEntry> entries_{backend_};
+  Array<uint32_t> backlogs_{backend_};  ///< by crowd
   Array<LogCell> cells_{backend_};
   Array<FloorPatch> patches_{backend_};
   Array<DensityCourse> courses_{backend_};

@@ -95,6 +95,8 @@ std::vector<std::string> describe_lost(const CompiledScene& scene, const std::ve
   for (uint32_t index = 0; index < scene.rows.size(); ++index) {
     const Crowd& crowd = scene.scenario.settings().crowds[index];
     const CrowdRow& row = scene.rows[index];
+    const bool is_past_schedule =
+        !crowd.spawn.schedule.empty() && time > crowd.spawn.start + crowd.spawn.schedule.back().at.x;
     for (uint32_t leg = 0; leg < row.leg_count + row.other_goals; ++leg) {
       const size_t first = size_t{row.first_leg + leg} * Choice::kMostBodies;
       if (const Lost lost{std::span(lost_people).subspan(first, Choice::kMostBodies)}; lost.total() > 0) {
@@ -103,7 +105,8 @@ std::vector<std::string> describe_lost(const CompiledScene& scene, const std::ve
                         lost.total(), crowd.name, lost.profiles(scene.mixes[index]),
                         destination_of(crowd.walk, leg), when, hope));
       }
-      if (const Lost lost{std::span(lost_spots).subspan(first, Choice::kMostBodies)}; lost.total() > 0) {
+      if (const Lost lost{std::span(lost_spots).subspan(first, Choice::kMostBodies)};
+          lost.total() > 0 && !is_past_schedule) {
         warnings.push_back(
             fmt::format("{} of the crowd \"{}\"{} is unreachable{} from {} of the {} spots where it appears",
                         leg < crowd.walk.route.size() ? destination_of(crowd.walk, leg) : "the goal",
