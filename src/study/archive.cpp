@@ -131,6 +131,8 @@ std::vector<std::string> Archive::enter(const Study& study) const {
     fs::remove(table_file());
     fs::remove(report_file());
     std::ranges::for_each(own_tables(), [](const fs::path& file) { fs::remove(file); });
+    std::error_code is_in_use;
+    fs::remove(folder_ / "tables", is_in_use);
     write_file(index_file(), plain_json(now));
   }
   return changed;

@@ -162,7 +162,7 @@ TEST_P(Logbook, AnExitThatCanBeEnteredFromBothSidesCountsOnce) {
     const Placing at(seed);
     const auto& [zone, width] = drawings[seed % drawings.size()];
     Json document = at.layout({{0, 0, 30, 8}}, 1, {0, 0, 8, 8}, zone);
-    document["world"]["walls"] = {at.line(14, 0, 8)["line"]};
+    document["world"]["walls"] = Json::array({at.line(14, 0, 8)["line"]});
     document["doors"]["gate"] = at.line(14, 3, 5);
     std::vector<study::Passage> passages;
     study::note_passages(*start(document.dump())->scene(), passages);

@@ -262,7 +262,7 @@ TEST_P(Services, AnEventResumesAndRewindsAtAnyMoment) {
   const auto whole = start(text);
   const Json figures = to_json(finish(*whole));
   EXPECT_EQ(figures["status"], "emptied");
-  for (const uint64_t pause : {0, 403, 1500, 2501, 2752, 3000}) {
+  for (const uint64_t pause : {0, 403, 1500, 2501, 2752, 3100, 3500, 4100}) {
     const auto first = start(text);
     first->advance(pause);
     first->snapshot().save(scratch("event.snapshot"));
@@ -306,7 +306,7 @@ TEST_P(Services, NamesChangeNothing) {
 TEST_P(Services, AnyPartOfAnEventCanBeEditedWhileItRuns) {
   const Placing at(0);
   const std::vector<std::vector<Edit>> changes = {
-      {{"services.desk.servers", {at.point(20.6, 4)}}},
+      {{"services.desk.servers", Json::array({at.point(20.6, 4)})}},
       {{"services.desk.time", 0}},
       {{"services.desk.queue", {at.point(20, 3), at.point(10, 1)}}},
       {{"crowds.people.walk.route.0", "other"}, {"services.desk", nullptr}},

@@ -43,7 +43,8 @@ struct Company {
     const Span<Mate> mates = self.mates();
     for (uint32_t rank = 0; rank < mates.size; ++rank) {
       const Mate& mate = mates[rank];
-      lag = mate.round != self.now && mate.round != 0 ? kTogether : lag;  // it has left
+      // Near the end of its way, one who is missing has left.
+      lag = mate.round != self.now && way.remaining < kTogether ? kTogether : lag;
       if (mate.round != self.now || rank == own) {
         continue;
       }
