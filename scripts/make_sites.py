@@ -147,7 +147,7 @@ def entrance(name: str, left: float, fence: float, inwards: int) -> tuple[Json, 
     for lane in range(5):
         x = left + 6 + 12 * lane
         services[f"{name} search {lane + 1}"] = {
-            "servers": [at(x + 1.1 * (k - 3.5), 26) for k in range(8)],
+            "servers": [at(x + 1.1 * (k - 1.5), 27) for k in range(4)],
             "time": {"log_mean": 1.5, "log_deviation": 0.4},
             "queue": [at(x, 28), at(x, 52), at(x + 2, 52), at(x + 2, 32), at(x + 4, 32), at(x + 4, 52)],
         }
@@ -178,9 +178,15 @@ def festival_day() -> None:
     zones["second stage"] = box(280, 55, 122, 150) | {"stage": {"line": [[402, 110], [402, 150]], "depth": 40}}
     services: Json = {
         f"bar {k + 1}": {
-            "servers": [[238 + 1.2 * (n - 5.5), 32 + 18 * k] for n in range(12)],
+            "servers": [[238 + 1.2 * (n - 2.5), 32 + 18 * k] for n in range(6)],
             "time": {"exponential": 12},
-            "queue": [[238, 34 + 18 * k], [238, 37 + 18 * k], [222, 37 + 18 * k], [222, 39 + 18 * k], [254, 39 + 18 * k]],
+            "queue": [
+                [238, 34 + 18 * k],
+                [238, 37 + 18 * k],
+                [222, 37 + 18 * k],
+                [222, 39 + 18 * k],
+                [254, 39 + 18 * k],
+            ],
         }
         for k in range(11)
     }
@@ -189,7 +195,12 @@ def festival_day() -> None:
     walls: list[list[Point]] = []
     crowds: list[Json] = []
     yards: list[list[Point]] = []
-    for name, left, fence, inwards in (("A", 210, 0, 1), ("B", 290, 0, 1), ("C", 210, depth, -1), ("D", 290, depth, -1)):
+    for name, left, fence, inwards in (
+        ("A", 210, 0, 1),
+        ("B", 290, 0, 1),
+        ("C", 210, depth, -1),
+        ("D", 290, depth, -1),
+    ):
         own, gates, street = entrance(name, left, fence, inwards)
         services |= own
         doors |= gates

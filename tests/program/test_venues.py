@@ -97,7 +97,10 @@ class Reports(ProgramTest):
             self.assertAlmostEqual(float(gate[column]), value, delta=0.02 * value, msg=column)
         self.assertAlmostEqual(float(gate["Flow, 1/s"]), 80 / (exits[89] - exits[9]), delta=0.03)
         self.assertEqual(gate["Peak is above"], "SFPE")
-        self.assertEqual([(row["Profile"], float(row["People"])) for row in report.table("profiles")], [("adult", 90), ("elderly", 10)])
+        self.assertEqual(
+            [(row["Profile"], float(row["People"])) for row in report.table("profiles")],
+            [("adult", 90), ("elderly", 10)],
+        )
 
         self.assertEqual(report.table("services")[0]["Service"], "'" + NASTY)
         self.assertFalse(report.tags & {"b", "script", "link"})

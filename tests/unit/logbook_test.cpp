@@ -37,12 +37,12 @@ TEST_P(Logbook, TheTimeIsSplitIntoItsParts) {
     // The first is at the gate 6 s after starting, and then one passes every 2 s.
     EXPECT_NEAR(egress.time.value(), 20 + 6 + 99 * 2, 5);
     EXPECT_NEAR(egress.time.value(), summary.egress_time.value() - 100, 1e-6);
-    EXPECT_NEAR(egress.time.value() - egress.time_95.value(), 5 * 2, 1.5);
-    EXPECT_NEAR(egress.time.value() - egress.time_99.value(), 2, 1.5);
+    EXPECT_NEAR(egress.time_95.value(), 20 + 6 + 94 * 2, 4);
+    EXPECT_NEAR(egress.time_99.value() - egress.time_95.value(), 4 * 2, 1.5);
     EXPECT_NEAR(egress.premovement, 20, 0.6);
     // The straight way has a mean of 11.3 m, and people sidestep in the queue.
     EXPECT_THAT(egress.walking, AllOf(testing::Gt(11), testing::Lt(1.3 * 11.3)));
-    EXPECT_NEAR(egress.premovement + egress.walking + egress.queueing, egress.time.value() - 99, 2);
+    EXPECT_NEAR(egress.premovement + egress.walking + egress.queueing, egress.time_95.value() - 44.5 * 2, 2);
   }
 }
 
