@@ -162,7 +162,7 @@ def entrance(name: str, left: float, fence: float, inwards: int) -> tuple[Json, 
 
 def festival_day() -> None:
     width, depth, hour = 420, 260, 3600
-    exits = {
+    exits: dict[str, tuple[str, float, float]] = {
         "west 1": ("west", 20, 16),
         "west 2": ("west", 224, 16),
         "south 1": ("south", 70, 18),
@@ -227,7 +227,7 @@ def festival_day() -> None:
     write(
         "festival-day",
         "A day at a festival",
-        "80,000 people come in through searches and turnstiles, go between two stages and the bars, and leave at an alarm.",
+        "80,000 people pass searches and turnstiles, go between two stages and the bars, and leave at an alarm.",
         {
             "duration": 6.5 * hour,
             "world": {

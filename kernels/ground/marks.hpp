@@ -43,11 +43,13 @@ struct Zone {
   bool has_flow_limit = false;
 };
 
-/// One indexed thing on the ground. Lines and turnstiles use `line`, and the other kinds `region`.
+/// One indexed thing on the ground. Lines, turnstiles and the edges of steps use `line`, and the other kinds
+/// `region`.
 struct Mark {
-  enum class Kind : uint8_t { line, area, turnstile, slow_zone, zone };
+  enum class Kind : uint8_t { line, area, turnstile, slow_zone, zone, steps };
   Kind kind;
-  uint32_t slot;   ///< a line's bit in Crossings; a turnstile's or zone's index
+  uint32_t
+      slot;  ///< a line's bit in Crossings; a turnstile's or zone's index; the kind of the steps on its left
   uint32_t tally;  ///< a line's count; an area's head count, followed by its sum of speeds; 1 + the stop of a
                    ///< lift's door
   Segment line;

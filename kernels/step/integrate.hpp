@@ -59,6 +59,9 @@ class Integrator {
         (self_.has_left() && !sim_.marks.apply_to_leavers(from))) {
       return;
     }
+    if (self_.uses(feature::kPlaces) && !sim_.marks.turnstiles.empty() && sim_.now.cue != nullptr) {
+      hold_at_steps();
+    }
     if (passes_opening_unbidden() || (self_.uses(feature::kPlaces) && !sim_.marks.turnstiles.empty() &&
                                       (waits_its_turn() || sim_.marks.stop(from, Vec2(position_))))) {
       position_ = self_.position;
@@ -186,6 +189,25 @@ class Integrator {
       }
     }
     return held;
+  }
+
+  /// The edge of steps is a wall to someone who cannot take them.
+  THRONG_HD void hold_at_steps() {
+    const Vec2 from(self_.position);
+    THRONG_NO_UNROLL
+    for (const uint32_t item : sim_.marks.index.near(from)) {
+      const Mark& mark = sim_.marks.all[item];
+      if (mark.kind != Mark::Kind::steps || (sim_.now.cue[self_.index].avoids() & mark.slot) == 0) {
+        continue;
+      }
+      constexpr float kShort = 0.05F;  // m before the edge, so that rounding takes nobody over it
+      const Vector inward(widen(direction_of(left_of(mark.line.b - mark.line.a))));
+      const float step = glm::dot(position_ - self_.position, inward);
+      if (step > 0 && mark.line.crossed_between(from, Vec2(position_ + kShort * inward))) {
+        position_ -= step * inward;
+        velocity_ -= positive(glm::dot(velocity_, inward)) * inward;
+      }
+    }
   }
 
   /// Those who stand abreast at a flow limit would all pass on one person's credit. So they take turns: in each

@@ -334,7 +334,7 @@ void CompiledScene::compile_places(float reach, const CompiledScene* earlier) {
                           earlier->invariants.origin == invariants.origin;
   places.renew(same_floor && earlier->places->line_bits == invariants.line_bits ? &earlier->places : nullptr,
                {reach, parts["zones"], parts["doors"], parts["measures"], parts["lifts"], queues_of(settings),
-                exit_zones(settings), settings.anyone_walks()},
+                exit_zones(settings), settings.anyone_walks(), anyone_avoids_steps(settings)},
                [&] { return Places(scenario, invariants.origin, reach, invariants.line_bits); });
   invariants.line_bits = places->line_bits;
   std::ranges::copy(places->warnings, std::back_inserter(warnings));

@@ -29,6 +29,7 @@ struct PlacesInputs {
   Document zones, doors, measures, lifts, queues;
   std::vector<uint32_t> exits;
   bool anyone_walks = false;
+  bool anyone_avoids_steps = false;
   bool operator==(const PlacesInputs&) const = default;
 };
 

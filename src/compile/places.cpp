@@ -9,7 +9,9 @@
 #include "kernels/systems/walking/compile/exit_openings.hpp"
 #include "kernels/systems/walking/compile/exits.hpp"
 #include "kernels/systems/walking/compile/one_ways.hpp"
+#include "kernels/systems/walking/field_recipe.hpp"
 #include "kernels/systems/walking/walking.hpp"
+#include "scenario/profiles.hpp"
 
 namespace throng {
 namespace {
@@ -51,6 +53,11 @@ class PlaceBuilder {
         places_.turnstiles.push_back({door.flow_limit.value_or(kNoLimit), 1, 0});
         places_.turnstile_names.push_back(name);
       }
+    }
+    // Moves are held to the edges of steps only in a scene that has a turnstile. Those of the lifts come last.
+    if (anyone_avoids_steps(settings_)) {
+      places_.turnstiles.push_back({1, 1, 0});
+      places_.turnstile_names.emplace_back(kRetired);
     }
     for (const auto& [name, lift] : settings_.lifts) {
       const Building& building = *scenario_.building();
@@ -158,6 +165,39 @@ class PlaceBuilder {
                                .downwards = {},
                                .tally = add_tally(Tally::Kind::queuers, name),
                                .drawn = count(places_.zones)});
+    }
+  }
+
+  /// After the zones. They are barriers to those who cannot take the steps.
+  void add_edges_of_steps() {
+    if (!anyone_avoids_steps(settings_)) {
+      return;
+    }
+    for (const Zone& zone : std::span(places_.zones).first(settings_.zones.size())) {
+      for (uint32_t edge = 0; edge < zone.region.edge_count && zone.up != Vec2(0.0F); ++edge) {
+        places_.marks.push_back(
+            {Mark::Kind::steps, kStairs, 0, places_.edges[zone.region.first_edge + edge], {}});
+      }
+    }
+    const Building* building = scenario_.building().get();
+    for (const Portal& portal :
+         building != nullptr ? std::span(building->portals) : std::span<const Portal>()) {
+      for (const uint32_t deck : portal.decks) {
+        const uint32_t link = building->decks[deck].link;
+        if (const LinkKind kind = link != kNone ? building->links[link].given.kind : LinkKind::ramp;
+            kind != LinkKind::ramp) {
+          constexpr double kBefore = 0.05;  // m
+          const Strip rim = portal.strip_into(deck, 0, 0, kBefore);
+          const glm::dvec2 along = glm::normalize(rim.b - rim.a);
+          const glm::dvec2 shift =
+              building->decks[portal.other_than(deck)].shift + kBefore * glm::dvec2(along.y, -along.x);
+          places_.marks.push_back({Mark::Kind::steps,
+                                   kind == LinkKind::escalator ? kEscalator : kStairs,
+                                   0,
+                                   {local(rim.a + shift), local(rim.b + shift)},
+                                   {}});
+        }
+      }
     }
   }
 
@@ -325,6 +365,7 @@ Places::Places(const Scenario& scenario, glm::dvec3 origin, float reach, std::ve
   builder.index_exits();
   builder.add_services();
   builder.add_one_ways();
+  builder.add_edges_of_steps();
   builder.index_marks();
 }
 

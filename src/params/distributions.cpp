@@ -119,7 +119,7 @@ class DistributionChecker {
     return {{"min", min}, {"max", max}, {"mean", mean}, {"deviation", deviation}, {"shape", form}};
   }
 
-  Json constant(double value) {
+  static Json constant(double value) {
     return {{"min", value}, {"max", value}, {"mean", value}, {"deviation", 0}, {"shape", Form::plain}};
   }
 

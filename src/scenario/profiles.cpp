@@ -136,6 +136,13 @@ std::vector<MixPart> mix_of(const Settings& settings, size_t crowd) {
   return mix_of(settings, settings.crowds[crowd]);
 }
 
+bool anyone_avoids_steps(const Settings& settings) {
+  return std::ranges::any_of(settings.crowds, [&](const Crowd& crowd) {
+    return !crowd.mix.empty() && std::ranges::any_of(mix_of(settings, crowd),
+                                                     [](const MixPart& part) { return !part.avoids.empty(); });
+  });
+}
+
 Distribution span_of(const std::vector<MixPart>& mix, Distribution MixPart::* trait, const Distribution& own) {
   if (mix.empty()) {
     return own;

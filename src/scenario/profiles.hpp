@@ -30,6 +30,8 @@ std::vector<std::string> profile_names(const Settings& settings);
 std::vector<MixPart> mix_of(const Settings& settings, const Crowd& crowd);
 std::vector<MixPart> mix_of(const Settings& settings, size_t crowd);
 
+bool anyone_avoids_steps(const Settings& settings);
+
 /// The least, the most and the mean of a trait over a mix, or `own` without one.
 Distribution span_of(const std::vector<MixPart>& mix, Distribution MixPart::* trait, const Distribution& own);
 

@@ -243,7 +243,7 @@ void add_worst_places(Report& report) {
             fmt::format("{}{}place {}", outcome.label(), outcome.label().empty() ? "" : ": ", pin.number);
         const MapScale scale{MapScale::Kind::amount, round_top(outcome.worst_density, 6), "/m²"};
         pictures.emplace_back(close_up(outcome.one->scenario, outcome.worst_density, scale, pin),
-                              caption + " " + landmark + ", peak density");
+                              fmt::format("{} {}, peak density", caption, landmark));
         pictures.emplace_back(course_picture(record, pin.number - 1, density), caption + ", over time");
       }
     }

@@ -1,6 +1,8 @@
 // Profiles, groups, pre-movement, the choice of exits, smoke and queues.
 #include <fmt/format.h>
 
+#include <numbers>
+
 #include "verify/cases.hpp"
 #include "verify/layouts.hpp"
 
@@ -124,7 +126,7 @@ void distributions(Bench& bench) {
       bench, "log-normal", {{"log_mean", 3.4}, {"log_deviation", 0.3}},
       {{std::exp(3.4 - 0.3 * 2.326), 0.01}, {std::exp(3.4), 0.5}, {std::exp(3.4 + 0.3 * 2.326), 0.99}});
   check_percentiles(bench, "exponential", {{"exponential", 20}},
-                    {{-20 * std::log(0.9), 0.1}, {20 * std::log(2), 0.5}, {20 * std::log(100), 0.99}});
+                    {{-20 * std::log(0.9), 0.1}, {20 * std::numbers::ln2, 0.5}, {20 * std::log(100), 0.99}});
   check_percentiles(bench, "table", {{"table", {{10, 0}, {20, 0.7}, {60, 1}}}},
                     {{15, 0.35}, {20, 0.7}, {50, 0.925}});
   check_percentiles(bench, "rimea-quick", "rimea-quick", {{6, 0.1}, {30, 0.5}, {54, 0.9}});

@@ -69,6 +69,7 @@ TEST_P(Logbook, ACriterionPassesOrFailsByItsFigure) {
   // A run that is cut short has passed only what is over, and has failed only what is lost.
   const std::nullopt_t open = std::nullopt;
   EXPECT_THAT(verdicts(criteria, 198), testing::ElementsAre(open, false, true, open, false, open, false, open));
+  EXPECT_THAT(verdicts(criteria, 50), testing::Each(testing::Ne(true)));  // before the alarm
 }
 
 TEST_P(Logbook, ThoseWhoAreNeverServedDoNotPassAsShortWaits) {

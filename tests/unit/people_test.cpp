@@ -87,6 +87,29 @@ TEST_P(People, WheelchairsGoRoundByTheRampHoweverItIsTurned) {
   }
 }
 
+TEST_P(People, NoWheelchairIsSweptDownAStairByACrowd) {
+  for (uint32_t seed = 0; seed < 3; ++seed) {
+    const Placing at(seed);
+    Json document = at.layout({}, 150, {0, 0, 13, 10}, {20, 0, 24, 0.3});
+    document.erase("world");
+    document["levels"] = {{"high", at.level(1, {{0, 0, 14, 10}})},
+                          {"low", at.level(0, {{16, 0, 30, 5}, {26, 0, 30, 10}})}};
+    document["links"] = {{"stair", at.link("stair", "high", "low", {14, 2, 16, 4.5})},
+                         {"ramp", at.link("ramp", "high", "low", {14, 5.5, 26, 7})}};
+    document["crowds"][0]["spawn"]["level"] = "high";
+    document["crowds"][0]["mix"] = {{"adult", 0.9}, {"wheelchair", 0.1}};
+    document["crowds"][0]["walk"]["urgency"] = 0.25 * seed;
+    const auto run = start(document.dump());
+    for (; !run->halted() && run->time() < 900; run->advance(25)) {
+      for (const Particle& person : run->particles()) {
+        const glm::dvec2 place = at.drawn(person.position);
+        ASSERT_FALSE(person.radius > 0.3 && place.x > 14 && place.x < 16 && place.y < 5) << seed;
+      }
+    }
+    EXPECT_EQ(run->summary().status, Status::emptied) << seed;
+  }
+}
+
 TEST_P(People, WheelchairsTakeTheLiftWhereOthersTakeTheStairs) {
   const Placing at(4);
   Json document = floors_with_stair_and_ramp(at);

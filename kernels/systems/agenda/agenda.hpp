@@ -31,6 +31,7 @@ struct ProfileRow {
   uint32_t body;
   uint32_t number;  ///< among the scene's profiles
   uint32_t key;     ///< of its name
+  uint32_t avoids;  ///< kinds of steps, as bits
 };
 
 /// A crowd's values.

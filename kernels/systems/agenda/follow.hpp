@@ -37,6 +37,7 @@ class Planner {
       person_.stage = walker_.stage;
     }
     cue_.gain = keeps * gain_on_slope(self_) * pace_in_smoke(smoke_around(self_)) - 1;
+    keep_off_steps(self_, cue_);
     return cue_;
   }
 
@@ -78,8 +79,9 @@ class Planner {
     const float luck = random_unit(sim_.seed, self_.group_key(), Purpose::entrance);
     uint8_t nearest = 0;
     float least = kFar;
-    for (uint8_t option = 1; option <= goal.option_count; ++option) {
-      if (luck < self_.tables.options[goal.first_option + option - 1].entered_up_to) {
+    for (uint32_t index = 0; index < goal.option_count; ++index) {
+      const auto option = static_cast<uint8_t>(index + 1);
+      if (luck < self_.tables.options[goal.first_option + index].entered_up_to) {
         return option;
       }
       const uint32_t field =
@@ -302,7 +304,7 @@ struct FollowAgenda {
     // Those who have left keep their pace, or they would make way too fast.
     cue = self.takes_part()
               ? Planner(self).run()
-              : Cue{.direction = Vec2(0.0F), .gain = cue.gain, .kind = {}, .halt = 0, .ease = 0, .unused = 0};
+              : Cue{.direction = Vec2(0.0F), .gain = cue.gain, .kind = {}, .halt = 0, .ease = 0, .flags = 0};
   }
 };
 

@@ -1,4 +1,4 @@
-// What smoke, and a profile's own speeds on stairs and ramps, do to a person's free speed.
+// What smoke, stairs and ramps do to a person, by their profile.
 #pragma once
 
 #include "kernels/systems/agenda/attendee.hpp"
@@ -58,6 +58,28 @@ THRONG_HD float gain_on_slope(const Attendee& self) {
     }
   }
   return 1;
+}
+
+/// A crowd that makes for steps carries everyone along, so someone who cannot take them works their way out of
+/// it.
+THRONG_HD void keep_off_steps(const Attendee& self, Cue& cue) {
+  constexpr float kCrowd = 1.5F;  // 1/m²
+  cue.flags =
+      self.row.profiles.empty() ? 0 : static_cast<uint8_t>(self.row.profiles[self.person.profile].avoids);
+  if (cue.flags == 0 || cue.kind != Cue::Kind::way || self.density_at(self.position) < kCrowd) {
+    return;
+  }
+  const bool is_carried_off = glm::dot(vector_of<2>(self.motion), self.heading()) < 0.5F * self.speed();
+  cue.flags |= is_carried_off ? Cue::kInsists : 0;
+  for (const uint32_t item : self.sim.marks.index.near(self.position)) {
+    const Mark& mark = self.sim.marks.all[item];
+    const Vec2 away = mark.line.offset_to(self.position);
+    if (mark.kind == Mark::Kind::steps && (mark.slot & cue.flags) != 0 && glm::length(away) < kWalkRange &&
+        cross(mark.line.b - mark.line.a, away) < 0) {
+      cue.direction += 0.5F * direction_of(away);
+      cue.flags |= Cue::kInsists;
+    }
+  }
 }
 
 }  // namespace throng

@@ -59,13 +59,14 @@ struct alignas(16) Cue {
     leave,
   };
   static constexpr float kHaltUnits = 255;
-  static constexpr float kEaseUnits = 32;  ///< to the 1/m²
+  static constexpr float kEaseUnits = 32;    ///< to the 1/m²
+  static constexpr uint8_t kInsists = 0x80;  ///< it goes on, whoever is ahead
   Vec2 direction;
   float gain;  ///< its free speed is 1 + this times its own
   Kind kind;
-  uint8_t halt;  ///< 1 − the share of the possible speed at which it goes on
-  uint8_t ease;  ///< the density ahead at which it stops, or 0
-  uint8_t unused;
+  uint8_t halt;   ///< 1 − the share of the possible speed at which it goes on
+  uint8_t ease;   ///< the density ahead at which it stops, or 0
+  uint8_t flags;  ///< the kinds of steps that it cannot take, and kInsists
 
   THRONG_HD static Cue of(Kind kind, Vec2 direction, float pace, float ease) {
     return {direction,
@@ -75,6 +76,7 @@ struct alignas(16) Cue {
             static_cast<uint8_t>(bounded(ease * kEaseUnits, 1, 255)),
             0};
   }
+  [[nodiscard]] THRONG_HD uint32_t avoids() const { return flags & ~uint32_t{kInsists}; }
   [[nodiscard]] THRONG_HD float pace() const { return 1 - static_cast<float>(halt) / kHaltUnits; }
 };
 

@@ -187,7 +187,9 @@ struct RelaxFields {
     const Vec2 lower(from(x > 0, 1, node - 1), from(y > 0, 4, node - patch.side));
     const Vec2 upper(from(x + 1 < patch.side, 2, node + 1), from(y + 1 < patch.side, 8, node + patch.side));
     const Vec2 least(lesser(lower.x, upper.x), lesser(lower.y, upper.y));
-    const float cost = ground.slowness * patch.spacing;
+    // And it leads off by their nearest edge, or whoever was pushed onto the first step would take them all.
+    constexpr float kBarred = 300;
+    const float cost = ((field.avoids & ground.steps) != 0 ? kBarred : ground.slowness) * patch.spacing;
     const float gap = std::fabs(least.x - least.y);
     const float rise = gap >= cost ? cost : 0.5F * (gap + std::sqrt(2 * square(cost) - square(gap)));
     const float base = lesser(least.x, least.y);

@@ -15,7 +15,7 @@ struct Course {
   bool near_goal = false;  ///< then a wall ahead does not put it off
   bool blind = false;      ///< it follows a direction, which may lead nowhere
   bool queues = false;     ///< for a shut door, so it does not try to get past others
-  bool boards = false;     ///< it steps into or out of a lift, whoever is ahead
+  bool boards = false;     ///< it goes on despite those ahead, as into or out of a lift
   bool at_exit = false;
   bool leaves = false;    ///< at once, without walking on
   uint32_t exit = kNone;  ///< the zone by which it leaves now

@@ -94,6 +94,7 @@ class WalkLaw {
   /// Those who wait on purpose do so calmly, and are not stuck.
   THRONG_HD void heed_agenda(const Cue& cue) {
     course_.gain = 1 + cue.gain;
+    course_.boards = (cue.flags & Cue::kInsists) != 0;
     if (cue.kind == Cue::Kind::way) {
       const bool is_free = !course_.near_goal && !course_.at_exit && cue.direction != Vec2(0.0F);
       course_.direction = is_free ? direction_of(course_.direction + cue.direction) : course_.direction;
@@ -195,7 +196,7 @@ class WalkLaw {
     const float push =
         0.75F * square(urgency) * saturate(1 - glm::dot(self_.velocity, course_.direction) / kHeldUp);
     constexpr float kBoarding = 0.7F;  // m/s
-    const bool boards = Self::may(feature::kLifts) && course_.boards;
+    const bool boards = (Self::may(feature::kLifts) || Self::may(feature::kAgenda)) && course_.boards;
     const float least = lesser(free_speed, boards ? kBoarding : greater(jam < most ? 0 : walk.creep, push));
     const float willing = positive(1 - load / (walk.patience + 3700 * urgency));
     const float forward = wedged && gives_way() ? -0.3F * free_speed

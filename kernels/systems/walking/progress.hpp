@@ -60,7 +60,8 @@ struct FindLost {
       const CrowdRow& row = sim.crowds[crowd];
       const bool is_mixed =
           sim.agenda != nullptr && !sim.agenda->rows[crowd].profiles.empty() && row.leg_count > 0;
-      for (uint8_t body = 1; body <= (is_mixed ? sim.legs[row.first_leg].bodies : 1); ++body) {
+      const uint8_t bodies = is_mixed ? sim.legs[row.first_leg].bodies : 1;
+      for (uint8_t body = 1; body <= bodies; ++body) {
         count(sim, row, Tag{}, body, Walker{}, Vec2(sim.sites[index].position));
       }
     } else if (index < sim.clock->count && !sim.now.position[index].tag.has(Tag::kDead)) {

@@ -138,7 +138,7 @@ Change edit_distribution(Workspace& workspace, const Spec& spec, const Json& val
   const SpreadForm form = SpreadForm::of(value);
   const float side = 0.85F * ImGui::GetFrameHeight();
   ImGui::BeginGroup();
-  const Change change =
+  Change change =
       value.is_object() && form.keys.empty()
           ? edit_as_json(workspace, spec, value["table"], width - side - em(0.2F))
           : (value.is_null() ? edit_as_json(workspace, spec, value, width - side - em(0.2F))

@@ -148,13 +148,13 @@ class AgendaBuilder {
         return own ? *own / flat * kUsualSpeed / usual : 1;
       };
       share += part.share;
-      lists_.profiles.push_back({part.speed, part.radius, over_usual(part.speed_up, Stairs().speed_up),
-                                 over_usual(part.speed_down, Stairs().speed_down),
-                                 part.speed_on_ramps.value_or(0) / flat, static_cast<float>(share),
-                                 body_of(part, classes),
-                                 static_cast<uint32_t>(std::ranges::find(scene_.profile_names, part.name) -
-                                                       scene_.profile_names.begin()),
-                                 static_cast<uint32_t>(hash_of(part.name))});
+      lists_.profiles.push_back(
+          {part.speed, part.radius, over_usual(part.speed_up, Stairs().speed_up),
+           over_usual(part.speed_down, Stairs().speed_down), part.speed_on_ramps.value_or(0) / flat,
+           static_cast<float>(share), body_of(part, classes),
+           static_cast<uint32_t>(std::ranges::find(scene_.profile_names, part.name) -
+                                 scene_.profile_names.begin()),
+           static_cast<uint32_t>(hash_of(part.name)), classes[body_of(part, classes) - 1].avoids});
     }
   }
 

@@ -151,8 +151,7 @@ class Examiner {
     const auto only_leaves = [](const Crowd& crowd) { return crowd.walk.goal && crowd.walk.route.empty(); };
     return std::ranges::any_of(summary_.services, is_waiting) ||
            std::ranges::any_of(summary_.capacities, is_waiting) || all_.to_come > 0 ||
-           (scene_.agenda.first_alarm > 0 ? scene_.agenda.first_alarm <= summary_.steps
-                                          : std::ranges::any_of(settings.crowds, only_leaves));
+           scene_.agenda.first_alarm > 0 || std::ranges::any_of(settings.crowds, only_leaves);
   }
 
   [[nodiscard]] CriterionFigures density(const Limit& limit) const {

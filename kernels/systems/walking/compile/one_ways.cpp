@@ -37,6 +37,7 @@ std::vector<Chain> lines_across(const Area& area, glm::dvec2 way, const std::vec
     }
   }
   std::vector<Chain> lines;
+  lines.reserve(places.size());
   for (const double place : places) {
     lines.push_back({place * way + (low.y - 1) * left, place * way + (high.y + 1) * left});
   }

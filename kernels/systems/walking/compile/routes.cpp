@@ -25,6 +25,22 @@ bool is_split(const Settings& settings, const Crowd& crowd, const Destination& d
          (!crowd.groups.empty() || has_leanings || std::ranges::any_of(destination.zones, is_desk));
 }
 
+/// Among the compiled zones, where the exits follow the scenario's own and the services follow those.
+std::vector<uint32_t> targets_of(const Settings& settings, const std::vector<uint32_t>& exits,
+                                 const Destination& destination, bool is_exit) {
+  std::vector<uint32_t> zones;
+  for (const std::string& name : destination.zones) {
+    size_t zone = settings.zones.index_of(name);
+    if (zone == settings.zones.size()) {
+      zone += exits.size() + settings.services.index_of(name);
+    } else if (is_exit) {
+      zone = settings.zones.size() + (std::ranges::find(exits, zone) - exits.begin());
+    }
+    zones.push_back(static_cast<uint32_t>(zone));
+  }
+  return zones;
+}
+
 }  // namespace
 
 Routes::Routes(const Scenario& scenario, const std::vector<uint64_t>& zone_hashes,
@@ -61,17 +77,7 @@ Routes::Routes(const Scenario& scenario, const std::vector<uint64_t>& zone_hashe
   const auto add_leg = [&](const Crowd& crowd, const Destination& destination, bool is_exit,
                            const std::vector<BodyClass>& bodies) {
     const auto first = static_cast<uint32_t>(choices.size());
-    std::vector<uint32_t> zones;
-    for (const std::string& name : destination.zones) {
-      const auto zone = static_cast<uint32_t>(settings.zones.index_of(name));
-      if (zone == first_exit) {
-        zones.push_back(first_service + static_cast<uint32_t>(settings.services.index_of(name)));
-      } else {
-        zones.push_back(is_exit
-                            ? first_exit + static_cast<uint32_t>(std::ranges::find(exits, zone) - exits.begin())
-                            : zone);
-      }
-    }
+    const std::vector<uint32_t> zones = targets_of(settings, exits, destination, is_exit);
     const bool is_quickest = destination.choose == GoalChoice::quickest && !zones.empty() &&
                              zones[0] < first_service && lift_toll > kWaitForLift;
     weighs_queues = weighs_queues || is_quickest;
