@@ -23,8 +23,9 @@ class GroundRuntime final : public SystemRuntime {
   using SystemRuntime::SystemRuntime;
 
   static bool fits(const CompiledScene& scene, const HostParticles& /*particles*/, const SnapshotParts& parts) {
+    const Settings& settings = scene.scenario.settings();
     return parts.get<Turnstile>("turnstiles").size() <=
-           scene.scenario.settings().doors.size() + scene.scenario.settings().lifts.size();
+           std::max(settings.doors.size() + settings.lifts.size(), scene.places->turnstiles.size());
   }
 
   void carry_over(const SceneChange& change, uint32_t& /*next_id*/) override {
