@@ -55,7 +55,7 @@ THRONG_HD float normal_quantile(float share) {
 }
 
 /// A value that differs between particles. Whatever its shape, it is clipped to `min` and `max`.
-struct Distribution {
+struct alignas(16) Distribution {
   /// A plain one is uniform or, with a deviation, normal.
   enum class Shape : uint16_t { plain, log_normal, exponential, table };  // NOLINT(performance-enum-size)
   static constexpr uint32_t kMostRows = 24;
@@ -83,20 +83,23 @@ struct Distribution {
 
   /// The value that this share of all lie below.
   [[nodiscard]] THRONG_HD float at(float quantile) const {
-    if (shape == Shape::table) {
-      return in_table(quantile * kShareUnits);
+    if (shape != Shape::plain) [[unlikely]] {
+      return in_other_shape(quantile);
     }
-    if (shape == Shape::exponential) {
-      return bounded(-mean * std::log(1 - quantile), min, max);
-    }
-    if (deviation == 0) {
-      return min + quantile * (max - min);
-    }
-    const float normal = (shape == Shape::plain ? mean : values[0]) + deviation * normal_quantile(quantile);
-    return bounded(shape == Shape::plain ? normal : std::exp(normal), min, max);
+    return deviation > 0 ? bounded(mean + deviation * normal_quantile(quantile), min, max)
+                         : min + quantile * (max - min);
   }
 
  private:
+  [[nodiscard]] THRONG_HD float in_other_shape(float quantile) const {
+    if (shape == Shape::table) {
+      return in_table(quantile * kShareUnits);
+    }
+    return bounded(shape == Shape::exponential ? -mean * std::log(1 - quantile)
+                                               : std::exp(values[0] + deviation * normal_quantile(quantile)),
+                   min, max);
+  }
+
   [[nodiscard]] THRONG_HD float in_table(float units) const {
     uint32_t row = 0;
     THRONG_NO_UNROLL

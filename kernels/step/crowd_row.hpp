@@ -13,7 +13,7 @@ using Behaviours = Systems::Behaviours;
 
 /// One crowd's values, as passes read them.
 struct alignas(16) CrowdRow : Behaviours {
-  alignas(16) Distribution radius;
+  Distribution radius;
   Distribution mass;
   float charge = 0;  ///< C
   bool fixed = false;

@@ -38,7 +38,8 @@ TEST_P(Logbook, TheTimeIsSplitIntoItsParts) {
     EXPECT_NEAR(egress.time.value(), 20 + 6 + 99 * 2, 5);
     EXPECT_NEAR(egress.time.value(), summary.egress_time.value() - 100, 1e-6);
     EXPECT_NEAR(egress.time_95.value(), 20 + 6 + 94 * 2, 4);
-    EXPECT_NEAR(egress.time_99.value() - egress.time_95.value(), 4 * 2, 1.5);
+    EXPECT_THAT(egress.time_99.value(),
+                AllOf(testing::Gt(egress.time_95.value() + 4 * 2 - 1), testing::Lt(egress.time.value() - 1)));
     EXPECT_NEAR(egress.premovement, 20, 0.6);
     // The straight way has a mean of 11.3 m, and people sidestep in the queue.
     EXPECT_THAT(egress.walking, AllOf(testing::Gt(11), testing::Lt(1.3 * 11.3)));

@@ -8,6 +8,7 @@
 
 namespace throng {
 
+template <bool HasOneWays>
 struct LookAhead {
   static constexpr const char* kLabel = "foresight";
   static constexpr uint32_t kGrain = 256;
@@ -68,9 +69,9 @@ struct LookAhead {
 
   /// How many strides, up to `most`, cross no wall.
   THRONG_HD static int free_strides(const SimParams& sim, Vec2 point, Vec2 direction, int most) {
-    int strides = sim.walls.all.empty() && sim.navigation.one_ways == nullptr ? most : 0;
+    int strides = sim.walls.all.empty() && !HasOneWays ? most : 0;
     for (; strides < most && !NearWalls(sim.walls, point).hide(kStride * direction) &&
-           !sim.navigation.forbids(point, kStride * direction);
+           !(HasOneWays && sim.navigation.forbids(point, kStride * direction));
          ++strides) {
       point += kStride * direction;
     }

@@ -17,7 +17,7 @@ namespace throng {
 using WalkingPasses =
     PassList<MeasureGround, MarkGhostNodes, SeedFields, RelaxFields, CopyToGhosts, SeedLifts, MeasureBodyForces,
              MeasureWallLoads, UpdateMap, MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits,
-             ForecastDelays, ChooseApproach, LookAhead, TrackProgress, DetectStall, FindLost, RenumberLegs,
-             SendToGoal, Reroute, ForgetChoices, RestartWait>;
+             ForecastDelays, ChooseApproach, LookAhead<false>, LookAhead<true>, TrackProgress, DetectStall,
+             FindLost, RenumberLegs, SendToGoal, Reroute, ForgetChoices, RestartWait>;
 
 }  // namespace throng

@@ -32,7 +32,11 @@ void update_routes(const StepContext& context) {
   if (!params.route_choice.approaches.empty()) {
     weigh_queues(context, 0);
   }
-  passes.run(LookAhead{}, context.capacity);
+  if (context.params.navigation.one_ways != nullptr) {
+    passes.run(LookAhead<true>{}, context.capacity);
+  } else {
+    passes.run(LookAhead<false>{}, context.capacity);
+  }
   passes.run(TrackProgress{true}, context.capacity);
   take_census(context);
   passes.run(DetectStall{}, 1);
