@@ -81,7 +81,7 @@ std::optional<std::vector<Outcome>> conduct(Study& study, const Archive& archive
   }
   const bool is_idle = rank.index != 0 && jobs.empty();
   while (true) {
-    run_jobs(jobs, archive, backend, [&](double part, size_t done) {
+    run_jobs(jobs, archive, backend, audience.streams, [&](double part, size_t done) {
       audience.progress(part, fmt::format("{}{} of {} runs", who, done, jobs.size()));
     });
     // Whichever rank ends last finds all runs there, and does the rest.

@@ -11,6 +11,7 @@ struct Audience {
   std::function<void(const std::string&)> tell;
   /// With the share of the runs in hand that is done, and their count in words. It may throw, to cancel.
   std::function<void(double, const std::string&)> progress;
+  size_t streams = kMostStreams;  ///< less those that it needs for simulations of its own
 };
 
 /// Whether a case's mean is as sure as that asks. It has not settled with fewer than three completed runs.

@@ -15,11 +15,10 @@ int variable(const char* name) {
 }
 
 /// As many runs at once as keep the back end busy and fit in a quarter of its memory.
-size_t worker_count(const std::vector<Job>& jobs, const BackendChoice& choice) {
-  constexpr size_t kMostStreams = 32;
+size_t worker_count(const std::vector<Job>& jobs, const BackendChoice& choice, size_t streams) {
   constexpr uint64_t kFillsAGpu = 1'500'000;  // particles
   const std::shared_ptr<Backend> backend = choice.make();
-  size_t workers = backend->on_gpu() ? kMostStreams : choice.thread_count();
+  size_t workers = backend->on_gpu() ? streams : choice.thread_count();
   const size_t room = std::min(backend->room(), usable_memory());
   for (size_t job = 0; job < jobs.size(); ++job) {
     if (const Scenario& scenario = jobs[job].one->scenario; job == 0 || jobs[job].one != jobs[job - 1].one) {
@@ -129,11 +128,11 @@ std::vector<Job> jobs_left(const Study& study, const Archive& archive, Rank rank
 }
 
 void run_jobs(const std::vector<Job>& jobs, const Archive& archive, const BackendChoice& backend,
-              const std::function<void(double, size_t)>& progress) {
+              size_t streams, const std::function<void(double, size_t)>& progress) {
   if (jobs.empty()) {
     return;
   }
-  std::vector<std::atomic<double>> shares(worker_count(jobs, backend));
+  std::vector<std::atomic<double>> shares(worker_count(jobs, backend, streams));
   BackendChoice each = backend;
   each.threads = std::max<int>(1, backend.thread_count() / static_cast<int>(shares.size()));
   Pool pool(jobs, archive);

@@ -24,8 +24,12 @@ struct Job {
 /// The rank's share of the runs that the archive lacks.
 std::vector<Job> jobs_left(const Study& study, const Archive& archive, Rank rank);
 
-/// Calls `progress(share done, runs done)` now and then, on this thread. Throws if a device or the disk fails.
+/// The simulations that one process can have on a GPU.
+inline constexpr size_t kMostStreams = 32;
+
+/// A GPU takes up to `streams` runs at once. Calls `progress(share done, runs done)` now and then, on this
+/// thread. Throws if a device or the disk fails.
 void run_jobs(const std::vector<Job>& jobs, const Archive& archive, const BackendChoice& backend,
-              const std::function<void(double, size_t)>& progress);
+              size_t streams, const std::function<void(double, size_t)>& progress);
 
 }  // namespace throng::study

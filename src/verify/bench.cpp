@@ -75,7 +75,7 @@ std::unique_ptr<Simulation> Bench::start(Json document, Assets::Contents files) 
 Bench::Figures Bench::mean_over_seeds(int seeds, const Json& document,
                                       const std::function<Figures(Simulation&)>& measure,
                                       const Assets::Contents& files) const {
-  constexpr int kMostAtOnce = 32;  // fewer than a GPU has slots
+  constexpr int kMostAtOnce = 32;  // a GPU has as many slots
   const int count = this->seeds(seeds);
   std::vector<Figures> results(count);
   std::vector<std::exception_ptr> errors(count);

@@ -12,7 +12,8 @@ struct CudaKernel {
   using UploadParams = cudaError_t (*)(int slot, const SimParams& params, cudaStream_t stream);
 
   /// Simulations that can share one process: as many SimParams as fit in constant memory.
-  static constexpr int kSlots = 63 * 1024 / sizeof(SimParams);
+  static constexpr int kSlots = (64 * 1024 - 512) / sizeof(SimParams);
+  static_assert(kSlots >= 32, "a study runs 32 at once: put what a system adds to SimParams behind a pointer");
 
   cudaError_t (*launch)(int slot, const void* pass, uint32_t count, cudaStream_t stream);
   /// The kernels of one PassList share this function, and the constant memory that it writes.

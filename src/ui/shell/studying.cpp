@@ -53,7 +53,10 @@ void Studying::start(std::function<study::Study()> make) {
         try {
           study::Study study = make();
           const study::Archive archive(folder);
-          const auto outcomes = study::conduct(study, archive, backend, {}, {[](const std::string&) {}, note});
+          constexpr size_t kOwnSimulations = 6;  // the open scene, others that load, and an export
+          const auto outcomes =
+              study::conduct(study, archive, backend, {},
+                             {[](const std::string&) {}, note, study::kMostStreams - kOwnSimulations});
           return Notice{outcomes ? fmt::format("{} Wrote {}.", findings_of(study, *outcomes),
                                                fs::absolute(archive.report_file()).string())
                                  : "Some runs of the study are missing. Start it again.",
