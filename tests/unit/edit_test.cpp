@@ -68,6 +68,10 @@ TEST_P(Editing, EachParameterGoesToBothEndsOfItsRangeAndBack) {
   std::vector<std::pair<std::string, Range>> numbers;
   collect_numbers(scenario_spec().member("crowds")->item(), "crowds.a", numbers);
   collect_numbers(*scenario_spec().member("world"), "world", numbers);
+  // These belong to a stop on a route, and not to a goal.
+  std::erase_if(numbers, [](const auto& number) {
+    return number.first.ends_with(".until") || number.first.ends_with(".chance");
+  });
   ASSERT_GT(numbers.size(), 35);
   for (const auto& [path, range] : numbers) {
     SCOPED_TRACE(path);
@@ -89,7 +93,8 @@ TEST_P(Editing, EachParameterGoesToBothEndsOfItsRangeAndBack) {
 
 TEST_P(Editing, SoDoesEachParameterOfThePlacesAndThings) {
   const Json everything = Json::parse(R"({ "world": { "min": [0, 0], "max": [12, 4] },
-    "zones": { "a": { "box": [[11, 0], [12, 4]], "stairs": { "up": [1, 0] } } },
+    "zones": { "a": { "box": [[11, 0], [12, 4]], "stairs": { "up": [1, 0] }, "stage": [[12, 0], [12, 4]] } },
+    "services": { "desk": { "servers": [[8, 1]], "queue": [[7, 1], [5, 1]] } },
     "doors": { "a": { "line": [[4, 0], [4, 4]] } },
     "crowds": [{ "name": "a", "count": 8, "spawn": { "box": [[0, 0], [2, 2]] }, "walk": { "goal": "a" }, "signal": { "attraction": 0.01 } },
                { "name": "b", "count": 3, "spawn": { "box": [[0, 2], [2, 4]] } }],
@@ -98,8 +103,8 @@ TEST_P(Editing, SoDoesEachParameterOfThePlacesAndThings) {
     "meshes": [{ "name": "net", "sheet": { "corners": [[2, 0, 0], [2, 1, 0], [2, 0, 1]], "columns": 3, "rows": 2 } }],
     "colliders": { "a": { "position": [0.5, 2], "radius": 0.3 } } })");
   std::vector<std::pair<std::string, Range>> numbers;
-  for (const std::string item :
-       {"zones.a", "doors.a", "beacons.a", "colliders.a", "strands.rope", "meshes.net", "pairs.0"}) {
+  for (const std::string item : {"zones.a", "services.desk", "doors.a", "beacons.a", "colliders.a",
+                                 "strands.rope", "meshes.net", "pairs.0"}) {
     collect_numbers(scenario_spec().member(item.substr(0, item.find('.')))->item(), item, numbers);
   }
   collect_numbers(scenario_spec().member("strands")->item().member("pins")->item(), "strands.rope.pins.0",
