@@ -239,7 +239,8 @@ void add_schedule(Report& report) {
   report.page.paragraph(
       flagged > 0
           ? fmt::format("In {} of {} rows, the simulated flow is above what a calculation by hand allows. "
-                        "The times by hand are then the more cautious ones.",
+                        "To be on the safe side there, take the time by hand, and add the pre-movement and the "
+                        "walk to the exit.",
                         flagged, table.rows.size())
           : "",
       "doubt");

@@ -85,7 +85,7 @@ class Studies(ProgramTest):
         self.assertNotIn("script", page.tags)
         self.assertGreaterEqual(sum(link.startswith("data:image/png") for link in page.links), 6)
         self.assertTrue(all(link.startswith("data:") for link in page.links))
-        for words in ("Plan", "Egress", "Flow by exit", "Peak density", "Time above 4", "Seeds 1 to 6", "Limits"):
+        for words in ("Plan", "Egress", "Flow by exit", "Peak density", "Above 4 per m²", "Seeds 1 to 6", "Limits"):
             self.assertIn(words, page.text)
 
     def test_a_variant_with_stalled_or_failed_runs_is_never_the_better_one(self):
