@@ -30,6 +30,11 @@ enum class Purpose : uint8_t {
   taste,
   spot,
   arrival,
+  looseness,
+  hearing,
+  dressing,
+  mark,
+  shot,
 };
 
 /// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).

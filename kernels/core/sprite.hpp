@@ -39,4 +39,13 @@ struct alignas(16) RenderVertex {
   uint32_t flags;  ///< VertexVelocity's
 };
 
+/// A box along a segment: a wall, a door, a line or an arrow.
+struct Bar {
+  Vec3 from;
+  float thickness;
+  Vec3 to;
+  float height;  ///< 0 for a line of flat colour
+  Vec3 color;
+};
+
 }  // namespace throng

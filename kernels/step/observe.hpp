@@ -98,11 +98,15 @@ struct Publish {
     Vec2 facing = direction_of(Vec2(self.velocity));
     if (self.crowd.walk.enabled && self.uses(feature::kWalk)) {
       facing = direction_of(Vec2(self.velocity) + 0.3F * unpack_pair(self.stored_velocity.z));
+    } else if (self.crowd.combat.is_unit) {
+      facing = sim.now.fighter[index].stance().facing();
     } else if (self.crowd.combat.enabled) {
       facing = direction_of(Vec2(self.velocity) + 5.0F * Vec2(sim.now.fighter[index].urge));
     }
     facing = length_squared(facing) > 0 ? facing : Vec2(1, 0);
-    const bool person = self.crowd.walk.enabled || self.crowd.combat.enabled;
+    const bool fights = self.crowd.combat.enabled || self.crowd.combat.is_unit;
+    const bool is_down = kDimsOf<Set> == 2 && fights && sim.now.fighter[index].stance().down() > 0;
+    const bool person = (self.crowd.walk.enabled || fights) && !is_down;
     const Vec3 point = position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag);
     sprites[places != nullptr ? places[index] : index] = {
         self.uses(feature::kLevels) ? sim.atlas.place_of(Vec2(point)) : point, self.radius, value(self),

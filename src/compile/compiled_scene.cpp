@@ -10,6 +10,7 @@
 #include "kernels/systems/fluid/smoothing_kernel.hpp"
 #include "kernels/systems/long_range/compile/fields.hpp"
 #include "kernels/systems/sources/compile/source_sites.hpp"
+#include "kernels/systems/units/compile/army_tables.hpp"
 #include "kernels/systems/walking/compile/exits.hpp"
 #include "params/reflect.hpp"
 #include "scenario/file_notes.hpp"
@@ -103,6 +104,10 @@ CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const Compi
   compile_others();
   agenda = AgendaLists(*this, earlier != nullptr ? &earlier->agenda : nullptr);
   std::ranges::copy(agenda.warnings, std::back_inserter(warnings));
+  if (std::ranges::any_of(rows, [](const CrowdRow& row) { return row.combat.is_unit; })) {
+    army = std::make_shared<const ArmyTables>(*this, earlier);
+    std::ranges::copy(army->warnings, std::back_inserter(warnings));
+  }
   compile_cycle();
 }
 
@@ -183,8 +188,8 @@ void CompiledScene::compile_bodies(const CompiledScene* earlier) {
 
 void CompiledScene::compile_crowds() {
   const Settings& settings = scenario.settings();
-  invariants.had_combat |=
-      std::ranges::any_of(settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled; });
+  invariants.had_combat |= std::ranges::any_of(
+      settings.crowds, [](const Crowd& crowd) { return crowd.combat.enabled || crowd.is_unit(); });
   params.features =
       (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
       (has_fields(settings) ? feature::kFields : 0) | (invariants.is_steered ? feature::kSteered : 0) |
@@ -295,7 +300,8 @@ float CompiledScene::compile_grid() {
   float sight = 0;
   float radius = 0;
   for (CrowdRow& row : rows) {
-    sight = std::max(sight, row.combat.enabled ? row.combat.near_range() : 0);
+    sight =
+        std::max(sight, row.combat.is_unit ? kNearSight : (row.combat.enabled ? row.combat.near_range() : 0));
     radius = std::max(radius, row.radius.max);
     row.level = row.contact.enabled && row.radius.max > needs.fine_radius ? 1 : 0;
   }

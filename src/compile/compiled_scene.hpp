@@ -16,6 +16,8 @@
 
 namespace throng {
 
+struct ArmyTables;
+
 /// Where the crowds that appear over time do so.
 struct SourceSites {
   std::vector<Site> all;       ///< by crowd
@@ -82,6 +84,7 @@ struct CompiledScene : SceneView {
   BeaconTables beacons;
   PatternTables patterns;
   AgendaLists agenda;
+  std::shared_ptr<const ArmyTables> army;  ///< null in a scene without units
   std::vector<std::string> warnings;
 
  private:

@@ -35,6 +35,13 @@ struct CrowdView {
   float threshold = 0;     ///< dB at which beacons reach it
 };
 
+/// How an order is expected to go, in the scenario's coordinates. It starts where the timed marches before it
+/// end.
+struct OrderSketch {
+  std::vector<glm::dvec3> path;    ///< from that start to its end
+  std::vector<glm::dvec3> places;  ///< the outer places of the formation at its end
+};
+
 /// The outer part of a CompiledScene, which is the only class that derives from it.
 class SceneView {
  public:
@@ -67,6 +74,8 @@ class SceneView {
   /// An edit that leaves these alone keeps the pointer.
   [[nodiscard]] std::shared_ptr<const Places> ground() const;
   [[nodiscard]] std::shared_ptr<const Pieces> soft_bodies() const;
+  /// One for each of the crowd's orders, in the scenario's order.
+  [[nodiscard]] std::vector<OrderSketch> sketch_orders(size_t crowd) const;
   /// A beacon's relative field, at whole degrees clockwise from its front and down from its horizon.
   [[nodiscard]] float beacon_gain(size_t beacon, int azimuth, int depression) const;
 

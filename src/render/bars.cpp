@@ -35,6 +35,10 @@ class BarBuilder {
   }
 
  private:
+  [[nodiscard]] float height_on(const std::string& level) const {
+    return is_solid_ ? height_ : scene_.scenario.settings().wall_height(level).value_or(height_);
+  }
+
   /// On terrain, it is cut into pieces that follow the ground.
   void add(Segment line, float tall, Vec3 color) {
     const float thickness = tall > 0 && !is_solid_ ? 0.1F * height_ : 0;
@@ -59,7 +63,7 @@ class BarBuilder {
     const Building* building = scene_.scenario.building().get();
     if (building == nullptr) {
       for (const Wall& wall : scene_.ground()->walls) {
-        add(wall.line, height_, kWall);
+        add(wall.line, height_on(""), kWall);
       }
       return;
     }
@@ -68,7 +72,8 @@ class BarBuilder {
       for (const Chain& wall : building->walls_of(deck)) {
         const Chain laid = shifted(wall, deck.shift - glm::dvec2(scene_.invariants.origin));
         for (size_t end = 1; end < laid.size(); ++end) {
-          add({laid[end - 1], laid[end]}, has_seats ? 0.35F * height_ : height_, has_seats ? kSeat : kWall);
+          add({laid[end - 1], laid[end]}, has_seats ? 0.35F * height_ : height_on(deck.name),
+              has_seats ? kSeat : kWall);
         }
       }
     }
@@ -78,7 +83,7 @@ class BarBuilder {
     const glm::dvec2 origin = scene_.invariants.origin;
     for (size_t index = 0; const auto& [name, door] : scene_.scenario.settings().doors) {
       const Chain& line = scene_.scenario.doorways().all[index++].line;
-      add({line[0] - origin, line[1] - origin}, door.open ? 0 : 1.05F * height_,
+      add({line[0] - origin, line[1] - origin}, door.open ? 0 : 1.05F * height_on(door.level),
           door.open ? kOpenDoor : kClosedDoor);
       bars_.back().thickness = 0.16F * height_;
     }

@@ -5,15 +5,6 @@
 
 namespace throng {
 
-/// One instance for the `bars` shaders.
-struct Bar {
-  Vec3 from;
-  float thickness;
-  Vec3 to;
-  float height;  ///< 0 for a line of flat colour
-  Vec3 color;
-};
-
 std::vector<Bar> bars_of(const SceneView& scene);
 
 }  // namespace throng

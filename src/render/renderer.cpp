@@ -4,7 +4,7 @@
 
 namespace throng {
 
-Renderer::Renderer(bool share_buffer) : particles_(share_buffer), bodies_(share_buffer) {
+Renderer::Renderer(bool share_buffer) : particles_(share_buffer), bodies_(share_buffer), arrows_(share_buffer) {
   for (const auto ramp : {ColorScale::Ramp::cool, ColorScale::Ramp::hot, ColorScale::Ramp::states}) {
     std::array<Vec3, 64> colors{};
     for (size_t stop = 0; stop < colors.size(); ++stop) {
@@ -17,7 +17,8 @@ Renderer::Renderer(bool share_buffer) : particles_(share_buffer), bodies_(share_
 void Renderer::upload(const Frame& frame, double trails) {
   time_ = frame.time;
   if (scene_ != frame.scene || layer_ != frame.layer || frame.layer != MapLayer::none ||
-      frame.render_vertices.count() > 0 || !frame.recorded.empty() || trails > 0 || trails_.any()) {
+      frame.render_vertices.count() > 0 || frame.arrows.count() > 0 || !frame.recorded.empty() || trails > 0 ||
+      trails_.any()) {
     backdrop_.reset();
   }
   scene_ = frame.scene;
@@ -27,6 +28,7 @@ void Renderer::upload(const Frame& frame, double trails) {
   particles_.upload(frame.sprites);
   recorded_.upload(frame.recorded);
   bodies_.upload(frame);
+  arrows_.upload(frame);
   scenery_.upload(frame);
   trails_.record(frame, particles_, trails);
 }
@@ -43,6 +45,7 @@ void Renderer::draw_scene(const Lens& lens, const Paint& paint, bool with_partic
   }
   draw_recordings(lens, paint);
   bodies_.draw(lens, *scene_, paint.scale.top, paint.ramp);
+  arrows_.draw(lens);
   trails_.draw(lens, *scene_, particles_);
   glDisable(GL_DEPTH_TEST);
   glDisable(GL_BLEND);

@@ -1,6 +1,7 @@
 // Turns frames into pictures, for the window and for recordings alike.
 #pragma once
 
+#include "render/arrow_layer.hpp"
 #include "render/body_layer.hpp"
 #include "render/color_scale.hpp"
 #include "render/particle_layer.hpp"
@@ -34,11 +35,13 @@ class Renderer {
 
   /// If not, frames from a GPU must come by way of the host.
   [[nodiscard]] bool uses_interop() const {
-    return particles_.buffer().is_shared() && bodies_.buffer().is_shared();
+    return particles_.buffer().is_shared() && bodies_.buffer().is_shared() && arrows_.buffer().is_shared();
   }
   /// Why interop was tried and failed, or an empty string.
   [[nodiscard]] const std::string& interop_failure() const {
-    return (particles_.buffer().failure().empty() ? bodies_.buffer() : particles_.buffer()).failure();
+    return std::max({std::cref(particles_.buffer().failure()), std::cref(bodies_.buffer().failure()),
+                     std::cref(arrows_.buffer().failure())},
+                    [](const std::string& a, const std::string& b) { return a.empty() && !b.empty(); });
   }
   [[nodiscard]] const SceneView& scene() const { return *scene_; }
   [[nodiscard]] double time() const { return time_; }
@@ -56,6 +59,7 @@ class Renderer {
   ParticleLayer particles_;
   ParticleLayer recorded_{false};
   BodyLayer bodies_;
+  ArrowLayer arrows_;
   SplatLayer splats_;
   TrailLayer trails_;
   Scenery scenery_;

@@ -7,6 +7,7 @@
 #include "kernels/step/chosen.hpp"
 #include "kernels/step/schedule.hpp"
 #include "kernels/systems/soft_bodies/runtime/host_bodies.hpp"
+#include "runtime/arrow_state.hpp"
 #include "runtime/crowding_maps.hpp"
 
 namespace throng {
@@ -81,6 +82,21 @@ class SendsToGoals {
 
  protected:
   ~SendsToGoals() = default;
+};
+
+/// Units and their arrows.
+class CommandsUnits {
+ public:
+  /// Gives places to those whom a script has added.
+  virtual void enlist(const CompiledScene& scene, const StepContext& context, uint32_t crowd) = 0;
+  /// Those in the air and those that lie where they fell, at `time` in s.
+  [[nodiscard]] virtual std::vector<ArrowState> arrows(const CompiledScene& scene, double time) const = 0;
+  [[nodiscard]] virtual uint32_t most_arrows() const = 0;
+  /// Fills that many bars. Those that stand for no arrow have no length.
+  virtual void publish(Array<Bar>& bars, double time, float lag) const = 0;
+
+ protected:
+  ~CommandsUnits() = default;
 };
 
 }  // namespace throng

@@ -36,6 +36,19 @@ Json to_json(const std::vector<LineFigures>& lines, const std::vector<AreaFigure
   return json;
 }
 
+Json to_json(const UnitFigures& unit) {
+  Json given = Json::array();
+  std::ranges::transform(unit.given, std::back_inserter(given), or_null);
+  return {{"duty", choices(unit.duty)[static_cast<size_t>(unit.duty)]},
+          {"centre", {unit.centre.x, unit.centre.y, unit.centre.z}},
+          {"facing", {unit.facing.x, unit.facing.y}},
+          {"arrived", unit.has_arrived},
+          {"narrowed", unit.is_narrowed},
+          {"arrows", unit.arrows},
+          {"hits", unit.hits},
+          {"orders_given", given}};
+}
+
 void add_people(const Summary& summary, Json& json) {
   for (const DeskFigures& service : summary.services) {
     json["services"][service.name] = to_json(service, true);
@@ -69,6 +82,7 @@ const char* name_of(Status status) {
 }
 
 const CrowdFigures& Summary::crowd(const std::string& name) const { return named(crowds, name); }
+const UnitFigures& Summary::unit(const std::string& name) const { return named(units, name); }
 const BodyFigures& Summary::strand(const std::string& name) const { return named(strands, name); }
 const BodyFigures& Summary::mesh(const std::string& name) const { return named(meshes, name); }
 const PatternFigures& Summary::pattern(const std::string& name) const { return named(measures.patterns, name); }
@@ -92,6 +106,7 @@ Json to_json(const Summary& summary) {
                {"links", to_json(summary.measures.links, {})},
                {"lifts", Json::object()},
                {"services", Json::object()},
+               {"units", Json::object()},
                {"jams", Json::array()},
                {"peak_wall_load", nullptr},
                {"peak_wall_load_at", nullptr},
@@ -119,6 +134,9 @@ Json to_json(const Summary& summary) {
   json["measures"] = to_json(summary.measures.lines, summary.measures.areas);
   json["zones"] = to_json(summary.measures.zones, {});
   add_people(summary, json);
+  for (const UnitFigures& unit : summary.units) {
+    json["units"][unit.name] = to_json(unit);
+  }
   for (const LiftFigures& lift : summary.lifts) {
     json["lifts"][lift.name] = json["links"][lift.name];
     json["lifts"][lift.name].update(

@@ -5,6 +5,7 @@
 #include <glm/vec3.hpp>
 
 #include "base/json.hpp"
+#include "kernels/core/duty.hpp"
 #include "runtime/measure_figures.hpp"
 #include "runtime/people_figures.hpp"
 
@@ -88,6 +89,19 @@ struct LiftFigures {
   float height = 0;  ///< m
 };
 
+/// How one unit stands.
+struct UnitFigures {
+  std::string name;
+  Duty duty = Duty::hold;
+  glm::dvec3 centre{0.0};  ///< of its formation
+  glm::dvec2 facing{0.0};
+  bool has_arrived = false;
+  bool is_narrowed = false;
+  uint32_t arrows = 0;                       ///< that it has shot
+  uint32_t hits = 0;                         ///< of those, on anyone
+  std::vector<std::optional<double>> given;  ///< s; when each of its orders was given
+};
+
 /// One floor of a building.
 struct LevelFigures {
   std::string name;
@@ -110,6 +124,7 @@ struct Summary {
   Measures measures;
   std::vector<LevelFigures> levels;
   std::vector<LiftFigures> lifts;
+  std::vector<UnitFigures> units;
   std::vector<DeskFigures> services;
   std::vector<DeskFigures> capacities;  ///< of the zones that have one
   // These come from the logbook, if the run keeps one.
@@ -125,6 +140,7 @@ struct Summary {
   std::vector<std::string> warnings;
 
   [[nodiscard]] const CrowdFigures& crowd(const std::string& name) const;
+  [[nodiscard]] const UnitFigures& unit(const std::string& name) const;
   [[nodiscard]] const BodyFigures& strand(const std::string& name) const;
   [[nodiscard]] const BodyFigures& mesh(const std::string& name) const;
   [[nodiscard]] const PatternFigures& pattern(const std::string& name) const;

@@ -4,6 +4,7 @@
 #include "kernels/step/crowd_row.hpp"
 #include "kernels/systems/combat/settings.hpp"
 #include "kernels/systems/own/settings.hpp"
+#include "kernels/systems/units/settings.hpp"
 #include "kernels/systems/walking/settings.hpp"
 #include "scenario/crowd_basics.hpp"
 #include "scenario/own_behaviours.hpp"
@@ -12,7 +13,9 @@ namespace throng {
 
 template <class... Each>
 Behaviours compile_behaviours(const BehaviourSet<Given<Each>...>& given) {
-  return {given.Given<Each>::compiled()...};
+  Behaviours behaviours{given.Given<Each>::compiled()...};
+  behaviours.combat.is_unit = given.is_unit();
+  return behaviours;
 }
 
 struct Crowd : CrowdBasics, Behaviours::Wrapped<Given> {

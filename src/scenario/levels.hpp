@@ -20,6 +20,7 @@ struct Level {
   double elevation = 0;
   std::optional<PlanSource> plan;
   std::optional<double> alarm;
+  std::optional<float> wall_height;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -31,6 +32,8 @@ struct Level {
              "Its walkable area and walls. Without one, it takes `world.plan` or fills the world."});
     v(alarm, {"alarm", "Alarm", "s", kAlarmTimes,
               "From this time on, whoever is on the level or on one of its links is alarmed."});
+    v(wall_height,
+      {"wall_height", "Wall height", "m", {0.1, 1e4, 0.5, 20}, "In place of `world.wall_height`."});
   }
 };
 

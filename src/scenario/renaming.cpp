@@ -9,8 +9,9 @@ namespace {
 
 /// The group whose items a text of this declaration names, if any.
 std::string_view group_named_by(const Spec& spec) {
-  const std::string_view key = spec.kind == Spec::Kind::text ? spec.param.key : "";
-  if (key == "zone" || key == "zones" || key == "pattern") {
+  const std::string_view key =
+      spec.kind == Spec::Kind::text || spec.kind == Spec::Kind::any ? spec.param.key : "";
+  if (key == "shoot" || key == "zone" || key == "zones" || key == "pattern") {
     return "zones";
   }
   if (key == "on_level" || key == "stops" || key == "start" || key == "discharge" ||

@@ -8,6 +8,7 @@
 #include "kernels/systems/measures/measures.hpp"
 #include "scenario/crowd.hpp"
 #include "scenario/level_rules.hpp"
+#include "scenario/order_rules.hpp"
 #include "scenario/people_rules.hpp"
 #include "scenario/settings.hpp"
 
@@ -36,6 +37,9 @@ class Rules {
     check_levels(settings_, earlier_, problems_);
     check_crowds(has_new_names);
     check_people(settings_, earlier_, problems_);
+    if (has_changed(&Settings::crowds)) {
+      check_units(settings_, problems_);
+    }
     if (has_new_names || has_changed(&Settings::pairs)) {
       check_pairs();
     }
@@ -367,8 +371,9 @@ class Rules {
     check_spawn(spawn, place + ".spawn");
     require(crowd.count || !spawn.arrivals.path.empty() || spawn.formation == Formation::seats,
             place + ".count", "is missing");
-    require(spawn.points.empty() || spawn.flows() || crowd.size() <= spawn.points.size(), place + ".count",
-            "is {}, but only {} points are listed", crowd.size(), spawn.points.size());
+    require(
+        spawn.points.empty() || spawn.flows() || crowd.starts_formed() || crowd.size() <= spawn.points.size(),
+        place + ".count", "is {}, but only {} points are listed", crowd.size(), spawn.points.size());
     for (const OwnValues& values : crowd.own) {
       check_own(values, joined(place, values.behaviour->name()));
     }

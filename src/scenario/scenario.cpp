@@ -9,6 +9,7 @@
 #include "import/table_file.hpp"
 #include "scenario/crowd.hpp"
 #include "scenario/events.hpp"
+#include "scenario/order_rules.hpp"
 
 namespace throng {
 namespace {
@@ -56,8 +57,11 @@ void apply_edits(Document& document, const std::vector<Edit>& edits, Problems& p
     const Document crowds = document["crowds"];
     if (const std::string cause = apply_edit(scenario_spec(), document, edit); !cause.empty()) {
       problems.add(edit.path, cause);
-    } else if (document["pairs"].shell().is_array() && document["crowds"].keys() != crowds.keys()) {
-      mend_pairs(document, crowds.keys());
+    } else if (document["crowds"].keys() != crowds.keys()) {
+      mend_orders(document, crowds.keys());
+      if (document["pairs"].shell().is_array()) {
+        mend_pairs(document, crowds.keys());
+      }
     }
   }
 }

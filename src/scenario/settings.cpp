@@ -225,6 +225,22 @@ Json value_or_default(const Document& document, const std::string& path) {
 
 SharedList<CrowdBasics> Settings::crowd_basics() const { return SharedList<CrowdBasics>::of_bases(crowds); }
 
+bool Settings::is_unit(size_t crowd) const { return crowds[crowd].is_unit(); }
+
+const std::vector<Order>& Settings::orders_of(size_t crowd) const { return crowds[crowd].orders; }
+
+std::optional<float> Settings::wall_height(const std::string& level) const {
+  if (links.has(level)) {
+    const std::optional<float> from = wall_height(links(level).from.level);
+    const std::optional<float> to = wall_height(links(level).to.level);
+    return from && to ? std::min(from, to) : std::max(from, to);
+  }
+  const auto own =
+      level.empty() ? std::ranges::min_element(levels, {}, [](const auto& one) { return one.second.elevation; })
+                    : std::ranges::find(levels, level, &Named<Level>::value_type::first);
+  return own != levels.end() && own->second.wall_height ? own->second.wall_height : world.wall_height;
+}
+
 std::set<std::string> Settings::goal_zones() const {
   std::set<std::string> names;
   const auto add = [&](const Destination& stop) { names.insert(stop.zones.begin(), stop.zones.end()); };

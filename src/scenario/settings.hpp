@@ -136,6 +136,7 @@ struct Event {
 };
 
 struct Crowd;
+struct Order;
 
 /// A copy is cheap, since it shares all lists.
 struct Settings {
@@ -226,7 +227,11 @@ struct Settings {
   [[nodiscard]] std::optional<double> first_alarm() const;
   /// Whether there is one, or an event sets one.
   [[nodiscard]] bool has_alarm() const;
+  /// m; of the walls on that level or link, if it is given. A link has the least of its two levels'.
+  [[nodiscard]] std::optional<float> wall_height(const std::string& level) const;
   [[nodiscard]] SharedList<CrowdBasics> crowd_basics() const;
+  [[nodiscard]] bool is_unit(size_t crowd) const;
+  [[nodiscard]] const std::vector<Order>& orders_of(size_t crowd) const;
   [[nodiscard]] std::vector<std::string> crowd_names() const;
   /// The crowd's index, or the number of crowds.
   [[nodiscard]] uint32_t crowd_index(const std::string& crowd) const;

@@ -65,6 +65,7 @@ struct World {
   std::optional<TerrainSource> terrain;
   SharedList<Shape> obstacles;
   SharedList<Polyline> walls;
+  std::optional<float> wall_height;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -131,6 +132,12 @@ struct World {
                        "A uniform field, with three coordinates. In a 2D world only z acts."});
     v(trap, {"trap", "Trap", "", {}, "A harmonic well."});
     v(plan, {"plan", "Plan", "", {}, "The walkable area and its walls."});
+    v(wall_height,
+      {"wall_height",
+       "Wall height",
+       "m",
+       {0.1, 1e4, 0.5, 20},
+       "Arrows fly over walls of this height, and they are drawn so. By default they stop all arrows."});
     v(terrain,
       {"terrain", "Terrain", "", {}, "Heights of the ground in a 2D world. Slopes slow those who walk."});
     v(obstacles, {"obstacles", "Obstacles", "", {}, "Shapes that nothing enters."});

@@ -37,6 +37,8 @@ void Frame::capture(const Simulation& simulation, const View& view, bool via_hos
                        [&](Array<RenderVertex>& array) { simulation.publish(array, shade, lag); });
   sprites.pack(simulation.backend(), simulation.count(), via_host,
                [&](Array<Sprite>& array) { simulation.publish(array, shade, lag, view.color_state); });
+  arrows.pack(simulation.backend(), simulation.most_arrows(), via_host,
+              [&](Array<Bar>& array) { simulation.publish(array, lag); });
 
   recorded = recorded_people(*scene, time, shade);
 

@@ -14,6 +14,7 @@ struct Frame {
   std::shared_ptr<const SceneView> scene;
   RenderBuffer<Sprite> sprites;
   RenderBuffer<RenderVertex> render_vertices;
+  RenderBuffer<Bar> arrows;
   std::vector<Sprite> recorded;  ///< the people of the recordings, each of which stands for a crowd
   double time = 0;
   Shade shade = Shade::crowd;

@@ -301,6 +301,16 @@ CrowdingMaps Simulation::crowding_maps() const { return runtimes_->find<KeepsLog
 
 std::vector<float> Simulation::wall_loads() const { return runtimes_->find<HasMap>().wall_loads(); }
 
+std::vector<ArrowState> Simulation::arrows() const {
+  return runtimes_->find<CommandsUnits>().arrows(compiled(), time());
+}
+
+uint32_t Simulation::most_arrows() const { return runtimes_->find<CommandsUnits>().most_arrows(); }
+
+void Simulation::publish(Array<Bar>& arrows, float lag) const {
+  runtimes_->find<CommandsUnits>().publish(arrows, time(), lag);
+}
+
 void Simulation::publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const {
   runtimes_->find<HasVertices>().publish(render_vertices, shade, lag);
 }

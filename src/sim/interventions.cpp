@@ -171,6 +171,9 @@ std::vector<int64_t> Simulation::add(const std::string& crowd, std::span<const g
   ledgers_.write(ledgers);
   go_on_with(clock_.count + count);
   redraw_traits(context());
+  if (compiled().rows[row].combat.is_unit) {
+    runtimes_->find<CommandsUnits>().enlist(compiled(), context(), row);
+  }
   check_ways();
   return ids;
 }

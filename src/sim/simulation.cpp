@@ -71,6 +71,10 @@ void Simulation::restart(const Scenario& scenario) {
             true);
 }
 
+void Simulation::check_start(const Scenario& start) const {
+  static_cast<void>(CompiledScene(start, RunInvariants::of(start), &compiled()));
+}
+
 void Simulation::restore(const Snapshot& snapshot) {
   RunInvariants invariants = snapshot.invariants;
   invariants.step = snapshot.clock.step;

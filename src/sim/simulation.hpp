@@ -3,6 +3,7 @@
 
 #include "kernels/core/ray.hpp"
 #include "kernels/step/quantity.hpp"
+#include "runtime/arrow_state.hpp"
 #include "runtime/crowding_maps.hpp"
 #include "runtime/summary.hpp"
 #include "sim/ranking.hpp"
@@ -125,6 +126,8 @@ class Simulation {
   [[nodiscard]] ParticleColumn column(const std::string& name) const;
   /// In the SoftBodyTopology's order.
   [[nodiscard]] std::vector<Particle> vertices(float lag = 0) const;
+  /// Those in the air, and those that still lie where they fell.
+  [[nodiscard]] std::vector<ArrowState> arrows() const;
   /// The id of the particle that the ray points at. `hidden` has an entry for each crowd.
   [[nodiscard]] std::optional<uint32_t> pick(const Ray& ray, const std::vector<uint8_t>& hidden) const;
   [[nodiscard]] std::optional<ParticleDetails> inspect(uint32_t id) const;
@@ -138,6 +141,11 @@ class Simulation {
   /// Fills the first `count()` sprites, as they were `lag` seconds ago. `state` is that of View::color_state.
   void publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state = "") const;
   void publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const;
+  [[nodiscard]] uint32_t most_arrows() const;
+  void publish(Array<Bar>& arrows, float lag) const;
+
+  /// Throws InputError if a run could not start from this scenario's orders and ground.
+  void check_start(const Scenario& start) const;
 
   /// What a run of this scene takes on its back end.
   [[nodiscard]] static size_t bytes_needed(const SceneView& scene);

@@ -15,6 +15,9 @@ namespace throng {
 
 /// Blows are summed as integers; this many kill an unhurt fighter.
 inline constexpr float kBlowUnits = 0x1p30F;
+// The sum's high bits count what else has befallen a fighter in the round.
+inline constexpr int64_t kFright = int64_t{1} << 48U;  ///< a blow from the flank or the rear
+inline constexpr int64_t kThrow = int64_t{1} << 56U;   ///< a rider has thrown it down
 
 /// The nearest enemy of some kind that a fighter has seen.
 template <int Dims>
@@ -51,29 +54,62 @@ THRONG_HD Targets<Self::kDims> look_near(const Self& self) {
   return targets;
 }
 
-/// Picks this round's direction and deals this round's blows. `look()` gives the Targets.
+/// Takes that much health from a fighter when the round ends. `marks` are kFright or kThrow.
+template <class Sim>
+THRONG_HD void deal(const Sim& sim, uint32_t victim, float damage, int64_t marks = 0) {
+  const auto& victims = sim.crowds[sim.now.position[victim].tag.crowd()];
+  const float health =
+      victims.draw(victims.combat.health, sim.seed, sim.now.velocity[victim].id, Purpose::health);
+  atomic_add(sim.blows[victim], static_cast<int64_t>(saturate(damage / health) * kBlowUnits) + marks);
+}
+
+/// A unit's front reaches 60° to each side, and its rear 45°.
+template <class Self>
+THRONG_HD void strike(const Self& self, const Sighting<Self::kDims>& victim) {
+  const auto& sim = self.sim;
+  const CombatParams& combat = self.crowd.combat;
+  const float chance = random_unit(sim.seed, self.id, Purpose::strike, sim.clock->step);
+  const float blows = std::floor(combat.strike_rate * sim.round_seconds + chance);
+  if (blows <= 0) {
+    return;
+  }
+  const CombatParams& theirs = sim.crowds[sim.now.position[victim.index].tag.crowd()].combat;
+  const Stance stance = theirs.is_unit ? sim.now.fighter[victim.index].stance() : Stance{};
+  const float ahead = stance.has_angles() ? -glm::dot(stance.guard(), direction_of(Vec2(victim.offset))) : 1;
+  if (ahead >= 0.5F && stance.down() == 0) {
+    deal(sim, victim.index, blows * combat.damage);
+  } else {
+    const bool is_exposed = ahead < -0.707F || stance.down() > 0;
+    deal(sim, victim.index, blows * combat.damage * (is_exposed ? theirs.rear : theirs.flank), kFright);
+  }
+}
+
+/// Picks this round's direction and deals this round's blows. `look()` gives the Targets. A soldier in a unit
+/// is left the offset to its foe in place of an urge, for the unit's passes to read.
 template <class Self, class Look>
 THRONG_HD void choose_attack(const Self& self, const Look& look) {
   using Vector = typename Self::Vector;
   const auto& sim = self.sim;
   const CombatParams& combat = self.crowd.combat;
   const bool fleeing = self.tag.has(Tag::kFleeing);
-  if (is_asleep(self)) {
-    sim.now.fighter[self.index].urge = Vec3(0.0F);
+  Fighter& fighter = sim.now.fighter[self.index];
+  const auto set_urge = [&](Vector urge) {
+    for (int axis = 0; axis < Self::kDims; ++axis) {
+      fighter.urge[axis] = urge[axis];
+    }
+  };
+  if (is_asleep(self) || (Self::kDims == 2 && fighter.stance().down() > 0)) {
+    set_urge(Vector(0.0F));
     return;
   }
 
   const auto [any, unbroken] = look();
   if (!fleeing && any.squared <= square(combat.fight_radius)) {
-    const float chance = random_unit(sim.seed, self.id, Purpose::strike, sim.clock->step);
-    const float blows = std::floor(combat.strike_rate * sim.round_seconds + chance);
-    if (blows > 0) {
-      const auto& victims = sim.crowds[sim.now.position[any.index].tag.crowd()];
-      const float health =
-          victims.draw(victims.combat.health, sim.seed, sim.now.velocity[any.index].id, Purpose::health);
-      atomic_add(sim.blows[any.index],
-                 static_cast<int64_t>(saturate(blows * combat.damage / health) * kBlowUnits));
-    }
+    strike(self, any);
+  }
+  if (combat.is_unit) {
+    set_urge(fleeing || unbroken.index != kNone ? unbroken.offset : any.offset);
+    return;
   }
 
   const Tactics& tactics = sim.tactics[self.tag.crowd()];
@@ -86,27 +122,32 @@ THRONG_HD void choose_attack(const Self& self, const Look& look) {
     const Vector offset = sim.edges.nearest_image(Vector(tactics.enemy) - Vector(self.place()));
     urge = direction_of(offset) * (fleeing ? -saturate(3 * (1 - glm::length(offset) / kSafeDistance)) : 1.0F);
   }
-  sim.now.fighter[self.index].urge = widen(urge);
+  set_urge(urge);
 }
 
-/// Lands the round's blows on one fighter, who may die or break.
+/// Lands the round's blows on a fighter. Returns whether it still lives.
 template <class Sim>
-THRONG_HD void apply_damage(const Sim& sim, uint32_t index) {
-  Tag& tag = sim.now.position[index].tag;
-  const CombatParams& combat = sim.crowds[tag.crowd()].combat;
-  if (!combat.enabled || tag.has(Tag::kDead)) {
-    return;
-  }
+THRONG_HD bool survives(const Sim& sim, uint32_t index, int64_t blows) {
   float& wounds = sim.now.fighter[index].wounds;
-  wounds += static_cast<float>(sim.blows[index]) / kBlowUnits;
+  wounds += static_cast<float>(blows) / kBlowUnits;
   sim.blows[index] = 0;
-  const uint32_t id = sim.now.velocity[index].id;
   // The margin lets n blows of 1/n kill in spite of rounding.
-  if (wounds >= 0.9999F) {
-    tag.bits = (tag.bits | Tag::kDead) & ~Tag::kFleeing;
-    sim.now.velocity[index] = {0, 0, 0, id};
-  } else if (sim.tactics[tag.crowd()].strain + 0.25F * wounds >=
-             sim.crowds[tag.crowd()].draw(combat.morale, sim.seed, id, Purpose::morale)) {
+  if (wounds < 0.9999F) {
+    return true;
+  }
+  Tag& tag = sim.now.position[index].tag;
+  tag.bits = (tag.bits | Tag::kDead) & ~Tag::kFleeing;
+  sim.now.velocity[index] = {0, 0, 0, sim.now.velocity[index].id};
+  return false;
+}
+
+/// It flees if this strain, together with its wounds, reaches its morale.
+template <class Sim>
+THRONG_HD void test_morale(const Sim& sim, uint32_t index, float strain) {
+  Tag& tag = sim.now.position[index].tag;
+  const auto& crowd = sim.crowds[tag.crowd()];
+  if (strain + 0.25F * sim.now.fighter[index].wounds >=
+      crowd.draw(crowd.combat.morale, sim.seed, sim.now.velocity[index].id, Purpose::morale)) {
     tag.bits |= Tag::kFleeing;
   }
 }

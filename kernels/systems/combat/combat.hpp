@@ -4,6 +4,7 @@
 
 #include "kernels/core/random.hpp"
 #include "kernels/core/system.hpp"
+#include "kernels/systems/combat/stance.hpp"
 
 namespace throng {
 
@@ -17,12 +18,15 @@ inline constexpr float kNearSight = 3;
 struct CombatParams {
   static constexpr const char* kShorthand = "enabled";
   bool enabled = false;
+  bool is_unit = false;  ///< it has a formation or orders, whether or not it fights
   float aggression = 0.5F;
   float fight_radius = 1;
   float sight = 3;
   float speed = 3;
   float strike_rate = 0.8F;
   float damage = 20;
+  float flank = 2;
+  float rear = 3;
   Distribution health = Distribution::constant(100);
   Distribution morale = Distribution::uniform(0.3F, 0.7F);
 
@@ -38,7 +42,8 @@ struct CombatParams {
                    "Aggression",
                    "",
                    {0, 1},
-                   "The share of its speed at which a fighter advances. At 0 it holds its ground."});
+                   "The share of its speed at which a fighter advances. At 0 it holds its ground. In a "
+                   "unit that holds, it is the share of 2 m by which a fighter leaves its place."});
     v(fight_radius,
       {"fight_radius", "Fight radius", "m", {0, 1000, 0.2, 10}, "How far a blow reaches, centre to centre."});
     v(sight,
@@ -55,6 +60,16 @@ struct CombatParams {
                     {0, 1000, 0, 5},
                     "Mean blows a second while an enemy is in reach."});
     v(damage, {"damage", "Damage", "", {0, 1e9, 0, 200}, "Health that one blow takes."});
+    v(flank, {"flank",
+              "From the flank",
+              "×",
+              {0, 1000, 1, 5},
+              "For a unit: how much more the blows count that it takes from the side."});
+    v(rear, {"rear",
+             "From the rear",
+             "×",
+             {0, 1000, 1, 5},
+             "The same for blows from behind, and for those on someone who is down."});
     v(health, {"health", "Health", "", {1e-3, 1e9, 1, 1000}, "Damage that kills."});
     v(morale, {"morale",
                "Morale",
@@ -69,12 +84,17 @@ struct CombatParams {
 struct alignas(16) Fighter {
   Vec3 urge;     ///< where to go, as a share of the speed; zero leaves a walker to its goal
   float wounds;  ///< share of health lost
+
+  /// In a 2D world.
+  [[nodiscard]] THRONG_HD Stance stance() const { return {bits_of(urge.z)}; }
+  THRONG_HD void take(Stance stance) { urge.z = float_of(stance.bits); }
 };
 
 /// What a crowd knows of the battle in this round.
 struct Tactics {
   Vec3 enemy;  ///< centroid of the nearest enemy crowd's unbroken fighters
   bool has_enemy;
+  bool has_fugitives;  ///< in its own team
   float strain;
 };
 
@@ -84,8 +104,9 @@ struct CombatBehaviour {
 
   /// Fighters look around only now and then, and then search more cells.
   [[nodiscard]] Needs needs() const {
-    return combat.enabled ? Needs{feature::kCombat, combat.near_range() / 2, combat.speed, kFighterDriveRate}
-                          : Needs{};
+    return combat.enabled || combat.is_unit
+               ? Needs{feature::kCombat, combat.near_range() / 2, combat.speed, kFighterDriveRate}
+               : Needs{};
   }
 };
 

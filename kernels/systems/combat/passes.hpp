@@ -27,12 +27,14 @@ struct PlanTactics {
       if (sim.crowds[other].team == sim.crowds[crowd].team) {
         friends += static_cast<float>(sim.census[other].alive);
         fallen += static_cast<float>(sim.census[other].dead);
+        tactics.has_fugitives = tactics.has_fugitives || sim.census[other].fleeing > 0;
       } else if (const uint32_t unbroken = sim.census[other].alive - sim.census[other].fleeing; unbroken > 0) {
         enemies += static_cast<float>(unbroken);
         const Vec3 there = centre_of<float>(sim, sim.census[other].of_unbroken, unbroken);
         if (const float distance = glm::length(sim.edges.nearest_image(there - here)); distance < nearest) {
           nearest = distance;
-          tactics = {there, true, 0};
+          tactics.enemy = there;
+          tactics.has_enemy = true;
         }
       }
     }
@@ -99,8 +101,13 @@ struct ApplyDamage {
   static constexpr const char* kLabel = "combat";
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index < sim.active()) {
-      apply_damage(sim, index);
+    if (index >= sim.active()) {
+      return;
+    }
+    const Tag tag = sim.now.position[index].tag;
+    if (sim.crowds[tag.crowd()].combat.enabled && !tag.has(Tag::kDead) &&
+        survives(sim, index, sim.blows[index])) {
+      test_morale(sim, index, sim.tactics[tag.crowd()].strain);
     }
   }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compile/spawn/ranks.hpp"
 #include "compile/spawn/relax.hpp"
 
 namespace throng {
@@ -38,11 +39,15 @@ class Placement {
   }
 
  private:
-  enum class Method : uint8_t { listed, lattice, random };
+  enum class Method : uint8_t { listed, ranks, lattice, random };
 
   /// A formation cannot be topped up, so those who join it later stand where there is room.
   [[nodiscard]] Method method_of(const SpawnOrder& order) const {
     const Spawn& spawn = settings_.crowds[order.crowd].spawn;
+    if (settings_.crowds[order.crowd].starts_formed()) {
+      // Those who join a unit gather where it started, and then run to it.
+      return order.before > 0 ? Method::random : Method::ranks;
+    }
     if (!spawn.points.empty() || spawn.formation == Formation::seats) {
       return Method::listed;
     }
@@ -64,6 +69,10 @@ class Placement {
     const CrowdRow& row = scene_.rows[order.crowd];
     if (method == Method::listed) {
       place_listed(result, region);
+    } else if (method == Method::ranks) {
+      place_in_ranks(ground_,
+                     {occupants_.within(reach_of(ground_, order)), Occupant::of(row, {}, row.radius.mean)},
+                     result);
     } else if (!region.draw(order.first_id, 0, method == Method::random ? row.radius.max : row.radius.mean,
                             Clearing::walls)) {
       result.refusal = kNoRoom;

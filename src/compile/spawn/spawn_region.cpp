@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "compile/spawn/ranks.hpp"
+
 namespace throng {
 
 SpawnGround::SpawnGround(const CompiledScene& from, std::span<const VertexPosition> vertices)
@@ -44,7 +46,11 @@ SpawnRegion::SpawnRegion(const SpawnGround& ground, const Crowd& crowd, uint32_t
     }
   };
   const Shape& shape = scene.scenario.settings().shape_of(crowd.spawn);
-  if (!crowd.spawn.points.empty()) {
+  if (crowd.starts_formed()) {
+    const Bounds ranks =
+        bounds_of_ranks(scene, static_cast<uint32_t>(scene.scenario.settings().crowd_index(crowd.name)));
+    clip(ranks.low, ranks.high, 2);
+  } else if (!crowd.spawn.points.empty()) {
     Bounds listed;
     std::ranges::for_each(crowd.spawn.points, [&](const Point& point) {
       listed.include(scene.laid(point, crowd.spawn.level), crowd.spawn.jitter);

@@ -57,12 +57,15 @@ class CombatRuntime final : public SystemRuntime {
   void schedule(const CompiledScene& scene, Schedule& schedule) override {
     if (scene.uses(feature::kCombat)) {
       schedule.every(scene.steps_in(kRoundSeconds), Stage::decide,
-                     [this](const StepContext& context) { fight_round(context); });
+                     [this, has_units = scene.army != nullptr](const StepContext& context) {
+                       fight_round(context, has_units);
+                     });
     }
   }
 
  private:
-  void fight_round(const StepContext& context) {
+  /// Where there are units, their round follows, and lands these blows together with its own.
+  void fight_round(const StepContext& context, bool has_units) {
     const CombatLauncher passes(backend_);
     take_census(context);
     passes.run(PlanTactics{}, context.params.crowds.size);
@@ -72,7 +75,9 @@ class CombatRuntime final : public SystemRuntime {
       passes.run_for<MapFighters>(context.params.features, context.capacity, map_);
       passes.run_for<ChooseFarAttacks>(context.params.features, context.capacity, map_);
     }
-    passes.run(ApplyDamage{}, context.capacity);
+    if (!has_units) {
+      passes.run(ApplyDamage{}, context.capacity);
+    }
   }
 
   Array<int64_t> blows_{backend_};
