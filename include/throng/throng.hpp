@@ -104,6 +104,14 @@ struct ParticleState {
   double radius;
 };
 
+/// An arrow in the air, or one that still lies where it fell.
+struct FlyingArrow {
+  std::uint32_t crowd;             ///< that shot it
+  std::array<double, 3> position;  ///< of its tip
+  std::array<double, 3> velocity;  ///< once it has landed, that with which it did
+  bool has_landed;
+};
+
 /// A copy of one quantity of all living particles, with a row for each in the order of their ids. It stays
 /// valid for as long as `owner` is held, whatever becomes of its run.
 struct Column {
@@ -210,6 +218,9 @@ class THRONG_API Run {
 
   /// The particles that are alive and have not left, in the order of their ids.
   [[nodiscard]] std::vector<ParticleState> particles() const;
+
+  /// One that has landed stays until its archer shoots it again.
+  [[nodiscard]] std::vector<FlyingArrow> arrows() const;
 
   [[nodiscard]] std::vector<std::string> column_names() const;
 

@@ -186,6 +186,16 @@ void bind_columns(nb::module_& module, nb::class_<SharedRun>& runs) {
              }
              return all;
            })
+      .def("arrows",
+           [](SharedRun& self) {
+             std::vector<double> rows;
+             for (const auto& [crowd, at, velocity, has_landed] :
+                  self.with([](const Run& run) { return run.arrows(); })) {
+               rows.insert(rows.end(), {1.0 * crowd, at[0], at[1], at[2], velocity[0], velocity[1], velocity[2],
+                                        has_landed ? 1.0 : 0.0});
+             }
+             return to_numpy(std::move(rows));
+           })
       .def("map", [](SharedRun& self, const std::string& name, const std::string& level) {
         GroundMap map = self.with([&](const Run& run) { return run.map(name, level); });
         return nb::make_tuple(to_numpy(std::move(map.values)), map.columns, map.origin, map.cell);

@@ -191,6 +191,11 @@ class Simulation:
         self._run.set(path, to_json(value, path))
         self._warn()
 
+    def order(self, unit: str, **keys: Any) -> None:
+        """Gives a unit an order with these keys, such as `charge="blue"`. Without `at`, it is for the present time."""
+        path = f"crowds.{as_name(unit, 'unit')}.orders"
+        self.set(f"{path}.{len(self.get(path) or [])}", {"at": self.time} | keys)
+
     def get(self, path: str) -> Any:
         """The value at a path, or its default."""
         return json.loads(self._run.scene().value(path))
@@ -279,6 +284,12 @@ class Simulation:
             kind = "zone" if is_zone else "measure"
             raise InputError(f"{name}: there is no such {kind}; the scene has {', '.join(known) or 'none'}")
         return Table(known[name])
+
+    def arrows(self) -> Table:
+        """A row for each arrow in the air or on the ground: `crowd`, `x`, `y`, `z`, `vx`, `vy`, `vz` and `landed`."""
+        crowd, *numbers, landed = self._run.arrows().reshape(-1, 8).T
+        places = dict(zip(("x", "y", "z", "vx", "vy", "vz"), numbers, strict=True))
+        return Table({"crowd": crowd.astype(np.int64), **places, "landed": landed > 0})
 
     def map(self, name: str, level: str = "") -> Map:
         """One of "density", "peak_density", "force", "crowded_time", "wall_load" and "coverage".

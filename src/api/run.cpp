@@ -231,6 +231,17 @@ Scene Run::scene() const {
   return Scene(std::make_shared<const Scene::Data>(Scene::Data{data_->simulation.scenario()}));
 }
 
+std::vector<FlyingArrow> Run::arrows() const {
+  return data_->with([](const Simulation& run) {
+    std::vector<FlyingArrow> all;
+    for (const auto& [crowd, position, velocity, has_landed] : run.arrows()) {
+      all.push_back(
+          {crowd, {position.x, position.y, position.z}, {velocity.x, velocity.y, velocity.z}, has_landed});
+    }
+    return all;
+  });
+}
+
 std::vector<ParticleState> Run::particles() const {
   return data_->with([](const Simulation& run) {
     std::vector<ParticleState> all;

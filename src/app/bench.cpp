@@ -6,12 +6,14 @@
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
 #include "scenario/shipped.hpp"
+#include "sim/frame.hpp"
 #include "sim/timeline.hpp"
 
 namespace throng {
 namespace {
 
 constexpr const char* kSlider = "slider";
+constexpr const char* kCue = "cue-400k";
 
 /// A scenario and the steps of it that are timed.
 struct Workload {
@@ -34,6 +36,7 @@ const std::vector<Workload>& workloads() {
       {"venue-1m", 250, 500},
       {"tower-100k", 1500, 500},
       {"battle-1m", 100, 500},
+      {"army-1m", 500, 500},
       {"dam-1m", 100, 500},
       {"charges-16k", 21, 20, true},
       {"charges-256k", 21, 20},
@@ -41,6 +44,7 @@ const std::vector<Workload>& workloads() {
       {"frame-1m", 50, 200, false, "walk-1m"},
       {"frame-10m", 50, 200, false, "walk-10m"},
       {kSlider, 50, 200},
+      {kCue, 3000, 1},
   };
   return all;
 }
@@ -69,7 +73,39 @@ Json time_slider(const Workload& workload, const Options& options) {
           {"load_seconds", load_seconds}};
 }
 
+/// In a part of `army-1m`, an order of 20 s ago is moved by 2 s. The time runs until the present is published
+/// again.
+Json time_cue(const Workload& workload, const Options& options) {
+  constexpr size_t kUnits = 200;
+  const Stopwatch loading;
+  Json document = shipped_document("bench/army-1m");
+  document["crowds"].erase(document["crowds"].begin() + kUnits, document["crowds"].end());
+  document["crowds"][0]["orders"].push_back({{"at", 40}, {"rout", true}});
+  const std::string path =
+      fmt::format("crowds.{}.orders.{}.at", document["crowds"][0]["name"].get<std::string>(),
+                  document["crowds"][0]["orders"].size() - 1);
+  Timeline timeline(Scenario(document).edited(options.edits()), options.backend);
+  const double load_seconds = loading.seconds();
+  const auto run_to = [&](uint64_t step) {
+    constexpr uint64_t kSlice = 50;  // steps, about as the window takes them
+    while (timeline.simulation().step() < step) {
+      timeline.advance(std::min(kSlice, step - timeline.simulation().step()));
+    }
+  };
+  run_to(workload.warm_up);
+  const Stopwatch clock;
+  run_to(timeline.edit({path, 42}).value_or(0));
+  Frame().capture(timeline.simulation(), {}, false);
+  return {{"name", workload.name},
+          {"particles", timeline.simulation().count()},
+          {"ms_per_step", 1000 * clock.seconds()},
+          {"load_seconds", load_seconds}};
+}
+
 Json time_workload(const Workload& workload, const Options& options) {
+  if (workload.name == kCue) {
+    return time_cue(workload, options);
+  }
   if (workload.name == kSlider) {
     return time_slider(workload, options);
   }
@@ -108,6 +144,9 @@ Json time_workload(const Workload& workload, const Options& options) {
   result["bytes_per_particle"] = Simulation::bytes_needed(*simulation.scene()) /
                                  std::max<uint64_t>(result["particles"].get<uint64_t>(), 1);
   result["crowds"] = to_json(simulation.summary())["crowds"];
+  if (simulation.most_arrows() > 0) {
+    result["arrows_in_the_air"] = std::ranges::count(simulation.arrows(), false, &ArrowState::has_landed);
+  }
   if (options.profile) {
     constexpr int kSteps = 50;
     PassTimes times;

@@ -37,6 +37,15 @@ void print_crowds(const Json& crowds) {
   }
 }
 
+void print_units(const Json& units) {
+  for (const auto& [name, unit] : units.items()) {
+    if (unit["arrows"] > 0) {
+      fmt::print("{}: shot {} arrows, of which {} hit someone\n", name, unit["arrows"].dump(),
+                 unit["hits"].dump());
+    }
+  }
+}
+
 void print_people(const Json& result) {
   for (const auto& [name, service] : result["services"].items()) {
     fmt::print("{}: served {}, mean wait {}, longest {}\n", name, service["served"].dump(),
@@ -140,6 +149,7 @@ void print_run(const Json& result, bool as_json) {
     }
   }
   if (result["steps"] > 0) {
+    print_units(result["units"]);
     print_people(result);
   }
 }

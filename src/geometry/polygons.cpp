@@ -250,6 +250,16 @@ Area simplified(const Area& area, double tolerance) {
   return g.figures(g.own(GEOSTopologyPreserveSimplify_r(g.context, g.united(area).get(), tolerance))).areas;
 }
 
+Chain simplified(const Chain& line, double tolerance) {
+  if (line.size() < 3) {
+    return line;
+  }
+  const Geos& g = geos();
+  const std::vector<Chain> lines =
+      g.figures(g.own(GEOSSimplify_r(g.context, g.from(std::vector<Chain>{line}).get(), tolerance))).lines;
+  return lines.empty() ? Chain{line.front(), line.back()} : lines.front();
+}
+
 double gap_to(const Area& area, glm::dvec2 point) {
   double nearest = HUGE_VAL;
   for (const Polygon& polygon : area) {

@@ -61,6 +61,7 @@ Area widened(const Area& area, double distance);
 
 /// The area with detail under `tolerance` smoothed away.
 Area simplified(const Area& area, double tolerance);
+Chain simplified(const Chain& line, double tolerance);
 
 /// From the point to the nearest point of the area: 0 inside it, and infinite if it is empty.
 double gap_to(const Area& area, glm::dvec2 point);

@@ -7,6 +7,7 @@
 #include <deque>
 #include <glm/matrix.hpp>
 #include <memory>
+#include <numbers>
 
 #include "base/problems.hpp"
 #include "geometry/chains.hpp"
@@ -24,7 +25,9 @@ constexpr float kNoHeight = -kFar;
 Relief::Relief(const TerrainSource& source, Assets& assets) {
   const std::string file = assets.path_of(source.file.path).string();
   try {
-    if (is_mesh_file(file)) {
+    if (!source.hills.empty()) {
+      raise_hills(source.hills);
+    } else if (is_mesh_file(file)) {
       read_mesh(source, assets.get(source.file.path), file);
     } else {
       read_image(source, assets.get(source.file.path));
@@ -36,6 +39,32 @@ Relief::Relief(const TerrainSource& source, Assets& assets) {
   range_ = {least, greatest};
   if (!(std::max(-range_.x, range_.y) <= 1e5)) {
     throw InputError(file, "", "has heights beyond ±100 km; if its unit is wrong, set world.terrain.scale");
+  }
+}
+
+void Relief::raise_hills(const Named<Hill>& hills) {
+  constexpr double kMostPoints = 1000;  // along a side
+  Extent extent;
+  for (const auto& [name, hill] : hills) {
+    extent.include(Extent{hill.center.at, hill.center.at}.widened(hill.radius));
+  }
+  const glm::dvec2 sides = extent.high - extent.low;
+  spacing_ = std::max(0.5, std::max(sides.x, sides.y) / kMostPoints);
+  size_ = glm::ivec2(glm::ceil(sides / spacing_)) + 1;
+  low_ = extent.low;
+  heights_.resize(static_cast<size_t>(size_.x) * size_.y);
+  for (const auto& [name, hill] : hills) {
+    const glm::ivec2 first((glm::dvec2(hill.center.at) - hill.radius - low_) / spacing_);
+    const glm::ivec2 last =
+        glm::min(glm::ivec2((glm::dvec2(hill.center.at) + hill.radius - low_) / spacing_), size_ - 1);
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int x = first.x; x <= last.x; ++x) {
+        const double share =
+            glm::distance(low_ + spacing_ * glm::dvec2(x, y), glm::dvec2(hill.center.at)) / hill.radius;
+        heights_[y * size_.x + x] +=
+            static_cast<float>(hill.height * (1 + std::cos(std::numbers::pi * std::min(share, 1.0))) / 2);
+      }
+    }
   }
 }
 

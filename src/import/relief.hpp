@@ -11,10 +11,26 @@
 
 namespace throng {
 
+/// A round hill whose sides are half a cosine wave.
+struct Hill {
+  Point center;
+  double radius = 30;
+  double height = 5;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(center, {"center", "Centre", "m", kCoordinates, "Where its top is."});
+    v(radius, {"radius", "Radius", "m", {0.1, 1e6, 5, 200}, "From there to its foot."});
+    v(height, {"height", "Height", "m", {-1e4, 1e4, -10, 30}, "Below 0, it is a hollow."});
+  }
+};
+
 /// The key `world.terrain`.
 struct TerrainSource {
   static constexpr const char* kShorthand = "file";
+  static constexpr size_t kMostHills = 256;
   FileName file;
+  Named<Hill> hills;
   std::optional<double> scale;
   std::optional<double> height;
   Point origin;
@@ -28,6 +44,7 @@ struct TerrainSource {
              "",
              {},
              "An .obj, .stl or .ply mesh, or a .png, .jpg or .bmp image in which brighter is higher."});
+    v(hills, {"hills", "Hills", "", {}, "In place of a file: up to 256 hills, whose heights add up."});
     v(scale, {"scale",
               "Scale",
               "m",
@@ -62,6 +79,7 @@ class Relief {
  private:
   void read_image(const TerrainSource& source, const std::string& bytes);
   void read_mesh(const TerrainSource& source, const std::string& bytes, const std::string& file);
+  void raise_hills(const Named<Hill>& hills);
   void fill_gaps();
 
   glm::dvec2 low_{0.0};

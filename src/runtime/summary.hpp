@@ -95,6 +95,7 @@ struct UnitFigures {
   Duty duty = Duty::hold;
   glm::dvec3 centre{0.0};  ///< of its formation
   glm::dvec2 facing{0.0};
+  glm::dvec2 size{0.0};  ///< m; the formation's depth and width
   bool has_arrived = false;
   bool is_narrowed = false;
   uint32_t arrows = 0;                       ///< that it has shot

@@ -4,6 +4,7 @@
 
 #include <numbers>
 #include <set>
+#include <sstream>
 
 #include "base/problems.hpp"
 #include "params/spec.hpp"
@@ -82,6 +83,18 @@ Edit edit_of(const Event& event, const Scenario& scenario, uint64_t step) {
                                  excerpt(event.to)));
   }
   return {event.set, value};
+}
+
+bool may_add_particles(const Event& event) {
+  std::vector<std::string> keys;
+  std::istringstream path(event.set);
+  for (std::string key; std::getline(path, key, '.');) {
+    keys.push_back(key);
+  }
+  if (keys.empty() || keys[0] != "crowds") {
+    return false;
+  }
+  return keys.size() <= 2 ? !event.to.is_null() : keys[2] == "count" || keys[2] == "spawn";
 }
 
 Scenario without_spoilt_events(const Scenario& scenario) {

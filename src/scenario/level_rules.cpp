@@ -41,7 +41,12 @@ class LevelRules {
               "a scene with levels has wall edges");
     }
     if (world.terrain) {
-      require(!world.terrain->file.path.empty(), "world.terrain.file", "is missing");
+      const Named<Hill>& hills = world.terrain->hills;
+      require(!world.terrain->file.path.empty() || !hills.empty(), "world.terrain.file", "is missing");
+      require(world.terrain->file.path.empty() || hills.empty(), "world.terrain.hills",
+              "take the place of a file, so give only one of the two");
+      require(hills.size() <= TerrainSource::kMostHills, "world.terrain.hills",
+              "there are more than 256, which is the limit");
       require(!settings_.links.has(world.terrain->level), "world.terrain.level",
               "is a link, and terrain belongs to a level");
       check_name(world.terrain->level, [] { return "world.terrain.level"; });

@@ -125,7 +125,6 @@ class UnitRules {
   }
 
   void check_trigger(const Crowd& crowd, const Trigger& when, const std::string& place) {
-    require(!when.is_empty(), place, "expected contact, losses, broken, within or arrived");
     const Crowd* watched = when.of.empty() ? &crowd : named(when.of, place + ".of", false);
     require(watched == nullptr || watched->is_unit() || !(when.contact || when.arrived), place + ".of",
             "only a unit reports contact or its arrival");

@@ -1,27 +1,8 @@
 #include "sim/event_queue.hpp"
 
-#include <sstream>
-
 #include "scenario/events.hpp"
 
 namespace throng {
-
-namespace {
-
-/// Whether its path is that of the crowds, of a whole one, or of one's count or spawn.
-bool may_add_particles(const Event& event) {
-  std::vector<std::string> keys;
-  std::istringstream path(event.set);
-  for (std::string key; std::getline(path, key, '.');) {
-    keys.push_back(key);
-  }
-  if (keys.empty() || keys[0] != "crowds") {
-    return false;
-  }
-  return keys.size() <= 2 ? !event.to.is_null() : keys[2] == "count" || keys[2] == "spawn";
-}
-
-}  // namespace
 
 EventQueue::EventQueue(Settings settings, uint64_t first_step) : settings_(std::move(settings)) {
   for (size_t index = 0; index < settings_.events.size(); ++index) {

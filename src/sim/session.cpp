@@ -80,10 +80,11 @@ void Session::edit(const Edit& edit, uint64_t gesture) {
     if (gesture != gesture_) {
       before = timeline.branch();
     }
+    const bool is_cue = timeline.is_cue(edit);
     const bool restarts = timeline.starts_again(edit);
     const size_t scripted = restarts ? timeline.log().size() : 0;
     const size_t events = timeline.start().settings().events.size() + scripted;
-    const bool drops = timeline.has_edits_ahead() && !Timeline::is_outside_time(edit) && !restarts;
+    const bool drops = timeline.has_edits_ahead() && !Timeline::is_outside_time(edit) && !restarts && !is_cue;
     const bool leaves_snapshot = restarts && timeline.first_step() > 0;
     const std::optional<uint64_t> ahead = timeline.edit(edit);
     if (drops) {
@@ -91,13 +92,14 @@ void Session::edit(const Edit& edit, uint64_t gesture) {
     }
     if (scripted > 0) {
       notify(
-          {"The run starts again. Your edits during it keep their times, as events in the World tab.", false});
+          {"The run starts again. Your edits during it keep their times, as events on the cue track.", false});
     }
     if (leaves_snapshot) {
       notify({"The run starts afresh, with the snapshot's values. Undo goes back to the snapshot.", false});
     }
-    sought_ = Timeline::is_outside_time(edit) && (sought_ || !ahead) ? sought_ : ahead;
-    film_clock_ = timeline.simulation().step() == 0 ? std::nullopt : film_clock_;
+    const bool keeps_time = Timeline::is_outside_time(edit) || (is_cue && !restarts);
+    sought_ = keeps_time && (sought_ || !ahead) ? sought_ : ahead;
+    film_clock_ = timeline.simulation().step() == 0 || ahead ? std::nullopt : film_clock_;
     ++revision_;
     if (before) {
       remember(std::move(*before));
@@ -112,16 +114,57 @@ void Session::edit(const Edit& edit, uint64_t gesture) {
 
 void Session::remember(Timeline::Branch before) {
   constexpr size_t kMostUndone = 200;
-  undo_.push_back(std::move(before));
-  if (undo_.size() > kMostUndone) {
-    undo_.pop_front();
+  Takes::Take& take = takes_.present();
+  take.undo.push_back(std::move(before));
+  if (take.undo.size() > kMostUndone) {
+    take.undo.pop_front();
   }
-  redo_.clear();
+  take.redo.clear();
   gesture_.reset();
 }
 
-void Session::step_history(History& from, History& to) {
-  const auto task = [this, &from, &to](Timeline& timeline) {
+void Session::change_takes(bool is_edit,
+                           std::function<std::optional<uint64_t>(Timeline&, uint64_t step)> change) {
+  const auto task = [this, is_edit, change = std::move(change)](Timeline& timeline) {
+    if (const std::optional<uint64_t> ahead =
+            change(timeline, sought_.value_or(timeline.simulation().step()))) {
+      sought_ = ahead;
+      film_clock_.reset();
+    }
+    gesture_.reset();
+    revision_ += is_edit ? 1 : 0;
+  };
+  queue({"", task, ++changes_asked_});
+}
+
+void Session::add_take(const fs::path& file) {
+  change_takes(true, [this, file](Timeline& timeline, uint64_t /*step*/) {
+    return takes_.add(timeline, file.empty() ? timeline.branch() : timeline.branch_for(Scenario::load(file)),
+                      file.stem().string());
+  });
+}
+
+void Session::switch_take(size_t index) {
+  change_takes(false, [this, index](Timeline& timeline, uint64_t step) {
+    return takes_.switch_to(timeline, index, step);
+  });
+}
+
+void Session::rename_take(const std::string& name) {
+  change_takes(true, [this, name](Timeline& /*timeline*/, uint64_t /*step*/) {
+    takes_.rename(name);
+    return std::nullopt;
+  });
+}
+
+void Session::remove_take() {
+  change_takes(true, [this](Timeline& timeline, uint64_t step) { return takes_.remove(timeline, step); });
+}
+
+void Session::step_history(History from_member, History to_member) {
+  const auto task = [this, from_member, to_member](Timeline& timeline) {
+    Takes::History& from = takes_.present().*from_member;
+    Takes::History& to = takes_.present().*to_member;
     if (from.empty()) {
       return;
     }
@@ -269,8 +312,7 @@ void Session::adopt(Timeline timeline) {
   timeline_ = std::move(timeline);
   ++scene_number_;
   revision_ = 0;
-  undo_.clear();
-  redo_.clear();
+  takes_ = {};
   gesture_.reset();
   sought_.reset();
   step_seconds_ = 1;
@@ -397,8 +439,10 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
              .sought = sought_ > simulation.step() ? sought_ : std::nullopt,
              .last_step = timeline_->last_step(),
              .changes_done = changes_done_,
-             .can_undo = !undo_.empty(),
-             .can_redo = !redo_.empty()};
+             .can_undo = !takes_.present().undo.empty(),
+             .can_redo = !takes_.present().redo.empty(),
+             .takes = takes_.names(),
+             .take = takes_.index()};
   if (report_.watched) {
     report_.watched->position -= static_cast<float>(lag) * report_.watched->velocity;
   }

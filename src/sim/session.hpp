@@ -9,7 +9,7 @@
 #include "base/progress.hpp"
 #include "base/stopwatch.hpp"
 #include "sim/frame.hpp"
-#include "sim/timeline.hpp"
+#include "sim/takes.hpp"
 
 namespace throng {
 
@@ -38,6 +38,8 @@ struct Report {
   uint64_t changes_done = 0;  ///< see Session::changes_asked
   bool can_undo = false;
   bool can_redo = false;
+  std::vector<std::string> takes;
+  size_t take = 0;
 };
 
 /// What the window wants of the run.
@@ -91,8 +93,15 @@ class Session {
   /// a notice. Edits in a row with one `gesture` are undone as one.
   void edit(const Edit& edit, uint64_t gesture = 0);
   /// These pause the run and go back to the moment before the change, or to that of the undoing.
-  void undo() { step_history(undo_, redo_); }
-  void redo() { step_history(redo_, undo_); }
+  void undo() { step_history(&Takes::Take::undo, &Takes::Take::redo); }
+  void redo() { step_history(&Takes::Take::redo, &Takes::Take::undo); }
+  /// A copy of the present take, or with a file that scenario.
+  void add_take(const fs::path& file = {});
+  void switch_take(size_t index);
+  void rename_take(const std::string& name);
+  void remove_take();
+  /// For tasks.
+  [[nodiscard]] Takes& takes() { return takes_; }
   void post(Task task);
   /// A task with a result. `answer` reads it.
   template <class Question>
@@ -128,10 +137,11 @@ class Session {
     uint64_t change = 0;  ///< its number, if it is one
     uint64_t scene_number = 0;
   };
-  using History = std::deque<Timeline::Branch>;
+  using History = Takes::History Takes::Take::*;
 
   void queue(Job job);
-  void step_history(History& from, History& to);
+  void step_history(History from_member, History to_member);
+  void change_takes(bool is_edit, std::function<std::optional<uint64_t>(Timeline&, uint64_t step)> change);
   void remember(Timeline::Branch before);
   void adopt(Timeline timeline);
   void work();
@@ -172,8 +182,7 @@ class Session {
   uint64_t published_scene_ = 0;
   uint64_t revision_ = 0;
   uint64_t changes_done_ = 0;
-  History undo_;
-  History redo_;
+  Takes takes_;
   std::optional<uint64_t> gesture_;  ///< that of the last change
   Stopwatch since_play_;
   double owed_steps_ = 0;

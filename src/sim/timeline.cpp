@@ -6,6 +6,7 @@
 
 #include "base/stopwatch.hpp"
 #include "kernels/backend/cpu/host_limits.hpp"
+#include "scenario/cues.hpp"
 #include "scenario/events.hpp"
 #include "scenario/renaming.hpp"
 
@@ -22,6 +23,12 @@ bool duration_matters(const Settings& before, const Settings& after) {
          (has_event_for_duration(before) || std::ranges::any_of(before.events, [&](const Event& event) {
             return (event.at <= before.duration) != (event.at <= after.duration);
           }));
+}
+
+Json event_of(const Timeline::Entry& entry, const Settings& settings) {
+  return {{"at", tidy(static_cast<double>(entry.step) * settings.time_step, 13)},
+          {"set", entry.edit.path},
+          {"to", entry.edit.value}};
 }
 
 }  // namespace
@@ -74,8 +81,11 @@ void Timeline::replay_due() {
   }
 }
 
-/// Adds the present state, and thins out the earlier ones until they fit the budget. The first always stays.
+/// It thins out the earlier ones until they fit the budget. The first always stays.
 void Timeline::keep_checkpoint() {
+  if (!checkpoints_.empty() && checkpoints_.back().snapshot.clock.step > simulation_->step()) {
+    return;
+  }
   const Stopwatch clock;
   Snapshot snapshot = simulation_->snapshot();
   const size_t bytes = snapshot.bytes();
@@ -116,26 +126,98 @@ void Timeline::rewind_towards(uint64_t step) {
 
 bool Timeline::starts_again(const Edit& edit) const {
   const Scenario& now = simulation_->scenario();
-  return !is_outside_time(edit) && (edit.path.starts_with("events") || !is_live(edit) ||
-                                    renames_key(now, edit) || renames_in_events(now, edit));
+  if (is_cue(edit)) {
+    // What lies before a snapshot cannot be redone from it.
+    const std::optional<Branch> changed = origin_ ? with_cue(edit) : std::nullopt;
+    return changed && step_where_it_parts(*changed).value_or(0) < first_step();
+  }
+  const auto is_unit = [&](const std::string& name) {
+    return edit.path == "crowds." + name + ".name" && now.settings().is_unit(now.settings().crowd_index(name));
+  };
+  return !is_outside_time(edit) &&
+         (!is_live(edit) || renames_key(now, edit) || renames_in_events(now, edit) ||
+          (edit.path.ends_with(".name") && std::ranges::any_of(now.settings().crowd_names(), is_unit)));
 }
 
-/// The logged edits keep their times, as events after the scenario's own.
-Scenario Timeline::script_with(Edit edit) const {
-  const Scenario whole = script();
-  if (!edit.path.starts_with("events")) {
-    return without_spoilt_events(edited_with_references(whole, edit));
+bool Timeline::is_cue(const Edit& edit) const {
+  return edit.path.starts_with("events") || orders_holding(simulation_->scenario().settings(), edit.path);
+}
+
+/// Orders change wherever their present list comes from: the start, or an event or a live edit that has set the
+/// whole crowd. Nothing if it comes from none of those.
+std::optional<Timeline::Branch> Timeline::with_cue(const Edit& edit) const {
+  Branch changed = branch();
+  if (edit.path.starts_with("events")) {
+    // A bad event is refused, unless others were spoilt before it.
+    const bool is_spoilt =
+        without_spoilt_events(script()).settings().events.size() < script().settings().events.size();
+    changed.start = start_.edited({edit});
+    if (!is_spoilt) {
+      changed.script().check_events();
+    }
+    return changed;
   }
-  const size_t count = whole.settings().events.size();
-  if (edit.path == fmt::format("events.{}", start_.settings().events.size())) {
-    edit.path = fmt::format("events.{}", count);
-  } else if (edit.path == "events") {
-    std::ranges::for_each(log_, [&](const Entry& entry) { edit.value.push_back(event_of(entry)); });
+  const Scenario& now = simulation_->scenario();
+  const std::string path = *orders_holding(now.settings(), edit.path);
+  const Json from = value_at(scenario_spec(), now.parts(), path);
+  Json to = value_at(scenario_spec(), now.edited({edit}).parts(), path);
+  to = to.empty() ? Json() : to;
+  std::vector<Edit> edits;
+  if (orders_holding(start_.settings(), path) && value_at(scenario_spec(), start_.parts(), path) == from) {
+    edits.push_back({path, to});
   }
-  // A bad event is refused, unless others were spoilt before it.
-  const Scenario changed = whole.edited({edit});
-  return without_spoilt_events(whole).settings().events.size() < count ? without_spoilt_events(changed)
-                                                                       : changed;
+  for (size_t index = 0; index < start_.settings().events.size(); ++index) {
+    if (Edit held{start_.settings().events[index].set, start_.settings().events[index].to};
+        replace_orders_in(held, path, from, to)) {
+      edits.push_back({fmt::format("events.{}.to", index), held.value});
+    }
+  }
+  bool is_logged = false;
+  for (Entry& entry : changed.log) {
+    is_logged = replace_orders_in(entry.edit, path, from, to) || is_logged;
+  }
+  try {
+    changed.start = start_.edited(edits);
+  } catch (const InputError&) {
+    return std::nullopt;  // it names a crowd that only comes later
+  }
+  return is_logged || !edits.empty() ? std::optional(changed) : std::nullopt;
+}
+
+/// Of a branch with another start. Nothing if no checkpoint holds for it.
+std::optional<uint64_t> Timeline::step_where_it_parts(const Branch& branch) const {
+  if (branch.origin != origin_ || duration_matters(start_.settings(), branch.start.settings())) {
+    return std::nullopt;
+  }
+  std::optional<uint64_t> step = step_where_cues_part(start_, branch.start);
+  for (const Entry& entry : log_) {
+    const std::string& path = entry.edit.path;
+    const bool sets_orders =
+        path.starts_with("crowds") && (std::ranges::count(path, '.') < 2 || path.ends_with(".name") ||
+                                       path.find(".orders") != std::string::npos);
+    step = step && sets_orders ? std::min(*step, entry.step) : step;
+  }
+  return step;
+}
+
+/// Keeps the checkpoints before that step, and gives them the cues of another start.
+void Timeline::keep_past(const Scenario& start, uint64_t until) {
+  size_t kept = 1;
+  while (kept < checkpoints_.size() && checkpoints_[kept].snapshot.clock.step < until &&
+         checkpoints_[kept].snapshot.clock.halt == Halt::none) {
+    ++kept;
+  }
+  // Checkpoints between which nothing was edited share their scenario.
+  std::vector<Scenario> scenarios;
+  for (size_t index = 0; index < kept; ++index) {
+    const Scenario& own = checkpoints_[index].snapshot.scenario;
+    const bool is_same = index > 0 && own.parts().same_as(checkpoints_[index - 1].snapshot.scenario.parts());
+    scenarios.push_back(is_same ? scenarios.back() : with_cues_of(own, start_, start));
+  }
+  checkpoints_.erase(checkpoints_.begin() + static_cast<std::ptrdiff_t>(kept), checkpoints_.end());
+  for (size_t index = 0; index < kept; ++index) {
+    checkpoints_[index].snapshot.scenario = std::move(scenarios[index]);
+  }
 }
 
 std::optional<uint64_t> Timeline::edit(const Edit& edit) {
@@ -146,8 +228,20 @@ std::optional<uint64_t> Timeline::edit(const Edit& edit) {
         duration_matters(start_.settings(), changed.start.settings()) ? ++starts_ : start_number_;
     return switch_to(changed);
   }
+  if (std::optional<Branch> changed = is_cue(edit) ? with_cue(edit) : std::nullopt) {
+    if (starts_again(edit)) {
+      start_from(changed->script());
+      return std::nullopt;
+    }
+    if (!origin_) {
+      simulation_->check_start(changed->start);
+    }
+    changed->start_number = ++starts_;
+    return switch_to(*changed);
+  }
   if (starts_again(edit)) {
-    start_from(script_with(edit));
+    // The logged edits keep their times, as events after the scenario's own.
+    start_from(without_spoilt_events(edited_with_references(script(), edit)));
   } else if (simulation_->step() == 0) {
     start_from(without_spoilt_events(edited_with_references(with_edits_so_far(), edit)));
   } else {
@@ -164,7 +258,12 @@ std::optional<uint64_t> Timeline::edit(const Edit& edit) {
 
 std::optional<uint64_t> Timeline::switch_to(const Branch& branch) {
   if (branch.start_number != start_number_) {
-    begin_again(branch.start, branch.origin);
+    if (const std::optional<uint64_t> step = step_where_it_parts(branch); step >= first_step()) {
+      keep_past(branch.start, *step);
+      start_ = branch.start.with_latest_behaviours();
+    } else {
+      begin_again(branch.start, branch.origin);
+    }
     start_number_ = branch.start_number;
   } else {
     start_ = branch.start.with_latest_behaviours();
@@ -202,16 +301,11 @@ Scenario Timeline::with_edits_so_far() const {
     try {
       scenario = edited_with_references(scenario, entry.edit);
     } catch (const InputError&) {
-      scenario =
-          scenario.edited({{fmt::format("events.{}", scenario.settings().events.size()), event_of(entry)}});
+      scenario = scenario.edited({{fmt::format("events.{}", scenario.settings().events.size()),
+                                   event_of(entry, scenario.settings())}});
     }
   }
   return scenario;
-}
-
-Json Timeline::event_of(const Entry& entry) const {
-  const double at = static_cast<double>(entry.step) * start_.settings().time_step;
-  return {{"at", tidy(at, 13)}, {"set", entry.edit.path}, {"to", entry.edit.value}};
 }
 
 /// Begins a new run at step 0. Its new start number tells branches that their checkpoints are gone.
@@ -287,13 +381,13 @@ void Timeline::move_to_cpu() {
   replay_due();
 }
 
-Scenario Timeline::script() const {
-  if (log_.empty()) {
-    return start_;
+Scenario Timeline::Branch::script() const {
+  if (log.empty()) {
+    return start;
   }
-  Json events = start_.document().value("events", Json::array());
-  std::ranges::for_each(log_, [&](const Entry& entry) { events.push_back(event_of(entry)); });
-  return start_.edited({{"events", events}});
+  Json events = start.document().value("events", Json::array());
+  std::ranges::for_each(log, [&](const Entry& entry) { events.push_back(event_of(entry, start.settings())); });
+  return start.edited({{"events", events}});
 }
 
 }  // namespace throng

@@ -25,6 +25,9 @@ class Timeline {
     uint64_t start_number;                   ///< the same while the checkpoints hold
     std::vector<Entry> log;
     uint64_t step;
+
+    /// The scenario with the logged edits as events. A run of it is this run.
+    [[nodiscard]] Scenario script() const;
   };
 
   /// 1 GiB, or a quarter of the usable memory if that is less.
@@ -38,19 +41,29 @@ class Timeline {
   /// Replays logged edits on the way. Stops where the run halts.
   void advance(uint64_t steps);
 
+  /// Adds the present state to the checkpoints, unless a later one is there. `advance` does so as often as is
+  /// cheap.
+  void keep_checkpoint();
+
   /// Goes to the latest checkpoint that is not after `step`, unless the present is nearer.
   void rewind_towards(uint64_t step);
 
-  /// At step 0, or if it `starts_again`, the edit changes the start. Otherwise the run branches
-  /// here: what was logged for later is dropped. Throws InputError, and then changes nothing. Returns the step
-  /// to run ahead to, if the past must be worked out again.
+  /// A change to a cue, which is an event or an order, redoes the run from the cue's time and keeps the log. At
+  /// step 0, or if it `starts_again`, any other edit changes the start. Otherwise the run branches here: what
+  /// was logged for later is dropped. Throws InputError, and then changes nothing. Returns the step to run
+  /// ahead to, if the past must be worked out again.
   std::optional<uint64_t> edit(const Edit& edit);
 
   /// Whether a run cannot go on through this edit. The edits logged so far then become events at their times.
   [[nodiscard]] bool starts_again(const Edit& edit) const;
+  [[nodiscard]] bool is_cue(const Edit& edit) const;
   /// What changes for the whole run at once.
   static bool is_outside_time(const Edit& edit);
   [[nodiscard]] Branch branch() const { return {start_, origin_, start_number_, log_, simulation_->step()}; }
+  /// Of another scenario, at the present step.
+  [[nodiscard]] Branch branch_for(const Scenario& scenario) {
+    return {scenario, nullptr, ++starts_, {}, simulation_->step()};
+  }
   /// Goes back to where that branch parts from its own, and returns the step to run ahead to. Where the two
   /// differ only outside time, it stays and returns nothing.
   std::optional<uint64_t> switch_to(const Branch& branch);
@@ -64,8 +77,7 @@ class Timeline {
   /// Goes on from the last checkpoint on the CPU, after the GPU has failed.
   void move_to_cpu();
 
-  /// The scenario with the logged edits as events. A run of it is this run.
-  [[nodiscard]] Scenario script() const;
+  [[nodiscard]] Scenario script() const { return branch().script(); }
   [[nodiscard]] Snapshot snapshot() const;
 
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
@@ -92,11 +104,11 @@ class Timeline {
   void start_from(const Scenario& scenario);
   void begin_again(const Scenario& scenario, std::shared_ptr<const Snapshot> origin);
   [[nodiscard]] Scenario with_edits_so_far() const;
-  [[nodiscard]] Scenario script_with(Edit edit) const;
-  [[nodiscard]] Json event_of(const Entry& entry) const;
+  [[nodiscard]] std::optional<Branch> with_cue(const Edit& edit) const;
+  [[nodiscard]] std::optional<uint64_t> step_where_it_parts(const Branch& branch) const;
+  void keep_past(const Scenario& start, uint64_t until);
   void restore(const Snapshot& snapshot);
   void replay_due();
-  void keep_checkpoint();
 
   BackendChoice backend_;
   Scenario start_;

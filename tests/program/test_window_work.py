@@ -36,10 +36,12 @@ class Work(ProgramTest):
         window = self.open_edited()
         for widget in ("World tab", "World section", "Add an event"):
             window.click(widget)
-        state = window.wait(lambda state: state["idle"] and state["notices"])
-        self.assertNotIn("mass", state["scenario"]["crowds"][0])
-        self.assertEqual(state["scenario"]["events"], [{"at": 0.02, "set": "crowds.a.mass", "to": 70}] * 2)
-        self.assertIn("keep their times", state["notices"][0])
+        self.assertEqual(window.settle()["scenario"]["crowds"][0]["mass"], 70)
+        window.key("ctrl+s")
+        window.wait(lambda state: "Saved" in str(state["notices"]))
+        saved = json.loads((self.folder / "room.json").read_text())
+        self.assertNotIn("mass", saved["crowds"][0])
+        self.assertEqual(saved["events"], [{"at": 0.02, "set": "crowds.a.mass", "to": 70}] * 2)
 
     def test_the_gallery_and_the_menu_ask_about_unsaved_edits_and_esc_closes_what_is_open(self):
         window = self.open_edited()

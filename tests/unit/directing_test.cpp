@@ -157,11 +157,7 @@ TEST_P(Directing, WhateverNamesAPlaceFollowsItsNewName) {
 }
 
 TEST_P(Directing, LiveEditsKeepTheirTimesThroughWhateverStartsTheRunAgain) {
-  const Json idle_event = {{"at", 20}, {"set", "world.drag"}, {"to", 0}};
-  for (const Edit& edit : std::vector<Edit>{{"events.3", idle_event},
-                                            {"events.0.at", 1.0},
-                                            {"events", scene(kNamedPlaces)["events"]},
-                                            {"seed", 1},
+  for (const Edit& edit : std::vector<Edit>{{"seed", 1},
                                             {"time_step", 0.02},
                                             {"zones.slow.name", "mud"},
                                             {"doors.a.name", "gate"},

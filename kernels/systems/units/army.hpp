@@ -90,7 +90,7 @@ struct UnitRow {
   uint32_t order_count;
   uint32_t first_arrow;
   uint32_t quiver;      ///< arrows that each archer may have in the air; 0 if it never shoots
-  uint32_t first_mark;  ///< or kNone if nobody shoots at it
+  uint32_t first_mark;  ///< or kNone if no order is against it
   Roads roads;
   float detour;  ///< m
   float fear;
@@ -100,6 +100,7 @@ struct UnitRow {
   float scatter;         ///< rad
   float reload;          ///< s
   float arrow_damage;
+  bool is_shot_at;
 };
 
 /// Where a formation stands.
@@ -221,6 +222,8 @@ struct alignas(16) Rib {
 
 /// Who is aimed at: each lot falls to a random member of the crowd, anew in each round.
 inline constexpr uint32_t kLots = 256;
+/// Who is pursued, once all have broken. These lots follow the others, and stay with their holders.
+inline constexpr uint32_t kQuarries = 64;
 
 struct alignas(16) Arrow {
   /// An arrow that has hit someone is `spent`, and is gone after that round.

@@ -40,7 +40,7 @@ class Commander {
     errand_.start = state_.pose.centre;
     errand_.branch = state_.pose.along;
     errand_.gathers = may_search && unit_.call().lost > 0;
-    if (state_.duty == Duty::charge && (state_.needs_path || (may_search && unit_.call().engaged == 0))) {
+    if (state_.duty == Duty::charge && (state_.needs_path || (may_search && !is_locked(sim_, unit_)))) {
       plan_for(standard_of(sim_, army_, unit_.order().crowd));
     } else if (state_.duty == Duty::march && state_.needs_path) {
       plan_march();

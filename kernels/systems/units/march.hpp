@@ -71,7 +71,7 @@ class March {
     }
     const float lag =
         static_cast<float>(call.lag) / RollCall::kLagUnits / static_cast<float>(call.keeping_pace);
-    const float allowed = greater(1, formation_.spacing) * (call.engaged > 0 ? 1.0F : 2.0F);
+    const float allowed = greater(1, formation_.spacing) * (is_locked(sim_, unit_) ? 1.0F : 2.0F);
     return saturate((allowed - lag) / (0.6F * allowed));
   }
 
@@ -155,8 +155,7 @@ class March {
   THRONG_HD void cross_open_ground() {
     Pose& pose = state_.pose;
     Pose& next = state_.next;
-    const Vec2 wanted =
-        unit_.call().engaged > 0 && state_.duty == Duty::charge ? pose.heading : wanted_heading();
+    const Vec2 wanted = is_locked(sim_, unit_) && state_.duty == Duty::charge ? pose.heading : wanted_heading();
     if (glm::dot(wanted, pose.heading) < -0.707F) {
       pose.heading = -pose.heading;
       state_.is_reversed = !state_.is_reversed;

@@ -45,6 +45,16 @@ THRONG_HD Spot standard_of(const SimParams& sim, const Army& army, uint32_t crow
              : bearer;
 }
 
+/// Whether the unit's target has broken to the last, so that contact no longer holds its charge up.
+THRONG_HD bool is_pursuing(const SimParams& sim, const UnitView& unit) {
+  return unit.state.duty == Duty::charge &&
+         sim.census[unit.order().crowd].fleeing == sim.census[unit.order().crowd].alive;
+}
+
+THRONG_HD bool is_locked(const SimParams& sim, const UnitView& unit) {
+  return unit.call().engaged > 0 && !is_pursuing(sim, unit);
+}
+
 /// Enters one particle in the cleared roll calls, posts and lots.
 THRONG_HD void muster(const SimParams& sim, const Army& army, uint32_t index) {
   const Position position = sim.now.position[index];
@@ -59,10 +69,16 @@ THRONG_HD void muster(const SimParams& sim, const Army& army, uint32_t index) {
           length_squared(sim.edges.nearest_image(sim.place_of(position) - heart_of(sim, crowd)));
       atomic_max(call.bearer, uint64_t{~bits_of(squared)} << 32U | index);
     }
-    if (row.first_mark != kNone) {
+    const auto draw_lot = [&](uint32_t first, uint32_t count, uint64_t counter) {
       const uint32_t luck =
-          bits_of(1 + random_unit(sim.seed, id + sim.crowds[crowd].key_shift, Purpose::mark, sim.clock->step));
-      atomic_max(army.lots[row.first_mark + luck % kLots], uint64_t{luck} << 32U | index);
+          bits_of(1 + random_unit(sim.seed, id + sim.crowds[crowd].key_shift, Purpose::mark, counter));
+      atomic_max(army.lots[row.first_mark + first + luck % count], uint64_t{luck} << 32U | index);
+    };
+    if (row.is_shot_at) {
+      draw_lot(0, kLots, sim.clock->step);
+    }
+    if (row.first_mark != kNone && sim.census[crowd].fleeing == sim.census[crowd].alive) {
+      draw_lot(kLots, kQuarries, 0);
     }
   }
   if (row.size == 0 || id >= army.soldiers.size) {

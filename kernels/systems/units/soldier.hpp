@@ -38,7 +38,9 @@ class Drill {
     } else if (!is_asleep(self_)) {
       serve();
     }
-    wanted_ = stance_.down() > 0 ? Vec2(0.0F) : limit_length(wanted_, top_speed(wanted_));
+    wanted_ = stance_.down() > 0
+                  ? Vec2(0.0F)
+                  : limit_length(wanted_, top_speed(wanted_) * (foe_ == Vec2(0.0F) ? kSpurt : 1));
     keep_clear();
     if (is_rider()) {
       ride();
@@ -56,6 +58,7 @@ class Drill {
   }
 
  private:
+  static constexpr float kSpurt = 1.15F;         // of its speed, to regain its place in a charge
   static constexpr float kThrowingSpeed = 2.5F;  // m/s that a knock must give someone to throw them down
 
   [[nodiscard]] THRONG_HD bool is_rider() const { return unit_.row.turning_radius > 0; }
@@ -81,7 +84,7 @@ class Drill {
     const Vec2 urge = foe_ != Vec2(0.0F)
                           ? direction_of(direction_of(away) - direction_of(foe_))
                           : direction_of(away) * saturate(3 * (1 - glm::length(away) / kSafeDistance));
-    wanted_ = urge * (combat_.speed * (0.9F - 0.3F * sim_.now.fighter[self_.index].wounds));
+    wanted_ = urge * (top_speed(urge) * (0.9F - 0.3F * sim_.now.fighter[self_.index].wounds));
     guard_ = look_ = urge != Vec2(0.0F) ? direction_of(urge) : facing_;
   }
 
@@ -99,6 +102,9 @@ class Drill {
     }
     if (foe_ != Vec2(0.0F)) {
       fight();
+      soldier_.flags &= is_pursuing(sim_, unit_) ? ~Soldier::kKeepsPace : ~0;
+    } else if (is_pursuing(sim_, unit_)) {
+      pursue();
     } else if (state.duty == Duty::charge && state.has_arrived && unit_.call().engaged == 0) {
       // The formation has come to the last few, and they stand in one of its gaps.
       wanted_ = combat_.speed * direction_of(Path(unit_).point_at(state.end) - spot_.at);
@@ -188,7 +194,8 @@ class Drill {
     look_ = direction_of(way_);
   }
 
-  /// In a charge it goes for any foe that it sees. Otherwise it keeps near its place.
+  /// It goes for a foe who is near its place. Riders in a charge, and all in a pursuit, go for any that they
+  /// see.
   THRONG_HD void fight() {
     constexpr float kLongestLunge = 2;  // m
     const float distance = glm::length(foe_);
@@ -203,9 +210,31 @@ class Drill {
       return;
     }
     const bool is_near = glm::distance(foe_, way_) < combat_.fight_radius + kLongestLunge * combat_.aggression;
-    if (duty == Duty::charge || (is_near && !unit_.state.is_moving())) {
+    const bool is_free =
+        duty == Duty::charge && (is_rider() || is_pursuing(sim_, unit_) || !is_locked(sim_, unit_));
+    if (is_free || (is_near && (duty == Duty::charge || !unit_.state.is_moving()))) {
       wanted_ =
           look_ * (is_at_full_tilt ? combat_.speed : 12 * positive(distance - 0.75F * combat_.fight_radius));
+    }
+  }
+
+  /// It leaves the ranks for the nearest of the fugitives who have a lot, if the way there is open.
+  THRONG_HD void pursue() {
+    const uint64_t* lots = unit_.army.lots + unit_.army.rows[unit_.order().crowd].first_mark + kLots;
+    Spot nearest{Vec2(kFar, 0), spot_.shift};
+    THRONG_NO_UNROLL
+    for (uint32_t lot = 0; lot < kQuarries; ++lot) {
+      if (lots[lot] != 0) {
+        const Spot there = spot_of(sim_, vector_of<2>(sim_.now.position[static_cast<uint32_t>(lots[lot])]));
+        nearest = length_squared(there.at - spot_.at) < length_squared(nearest.at - spot_.at) ? there : nearest;
+      }
+    }
+    if (nearest.at.x < kFar &&
+        (!barriers().has_walls || barriers().connect(spot_, nearest, Barrier::kAny, self_.radius))) {
+      way_ = nearest.at - spot_.at;
+      look_ = direction_of(way_);
+      wanted_ = look_ * top_speed(look_);
+      soldier_.flags = 0;
     }
   }
 
@@ -298,15 +327,27 @@ class Drill {
 
   /// A horse goes where it points. Only at a walk can it step aside or turn on the spot.
   THRONG_HD void ride() {
-    constexpr float kWalk = 1;  // m/s
-    constexpr float kGrip = 5;  // m/s², sideways
+    constexpr float kWalk = 1;     // m/s
+    constexpr float kGrip = 4.2F;  // m/s², forwards and sideways
     const float speed = glm::length(self_.velocity);
     const float drive = glm::length(wanted_);
     const bool shuffles = drive < kWalk && speed < 1.5F * kWalk;
-    const float rate = speed < 1.5F * kWalk ? 1 : lesser(speed / unit_.row.turning_radius, kGrip / speed);
-    facing_ = turned_towards(facing_, shuffles ? look_ : direction_of(wanted_), rate * sim_.round_seconds);
+    const float rate =
+        speed < 1.5F * kWalk
+            ? 1
+            : lesser((speed - kGrip * sim_.round_seconds) / unit_.row.turning_radius, kGrip / speed);
+    facing_ =
+        turned_towards(facing_, shuffles ? look_ : direction_of(wanted_), positive(rate) * sim_.round_seconds);
     if (!shuffles) {
-      wanted_ = facing_ * greater(glm::dot(wanted_, facing_), lesser(drive, 0.5F * kWalk));
+      // It would ride round and round a place that lies within its circle, so it slows to a walk and turns.
+      const bool is_too_near =
+          glm::dot(wanted_, facing_) < 0.95F * drive &&
+          length_squared(way_) < 2 * unit_.row.turning_radius * std::fabs(cross(facing_, way_));
+      const float pace =
+          bounded(glm::dot(wanted_, facing_), lesser(drive, 0.5F * kWalk), is_too_near ? kWalk : kFar);
+      // Its hooves keep some grip for the turn.
+      const float along = glm::dot(self_.velocity, facing_);
+      wanted_ = facing_ * bounded(pace, along - kGrip * sim_.round_seconds, along + kGrip * sim_.round_seconds);
     }
   }
 

@@ -24,17 +24,9 @@ void show_events(Workspace& workspace) {
     ImGui::PopID();
   }
   if (button("Add an event", "Sets or ramps any value at a given time")) {
-    const SharedList<CrowdBasics> crowds = workspace.settings().crowd_basics();
-    workspace.edit(
-        {fmt::format("events.{}", events.size()),
-         {{"at", tidy(workspace.report.summary.time)},
-          {"set", crowds.empty() ? "world.drag" : "crowds." + crowds.front().name + ".mass"},
-          {"to", json_number(crowds.empty() ? workspace.settings().world.drag : crowds.front().mass.mean)}}});
+    workspace.add_event();
   }
-  paragraph(
-      "A change that you make during the run is saved as an event at that time. Changing an event here "
-      "restarts the run, and lists those changes too.",
-      kFaint);
+  paragraph("A change that you make during the run is saved as an event at that time.", kFaint);
 }
 
 }  // namespace

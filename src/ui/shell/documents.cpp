@@ -1,6 +1,7 @@
 #include "ui/shell/documents.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 
@@ -156,16 +157,23 @@ void Documents::introduce_plan() {
 
 void Documents::import_building(const std::vector<fs::path>& files) { importing_.open(files); }
 
-void Documents::open_empty() {
-  guard([this] {
+void Documents::open_empty(glm::ivec2 size, int duration) {
+  guard([this, size, duration] {
     workspace_.set_playing(false);
-    workspace_.session.open([](const BackendChoice& backend) {
+    workspace_.session.open([size, duration](const BackendChoice& backend) {
       return Timeline(
-          Scenario({{"version", 1}, {"duration", 300}, {"world", {{"min", {0, 0}}, {"max", {30, 20}}}}},
-                   "untitled"),
+          Scenario(
+              {{"version", 1}, {"duration", duration}, {"world", {{"min", {0, 0}}, {"max", {size.x, size.y}}}}},
+              "untitled"),
           backend);
     });
   });
+}
+
+void Documents::choose_take() {
+  chooser_.ask_to_open(
+      file_, [this](const fs::path& path) { workspace_.session.add_take(path); },
+      [](const fs::path& path) { return extension_of(path) == ".json"; });
 }
 
 void Documents::choose_and_open() {
@@ -218,16 +226,21 @@ void Documents::write(const fs::path& file) {
   saving_ = done->get_future();
   Session& session = workspace_.session;
   session.post([file, done, &session, view = workspace_.view_to_save()](Timeline& timeline) {
-    const Scenario whole = timeline.script().edited({{"view", view}});
-    const Scenario script = without_spoilt_events(whole);
-    const std::string text = script.text_for(file);
-    std::string remark = keep_comments(file, text);
-    if (const size_t spoilt = whole.settings().events.size() - script.settings().events.size(); spoilt > 0) {
-      remark += fmt::format(" Events that could no longer apply were left out: {}.", spoilt);
+    std::string remark;
+    std::vector<std::string> names;
+    for (const auto& [path, take] : session.takes().files_for(timeline, file)) {
+      const Scenario whole = names.size() == session.takes().index() ? take.edited({{"view", view}}) : take;
+      const Scenario script = without_spoilt_events(whole);
+      const std::string text = script.text_for(path);
+      remark += keep_comments(path, text);
+      if (const size_t spoilt = whole.settings().events.size() - script.settings().events.size(); spoilt > 0) {
+        remark += fmt::format(" Events that could no longer apply were left out: {}.", spoilt);
+      }
+      write_file(path, text);
+      names.push_back((names.empty() ? path : path.filename()).string());
     }
-    write_file(file, text);
     done->set_value({file, session.revision()});
-    session.notify({"Saved " + file.string() + "." + remark, false});
+    session.notify({fmt::format("Saved {}.{}", fmt::join(names, ", "), remark), false});
     if (timeline.first_step() > 0) {
       session.notify(
           {"This run was resumed from a snapshot, and the scenario starts afresh with the snapshot's values: "

@@ -21,7 +21,9 @@ class Documents {
   /// A model, a map, or a drawing for each storey. Without files, it asks for one.
   void import_building(const std::vector<fs::path>& files);
   [[nodiscard]] bool is_reading_building() const { return importing_.is_reading(); }
-  void open_empty();
+  /// Its size is in m, and its duration in s.
+  void open_empty(glm::ivec2 size, int duration);
+  void choose_take();
   void choose_and_open();
   void choose_behaviour();
   void save();

@@ -188,8 +188,8 @@ void Interface::show(FrameTimes frame) {
   show_menus();
   const Vec2 corner(0, ImGui::GetFrameHeight());
   const Vec2 room = vec(ImGui::GetIO().DisplaySize) - corner;
-  const float bar =
-      ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  const float bar = ImGui::GetFrameHeightWithSpacing() + CueTrack::height() +
+                    ImGui::GetTextLineHeightWithSpacing() + 2 * ImGui::GetStyle().WindowPadding.y;
   const Vec2 scene(std::round(room.x - (panel_shown_ ? std::min(em(panel_ems_), 0.7F * room.x) : 0)),
                    room.y - bar);
   if (workspace.has_scene()) {
@@ -207,8 +207,9 @@ void Interface::show(FrameTimes frame) {
     ImGui::End();
 
     begin_region("transport", corner + Vec2(0, scene.y), {room.x, bar});
-    show_transport(workspace, filming_, drawing_path());
+    show_transport(workspace, filming_, cues_, drawing_path());
     ImGui::End();
+    CueTrack::show_editor(workspace, corner + Vec2(palette.x + em(0.6F), scene.y - em(0.6F)));
   }
   if (workspace.has_scene() && panel_shown_) {
     begin_region("panel", corner + Vec2(scene.x, 0), {room.x - scene.x, scene.y});
@@ -299,6 +300,9 @@ Json Interface::describe() const {
     state["watched"] = workspace.report.watched
                            ? Json(workspace.settings().crowd_basics()[workspace.report.watched->crowd].name)
                            : Json();
+    state["takes"] = workspace.report.takes;
+    state["take"] = workspace.report.take;
+    state["selected"] = workspace.selected;
     state["scenario"] = workspace.scenario().document();
   }
   return state;

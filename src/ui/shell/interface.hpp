@@ -89,6 +89,7 @@ class Interface {
   Exporting exporting_{launch_.backend};
   Studying studying_{launch_.backend};
   Viewport viewport_;
+  CueTrack cues_;
   Gallery gallery_;
   CrowdsPanel crowds_;
   PairsPanel pairs_;

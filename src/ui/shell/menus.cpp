@@ -11,9 +11,11 @@ std::vector<Interface::Command> Interface::make_commands() {
   constexpr int kCtrlShift = GLFW_MOD_CONTROL | GLFW_MOD_SHIFT;
   const auto has_scene = [this] { return workspace.has_scene(); };
   return {
-      {"File", "New", "Ctrl+N", GLFW_KEY_N, kCtrl, [this] { documents_.open_empty(); }},
+      {"File", "New", "Ctrl+N", GLFW_KEY_N, kCtrl, [this] { documents_.open_empty({30, 20}, 300); }},
+      {"File", "New battlefield", "", 0, 0, [this] { documents_.open_empty({240, 150}, 90); }},
       {"File", "Gallery", "G", GLFW_KEY_G, 0, [this] { gallery_.open(); }},
       {"File", "Open", "Ctrl+O", GLFW_KEY_O, kCtrl, [this] { documents_.choose_and_open(); }},
+      {"File", "Open as a take", "", 0, 0, [this] { documents_.choose_take(); }, has_scene},
       {"File", "Import a building", "Ctrl+I", GLFW_KEY_I, kCtrl, [this] { documents_.import_building({}); }},
       {"File", "Reload", "F5", GLFW_KEY_F5, 0, [this] { documents_.open(documents_.file().string()); },
        [this] { return !documents_.file().empty(); }},
@@ -27,9 +29,20 @@ std::vector<Interface::Command> Interface::make_commands() {
        [this] { return workspace.report.can_undo || !workspace.is_current(); }},
       {"Edit", "Redo", "Ctrl+Shift+Z", GLFW_KEY_Z, kCtrlShift, [this] { workspace.session.redo(); },
        [this] { return workspace.report.can_redo || !workspace.is_current(); }},
-      {"Edit", "Remove the selected shape", "Delete", GLFW_KEY_DELETE, 0,
-       [this] { viewport_.tools.handles.remove_selected(workspace); }},
-      {"Edit", "Deselect the tool", "Esc", GLFW_KEY_ESCAPE, 0, [this] { viewport_.tools.put_down(); }},
+      {"Edit", "Remove the selected shape or cue", "Delete", GLFW_KEY_DELETE, 0,
+       [this] {
+         if (workspace.cue.empty()) {
+           viewport_.tools.handles.remove_selected(workspace);
+         } else {
+           workspace.edit({std::exchange(workspace.cue, ""), nullptr});
+         }
+       }},
+      {"Edit", "Deselect the tool", "Esc", GLFW_KEY_ESCAPE, 0,
+       [this] {
+         if (std::exchange(workspace.cue, "").empty()) {
+           viewport_.tools.put_down();
+         }
+       }},
       {"Run", "Play or pause", "Space", GLFW_KEY_SPACE, 0,
        [this] { workspace.set_playing(!workspace.session.controls().playing); }, has_scene},
       {"Run", "One step", "→", GLFW_KEY_RIGHT, 0, [this] { workspace.step_once(); }, has_scene},
@@ -44,6 +57,7 @@ std::vector<Interface::Command> Interface::make_commands() {
          }
        },
        has_scene},
+      {"Run", "New take", "T", GLFW_KEY_T, 0, [this] { workspace.session.add_take(); }, has_scene},
       {"Run", "Report or study", "Ctrl+T", GLFW_KEY_T, kCtrl, [this] { studying_.open_dialog(); }, has_scene},
       {"View", "Reset the camera", "Home", GLFW_KEY_HOME, 0, [this] { workspace.reset_camera(); }, has_scene},
       {"View", "Set a camera key", "K", GLFW_KEY_K, 0, [this] { workspace.set_camera_key(); }, has_scene},

@@ -1,6 +1,7 @@
-// The bar below the scene: play, the timeline, the speed, and the status line.
+// The bar below the scene: play, the timeline, the speed, the takes and cues, and the status line.
 #pragma once
 
+#include "ui/shell/cue_track.hpp"
 #include "ui/shell/filming.hpp"
 
 namespace throng::ui {
@@ -11,6 +12,6 @@ struct DrawingPath {
   std::string reason;
 };
 
-void show_transport(Workspace& workspace, Filming& filming, const DrawingPath& path);
+void show_transport(Workspace& workspace, Filming& filming, CueTrack& cues, const DrawingPath& path);
 
 }  // namespace throng::ui

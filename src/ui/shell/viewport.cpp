@@ -60,9 +60,11 @@ void Viewport::show(Workspace& workspace, Renderer& renderer) {
     drawn_ = look;
   }
   draw_overlay(*ImGui::GetWindowDrawList(), renderer, look, lens, corner);
+  tools.show_orders(stage);
   show_storey_plate(stage);
   show_inspector(stage);
   tools.handles.show_sizes(stage);
+  tools.show_options(stage);
 }
 
 }  // namespace throng::ui

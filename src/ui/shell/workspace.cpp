@@ -10,7 +10,9 @@ namespace throng::ui {
 
 void Workspace::adopt(Report latest) {
   const bool is_new_scene = latest.scene_number != report.scene_number;
-  const bool has_changed = latest.scene != report.scene || latest.revision != report.revision;
+  const bool has_changed =
+      latest.scene != report.scene || latest.revision != report.revision || latest.take != report.take;
+  cue = is_new_scene || latest.take != report.take ? "" : cue;
   const glm::dvec3 old_origin = has_scene() ? scene().invariants.origin : glm::dvec3(0.0);
   report = std::move(latest);
   if (is_new_scene) {
@@ -44,6 +46,7 @@ void Workspace::adopt(Report latest) {
     rest.duration = report.start->settings().duration;
     values_ = dump_settings(rest);
     crowd_values_.clear();
+    sketches_.clear();
   }
   aim_camera();
 }
@@ -53,6 +56,22 @@ const Json& Workspace::crowd_values(size_t crowd) {
     crowd_values_[crowd] = dump_crowd(settings(), crowd);
   }
   return crowd_values_.at(crowd);
+}
+
+const std::vector<OrderSketch>& Workspace::sketches(size_t crowd) {
+  if (!sketches_.contains(crowd)) {
+    sketches_[crowd] = scene().sketch_orders(crowd);
+  }
+  return sketches_.at(crowd);
+}
+
+void Workspace::add_event() {
+  const SharedList<CrowdBasics> crowds = settings().crowd_basics();
+  cue = fmt::format("events.{}", settings().events.size());
+  edit({cue,
+        {{"at", tidy(report.summary.time)},
+         {"set", crowds.empty() ? "world.drag" : "crowds." + crowds.front().name + ".mass"},
+         {"to", json_number(crowds.empty() ? settings().world.drag : crowds.front().mass.mean)}}});
 }
 
 Json Workspace::given(const std::string& path) const {

@@ -57,6 +57,10 @@ class Workspace {
   /// With defaults filled in. `values` leaves out the crowds.
   [[nodiscard]] const Json& values() const { return values_; }
   const Json& crowd_values(size_t crowd);
+  /// How each of the crowd's orders is expected to go.
+  const std::vector<OrderSketch>& sketches(size_t crowd);
+  /// Adds an event that changes nothing yet, and opens it as the cue in hand.
+  void add_event();
   /// Crowds have other keys now.
   void forget_values() { crowd_values_.clear(); }
 
@@ -69,6 +73,7 @@ class Workspace {
   Look look;
   std::set<std::string> selected;  ///< crowds
   std::set<std::string> hidden;
+  std::string cue;  ///< the path of the one that is being edited, if any
   bool following = false;
   bool on_keys = false;
 
@@ -80,6 +85,7 @@ class Workspace {
   std::map<std::string, Json> originals_;  ///< by path, since finding a crowd by its name is slow among many
   Json values_;
   std::map<size_t, Json> crowd_values_;
+  std::map<size_t, std::vector<OrderSketch>> sketches_;
   uint64_t gesture_ = 0;
   bool performing_ = false;
 };

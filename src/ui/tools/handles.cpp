@@ -35,7 +35,7 @@ std::vector<Handles::Handle> Handles::handles_of(const Stage& stage) {
                                                                             : item.value("on_level", ""))) {
       return;
     }
-    for (const char* key : {"box", "line", "polygon", "points", "queue", "servers"}) {
+    for (const char* key : {"box", "line", "polygon", "points", "queue", "servers", "march"}) {
       constexpr size_t kMostCorners = 64;
       if (const Json points = item.value(key, Json()); !points.empty() && points.size() <= kMostCorners) {
         glm::dvec3 middle(0.0);
@@ -76,6 +76,10 @@ std::vector<Handles::Handle> Handles::handles_of(const Stage& stage) {
   for (const std::string& crowd : workspace.selected) {
     if (const Json spawn = workspace.given("crowds." + crowd + ".spawn"); spawn.is_object()) {
       add("crowds." + crowd + ".spawn", spawn);
+    }
+    const Json orders = workspace.given("crowds." + crowd + ".orders");
+    for (const auto& [number, order] : orders.items()) {
+      add(fmt::format("crowds.{}.orders.{}", crowd, number), order);
     }
   }
   return handles;

@@ -21,6 +21,30 @@ std::optional<glm::dvec3> Stage::pointer_at_height(double height) const {
              : std::nullopt;
 }
 
+glm::dvec3 Stage::on_ground(glm::dvec2 point) const {
+  return workspace.scenario().place_of({{point, 0}, 2},
+                                       workspace.level() != nullptr ? workspace.level()->name : "");
+}
+
+std::optional<glm::dvec3> Stage::pointer_on_ground() const {
+  constexpr int kLayers = 100;
+  const glm::dvec3 origin = workspace.scene().invariants.origin;
+  const auto [low, high] = workspace.scenario().relief() ? workspace.scene().bounds()
+                                                         : std::pair(Vec3(static_cast<float>(ground())),
+                                                                     Vec3(static_cast<float>(ground())));
+  // From the highest ground down, until the ray is below the ground.
+  for (int layer = 0; layer <= kLayers; ++layer) {
+    const float height = glm::mix(high.z, low.z, static_cast<float>(layer) / kLayers);
+    if (const std::optional<Vec3> hit = lens.point_at(vec(ImGui::GetMousePos()) - corner, height)) {
+      if (const glm::dvec3 point = on_ground(glm::dvec2(*hit) + glm::dvec2(origin));
+          point.z >= height || layer == kLayers) {
+        return point;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<glm::dvec3> Stage::pointer_beside(glm::dvec3 near) const {
   const glm::dvec3 origin = workspace.scene().invariants.origin;
   const auto [eye, direction] = lens.ray_through(vec(ImGui::GetMousePos()) - corner);

@@ -20,6 +20,10 @@ struct Stage {
   [[nodiscard]] Ray pointer_ray() const;
   /// Where the pointer meets the level plane at `height`, snapped to a round number.
   [[nodiscard]] std::optional<glm::dvec3> pointer_at_height(double height) const;
+  /// Where the pointer meets the ground of the level at hand, which may be terrain. It is not snapped.
+  [[nodiscard]] std::optional<glm::dvec3> pointer_on_ground() const;
+  /// The point with the height of that ground.
+  [[nodiscard]] glm::dvec3 on_ground(glm::dvec2 point) const;
   /// The point under the pointer that is level with `near` in a 2D world, and as far from the eye in a 3D one.
   [[nodiscard]] std::optional<glm::dvec3> pointer_beside(glm::dvec3 near) const;
   /// With as many coordinates as the world has, or three if it has a height.

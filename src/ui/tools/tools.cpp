@@ -7,13 +7,14 @@
 #include "ui/panels/levels_panel.hpp"
 #include "ui/shell/overlay.hpp"
 #include "ui/tools/event_tools.hpp"
+#include "ui/tools/order_overlay.hpp"
 #include "ui/tools/starters.hpp"
 #include "ui/widgets/param_table.hpp"
 
 namespace throng::ui {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 21> kTools = {{
+constexpr std::array<std::pair<const char*, const char*>, 23> kTools = {{
     {"Look", "Drag to move the view; click a particle to inspect it (Esc)"},
     {"Move", "Drag the ends, corners or middle of what has been drawn. Delete removes it."},
     {"Push", "Drag a ball through the crowd. Hold Shift as you let go to leave it there."},
@@ -34,6 +35,8 @@ constexpr std::array<std::pair<const char*, const char*>, 21> kTools = {{
     {"1-way", "Drag through a door or along a zone, in the direction that people may go"},
     {"Smoke", "Drag to draw a zone that fills with smoke from now on"},
     {"Spawn", "Drag to say where the selected crowd starts"},
+    {"Unit", "Drag along a front rank to raise a unit of foot, archers or riders"},
+    {"Order", "Select units, and draw their path or click their target. Orders are given at the present time."},
     {"Line", "Drag to draw a line that counts those who cross it"},
     {"Area", "Drag to draw an area that measures density and speed"},
     {"Rope", "Drag to stretch a rope between two posts"},
@@ -89,7 +92,9 @@ void Tools::show_palette(const Workspace& workspace) {
     if (((tool == Tool::stair || tool == Tool::lift) && workspace.settings().levels.size() < 2) ||
         ((tool == Tool::push || tool == Tool::strand) && workspace.scene().uses(feature::kLevels)) ||
         (tool >= Tool::queue && tool <= Tool::smoke && !workspace.scene().uses(feature::kWalk)) ||
-        ((tool == Tool::spawn || tool == Tool::exit) && workspace.settings().dims() == 3) ||
+        (tool == Tool::order && workspace.report.summary.units.empty()) ||
+        ((tool == Tool::spawn || tool == Tool::exit || tool == Tool::unit) &&
+         workspace.settings().dims() == 3) ||
         (tool == Tool::grab && workspace.settings().strands.empty() && workspace.settings().meshes.empty())) {
       continue;
     }
@@ -110,6 +115,18 @@ void Tools::put_down() {
   tool_ = Tool::look;
   first_edge_.reset();
   handles.unselect();
+}
+
+void Tools::show_orders(const Stage& stage) const {
+  draw_orders(stage, tool_ == Tool::order || tool_ == Tool::move);
+}
+
+void Tools::show_options(const Stage& stage) {
+  if (tool_ == Tool::unit) {
+    unit_tool_.show_options(stage);
+  } else if (tool_ == Tool::order) {
+    order_tool_.show_options(stage);
+  }
 }
 
 /// Turns a stroke into the edit that adds its shape.
@@ -261,6 +278,10 @@ bool Tools::handle(const Stage& stage) {
     drag_tool_.push(stage);
   } else if (tool_ == Tool::grab) {
     drag_tool_.grab(stage);
+  } else if (tool_ == Tool::unit) {
+    unit_tool_.handle(stage);
+  } else if (tool_ == Tool::order) {
+    order_tool_.handle(stage);
   } else if (const auto pointer = stage.pointer_at_height(height)) {
     draw(stage, *pointer);
   }

@@ -3,6 +3,8 @@
 
 #include "ui/tools/drag_tool.hpp"
 #include "ui/tools/handles.hpp"
+#include "ui/tools/order_tool.hpp"
+#include "ui/tools/unit_tool.hpp"
 
 namespace throng::ui {
 
@@ -12,6 +14,10 @@ class Tools {
   /// Call it right after the viewport's own item. Returns whether it has taken the left button.
   bool handle(const Stage& stage);
   void put_down();
+  /// Into the viewport, after the picture.
+  void show_orders(const Stage& stage) const;
+  /// The plate of the tool in hand, if it has one.
+  void show_options(const Stage& stage);
 
   Handles handles;
 
@@ -33,6 +39,8 @@ class Tools {
     one_way,
     smoke,
     spawn,
+    unit,
+    order,
     line,
     area,
     strand,
@@ -60,6 +68,8 @@ class Tools {
   std::deque<Stroke> strokes_;        ///< drawn, and not yet made into edits
   std::optional<Stroke> first_edge_;  ///< of a stair that is being drawn
   DragTool drag_tool_;
+  UnitTool unit_tool_;
+  OrderTool order_tool_;
   glm::dvec3 from_{0.0};
 };
 

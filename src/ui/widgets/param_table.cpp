@@ -70,7 +70,8 @@ class ParamTable {
       const bool is_spare = (((is_shape_key(section.spec, key) || key == "sheet") && !row.is_set()) ||
                              is_needless(section, child)) &&
                             options_.filter.empty();
-      if (key != "enabled" && !left_out && !is_spare && (unfiltered || matches(child))) {
+      if (key != "enabled" && (key != "shape" || section.spec.shorthand != key) && !left_out && !is_spare &&
+          (unfiltered || matches(child))) {
         ImGui::PushID(child.param.key);
         show(row, unfiltered || matches_itself(child));
         ImGui::PopID();
@@ -91,6 +92,10 @@ class ParamTable {
     }
     if ((key == "until" || key == "chance") && section.path.find("route") == std::string::npos) {
       return true;
+    }
+    if (key == "outline" || key == "orders") {
+      return key == "orders" ||
+             section.values.front()->value("shape", Json()) != "drawn";  // the cue track has the orders
     }
     if (key == "lifts") {
       return workspace_.settings().lifts.empty();
@@ -117,7 +122,9 @@ class ParamTable {
     const bool is_pair_of_points =
         row.spec.kind == Kind::list && row.spec.item().kind == Kind::point &&
         std::ranges::all_of(row.values, [](const Json* value) { return value->size() == 2; });
-    if (row.spec.kind == Kind::section) {
+    if (row.spec.kind == Kind::section && row.spec.shorthand == "shape" && !row.is_set()) {
+      show_value(row);
+    } else if (row.spec.kind == Kind::section) {
       show_section(row, unfiltered);
     } else if (!row.spec.children.empty() && row.spec.item().kind == Kind::section && columns_.size() == 1) {
       show_sections(row);
@@ -141,13 +148,16 @@ class ParamTable {
       ImGui::SetNextItemOpen(true);
     }
     // What sets a crowd apart is open at first; what nearly all have is not.
-    const bool opens = (toggle != nullptr && row.path != "contact") || row.path.find('.') != std::string::npos;
+    const bool opens = (toggle != nullptr && row.path != "contact") || row.path == "formation" ||
+                       row.path.find('.') != std::string::npos;
     const bool open = begin_node(
         row.label, (opens ? ImGuiTreeNodeFlags_DefaultOpen : 0) | (any_on ? 0 : ImGuiTreeNodeFlags_Leaf));
     locate(joined(columns_.front().paths.front(), row.path));
     tooltip(row.spec.param.help);
     if (toggle != nullptr) {
       show_cells(row.below(*toggle, "enabled", ""));
+    } else if (row.spec.shorthand == "shape") {
+      show_cells(row);
     }
     if (open && (any_on || !options_.filter.empty())) {
       members(row, unfiltered);
@@ -287,6 +297,12 @@ class ParamTable {
         goal[key] = value;
         goal.erase(key == "zones" ? "direction" : "zones");
         edits.push_back({parent, value.empty() ? Json() : goal});
+      } else if (row.spec.shorthand == "shape" && value.is_string()) {
+        // Another shape has other files.
+        Json formation = row.spec.expand(workspace_.given(path));
+        formation["shape"] = value;
+        formation.erase("files");
+        edits.push_back({path, formation});
       } else {
         edits.push_back({path, value});
       }

@@ -189,6 +189,15 @@ Change edit_names(const std::vector<std::string>& names, const Json& value, bool
   return change;
 }
 
+/// Its shape, or none at all. A drawn one comes from the Order tool.
+Change edit_formation(const Spec& spec, const Json& value, float width) {
+  std::vector<std::string> shapes = spec.member("shape")->choices;
+  std::erase(shapes, "drawn");
+  shapes.insert(shapes.begin(), "none");
+  const Change change = edit_names(shapes, value.is_null() ? Json("none") : value["shape"], false, width);
+  return change == Change("none") ? Change(Json()) : change;
+}
+
 Change edit_color(const Json& value, float width) {
   Color color;
   load(value, color);
@@ -245,6 +254,9 @@ std::optional<std::vector<std::string>> places_named_by(const Settings& settings
   if (key == "zones" || key == "zone") {
     return settings.zones.names();
   }
+  if (key == "charge" || key == "of") {
+    return settings.crowd_names();
+  }
   if (key == "service") {
     return settings.services.names();
   }
@@ -267,6 +279,14 @@ std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Jso
     }
     const OwnState* shown = workspace.scenario().own_state(workspace.view.color_state);
     return edit_names(names, shown != nullptr ? shown->name : "", false, width);
+  }
+  if (spec.kind == Kind::section && spec.shorthand == "shape") {
+    return edit_formation(spec, value, width);
+  }
+  if (std::string_view(spec.param.key) == "shoot" && value.is_string()) {
+    std::vector<std::string> names = workspace.settings().crowd_names();
+    std::ranges::copy(workspace.settings().zones.names(), std::back_inserter(names));
+    return edit_names(names, value, false, width);
   }
   if (const auto places = places_named_by(workspace.settings(), spec)) {
     const bool many = spec.kind == Kind::list;

@@ -76,8 +76,12 @@ class ArmyBuilder {
     }
     problems_.throw_if_any(scene_.scenario.file().string());
     for (const OrderRow& order : tables_.orders) {
-      if (order.duty == Duty::shoot && order.crowd != kNone && tables_.rows[order.crowd].first_mark == kNone) {
-        tables_.rows[order.crowd].first_mark = std::exchange(tables_.lots, tables_.lots + kLots);
+      if (order.crowd != kNone) {
+        UnitRow& target = tables_.rows[order.crowd];
+        target.is_shot_at = target.is_shot_at || order.duty == Duty::shoot;
+        if (target.first_mark == kNone) {
+          target.first_mark = std::exchange(tables_.lots, tables_.lots + kLots + kQuarries);
+        }
       }
     }
   }
@@ -208,7 +212,7 @@ class ArmyBuilder {
                      when.within.value_or(kFar),
                      when.contact,
                      when.arrived,
-                     order.when.has_value()};
+                     !when.is_empty()};
     row.crowd = crowds_.contains(order.target()) ? crowds_.at(order.target()) : kNone;
     row.zone = row.crowd == kNone && order.shoot.is_string()
                    ? static_cast<uint32_t>(settings_.zones.index_of(order.target()))
@@ -225,7 +229,7 @@ class ArmyBuilder {
     row.spread = order.spread;
     row.volleys = order.volleys.value_or(kNone);
     row.duty = order.duty();
-    row.is_timed = order.at && !order.when;
+    row.is_timed = order.at && when.is_empty();
     row.lobs = order.lob;
     row.first_corner = static_cast<uint32_t>(tables_.marches.size());
     for (uint32_t point = 0; point < order.march.size(); ++point) {

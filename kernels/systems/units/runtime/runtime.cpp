@@ -215,12 +215,18 @@ class UnitsRuntime final : public SystemRuntime, public CommandsUnits {
       if (row.size == 0) {
         continue;
       }
+      const FormationRow& formation = tables_->formations[unit.formation];
       const Vec3 centre(unit.next.centre.at, run.scene.places->decks.place_of(unit.next.centre.laid()).z);
-      summary.units.push_back({summary.crowds[crowd].name, unit.duty,
-                               glm::dvec3(centre) + run.scene.invariants.origin, unit.next.heading,
+      summary.units.push_back({summary.crowds[crowd].name,
+                               unit.duty,
+                               glm::dvec3(centre) + run.scene.invariants.origin,
+                               unit.next.heading,
+                               {formation.front + formation.rear + formation.spacing, formation.width},
                                unit.has_arrived && unit.duty == Duty::march,
-                               unit.is_in_corridor && !tables_->formations[unit.formation].follows_bends,
-                               unit.arrows, unit.hits, std::vector<std::optional<double>>(row.order_count)});
+                               unit.is_in_corridor && !formation.follows_bends,
+                               unit.arrows,
+                               unit.hits,
+                               std::vector<std::optional<double>>(row.order_count)});
       for (uint32_t order = row.first_order; order < row.first_order + row.order_count; ++order) {
         if (orders[order].given != 0) {
           summary.units.back().given[tables_->order_numbers[order]] =
