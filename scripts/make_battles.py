@@ -40,13 +40,13 @@ def pitched_battle() -> None:
         assault("east", 185, 2),
         unit("red archers", "archers", (70, 3), [140, 33], NORTH, {"at": 2, "march": [[140, 50]]},
              {"when": {"arrived": True}, "shoot": "blue archers", "lob": True, "volleys": 7}),
-        unit("red riders", "riders", (19, 5), [240, 40], NORTH, {"at": 22, "march": [[255, 95], [245, 125]], "speed": 5},
+        unit("red riders", "riders", (19, 5), [240, 40], NORTH, {"at": 14, "march": [[250, 90], [236, 116]], "speed": 5},
              {"when": {"arrived": True}, "charge": "blue east"}, {"when": {"of": "blue east", "broken": 0.8}, "charge": "blue centre"},
              formation={"shape": "wedge"}),
         unit("blue west", "foot", (38, 10), [95, 122], SOUTH),
         unit("blue centre", "foot", (40, 12), [140, 124], SOUTH),
         unit("blue east", "foot", (38, 9), [185, 122], SOUTH),
-        unit("blue archers", "archers", (70, 4), [140, 146], SOUTH, {"at": 4, "shoot": "red centre", "volleys": 5},
+        unit("blue archers", "archers", (70, 4), [140, 146], SOUTH, {"at": 4, "shoot": "red centre", "volleys": 3},
              {"when": {"of": "blue centre", "broken": 0.5}, "rout": True}),
         unit("blue riders", "riders", (14, 3), [40, 140], SOUTH, {"at": 30, "march": [[45, 80]], "speed": 5},
              {"when": {"arrived": True}, "charge": "red archers"}),
@@ -65,7 +65,7 @@ def pitched_battle() -> None:
             "duration": 110,
             "world": {"min": [0, 0], "max": [280, 190], "terrain": {"hills": hills}},
             "crowds": crowds,
-            "view": {"target": [145, 100, 4], "zoom": 1.6, "yaw": 20, "pitch": 32},
+            "view": {"target": [150, 100, 4], "zoom": 1.45, "yaw": 20, "pitch": 32},
         },
     )
 
@@ -115,7 +115,7 @@ def siege() -> None:
             "zones": {"yard": box(80, 112, 40, 28)},
             "crowds": crowds,
             "events": [{"at": 34, "set": "doors.gate.open", "to": True}],
-            "view": {"target": [100, 88, 2], "zoom": 1.9, "yaw": 25, "pitch": 33},
+            "view": {"target": [100, 88, 2], "zoom": 2.2, "yaw": 25, "pitch": 33},
         },
     )
 

@@ -10,20 +10,39 @@
 
 namespace throng {
 
+/// A scene with combat has one more cell at its grid's end for each so many fine ones.
+inline constexpr uint32_t kCellsToAGrave = 2;
+
 THRONG_HD const Lattice& level_of(const SimParams& sim, Tag tag) {
   return sim.grid.levels[sim.grid.level_count > 1 ? sim.crowds[tag.crowd()].level : 0];
 }
 
+THRONG_HD void claim_slot_in(const SimParams& sim, uint32_t index, uint32_t cell) {
+  sim.grid.cell_slots[index] = {cell, atomic_add(sim.grid.counts[cell], 1)};
+}
+
 template <bool Wraps, int Dims>
 THRONG_HD void claim_cell_slot(const SimParams& sim, uint32_t index, Tag tag, Vec<Dims> position) {
-  const uint32_t cell = sim.grid.sorts() ? level_of(sim, tag).cell_at<Wraps>(position) : index;
-  sim.grid.cell_slots[index] = {cell, atomic_add(sim.grid.counts[cell], 1)};
+  claim_slot_in(sim, index, sim.grid.sorts() ? level_of(sim, tag).cell_at<Wraps>(position) : index);
+}
+
+/// The dead lie after all the living, in cells that no search visits. So they cost the living nothing, not even
+/// a lane.
+template <bool Wraps, int Dims>
+THRONG_HD void claim_grave(const SimParams& sim, uint32_t index, Vec<Dims> position) {
+  const Lattice& fine = sim.grid.levels[0];
+  claim_slot_in(sim, index,
+                sim.grid.cell_count - 1 - (fine.cell_at<Wraps>(position) - fine.first_cell) / kCellsToAGrave);
 }
 
 /// For passes that are not compiled for a set of features. A 2D grid is one cell deep.
 THRONG_HD void claim_cell_slot(const SimParams& sim, uint32_t index) {
   const Position position = sim.next.position[index];
-  claim_cell_slot<true>(sim, index, position.tag, vector_of<3>(position));
+  if ((sim.features & feature::kCombat) != 0 && position.tag.has(Tag::kDead) && !position.tag.has_left()) {
+    claim_grave<true>(sim, index, vector_of<3>(position));
+  } else {
+    claim_cell_slot<true>(sim, index, position.tag, vector_of<3>(position));
+  }
 }
 
 template <class Record>

@@ -24,7 +24,7 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
   const uint32_t index = self.index;
   if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead) && !self.has_left()) {
     copy_particle(sim.now, index, sim.next, index);
-    claim_cell_slot<Self::may(feature::kWrap)>(sim, index, self.tag, self.position);
+    claim_grave<Self::may(feature::kWrap)>(sim, index, self.position);
     return;
   }
   if (Self::may(feature::kListed) && !self.is_quick()) {

@@ -80,6 +80,39 @@ struct SumPhases {
   }
 };
 
+/// The lanes of a warp that add to one crowd's census. They find each other once, and add up among themselves.
+class Peers {
+ public:
+#if __CUDA_ARCH__ >= 800
+  THRONG_HD explicit Peers(const Census& census)
+      : lanes_(__match_any_sync(__activemask(), static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&census)))) {}
+
+  THRONG_HD void add(uint32_t& sum, uint32_t value) const { lead(sum, __reduce_add_sync(lanes_, value)); }
+  /// `value` is within ±2⁴⁴.
+  THRONG_HD void add(int64_t& sum, int64_t value) const {
+    lead(sum, int64_t{__reduce_add_sync(lanes_, static_cast<int>(value >> 20))} * (1 << 20) +
+                  __reduce_add_sync(lanes_, static_cast<int>(value & 0xFFFFF)));
+  }
+
+ private:
+  template <class Integer>
+  THRONG_HD void lead(Integer& sum, Integer value) const {
+    if (value != 0 && threadIdx.x % 32 == lowest_bit(lanes_)) {
+      atomic_add(sum, value);
+    }
+  }
+
+  unsigned lanes_;
+#else
+  THRONG_HD explicit Peers(const Census& /*census*/) {}
+
+  template <class Integer>
+  THRONG_HD void add(Integer& sum, Integer value) const {
+    atomic_add_together(sum, value);
+  }
+#endif
+};
+
 /// Runs over chunks, after the table has been cleared.
 struct TakeCensus {
   static constexpr const char* kLabel = "census";
@@ -91,7 +124,7 @@ struct TakeCensus {
       for (; members != 0; members &= members - 1) {
         count(sim, first + lowest_bit(members), sum);
       }
-      add(sum, sim.census[crowd]);
+      add(sim, sum, sim.census[crowd]);
     });
   }
 
@@ -121,15 +154,18 @@ struct TakeCensus {
     const uint32_t crowd = position.tag.crowd();
     const Vec3 point = sim.place_of(position);
     ++sum.alive;
-    sum.of_alive.sum += units_of(sim, point, sim.census[crowd].of_alive, crowd);
+    const glm::vec<3, int64_t> units = units_of(sim, point, sim.census[crowd].of_alive, crowd);
+    sum.of_alive.sum += units;
     if (position.tag.has(Tag::kFleeing)) {
       ++sum.fleeing;
     } else {
-      sum.of_unbroken.sum += units_of(sim, point, sim.census[crowd].of_unbroken, crowd);
+      sum.of_unbroken.sum +=
+          sim.edges.is_periodic() ? units_of(sim, point, sim.census[crowd].of_unbroken, crowd) : units;
     }
     if (sim.now.steering != nullptr && sim.now.steering[index].is_set()) {
       ++sum.busy;
-    } else if (sim.crowds[crowd].walk.enabled && sim.crowds[crowd].has_way_for(sim.now.walker[index])) {
+    } else if (sim.now.walker != nullptr && sim.crowds[crowd].walk.enabled &&
+               sim.crowds[crowd].has_way_for(sim.now.walker[index])) {
       const Walker walker = sim.now.walker[index];
       const bool stuck = is_stuck(sim, sim.crowds[crowd], walker, vector_of<2>(position));
       sum.stuck += walker.best == kLost || stuck ? 1 : 0;
@@ -137,14 +173,19 @@ struct TakeCensus {
     }
   }
 
-  THRONG_HD static void add(const Census& part, Census& total) {
-    atomic_add_together(total.alive, part.alive);
-    atomic_add_together(total.dead, part.dead);
-    atomic_add_together(total.fleeing, part.fleeing);
-    atomic_add_together(total.stuck, part.stuck);
-    atomic_add_together(total.busy, part.busy);
-    add_together(total.of_alive.sum, part.of_alive.sum);
-    add_together(total.of_unbroken.sum, part.of_unbroken.sum);
+  THRONG_HD static void add(const SimParams& sim, const Census& part, Census& total) {
+    const Peers peers(total);
+    peers.add(total.alive, part.alive);
+    peers.add(total.dead, part.dead);
+    peers.add(total.fleeing, part.fleeing);
+    peers.add(total.stuck, part.stuck);
+    peers.add(total.busy, part.busy);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (axis < 2 || (sim.features & (feature::k3D | feature::kLevels)) != 0) {
+        peers.add(total.of_alive.sum[axis], part.of_alive.sum[axis]);
+        peers.add(total.of_unbroken.sum[axis], part.of_unbroken.sum[axis]);
+      }
+    }
   }
 };
 

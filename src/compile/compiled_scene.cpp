@@ -7,6 +7,7 @@
 #include "compile/crowd_keys.hpp"
 #include "compile/grid_layout.hpp"
 #include "compile/grid_needs.hpp"
+#include "kernels/neighbours/sort.hpp"
 #include "kernels/systems/fluid/smoothing_kernel.hpp"
 #include "kernels/systems/long_range/compile/fields.hpp"
 #include "kernels/systems/sources/compile/source_sites.hpp"
@@ -316,6 +317,10 @@ float CompiledScene::compile_grid() {
     params.grid = lay_out_grid(params.edges, settings.dims(), range > 0 ? cell : 1, std::max(planned, whole),
                                needs.largest_radius - needs.fine_radius, needs.large);
     params.features |= params.grid.levels[0].size != params.grid.levels[0].span ? feature::kWrap : 0;
+    if (uses(feature::kCombat)) {
+      params.grid.cell_count +=
+          (params.grid.cell_count - params.grid.levels[0].first_cell) / kCellsToAGrave + 1;
+    }
   }
   if (uses(feature::kWalk)) {
     const Vec3 extent = params.edges.high - params.edges.low;

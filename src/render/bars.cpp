@@ -39,6 +39,27 @@ class BarBuilder {
     return is_solid_ ? height_ : scene_.scenario.settings().wall_height(level).value_or(height_);
   }
 
+  /// A level's outline also runs along the world's edge and round the foot of each stair, where no wall stands.
+  [[nodiscard]] float height_of(const DeckPlan& deck, glm::dvec2 from, glm::dvec2 to) const {
+    constexpr double kBeside = 0.1;  // m
+    const Building& building = *scene_.scenario.building();
+    if (!scene_.scenario.settings().wall_height(deck.name)) {
+      return height_;
+    }
+    const glm::dvec2 middle = (from + to) / 2.0;
+    const glm::dvec2 inside =
+        glm::min(middle - glm::dvec2(building.floor->low), glm::dvec2(building.floor->high) - middle);
+    const auto is_beside = [&](uint32_t portal) {
+      const DeckPlan& other =
+          building
+              .decks[building.portals[portal].other_than(static_cast<uint32_t>(&deck - building.decks.data()))];
+      return other.flight && gap_to(other.floor, middle) < kBeside;
+    };
+    const bool is_bare = !deck.flight && (std::min(inside.x, inside.y) < kBeside ||
+                                          std::ranges::any_of(deck.portals, is_beside));
+    return is_bare ? std::min(height_, height_on(deck.name)) : height_on(deck.name);
+  }
+
   /// On terrain, it is cut into pieces that follow the ground.
   void add(Segment line, float tall, Vec3 color) {
     const float thickness = tall > 0 && !is_solid_ ? 0.1F * height_ : 0;
@@ -72,7 +93,8 @@ class BarBuilder {
       for (const Chain& wall : building->walls_of(deck)) {
         const Chain laid = shifted(wall, deck.shift - glm::dvec2(scene_.invariants.origin));
         for (size_t end = 1; end < laid.size(); ++end) {
-          add({laid[end - 1], laid[end]}, has_seats ? 0.35F * height_ : height_on(deck.name),
+          add({laid[end - 1], laid[end]},
+              has_seats ? 0.35F * height_ : height_of(deck, wall[end - 1], wall[end]),
               has_seats ? kSeat : kWall);
         }
       }

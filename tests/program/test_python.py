@@ -34,6 +34,31 @@ class Running(PackageTest):
                 self.assertGreater(len(recording), 0)
                 self.assertEqual(sim.hash, self.command_line(name, "--steps", 23)["hash"])
 
+    @needs_shared
+    def test_the_contract_for_orders_runs_unchanged(self):
+        sim = self.start(SHARED / "contract/orders.json")
+        sim.run(until=115)
+        red = sim.positions[sim.column("crowd") == 0, :2]
+        places = np.array([(50.5 + file, 65.5 + rank) for file in range(30) for rank in range(20)])
+        self.assertGreaterEqual(np.mean(np.linalg.norm(red[:, None] - places, axis=2).min(axis=0) <= 0.3), 0.95)
+        sim.run(until=122)
+        self.assertAlmostEqual(sim.velocities[sim.column("crowd") == 0, 1].mean(), 3, delta=0.05)
+        blue = sim.run()["crowds"]["blue"]
+        self.assertGreater(blue["dead"], 50)
+        self.assertEqual(blue["fleeing"], blue["alive"])
+
+    def test_a_script_gives_an_order_and_reads_the_arrows(self):
+        archer = {"name": "a", "spawn": {"points": [[10, 5]]}, "formation": {"looseness": 0}}
+        sim = self.start({"world": {"min": [0, 0], "max": [99, 10]}, "crowds": [archer]})
+        sim.set("crowds.a.combat.bow.scatter", 0)
+        sim.step(50)
+        self.assertEqual(len(sim.arrows()["x"]), 0)
+        sim.order("a", shoot=[90, 5], volleys=1, spread=0)
+        self.assertEqual(sim.run(until=5)["units"]["a"]["orders_given"], [1])
+        arrows = sim.arrows()
+        self.assertEqual(list(arrows["landed"]), [True])
+        np.testing.assert_allclose([arrows[axis][0] for axis in "xyz"], [90, 5, 0], atol=0.01)
+
     def test_set_is_an_event(self):
         sim = self.start(self.folder / "room.json")
         sim.run(until=2)

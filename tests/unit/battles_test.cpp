@@ -198,6 +198,18 @@ TEST_P(Battles, AWallStopsTheArrowsThatDoNotClearIt) {
   }
 }
 
+TEST_P(Battles, ArchersWheelToTheirMarkOnlyWhereTheyHaveRoom) {
+  for (const bool is_hemmed_in : {false, true}) {
+    const Json bows = with(block("bows", 20, 2, {30, 30}, {1, 0}), R"({ "orders": [{ "shoot": [30, 90] }] })");
+    const auto run = start(field(60, 100, {bows}),
+                           {{"world.walls", is_hemmed_in ? Json::parse("[[[33, 10], [33, 50]]]") : Json()}});
+    run_until(*run, 20);
+    const glm::dvec2 facing = run->summary().unit("bows").facing;
+    EXPECT_TRUE(is_hemmed_in ? facing.x == 1 : facing.y > 0.89);
+    EXPECT_EQ(share_in_place(*run, 0, {20, 2}, {30, 30}, facing), 1);
+  }
+}
+
 TEST_P(Battles, ArrowsLandOnWhoeverIsThere) {
   const auto run = start(range(R"({ "shoot": [70, 20], "volleys": 3 })"),
                          {{"crowds.mark.combat.team", "bows"}, {"crowds.bows.combat.bow.damage", 1}});
@@ -324,6 +336,91 @@ TEST_P(Battles, UnitsComeAndGoInTheMiddleOfABattle) {
     resumed.advance(20);
     ASSERT_EQ(resumed.hash(), run->hash()) << edit.path;
     ASSERT_TRUE(std::ranges::all_of(run->particles(), has_finite_state)) << edit.path;
+  }
+}
+
+/// A value at one end of its range, or a usual one.
+Json extreme(Dice& dice, double least, double usual, double most) {
+  return dice.pick({least, usual, usual, usual, most});
+}
+
+Json any_formation(Dice& dice) {
+  return {{"shape", dice.pick({"block", "line", "column", "wedge", "ring", "drawn", "mob"})},
+          {"looseness", extreme(dice, 0, 0.2, 3)},
+          {"outline", {{0, 0}, {dice.between(1, 3), 0}, {1, dice.between(1, 3)}}},
+          {"facing", {dice.between(-1, 1), dice.between(-1, 1)}}};
+}
+
+Json any_order(Dice& dice, const std::string& enemy) {
+  const auto point = [&] { return Json{dice.between(1, 119), dice.between(1, 79)}; };
+  const Json here = point();
+  Json order = dice.pick({{{"hold", true}},
+                          {{"rout", true}},
+                          {{"rally", true}},
+                          {{"charge", enemy}},
+                          {{"charge", enemy}},
+                          {{"shoot", enemy}, {"lob", dice.chance(0.5)}},
+                          {{"shoot", point()}},
+                          {{"formation", any_formation(dice)}},
+                          {{"march", Json::array({point()})}},
+                          {{"march", {here, here, point(), here}}, {"formation", any_formation(dice)}}});
+  order.update({{"at", dice.between(0, 25)}, {"spread", extreme(dice, 0, 0.5, 1e6)}});
+  if (dice.chance(0.2)) {
+    order["when"] = dice.pick(
+        {{{"contact", true}}, {{"arrived", true}}, {{"losses", 0.1}, {"of", enemy}}, {{"within", 30}}});
+  }
+  return order;
+}
+
+TEST_P(Battles, AnyBattleStaysFiniteAndWithinItsWallsAndResumes) {
+  for (uint32_t seed = 1; seed <= seeds_to_try(); ++seed) {
+    Dice dice(seed);
+    std::vector<Json> crowds;
+    for (int unit = 0; unit < 4; ++unit) {
+      Json crowd = block(std::to_string(unit), 1, 1, {20 + 80 * (unit % 2), 20 + 40 * (unit / 2)}, {1, 0});
+      crowd.update({{"count", dice.pick({0, 1, 2, 17, 30, 30})},
+                    {"formation", any_formation(dice)},
+                    {"orders", Json::array()}});
+      crowd["spawn"] = crowd["formation"]["shape"] == "mob"
+                           ? Json{{"circle", {{"center", crowd["spawn"]["points"][0]}, {"radius", 8}}}}
+                           : crowd["spawn"];
+      crowd["combat"] = {{"team", unit % 2 == 0 ? "even" : "odd"},
+                         {"speed", extreme(dice, 0, 5, 30)},
+                         {"sight", extreme(dice, 0, 3, 50)},
+                         {"turning_radius", dice.pick({0, 0, 5, 1000})},
+                         {"fear", extreme(dice, 0, 0.6, 1000)},
+                         {"bow",
+                          {{"speed", extreme(dice, 1, 45, 300)},
+                           {"scatter", extreme(dice, 0, 2, 20)},
+                           {"reload", extreme(dice, 0.5, 4, 1e6)}}}};
+      for (int order = dice.below(7); order > 0; --order) {
+        crowd["orders"].push_back(any_order(dice, std::to_string((unit + 1 + 2 * dice.below(2)) % 4)));
+      }
+      crowds.push_back(crowd);
+    }
+    // Nobody may get into the pen.
+    const std::string text =
+        scene(field(120, 80, crowds),
+              {{"world.walls", Json::parse("[[[60, 0], [60, 30]], [[60, 34], [60, 50]], [[45, 39.5], [45.3, "
+                                           "39.5], [45.3, 60], [45, 60], [45, 39.5]]]")},
+               {"world.edges", dice.pick({"wall", "wall", "open", "periodic"})},
+               {"time_step", dice.pick({0.02, 0.02, 0.05, 0.3})}})
+            .dump();
+    if (refusal([&] { static_cast<void>(start(text)); }).find("there is no way") != std::string::npos) {
+      continue;
+    }
+    SCOPED_TRACE(text);
+    const auto run = start(text);
+    run_until(*run, dice.between(5, 30));
+    Simulation resumed(run->snapshot(), backend().make());
+    run_until(*run, 35);
+    run_until(resumed, 35);
+    ASSERT_NE(run->summary().status, Status::failed);
+    ASSERT_EQ(resumed.hash(), run->hash());
+    for (const Particle& soldier : run->particles()) {
+      const glm::dvec2 at(soldier.position);
+      ASSERT_TRUE(has_finite_state(soldier) && at != glm::clamp(at, {45, 39.5}, {45.3, 60}));
+    }
   }
 }
 

@@ -38,19 +38,24 @@ struct Targets {
 template <class Self>
 THRONG_HD Targets<Self::kDims> look_near(const Self& self) {
   Targets<Self::kDims> targets;
-  self.for_each_near(self.crowd.combat.near_range(),
-                     [&](uint32_t index, Tag tag, typename Self::Vector offset, float squared) {
-                       const auto& theirs = self.sim.crowds[tag.crowd()];
-                       if (theirs.team == self.crowd.team || !theirs.combat.enabled) {
-                         return;
-                       }
-                       if (squared < targets.any.squared) {
-                         targets.any = {squared, index, offset};
-                       }
-                       if (squared < targets.unbroken.squared && !tag.has(Tag::kFleeing)) {
-                         targets.unbroken = {squared, index, offset};
-                       }
-                     });
+  self.for_each_near(self.crowd.combat.near_range(), [&](uint32_t index, Tag tag, typename Self::Vector offset,
+                                                         float squared) {
+    // Most are settled without a look at their crowd's row.
+    const bool is_nearer = squared < (tag.has(Tag::kFleeing) ? targets.any.squared : targets.unbroken.squared);
+    if (!is_nearer || tag.crowd() == self.tag.crowd()) {
+      return;
+    }
+    const auto& theirs = self.sim.crowds[tag.crowd()];
+    if (theirs.team == self.crowd.team || !theirs.combat.enabled) {
+      return;
+    }
+    if (squared < targets.any.squared) {
+      targets.any = {squared, index, offset};
+    }
+    if (!tag.has(Tag::kFleeing)) {
+      targets.unbroken = {squared, index, offset};
+    }
+  });
   return targets;
 }
 

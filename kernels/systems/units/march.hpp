@@ -75,6 +75,19 @@ class March {
     return saturate((allowed - lag) / (0.6F * allowed));
   }
 
+  [[nodiscard]] THRONG_HD bool has_room_to_face(Vec2 way) const {
+    const Spot centre = state_.pose.centre;
+    bool has_room = true;
+    for (int corner = 0; corner < 4; ++corner) {
+      const Vec2 at =
+          centre.at + (corner < 2 ? formation_.front : -formation_.rear) * way +
+          (formation_.middle + (corner % 2 == 0 ? 0.5F : -0.5F) * (formation_.width - formation_.spacing)) *
+              left_of(way);
+      has_room = has_room && unit_.army.ways.barriers.connect(centre, {at, centre.shift}, Barrier::kAny, 0);
+    }
+    return has_room;
+  }
+
   [[nodiscard]] THRONG_HD Vec2 wanted_heading() const {
     const Pose& pose = state_.pose;
     if (is_under_way() && pose.along + (state_.duty == Duty::charge ? 1.0F : 0.0F) < state_.end) {
@@ -84,8 +97,8 @@ class March {
     if (state_.facing == Vec2(0.0F) && state_.duty == Duty::shoot) {
       const Vec2 target = middle_of_target(sim_, unit_.order());
       const Vec2 way = target.x < kFar ? direction_of(target - pose.centre.at) : pose.heading;
-      // Archers turn their bodies for a little, and the ranks for more.
-      return glm::dot(way, pose.heading) < 0.9F ? way : pose.heading;
+      // Archers turn their bodies for a little, and the ranks for more if they have room.
+      return glm::dot(way, pose.heading) < 0.9F && has_room_to_face(way) ? way : pose.heading;
     }
     return state_.facing != Vec2(0.0F) ? state_.facing : pose.heading;
   }
