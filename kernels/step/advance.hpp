@@ -96,7 +96,7 @@ inline constexpr int kAdvanceBlocks<feature::kSpheres> = 9;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kLiquid> = 7;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kArmies> = 10;
+inline constexpr int kAdvanceBlocks<feature::kArmies> = 9;
 
 /// Advances each particle by a substep. The few near an exit take code of their own, so that the many pay
 /// nothing for it. They are its lead jobs, since they take longest.

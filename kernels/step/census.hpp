@@ -30,17 +30,14 @@ template <class Visit>
 THRONG_HD void for_each_crowd_in(const SimParams& sim, uint32_t chunk, Visit&& visit) {
   const uint32_t first = chunk * kChunk;
   const uint32_t size = first < sim.clock->count ? glm::min(kChunk, sim.clock->count - first) : 0;
-  uint32_t counted = 0;
-  for (uint32_t leader = 0; leader < size; ++leader) {
-    if ((counted >> leader & 1U) != 0) {
-      continue;
-    }
-    const uint32_t crowd = sim.now.position[first + leader].tag.crowd();
+  // One turn for each crowd, so that a warp's lanes take their turns together.
+  for (uint32_t left = (1U << size) - 1; left != 0;) {
+    const uint32_t crowd = sim.now.position[first + lowest_bit(left)].tag.crowd();
     uint32_t members = 0;
-    for (uint32_t k = leader; k < size; ++k) {
+    for (uint32_t k = 0; k < size; ++k) {
       members |= sim.now.position[first + k].tag.crowd() == crowd ? 1U << k : 0;
     }
-    counted |= members;
+    left &= ~members;
     visit(crowd, first, members);
   }
 }

@@ -10,6 +10,8 @@ template <class Law>
 concept Decides = requires(Law& law) { law.decide(); };
 template <class Law>
 concept MeetsNeighbours = requires(Law& law) { law.range(); };
+template <class Law>
+concept Fetches = requires(Law& law) { law.fetch(0U); };
 template <class Law, int Dims>
 concept Finishes = requires(Law& law, Motion<Dims>& motion) { law.finish(motion); };
 
@@ -26,6 +28,13 @@ THRONG_HD void extend_ranges(const Law& law, Vec2& ranges) {
   if constexpr (MeetsNeighbours<Law>) {
     const Vec2 own(law.range());
     ranges = {greater(ranges.x, own.x), greater(ranges.y, own.y)};
+  }
+}
+
+template <class Law>
+THRONG_HD void let_fetch(Law& law, uint32_t other) {
+  if constexpr (Fetches<Law>) {
+    law.fetch(other);
   }
 }
 
@@ -49,7 +58,9 @@ THRONG_HD void apply_laws(const Self& self, Motion<Self::kDims>& motion, Laws&&.
   (let_decide(laws), ...);
   Vec2 ranges(0.0F);
   (extend_ranges(laws, ranges), ...);
-  self.for_each_neighbour(ranges, [&](const Neighbour<Self::kDims>& other) { (let_meet(laws, other), ...); });
+  self.for_each_neighbour(
+      ranges, [&](const Neighbour<Self::kDims>& other) { (let_meet(laws, other), ...); },
+      [&](uint32_t other) { (let_fetch(laws, other), ...); });
   motion.speed_cap = self.sim.speed_cap;
   (let_finish(laws, motion), ...);
   if (Self::may(feature::kWalk) && Self::may(feature::kCombat)) {  // only a walker's cap is ever lower

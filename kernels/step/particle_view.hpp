@@ -102,15 +102,18 @@ struct ParticleView {
     throng::for_each_near<Set, ToTouch>(sim, position, range, index, walls, visit);
   }
 
-  /// Calls `visit(Neighbour)`. Each law must pass over those beyond its own range.
-  template <class Visit>
-  THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit) const {
+  /// Calls `visit(Neighbour)`. Each law must pass over those beyond its own range. `fetch(index)` comes first
+  /// in a pass without lists, for loads that should overlap with those of the neighbour itself.
+  template <class Visit, class Fetch>
+  THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit, Fetch&& fetch) const {
     if constexpr (kHasList) {
       for_each_contact(ranges.x, visit);
     } else {
-      for_each_listed<Set>(
-          sim, position, ranges, index,
-          [&](uint32_t other, Tag other_tag, Vector offset, float) { meet(other, other_tag, offset, visit); });
+      for_each_listed<Set>(sim, position, ranges, index,
+                           [&](uint32_t other, Tag other_tag, Vector offset, float) {
+                             fetch(other);
+                             meet(other, other_tag, offset, visit);
+                           });
     }
   }
 
@@ -124,7 +127,10 @@ struct ParticleView {
   template <class Visit>
   THRONG_HD void meet(uint32_t other, Tag other_tag, Vector offset, Visit&& visit) const {
     const Velocity theirs = source().velocity[other];  // before any branch, so that the loads overlap
-    if (!sees(other_tag, theirs, offset)) {
+    if constexpr (Set == feature::kArmies) {
+      offset.x =
+          other_tag.has(Tag::kDead) ? 1e15F : offset.x;  // beyond any range: a branch would part the loads
+    } else if (!sees(other_tag, theirs, offset)) {
       return;
     }
     const float squared = length_squared(offset);

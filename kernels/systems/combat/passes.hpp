@@ -48,6 +48,7 @@ template <Features Set>
 struct ChooseAttacks {
   static constexpr const char* kLabel = "combat";
   static constexpr uint32_t kGrain = 128;
+  static constexpr int kBlocks = Set == feature::kArmies ? 12 : 6;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index < sim.active()) {

@@ -59,28 +59,33 @@ THRONG_HD FluidSample sample_fluid(const Self& self) {
 template <class Self>
 class FluidLaw {
   using Vector = typename Self::Vector;
+  static_assert(!(Self::may(feature::kFluid) && Self::kHasList), "a pass with lists does not call `fetch`");
 
  public:
   THRONG_HD explicit FluidLaw(const Self& self) : self_(self) {
     if (self.uses(feature::kFluid)) {
       own_ = self.sim.fluid[self.index];
+      pairs_ = self.sim.pairs[self.crowd.pair_row];
     }
   }
 
   [[nodiscard]] THRONG_HD float range() const { return active() ? self_.sim.largest_support : 0.0F; }
 
-  THRONG_HD void meet(const Neighbour<Self::kDims>& other) {
-    if (!active()) {
-      return;
+  THRONG_HD void fetch(uint32_t other) {
+    if (active()) {
+      theirs_ = self_.sim.fluid[other];
     }
-    const FluidSample theirs = self_.sim.fluid[other.index];
-    if (theirs.mass == 0) {
+  }
+
+  THRONG_HD void meet(const Neighbour<Self::kDims>& other) {
+    const FluidSample& theirs = theirs_;
+    if (!active() || theirs.mass == 0) {
       return;
     }
     float push = own_.push * kernel_slope(other.distance * own_.inverse_support) +
                  theirs.push * kernel_slope(other.distance * theirs.inverse_support);
 
-    const auto& pair = self_.sim.pairs[self_.crowd.pair_row][other.tag.crowd()];
+    const auto& pair = pairs_[other.tag.crowd()];
     const float mass = harmonic_mean(own_.mass, theirs.mass);
     const float inverse_support = 0.5F * (own_.inverse_support + theirs.inverse_support);
     const float q = other.distance * inverse_support;
@@ -108,7 +113,9 @@ class FluidLaw {
   [[nodiscard]] THRONG_HD bool active() const { return Self::may(feature::kFluid) && own_.mass > 0; }
 
   const Self& self_;
+  const typename Self::Pair* pairs_ = nullptr;
   FluidSample own_{};
+  FluidSample theirs_{};
   Vector force_{0.0F};
 };
 
