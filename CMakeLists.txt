@@ -15,7 +15,7 @@ include(cmake/Modules.cmake)
 include(cmake/Systems.cmake)
 
 add_subdirectory(kernels)
-foreach(module base params behaviour geometry import scenario importer compile runtime sim api output render verify study ui app)
+foreach(module base params behaviour geometry import scenario importer compile runtime sim api output render usd verify study ui app)
   add_subdirectory(src/${module})
 endforeach()
 if(THRONG_PYTHON)

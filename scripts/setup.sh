@@ -23,7 +23,7 @@ install_packages() {
 install_build_packages() {
   install_packages g++ cmake ninja-build pkgconf python3-glad fonts-inter ffmpeg gdal-bin \
     libboost-dev libcli11-dev libegl-dev libexif-dev libfmt-dev libgeos-dev libgl-dev libglfw3-dev libglm-dev libimgui-dev libmd-dev \
-    libopengl-dev libproj-dev libspng-dev libsqlite3-dev libstb-dev libzstd-dev nlohmann-json3-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0
+    libmeshoptimizer-dev libtinygltf-dev libopengl-dev libproj-dev libspng-dev libsqlite3-dev libstb-dev libzstd-dev nlohmann-json3-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0
 }
 
 # Puts the Python tools of tests/requirements.txt on the PATH.

@@ -8,7 +8,7 @@ void main() {
   vec3 tip = to_view(placed(a_tip.xyz));
   vec3 shaft = tip - to_view(placed(a_tail.xyz));
   float pixel = u_pixel * -tip.z;
-  float width = max(a_tail.w * u_unit, 1.2 * pixel);
+  float width = max(a_tail.w * u_unit, (u_lit ? 0.8 : 1.2) * pixel);
   float stretch = max(1.0, 4.0 * pixel / max(length(shaft), 1e-20));
   vec3 point = tip - float(gl_VertexID >> 1) * stretch * shaft;
   point += (float(gl_VertexID & 1) - 0.5) * width * normalize(cross(shaft, tip) + 1e-20);

@@ -1,8 +1,9 @@
+#include "surface.glsl"
 flat in vec3 v_color;
+flat in vec3 v_normal;
 in float v_foot;
-out vec4 o_color;
 
 void main() {
   if (!is_shown(v_foot)) discard;
-  o_color = vec4(v_color, 1.0);
+  put(vec4(v_color, 1.0), v_normal, kMatte);
 }

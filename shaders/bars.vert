@@ -4,6 +4,7 @@ layout(location = 1) in vec4 a_to;    // and height
 layout(location = 2) in vec4 a_color;
 uniform bool u_upright;  // bars on a slope stand straight up
 flat out vec3 v_color;
+flat out vec3 v_normal;
 out float v_foot;
 
 void main() {
@@ -24,6 +25,7 @@ void main() {
   float thickness = max(a_from.w, least);
   vec3 point = end + frame * vec3((unit.xy - 0.5) * thickness, unit.z * max(a_to.w, least));
 
-  v_color = a_to.w > 0.0 ? lit(a_color.rgb, turn_to_view(frame * normal)) : a_color.rgb;
+  v_normal = turn_to_view(a_to.w > 0.0 ? normalize(frame * normal) : vec3(0, 0, 1));
+  v_color = a_to.w > 0.0 ? lit(a_color.rgb, v_normal) : a_color.rgb;
   gl_Position = u_projection * vec4(to_view(point), 1.0);
 }

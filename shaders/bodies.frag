@@ -1,12 +1,12 @@
+#include "surface.glsl"
 in vec3 v_color;
 in vec3 v_normal;
 in vec3 v_weights;
 uniform bool u_wire;
-out vec4 o_color;
 
 void main() {
   vec3 inside = v_weights / fwidth(v_weights);  // pixels from each edge
   float cover = u_wire ? clamp(1.3 - min(inside.x, min(inside.y, inside.z)), 0.0, 1.0) : 1.0;
   if (cover < 0.2) discard;
-  o_color = vec4(lit(v_color, normalize(v_normal)), cover);
+  put(vec4(lit(v_color, normalize(v_normal)), u_lit ? 1.0 : cover), normalize(v_normal), kMatte);
 }

@@ -3,6 +3,8 @@ uniform usamplerBuffer u_knots;
 uniform usamplerBuffer u_elements;
 uniform int u_first;        // element
 uniform int u_sides;
+uniform int u_pieces;       // into which a segment is cut, along a curve through its neighbours
+uniform int u_last;         // element
 
 out vec3 v_color;
 out vec3 v_normal;          // in view space
@@ -27,24 +29,39 @@ Knot knot_of(int element, int corner) {
   return Knot(place.xyz, place.w, vec3(uvec3(rest.x) >> uvec3(0, 10, 20) & 1023u) / 511.0 - 1.0, color, int(rest.w >> 31));
 }
 
+// The slope at a knot towards the far end of a segment. `next` is the element on the knot's other side.
+vec3 slope_at(Knot own, Knot far, int element, int next) {
+  int end = int(next > element);
+  bool is_joined = next >= u_first && next <= u_last &&
+                   texelFetch(u_elements, 3 * element + end).r == texelFetch(u_elements, 3 * next + 1 - end).r;
+  if (!is_joined) return far.position - own.position;
+  Knot before = knot_of(next, end);
+  return before.torn + own.torn < 2 ? 0.5 * (far.position - before.position) : far.position - own.position;
+}
+
 void main() {
 #ifdef CAPSULES
-  // Bands from pole to pole; the middle one is the tube.
-  int bands = u_sides / 2 + 1;
+  // Bands from pole to pole; the middle ones are the tube.
+  int cap = u_sides / 4;
+  int bands = 2 * cap + u_pieces;
   int quad = gl_VertexID / 6;
   int corner = int[](0, 1, 2, 2, 1, 3)[gl_VertexID % 6];
   int ring = quad / u_sides % bands + (corner >> 1);
   int element = u_first + quad / (u_sides * bands);
   Knot a = knot_of(element, 0);
   Knot b = knot_of(element, 1);
-  bool far = 2 * ring > bands;
-  Knot own = a;
-  if (far) own = b;
-  float latitude = 6.283185 * float(far ? ring - 1 : ring) / float(u_sides);
+  int piece = clamp(ring - cap, 0, u_pieces);
+  float t = float(piece) / float(u_pieces);
+  vec3 chord = b.position - a.position;
+  vec3 start = (u_pieces > 1 ? slope_at(a, b, element, element - 1) : chord) - chord;
+  vec3 end = (u_pieces > 1 ? -slope_at(b, a, element, element + 1) : chord) - chord;
+  Knot own = Knot(a.position + t * chord + t * (1.0 - t) * ((1.0 - t) * start - t * end), mix(a.radius, b.radius, t),
+                  a.normal, mix(a.color, b.color, t), 0);
+  float latitude = 6.283185 * float(ring - piece) / float(u_sides);
   float longitude = 6.283185 * float(quad % u_sides + (corner & 1)) / float(u_sides);
-  vec3 along = (b.position - a.position) * u_unit;
+  vec3 along = (chord + (1.0 - t) * (1.0 - 3.0 * t) * start + t * (3.0 * t - 2.0) * end) * u_unit;
   along = dot(along, along) > 1e-20 ? normalize(along) : vec3(0, 0, 1);
-  vec3 across = normalize(cross(along, abs(along.z) < 0.9 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
+  vec3 across = normalize(cross(along, abs(chord.z) < 0.9 * length(chord) ? vec3(0, 0, 1) : vec3(1, 0, 0)));
   vec3 normal = sin(latitude) * (cos(longitude) * across + sin(longitude) * cross(along, across)) - cos(latitude) * along;
   vec3 centre = to_view(own.position);
   v_normal = turn_to_view(normal);

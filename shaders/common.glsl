@@ -5,6 +5,7 @@ uniform float u_unit;       // view-space length of a metre
 uniform float u_pixel;      // view-space size of a pixel at distance 1
 
 uniform vec4 u_storeys;     // by how much a building's heights are stretched, and the lowest and highest shown
+uniform bool u_lit;         // then surfaces give their own colours, and shade.comp lights them
 
 const vec3 kLight = normalize(vec3(-0.45, 0.55, 0.8));  // in view space
 
@@ -21,7 +22,25 @@ vec3 linear(vec3 srgb) { return pow(srgb, vec3(2.2)); }
 vec3 encoded(vec3 light) { return pow(light, vec3(1.0 / 2.2)); }
 
 vec3 lit(vec3 srgb, vec3 normal) {
+  if (u_lit) return srgb;
   float diffuse = 0.3 + 0.12 * normal.y + 0.8 * max(dot(normal, kLight), 0.0);
   float gloss = 0.1 * pow(max(dot(normal, normalize(kLight + vec3(0, 0, 1))), 0.0), 40.0);
   return encoded(linear(srgb) * diffuse + gloss);
+}
+
+// What a surface of the lit view is made of.
+const uint kMatte = 0u, kGloss = 1u, kMetal = 2u, kPaving = 3u, kGrass = 4u;
+const float kNothing = 1e18;  // the distance where there is no surface
+
+// A normal in view space takes 20 bits, on an octahedron. The material takes the next four.
+uint pack_normal(vec3 normal, uint material) {
+  vec2 at = normal.xy / (abs(normal.x) + abs(normal.y) + abs(normal.z));
+  if (normal.z < 0.0) at = (1.0 - abs(at.yx)) * (2.0 * step(0.0, at) - 1.0);
+  uvec2 bits = uvec2(at * 511.0 + 511.5);
+  return bits.x | bits.y << 10 | material << 20;
+}
+vec3 unpack_normal(uint bits) {
+  vec2 at = vec2(bits & 1023u, bits >> 10 & 1023u) / 511.0 - 1.0;
+  float z = 1.0 - abs(at.x) - abs(at.y);
+  return normalize(vec3(at - max(-z, 0.0) * (2.0 * step(0.0, at) - 1.0), z));
 }

@@ -113,13 +113,20 @@ class Peers {
 /// Runs over chunks, after the table has been cleared.
 struct TakeCensus {
   static constexpr const char* kLabel = "census";
+  static constexpr int kBlocks = 8;
   static constexpr uint32_t kGrain = 128;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t chunk) const {
     for_each_crowd_in(sim, chunk, [&](uint32_t crowd, uint32_t first, uint32_t members) {
       Census sum{};
+      const bool is_plain = !sim.edges.is_periodic() && !sim.has_levels() && sim.now.walker == nullptr &&
+                            sim.now.steering == nullptr;
       for (; members != 0; members &= members - 1) {
-        count(sim, first + lowest_bit(members), sum);
+        if (is_plain) {
+          count<true>(sim, first + lowest_bit(members), sum);
+        } else {
+          count<false>(sim, first + lowest_bit(members), sum);
+        }
       }
       add(sim, sum, sim.census[crowd]);
     });
@@ -142,6 +149,8 @@ struct TakeCensus {
     return glm::vec<3, int64_t>(point / sim.census_unit);
   }
 
+  /// `Plain` is for a scene without periodic edges, levels, walkers or steering.
+  template <bool Plain>
   THRONG_HD static void count(const SimParams& sim, uint32_t index, Census& sum) {
     const Position position = sim.now.position[index];
     if (position.tag.has(Tag::kDead)) {
@@ -151,13 +160,18 @@ struct TakeCensus {
     const uint32_t crowd = position.tag.crowd();
     const Vec3 point = sim.place_of(position);
     ++sum.alive;
-    const glm::vec<3, int64_t> units = units_of(sim, point, sim.census[crowd].of_alive, crowd);
+    const glm::vec<3, int64_t> units = Plain ? glm::vec<3, int64_t>(point / sim.census_unit)
+                                             : units_of(sim, point, sim.census[crowd].of_alive, crowd);
     sum.of_alive.sum += units;
     if (position.tag.has(Tag::kFleeing)) {
       ++sum.fleeing;
     } else {
-      sum.of_unbroken.sum +=
-          sim.edges.is_periodic() ? units_of(sim, point, sim.census[crowd].of_unbroken, crowd) : units;
+      sum.of_unbroken.sum += !Plain && sim.edges.is_periodic()
+                                 ? units_of(sim, point, sim.census[crowd].of_unbroken, crowd)
+                                 : units;
+    }
+    if (Plain) {
+      return;
     }
     if (sim.now.steering != nullptr && sim.now.steering[index].is_set()) {
       ++sum.busy;

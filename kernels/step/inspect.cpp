@@ -5,8 +5,8 @@
 
 namespace throng {
 
-void publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites, Shade shade,
-                     OwnNumber own, float lag) {
+const uint32_t* publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites,
+                                Shade shade, OwnNumber own, float lag) {
   const Launcher<ObservePasses> passes(context.backend);
   const Grid& grid = context.params.grid;
   uint32_t* places = nullptr;
@@ -17,6 +17,7 @@ void publish_sprites(const StepContext& context, uint32_t count, bool any_left, 
     context.backend.scan(grid.members, places, count);
   }
   passes.run_for<Publish>(context.params.features, count, sprites, places, shade, own, lag);
+  return places;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the pass writes it

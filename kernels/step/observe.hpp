@@ -69,6 +69,26 @@ THRONG_HD float density_at(const ParticleView<Set>& self) {
   return sum;
 }
 
+/// Where a figure would face at that velocity. It is short, or zero, for one that has no way to go.
+template <Features Set>
+THRONG_HD Vec2 facing_of(const ParticleView<Set>& self, Vec2 velocity) {
+  if (self.crowd.walk.enabled && self.uses(feature::kWalk)) {
+    return velocity + 0.3F * unpack_pair(self.stored_velocity.z);
+  }
+  if (self.crowd.combat.is_unit) {
+    return self.sim.now.fighter[self.index].stance().facing();
+  }
+  return self.crowd.combat.enabled ? velocity + 5.0F * Vec2(self.sim.now.fighter[self.index].urge) : velocity;
+}
+
+/// Its true place, `lag` seconds ago.
+template <Features Set>
+THRONG_HD Vec3 place_before(const ParticleView<Set>& self, float lag) {
+  const SimParams& sim = self.sim;
+  const Vec3 point = position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag);
+  return self.uses(feature::kLevels) ? sim.atlas.place_of(Vec2(point)) : point;
+}
+
 /// Writes 1 for each particle that has not left, for a scan that gives their places among the sprites.
 struct MarkPresent {
   static constexpr const char* kLabel = "publish";
@@ -95,22 +115,18 @@ struct Publish {
       return;
     }
     const ParticleView<Set> self(sim, index);
-    Vec2 facing = direction_of(Vec2(self.velocity));
-    if (self.crowd.walk.enabled && self.uses(feature::kWalk)) {
-      facing = direction_of(Vec2(self.velocity) + 0.3F * unpack_pair(self.stored_velocity.z));
-    } else if (self.crowd.combat.is_unit) {
-      facing = sim.now.fighter[index].stance().facing();
-    } else if (self.crowd.combat.enabled) {
-      facing = direction_of(Vec2(self.velocity) + 5.0F * Vec2(sim.now.fighter[index].urge));
-    }
+    Vec2 facing = direction_of(facing_of(self, Vec2(self.velocity)));
     facing = length_squared(facing) > 0 ? facing : Vec2(1, 0);
     const bool fights = self.crowd.combat.enabled || self.crowd.combat.is_unit;
     const bool is_down = kDimsOf<Set> == 2 && fights && sim.now.fighter[index].stance().down() > 0;
     const bool person = (self.crowd.walk.enabled || fights) && !is_down;
-    const Vec3 point = position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag);
     sprites[places != nullptr ? places[index] : index] = {
-        self.uses(feature::kLevels) ? sim.atlas.place_of(Vec2(point)) : point, self.radius, value(self),
-        PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),       self.tag,    self.id};
+        place_before(self, lag),
+        self.radius,
+        value(self),
+        PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),
+        self.tag,
+        self.id};
   }
 
  private:

@@ -35,8 +35,10 @@ void mix_pairs(const StepContext& context, Span<const uint32_t> row_crowds, Span
 void redraw_traits(const StepContext& context);
 
 /// Writes a sprite for each of the `count` particles. With `any_left`, it leaves out those who have left.
-void publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites, Shade shade,
-                     OwnNumber own, float lag);
+/// It then returns each particle's place among the sprites, which holds until the next step, and otherwise
+/// null.
+const uint32_t* publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites,
+                                Shade shade, OwnNumber own, float lag);
 /// Leaves the id of the particle that the ray points at in the low half of `best`, which starts at 0.
 void pick_particle(const StepContext& context, uint32_t count, const Ray& ray, const uint8_t* hidden,
                    uint64_t* best);

@@ -5,6 +5,7 @@
 #include "app/commands.hpp"
 #include "app/studio.hpp"
 #include "app/terminal.hpp"
+#include "output/png.hpp"
 #include "scenario/shipped.hpp"
 #include "sim/frame.hpp"
 #include "sim/timeline.hpp"
@@ -13,6 +14,9 @@ namespace throng {
 namespace {
 
 constexpr const char* kSlider = "slider";
+constexpr const char* kPlain = R"({ "style": "plain" })";
+/// From one corner along the diagonal, so that nearly all are in the picture. The nearest are 3 m away.
+constexpr const char* kRaised = R"({ "eye": [1, 1, 3.6], "target": [13, 13, 1], "focal_length": 24 })";
 constexpr const char* kCue = "cue-400k";
 
 /// A scenario and the steps of it that are timed.
@@ -22,6 +26,7 @@ struct Workload {
   uint64_t timed;
   bool on_cpu = false;          ///< small enough to be among a CPU's defaults
   const char* drawn = nullptr;  ///< the scenario, if each step is also drawn
+  const char* view = "{}";      ///< how it is then shown
 };
 
 const std::vector<Workload>& workloads() {
@@ -41,8 +46,12 @@ const std::vector<Workload>& workloads() {
       {"charges-16k", 21, 20, true},
       {"charges-256k", 21, 20},
       {"cloth-1m", 26, 25},
-      {"frame-1m", 50, 200, false, "walk-1m"},
-      {"frame-10m", 50, 200, false, "walk-10m"},
+      {"frame-1m", 50, 200, false, "walk-1m", kPlain},
+      {"frame-10m", 50, 200, false, "walk-10m", kPlain},
+      {"figures-100k", 50, 200, false, "walk-100k", kRaised},
+      {"figures-1m", 50, 200, false, "walk-1m", kRaised},
+      {"water-1m", 3000, 200, false, "dam-1m",
+       R"({ "color_by": "crowd", "zoom": 1.35, "target": [1.7, 0.25, 0.7] })"},
       {kSlider, 50, 200},
       {kCue, 3000, 1},
   };
@@ -86,6 +95,7 @@ Json time_cue(const Workload& workload, const Options& options) {
                   document["crowds"][0]["orders"].size() - 1);
   Timeline timeline(Scenario(document).edited(options.edits()), options.backend);
   const double load_seconds = loading.seconds();
+  timeline.watch(timeline.start().settings().view);
   const auto run_to = [&](uint64_t step) {
     constexpr uint64_t kSlice = 50;  // steps, about as the window takes them
     while (timeline.simulation().step() < step) {
@@ -110,8 +120,14 @@ Json time_workload(const Workload& workload, const Options& options) {
     return time_slider(workload, options);
   }
   const Stopwatch loading;
+  std::vector<Edit> edits;
+  const Json view = Json::parse(workload.view);
+  for (const auto& [key, value] : view.items()) {
+    edits.push_back({"view." + key, value});
+  }
+  std::ranges::copy(options.edits(), std::back_inserter(edits));
   Simulation simulation(
-      open_scenario("bench/" + (workload.drawn != nullptr ? workload.drawn : workload.name), options.edits()),
+      open_scenario("bench/" + (workload.drawn != nullptr ? workload.drawn : workload.name), edits),
       options.backend.make());
   simulation.backend()->finish();
   Json result = {{"name", workload.name},
@@ -121,6 +137,7 @@ Json time_workload(const Workload& workload, const Options& options) {
   std::optional<Studio> studio;
   if (workload.drawn != nullptr) {
     studio.emplace(glm::ivec2(1920, 1080), simulation.backend()->on_gpu());
+    simulation.watch(simulation.scenario().settings().view);
   }
   const auto advance = [&](uint64_t steps) {
     for (uint64_t done = 0; done < steps && studio; ++done) {
@@ -130,12 +147,20 @@ Json time_workload(const Workload& workload, const Options& options) {
     }
     simulation.advance(studio ? 0 : steps);
   };
-  advance(workload.warm_up);
+  constexpr uint64_t kDrawnToWarmUp = 50;
+  const uint64_t unseen = studio ? workload.warm_up - kDrawnToWarmUp : 0;
+  simulation.advance(unseen);
+  advance(workload.warm_up - unseen);
   // Where there are springs, each of their substeps counts as a step.
   const uint32_t turns = std::max(simulation.scene()->substeps() * simulation.scene()->spring_substeps(), 1U);
   const Stopwatch clock;
   advance(workload.timed);
   result["ms_per_step"] = 1000 * clock.seconds() / static_cast<double>(workload.timed * turns);
+  if (studio && !options.frames.empty()) {
+    fs::create_directories(options.frames);
+    write_file(fs::path(options.frames) / (workload.name + ".png"),
+               encode_png(studio->draw(simulation).read(), {1920, 1080}, workload.name));
+  }
   if (simulation.scene()->uses(feature::kFields)) {
     result["interactions_per_second"] =
         1000 * std::pow(simulation.count(), 2) / result["ms_per_step"].get<double>();

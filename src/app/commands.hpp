@@ -28,7 +28,7 @@ struct Options {
   std::string size = "1920x1080";
   double fps = 25;
 
-  std::string points, points_range, points_up = "z";
+  std::string usd, points, points_range, points_up = "z";
   std::vector<std::string> points_crowds;
   bool no_interop = false;
   bool paused = false;

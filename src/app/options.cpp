@@ -26,7 +26,8 @@ void Options::check_fps(double time_step) const {
   // A film's second is the viewer's, but a trajectory's is the scene's, at whatever scale that has.
   constexpr double kFilmRange = 1e6;
   const bool is_usual = fps <= kFilmRange && fps >= 1 / kFilmRange;
-  if (!is_usual && (trajectories.empty() || !frames.empty() || !video.empty() || !points.empty())) {
+  if (!is_usual &&
+      (trajectories.empty() || !frames.empty() || !video.empty() || !points.empty() || !usd.empty())) {
     throw InputError("--fps", fmt::format("{:g}", fps),
                      "expected 1e-6 to 1e6; only --trajectories alone may go beyond");
   }

@@ -85,6 +85,8 @@ void add_picture_options(CLI::App& app, Options& options) {
 }
 
 void add_point_options(CLI::App& app, Options& options) {
+  app.add_option("--usd", options.usd, "Write one animated USD stage, for Blender or Houdini: NAME.usdc")
+      ->type_name("FILE");
   auto* points = app.add_option("--points", options.points,
                                 "Write a point cache: NAME.ply for a PLY sequence, NAME.pvd for VTP files")
                      ->type_name("FILE");
@@ -187,6 +189,10 @@ void declare(CLI::App& app, Options& options, Command& command) {
   CLI::App& bench = add("bench", "Time the benchmark workloads", run_benchmarks);
   add_set_option(bench, options);
   bench.add_flag("--profile", options.profile, "Also time each pass");
+  bench
+      .add_option("--frames", options.frames,
+                  "Keep the last picture of each workload that draws, in this folder")
+      ->type_name("DIR");
 
   CLI::App& verify =
       add("verify", "Run the reference cases: expected, obtained, pass or fail", run_verification);

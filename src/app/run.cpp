@@ -15,6 +15,7 @@
 #include "scenario/shipped.hpp"
 #include "sim/description.hpp"
 #include "study/results.hpp"
+#include "usd/stage.hpp"
 
 namespace throng {
 namespace {
@@ -49,9 +50,13 @@ std::unique_ptr<Simulation> start(const Options& options, std::vector<std::strin
 void check_outputs(const Options& options, const Scenario& scenario) {
   options.check_fps(scenario.settings().time_step);
   // A run may save over the snapshot that it goes on from.
-  const std::vector<fs::path> outputs = {
-      options.state,  options.video,  options.trajectories,
-      options.report, options.points, is_same_file(options.save, options.resume) ? "" : options.save};
+  const std::vector<fs::path> outputs = {options.state,
+                                         options.video,
+                                         options.trajectories,
+                                         options.report,
+                                         options.usd,
+                                         options.points,
+                                         is_same_file(options.save, options.resume) ? "" : options.save};
   refuse_overwriting(scenario, {options.scenario, options.resume}, outputs);
   for (const fs::path& output : outputs) {
     if (!output.empty() && output != options.points && !fs::is_other(output)) {
@@ -79,6 +84,7 @@ class Run {
     const Settings& settings = simulation.scenario().settings();
     const double seconds =
         static_cast<double>(std::max(last_step(), first_step_) - first_step_) * settings.time_step;
+    follow_view();
     if (!options.trajectories.empty()) {
       trajectories_ = open_trajectories(options.trajectories, options.fps, simulation.scenario(), first_step_);
       samples_.emplace(RunLeg::of(simulation, 1 / options.fps), trajectories_->kept());
@@ -92,11 +98,14 @@ class Run {
       points_.emplace(options.point_plan(simulation.scenario()), simulation, seconds);
       announce_points(options, points_->estimate());
     }
+    if (!options.usd.empty()) {
+      stage_.emplace(options.usd, simulation, options.fps, parse_size(options.size, "--size"));
+    }
     if (!options.frames.empty() || !options.video.empty()) {
       const glm::ivec2 size = parse_size(options.size, "--size");
       studio_.emplace(size, on_gpu_ && !options.no_interop);
       recorder_.emplace(RecordingPlan{options.frames, options.video, size, options.fps},
-                        RunLeg::of(simulation, settings.view.speed / options.fps), seconds);
+                        RunLeg::of_film(simulation, settings.view.speed / options.fps), seconds);
     }
   }
 
@@ -104,6 +113,7 @@ class Run {
     try {
       take_steps();
     } catch (const std::exception&) {
+      stage_.reset();   // an older one is worth more than a part of this
       finish_frames();  // the state is lost, but what led up to it is not
       throw;
     }
@@ -117,17 +127,27 @@ class Run {
     return options_.steps ? first_step_ + *options_.steps : simulation_.last_step();
   }
 
+  /// A snapshot holds the gaits too, so that a film can start from it. An event may change the view.
+  void follow_view() {
+    if (!(options_.frames + options_.video + options_.points + options_.usd + options_.save).empty()) {
+      View view = simulation_.scenario().settings().view;
+      view.style = options_.usd.empty() ? view.style : Style::lit;
+      simulation_.watch(view);
+    }
+  }
+
   void take_steps() {
     ProgressBar progress;
     StepWatch watch([this](const Snapshot& checkpoint) { give_up_step(checkpoint); });
     write_frames();
     while (simulation_.step() < last_step() && !simulation_.halted() && !is_interrupted() && !failure_) {
-      const uint64_t until =
-          std::min({last_step(), run_recorder_ ? run_recorder_->next_step() : UINT64_MAX,
-                    samples_ ? samples_->step() : UINT64_MAX, points_ ? points_->next_step() : UINT64_MAX,
-                    recorder_ ? recorder_->schedule().step() : UINT64_MAX});
+      const uint64_t until = std::min(
+          {last_step(), run_recorder_ ? run_recorder_->next_step() : UINT64_MAX,
+           samples_ ? samples_->step() : UINT64_MAX, points_ ? points_->next_step() : UINT64_MAX,
+           stage_ ? stage_->next_step() : UINT64_MAX, recorder_ ? recorder_->schedule().step() : UINT64_MAX});
       watch.advance(simulation_, until - simulation_.step());
       stepping_seconds_ = watch.seconds();
+      follow_view();
       write_frames();
       progress.show(static_cast<double>(simulation_.step() - first_step_) /
                         static_cast<double>(last_step() - first_step_),
@@ -180,6 +200,7 @@ class Run {
     });
     attend(run_recorder_, [&] { run_recorder_->note(simulation_); });
     attend(points_, [&] { points_->add(simulation_); });
+    attend(stage_, [&] { stage_->add(simulation_); });
     attend(recorder_, [&] { write_pictures(); });
   }
 
@@ -188,7 +209,7 @@ class Run {
     // A picture at the very end would make the film one frame longer than the run.
     const auto in_film = [&] { return due.step() < last_step() || due.lag() > 0 || due.next().number == 0; };
     while (due.step() == simulation_.step() && in_film() && !is_interrupted()) {
-      recorder_->add(studio_->draw(simulation_, due.lag()).read());
+      recorder_->add(studio_->film(simulation_, due.lag()));
     }
   }
 
@@ -209,6 +230,7 @@ class Run {
       points_->finish();
       std::ranges::copy(points_->warnings(), std::back_inserter(warnings_));
     });
+    attend(stage_, [&] { stage_->finish(); });
     attend(recorder_, [&] { std::ranges::copy(recorder_->finish(), std::back_inserter(warnings_)); });
   }
 
@@ -282,6 +304,7 @@ class Run {
   std::unique_ptr<TrajectoryWriter> trajectories_;
   std::optional<FrameSchedule> samples_;
   std::optional<PointCache> points_;
+  std::optional<usd::StageWriter> stage_;
   std::optional<Studio> studio_;
   std::optional<Recorder> recorder_;
 };

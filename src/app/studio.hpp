@@ -1,6 +1,7 @@
 // Takes pictures of a run with no window.
 #pragma once
 
+#include "output/exposure.hpp"
 #include "render/camera_path.hpp"
 #include "render/headless.hpp"
 #include "render/renderer.hpp"
@@ -12,12 +13,23 @@ class Studio {
  public:
   Studio(glm::ivec2 size, bool share_buffer) : size_(size), renderer_(share_buffer) {}
 
+  /// A frame of the film, with its motion blur.
+  Pixels film(const Simulation& simulation, double lag) {
+    Exposure exposure;
+    for (const double before : exposures_of(simulation.scenario().settings().view, simulation.time() - lag)) {
+      exposure.add(draw(simulation, lag, before).read());
+    }
+    return exposure.develop();
+  }
+
   /// Draws the run as its scenario's `view` says, as it was `lag` seconds ago.
-  const gl::Target& draw(const Simulation& simulation, double lag = 0) {
+  const gl::Target& draw(const Simulation& simulation, double lag = 0, double exposure = 0) {
     const View& view = simulation.scenario().settings().view;
-    frame_.capture(simulation, view, !renderer_.uses_interop(), static_cast<float>(lag));
-    renderer_.upload(frame_, view.trails);
-    const Look look{camera_at(view, *frame_.scene, frame_.time), view.color_max, {}};
+    frame_.capture(simulation, view, !renderer_.uses_interop(), static_cast<float>(lag),
+                   static_cast<float>(exposure));
+    renderer_.upload(frame_, simulation.scenario());
+    const Look look{
+        camera_at(view, *frame_.scene, frame_.subjects, frame_.time, frame_.stamp), view.color_max, {}};
     renderer_.draw(look, size_, picture_);
     if (view.overlays) {
       overlay_.draw(renderer_, look, size_);

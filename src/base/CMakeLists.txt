@@ -3,7 +3,8 @@ target_link_libraries(throng_base PUBLIC throng_kernels fmt::fmt nlohmann_json::
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders/*
      ${PROJECT_SOURCE_DIR}/configs/*.json ${PROJECT_SOURCE_DIR}/configs/*.hpp
-     ${PROJECT_SOURCE_DIR}/assets/*.jpg ${PROJECT_SOURCE_DIR}/assets/*.css ${PROJECT_SOURCE_DIR}/python/importer/*.py)
+     ${PROJECT_SOURCE_DIR}/assets/*.jpg ${PROJECT_SOURCE_DIR}/assets/*.css ${PROJECT_SOURCE_DIR}/python/importer/*.py
+     ${PROJECT_SOURCE_DIR}/python/exporter/*.py)
 list(TRANSFORM embedded REPLACE "^.+$" "\\0=${PROJECT_SOURCE_DIR}/\\0")
 throng_embed(throng_base resources base/resources.hpp ${embedded} font=${THRONG_FONT})
 

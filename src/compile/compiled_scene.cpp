@@ -198,6 +198,8 @@ void CompiledScene::compile_crowds() {
       (settings.lifts.empty() ? 0 : feature::kLifts) | (needs_agenda(settings) ? feature::kAgenda : 0);
   planned = invariants.room_for_added;
   std::map<std::string, uint32_t> teams;
+  const bool all_are_fluid =
+      std::ranges::all_of(settings.crowds, [](const Crowd& crowd) { return crowd.fluid.enabled; });
   for (const Crowd& crowd : settings.crowds) {
     CrowdRow& row = rows.emplace_back();
     static_cast<Behaviours&>(row) = compile_behaviours(crowd);
@@ -223,6 +225,7 @@ void CompiledScene::compile_crowds() {
         teams.emplace(crowd.combat.team.empty() ? crowd.name : crowd.combat.team, teams.size()).first->second;
     if (crowd.fluid.enabled) {
       row.fluid_kernel = derive_kernel(crowd.fluid, settings.dims());
+      row.fluid_kernel.all_are_fluid = all_are_fluid;
       params.largest_support = std::max(params.largest_support, row.fluid_kernel.support);
     }
     const glm::dvec3 extent = scenario.floor()->high - scenario.floor()->low;

@@ -60,7 +60,8 @@ std::vector<CrowdView> SceneView::crowds() const {
                    .touches_bodies = touches_bodies(row),
                    .spring = row.contact.spring,
                    .rest_density = row.fluid.enabled ? row.fluid.rest_density : 0,
-                   .threshold = row.signal.threshold});
+                   .threshold = row.signal.threshold,
+                   .kind = figure_kind(scenario.settings(), all.size())});
   }
   return all;
 }

@@ -33,6 +33,7 @@ struct CrowdView {
   float spring = 0;        ///< N/m
   float rest_density = 0;  ///< 1/m² or 1/m³; 0 if it is no fluid
   float threshold = 0;     ///< dB at which beacons reach it
+  FigureKind kind = FigureKind::sphere;
 };
 
 /// How an order is expected to go, in the scenario's coordinates. It starts where the timed marches before it

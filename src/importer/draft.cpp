@@ -7,6 +7,7 @@
 #include <fstream>
 #include <set>
 
+#include "base/helper_python.hpp"
 #include "base/process.hpp"
 #include "base/resources.hpp"
 #include "import/plan_units.hpp"
@@ -33,19 +34,6 @@ class TemporaryFolder {
   std::string path_;
 };
 
-/// The Python that runs the readers, and the command that gives it their packages.
-std::pair<std::string, std::string> importers_python() {
-  constexpr const char* kPackages = "ifcopenshell pyproj shapely";
-  if (const char* given = std::getenv("THRONG_PYTHON"); given != nullptr && *given != 0) {
-    return {given, fmt::format("'{}' -m pip install {}", given, kPackages)};
-  }
-  const char* home = std::getenv("HOME");
-  const fs::path own = fs::path(home != nullptr ? home : "") / ".local/share/throng/python/bin/python3";
-  return {
-      home != nullptr && fs::exists(own) ? own.string() : "python3",
-      fmt::format("python3 -m venv {0} && {0}/bin/pip install {1}", "~/.local/share/throng/python", kPackages)};
-}
-
 Json ask_reader(Json request, const std::string& file) {
   const TemporaryFolder folder;
   fs::create_directory(folder.path() / "importer");
@@ -54,9 +42,9 @@ Json ask_reader(Json request, const std::string& file) {
       write_file(folder.path() / "importer" / fs::path(name).filename(), bytes);
     }
   }
-  const auto [python, command] = importers_python();
   // The folder takes the place of the current one, whose files must not pass for modules.
-  Process reader({python, "-c", "import sys; sys.path[0] = sys.argv[1]; from importer.main import main; main()",
+  Process reader({helper_python(), "-c",
+                  "import sys; sys.path[0] = sys.argv[1]; from importer.main import main; main()",
                   folder.path().string(), file});
   static_cast<void>(reader.feed(plain_json(request)));
   if (!reader.wait()) {
@@ -69,7 +57,8 @@ Json ask_reader(Json request, const std::string& file) {
   Json answer = parse_json(read_file(folder.path() / "answer.json"), file);
   if (answer.contains("missing")) {
     throw std::runtime_error(fmt::format("Importing needs the Python package {}. Install it with:\n  {}",
-                                         answer["missing"].get<std::string>(), command));
+                                         answer["missing"].get<std::string>(),
+                                         command_to_install("ifcopenshell pyproj shapely")));
   }
   if (answer.contains("refusal")) {
     throw InputError(file, "", answer["refusal"].get<std::string>());

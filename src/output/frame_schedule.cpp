@@ -6,7 +6,8 @@ namespace {
 /// The step at which frame 0 fell, if the frames are evenly spaced at the leg's pace.
 std::optional<uint64_t> origin_of(const RunLeg& leg, std::span<const FrameMark> frames) {
   const auto origin = [&](const FrameMark& frame) {
-    return (frame.time - static_cast<double>(frame.number) * leg.interval) / leg.time_step;
+    return leg.tempo.time_at(leg.tempo.film_at(frame.time) - static_cast<double>(frame.number) * leg.interval) /
+           leg.time_step;
   };
   const double step = std::round(origin(frames.back()));
   const double margin = 1e-3 + 1e-11 * static_cast<double>(leg.first_step);
@@ -28,15 +29,16 @@ std::vector<FrameMark> RunLeg::kept_of(std::vector<FrameMark> frames) const {
 }
 
 FrameSchedule::FrameSchedule(const RunLeg& leg, std::span<const FrameMark> kept)
-    : clock_(leg.first_step, leg.interval, leg.time_step), time_step_(leg.time_step) {
+    : clock_(leg.first_step, leg.interval, leg.time_step, leg.tempo), time_step_(leg.time_step) {
   if (kept.empty()) {
     return;
   }
   const FrameMark& last = kept.back();
   if (const std::optional<uint64_t> origin = origin_of(leg, kept)) {
-    clock_ = FrameClock(*origin, leg.interval, leg.time_step);
+    clock_ = FrameClock(*origin, leg.interval, leg.time_step, leg.tempo);
     // The earlier legs may have stopped writing long before this one starts.
-    const double passed = (leg.start() - leg.time_step - last.time) / leg.interval;
+    const double passed =
+        (leg.tempo.film_at(leg.start() - leg.time_step) - leg.tempo.film_at(last.time)) / leg.interval;
     clock_.tick(last.number + static_cast<uint64_t>(std::max(passed, 1.0)));
     while (clock_.step() < leg.first_step) {
       clock_.tick();
@@ -44,7 +46,8 @@ FrameSchedule::FrameSchedule(const RunLeg& leg, std::span<const FrameMark> kept)
     return;
   }
   const double due = std::min(std::ceil((last.time + leg.interval) / leg.time_step - 1e-6), 1e18);
-  clock_ = FrameClock(std::max(leg.first_step, static_cast<uint64_t>(due)), leg.interval, leg.time_step);
+  clock_ =
+      FrameClock(std::max(leg.first_step, static_cast<uint64_t>(due)), leg.interval, leg.time_step, leg.tempo);
   first_number_ = last.number + 1;
 }
 

@@ -17,9 +17,15 @@ struct RunLeg {
   double time_step = 1;  ///< s
   double interval = 1;   ///< simulated seconds between frames
   bool goes_on = true;   ///< else it replaces whatever an earlier leg has written
+  Tempo tempo = {};
 
   static RunLeg of(const Simulation& simulation, double interval) {
     return {simulation.step(), simulation.scenario().settings().time_step, interval};
+  }
+  /// For the frames of a film, which follow the view's slow motion.
+  static RunLeg of_film(const Simulation& simulation, double interval) {
+    return {simulation.step(), simulation.scenario().settings().time_step, interval, true,
+            Tempo(simulation.scenario().settings().view)};
   }
 
   [[nodiscard]] double start() const { return static_cast<double>(first_step) * time_step; }

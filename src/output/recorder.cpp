@@ -20,7 +20,9 @@ Recorder::Recorder(RecordingPlan plan, const RunLeg& leg, double seconds)
       schedule_ = FrameSchedule(leg, pictures_->kept());
       first_picture_ = schedule_.next().number;
     }
-    const auto later = static_cast<uint64_t>(std::clamp(seconds / leg.interval - 1e-6, 0.0, 1e18));
+    const auto later = static_cast<uint64_t>(std::clamp(
+        (leg.tempo.film_at(leg.start() + seconds) - leg.tempo.film_at(leg.start())) / leg.interval - 1e-6, 0.0,
+        1e18));
     pictures_->refuse_foreign(first_picture_, first_picture_ + later);
     fs::create_directories(plan_.frames);
   }

@@ -14,12 +14,13 @@ constexpr Vec3 kMeasure(0.9F, 0.8F, 0.35F);
 
 class BarBuilder {
  public:
-  explicit BarBuilder(const SceneView& scene) : scene_(scene) {
+  BarBuilder(const SceneView& scene, bool is_lit) : scene_(scene), is_lit_(is_lit) {
     const auto [low, high] = scene.bounds();
     low_ = low;
     high_ = high;
     diagonal_ = glm::distance(low_, high_);
-    height_ = is_solid_ ? 0.6F * (high_.z - low_.z) : std::min(0.7F, 0.04F * diagonal_);
+    height_ = is_solid_ ? 0.6F * (high_.z - low_.z)
+                        : std::min(is_lit ? 1.05F : 0.7F, (is_lit ? 0.15F : 0.04F) * diagonal_);
   }
 
   std::vector<Bar> build() && {
@@ -28,22 +29,22 @@ class BarBuilder {
     add_lines();
     add_event();
     add_beacons();
-    if (!scene_.scenario.floor()->enclosed && !has_levels_) {
+    if (!scene_.scenario.floor()->enclosed && !has_levels_ && (!is_lit_ || is_solid_)) {
       add_frame();
     }
     return std::move(bars_);
   }
 
- private:
   [[nodiscard]] float height_on(const std::string& level) const {
     return is_solid_ ? height_ : scene_.scenario.settings().wall_height(level).value_or(height_);
   }
 
+ private:
   /// A level's outline also runs along the world's edge and round the foot of each stair, where no wall stands.
   [[nodiscard]] float height_of(const DeckPlan& deck, glm::dvec2 from, glm::dvec2 to) const {
     constexpr double kBeside = 0.1;  // m
     const Building& building = *scene_.scenario.building();
-    if (!scene_.scenario.settings().wall_height(deck.name)) {
+    if (!is_lit_ && !scene_.scenario.settings().wall_height(deck.name)) {
       return height_;
     }
     const glm::dvec2 middle = (from + to) / 2.0;
@@ -57,6 +58,9 @@ class BarBuilder {
     };
     const bool is_bare = !deck.flight && (std::min(inside.x, inside.y) < kBeside ||
                                           std::ranges::any_of(deck.portals, is_beside));
+    if (is_lit_ && is_bare && std::min(inside.x, inside.y) < kBeside) {
+      return 0;
+    }
     return is_bare ? std::min(height_, height_on(deck.name)) : height_on(deck.name);
   }
 
@@ -84,7 +88,7 @@ class BarBuilder {
     const Building* building = scene_.scenario.building().get();
     if (building == nullptr) {
       for (const Wall& wall : scene_.ground()->walls) {
-        add(wall.line, height_on(""), kWall);
+        add(wall.line, height_on(""), wall_color_);
       }
       return;
     }
@@ -95,7 +99,7 @@ class BarBuilder {
         for (size_t end = 1; end < laid.size(); ++end) {
           add({laid[end - 1], laid[end]},
               has_seats ? 0.35F * height_ : height_of(deck, wall[end - 1], wall[end]),
-              has_seats ? kSeat : kWall);
+              has_seats ? kSeat : wall_color_);
         }
       }
     }
@@ -192,6 +196,8 @@ class BarBuilder {
   }
 
   const SceneView& scene_;
+  bool is_lit_;
+  Vec3 wall_color_ = is_lit_ ? Vec3(0.8F, 0.78F, 0.74F) : kWall;
   bool is_solid_ = scene_.uses(feature::k3D);
   bool has_levels_ = scene_.uses(feature::kLevels);
   float ground_height_ = scene_.edges().low.z;
@@ -204,6 +210,8 @@ class BarBuilder {
 
 }  // namespace
 
-std::vector<Bar> bars_of(const SceneView& scene) { return BarBuilder(scene).build(); }
+std::vector<Bar> bars_of(const SceneView& scene, bool is_lit) { return BarBuilder(scene, is_lit).build(); }
+
+float wall_height_of(const SceneView& scene, bool is_lit) { return BarBuilder(scene, is_lit).height_on(""); }
 
 }  // namespace throng

@@ -34,7 +34,11 @@ void BodyLayer::draw(const Lens& lens, const SceneView& scene, float scale_top, 
     } else {
       const int sides = piece.kind == Piece::Kind::collider ? 48 : 8;
       program.set("u_sides", sides);
-      corners = 6 * sides * (sides / 2 + 1);
+      // A few strands are drawn as curves.
+      const int pieces = piece.kind == Piece::Kind::strand && count_ < 100'000 ? 4 : 1;
+      program.set("u_pieces", pieces);
+      program.set("u_last", static_cast<int>(piece.first_element + piece.elements) - 1);
+      corners = 6 * sides * (sides / 2 + pieces);
     }
     glDrawArrays(GL_TRIANGLES, 0,
                  static_cast<GLsizei>(std::min<int64_t>(int64_t{corners} * piece.elements, INT32_MAX)));

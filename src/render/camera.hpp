@@ -1,4 +1,4 @@
-// A camera that orbits a point. Its coordinates are metres from the world's centre.
+// A camera that looks at a point. Its coordinates are metres from the world's centre.
 #pragma once
 
 #include <glm/glm.hpp>
@@ -9,7 +9,9 @@
 namespace throng {
 
 class SceneView;
+struct Point;
 struct Shot;
+struct Subjects;
 struct View;
 
 namespace gl {
@@ -25,6 +27,10 @@ struct Lens {
   glm::vec2 size;
   float distance;  ///< to the target, in view space
   Storeys storeys = {};
+  bool is_lit = false;
+  float near = 0;         ///< in view space, as are the next two
+  float clear_air = 0;    ///< the distance up to which there is no haze
+  float depth_range = 0;  ///< of the sun's parallel view; 0 for a camera
 
   /// Starts to use the program, and sets the uniforms of common.glsl.
   void apply(const gl::Program& program) const;
@@ -44,6 +50,9 @@ struct Lens {
 /// From the ground to the copy of it on which recordings play; zero if there is none.
 glm::vec3 recordings_shift(const SceneView& scene);
 
+/// From the world's centre. A point without a z lies `height` above the ground.
+glm::vec3 place_in(const SceneView& scene, const Point& point, float height);
+
 /// What the view shows of a building.
 Storeys storeys_of(const View& view, const SceneView& scene);
 
@@ -54,10 +63,22 @@ struct Camera {
   float yaw = 0;     ///< °
   float pitch = 90;  ///< °
   Storeys storeys = {};
+  float focal_length = 0;  ///< mm; 0 for a picture that is 28° high
+  float metres = 1;        ///< from the target, for a camera that stands in a given place
+  float placed = 0;        ///< 1 for such a camera, and 0 for one whose distance follows from its zoom
+
+  /// That of a picture which is 28° high, at 16 : 9.
+  static constexpr float kUsualFocalLength = 40.5F;
 
   bool operator==(const Camera&) const = default;
 
-  static Camera of(const Shot& shot, const SceneView& scene, Storeys storeys);
+  static Camera of(const Shot& shot, const SceneView& scene, Storeys storeys,
+                   const Subjects* subjects = nullptr);
+
+  /// Puts it there, facing its target.
+  void stand_at(glm::vec3 eye);
+  /// Of a camera that is placed.
+  [[nodiscard]] glm::vec3 eye() const;
 
   [[nodiscard]] Lens lens(const SceneView& scene, glm::ivec2 size) const;
 

@@ -6,13 +6,11 @@
 #include "compile/scene_view.hpp"
 #include "render/camera.hpp"
 #include "render/color_scale.hpp"
+#include "render/floor_mesh.hpp"
 #include "render/gl.hpp"
+#include "render/ground_cover.hpp"
 
 namespace throng {
-
-inline constexpr glm::vec4 kZoneTint(0.3F, 0.8F, 0.5F, 0.2F);
-inline constexpr glm::vec4 kSmokeTint(0.62F, 0.58F, 0.54F, 0.35F);
-inline constexpr glm::vec4 kSlowZoneTint(0.95F, 0.7F, 0.3F, 0.16F);
 
 /// The map that is painted on the ground.
 struct MapPaint {
@@ -24,8 +22,8 @@ struct MapPaint {
 
 class FloorLayer {
  public:
-  void build(const SceneView& scene);
-  void draw(const Lens& lens, const MapPaint& map) const;
+  void build(const SceneView& scene, bool is_lit);
+  void draw(const Lens& lens, const MapPaint& map, const GroundCover& cover) const;
 
  private:
   gl::Program program_{"floors"};
@@ -35,6 +33,7 @@ class FloorLayer {
   int solid_ = 0;
   int covering_ = 0;  ///< of levels that lie over others, from the lowest up
   int zones_ = 0;
+  float ground_top_ = 0;  ///< m; higher floors carry no picture
 };
 
 }  // namespace throng

@@ -9,12 +9,6 @@ void ParticleLayer::bind(bool per_instance) const {
   gl::attribute(1, 1, GL_FLOAT, sizeof(Sprite), offsetof(Sprite, value), per_instance);
   gl::attribute(2, 2, GL_SHORT, sizeof(Sprite), offsetof(Sprite, facing), per_instance);
   gl::attribute(3, 1, GL_UNSIGNED_INT, sizeof(Sprite), offsetof(Sprite, tag), per_instance);
-  gl::attribute(4, 1, GL_UNSIGNED_INT, sizeof(Sprite), offsetof(Sprite, id), per_instance);
-}
-
-void ParticleLayer::draw_points() const {
-  bind(false);
-  glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count_));
 }
 
 void ParticleLayer::set_paint(const gl::Program& program, const SceneView& scene, const Paint& paint) const {
@@ -39,7 +33,8 @@ void ParticleLayer::draw(const Lens& lens, const SceneView& scene, const Paint& 
     // Soft dots on the ground blend; were they to hide each other by depth, they would flicker.
     glDepthMask(scene.uses(feature::k3D) ? GL_TRUE : GL_FALSE);
     glEnable(GL_PROGRAM_POINT_SIZE);
-    draw_points();
+    bind(false);
+    glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count_));
     glDepthMask(GL_TRUE);
   } else {
     bind(true);

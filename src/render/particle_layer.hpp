@@ -14,7 +14,7 @@ struct Paint {
   const gl::Texture& ramp;
 };
 
-/// Holds one frame's sprites in OpenGL. The trails and the splats draw from the same buffer.
+/// Holds one frame's sprites in OpenGL. The splats and the lit view draw from the same buffer.
 class ParticleLayer {
  public:
   explicit ParticleLayer(bool share_buffer) : sprites_(share_buffer) {}
@@ -28,8 +28,6 @@ class ParticleLayer {
     palette_.fill(GL_RGBA8, {colors.size(), 1}, GL_RGBA, GL_FLOAT, colors.data(), GL_NEAREST);
   }
   void draw(const Lens& lens, const SceneView& scene, const Paint& paint) const;
-  /// One point for each, with the program in use.
-  void draw_points() const;
   /// Sets the uniforms of paint.glsl.
   void set_paint(const gl::Program& program, const SceneView& scene, const Paint& paint) const;
 

@@ -4,7 +4,12 @@
 
 namespace throng {
 
-Renderer::Renderer(bool share_buffer) : particles_(share_buffer), bodies_(share_buffer), arrows_(share_buffer) {
+Renderer::Renderer(bool share_buffer)
+    : particles_(share_buffer),
+      bodies_(share_buffer),
+      arrows_(share_buffer),
+      trails_(share_buffer),
+      lit_(share_buffer, particles_) {
   for (const auto ramp : {ColorScale::Ramp::cool, ColorScale::Ramp::hot, ColorScale::Ramp::states}) {
     std::array<Vec3, 64> colors{};
     for (size_t stop = 0; stop < colors.size(); ++stop) {
@@ -14,11 +19,11 @@ Renderer::Renderer(bool share_buffer) : particles_(share_buffer), bodies_(share_
   }
 }
 
-void Renderer::upload(const Frame& frame, double trails) {
-  time_ = frame.time;
-  if (scene_ != frame.scene || layer_ != frame.layer || frame.layer != MapLayer::none ||
-      frame.render_vertices.count() > 0 || frame.arrows.count() > 0 || !frame.recorded.empty() || trails > 0 ||
-      trails_.any()) {
+void Renderer::upload(const Frame& frame, const Scenario& staged) {
+  time_ = frame.stamp;
+  if (std::exchange(is_lit_, frame.is_lit) || scene_ != frame.scene || layer_ != frame.layer ||
+      frame.layer != MapLayer::none || frame.render_vertices.count() > 0 || frame.arrows.count() > 0 ||
+      !frame.recorded.empty() || frame.trail_marks.count() > 0 || trails_.any()) {
     backdrop_.reset();
   }
   scene_ = frame.scene;
@@ -29,8 +34,27 @@ void Renderer::upload(const Frame& frame, double trails) {
   recorded_.upload(frame.recorded);
   bodies_.upload(frame);
   arrows_.upload(frame);
-  scenery_.upload(frame);
-  trails_.record(frame, particles_, trails);
+  scenery_.upload(frame, staged);
+  trails_.upload(frame);
+  if (is_lit_) {
+    lit_.upload(frame, staged);
+  }
+}
+
+void Renderer::draw_lit(const Look& look, glm::ivec2 size, const Paint& paint, gl::Target& target) {
+  Lens lens = look.camera.lens(*scene_, look.quality == Quality::draft ? (size + 1) / 2 : size);
+  lens.is_lit = true;
+  const auto draw_set = [&](const Lens& seen) {
+    scenery_.draw(seen, map_scale(), ramps_[static_cast<size_t>(map_scale().ramp)]);
+    bodies_.draw(seen, *scene_, paint.scale.top, paint.ramp);
+    if (seen.depth_range == 0) {
+      arrows_.draw(seen);
+    }
+  };
+  lit_.draw(lens, look.quality, paint, scenery_, draw_set, target);
+  glEnable(GL_BLEND);
+  trails_.draw(lens, *scene_, particles_, &lit_.distances());
+  glDisable(GL_BLEND);
 }
 
 void Renderer::draw_scene(const Lens& lens, const Paint& paint, bool with_particles) {
@@ -78,13 +102,18 @@ void Renderer::draw(const Look& look, glm::ivec2 size, gl::Target& target) {
                         colors.size() < look.hidden.size() && look.hidden[colors.size()] != 0 ? 0 : 1);
   }
   particles_.set_palette(colors);
-  if (!look.fine && !splats) {
+  if (is_lit_) {
+    draw_lit(look, size, paint, target);
+    return;
+  }
+  const bool is_fine = look.quality == Quality::fine;
+  if (!is_fine && !splats) {
     target.bind(size);
     draw_scene(lens, paint, true);
     return;
   }
   constexpr int kLargestDoubled = 4096;
-  const glm::ivec2 large = size * (look.fine && std::max(size.x, size.y) <= kLargestDoubled ? 2 : 1);
+  const glm::ivec2 large = size * (is_fine && std::max(size.x, size.y) <= kLargestDoubled ? 2 : 1);
   const Lens large_lens = look.camera.lens(*scene_, large);
   if (!splats || backdrop_ != look || supersampled_.size() != large) {
     supersampled_.bind(large);
@@ -108,9 +137,7 @@ void Renderer::finish(const Lens& lens, bool splats, gl::Target& target) {
   finish_.set("u_reach", splats ? 0 : 4 * radius * lens.unit);
   finish_.set("u_splats", splats ? 1.0F : 0.0F);
   glBindImageTexture(0, target.color.id(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
-  const glm::uvec2 groups = (target.size() + 15) / 16;
-  glDispatchCompute(groups.x, groups.y, 1);
-  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  gl::for_each_pixel(target.size(), 16);
 }
 
 }  // namespace throng

@@ -4,6 +4,7 @@
 #include "render/arrow_layer.hpp"
 #include "render/body_layer.hpp"
 #include "render/color_scale.hpp"
+#include "render/lit_view.hpp"
 #include "render/particle_layer.hpp"
 #include "render/scenery.hpp"
 #include "render/splat_layer.hpp"
@@ -15,8 +16,8 @@ namespace throng {
 struct Look {
   Camera camera;
   std::optional<float> color_top;
-  std::vector<uint8_t> hidden;  ///< by crowd
-  bool fine = true;  ///< supersampled and with ambient occlusion; too slow for live software rendering
+  std::vector<uint8_t> hidden;      ///< by crowd
+  Quality quality = Quality::fine;  ///< the plain view has only `fine` and the rest
 
   bool operator==(const Look&) const = default;
 };
@@ -27,23 +28,23 @@ class Renderer {
   /// With `share_buffer` it tries CUDA-GL interop.
   explicit Renderer(bool share_buffer);
 
-  /// After this the frame may be captured again. Trails reach back `trails` seconds.
-  void upload(const Frame& frame, double trails);
+  /// After this the frame may be captured again. `staged` is the scenario whose view is shown.
+  void upload(const Frame& frame, const Scenario& staged);
 
-  /// Draws the frame last uploaded, and leaves `target` bound.
+  /// Draws the frame last uploaded, and leaves `target` bound. A draft is smaller than `size`.
   void draw(const Look& look, glm::ivec2 size, gl::Target& target);
 
   /// If not, frames from a GPU must come by way of the host.
-  [[nodiscard]] bool uses_interop() const {
-    return particles_.buffer().is_shared() && bodies_.buffer().is_shared() && arrows_.buffer().is_shared();
-  }
+  [[nodiscard]] bool uses_interop() const { return std::ranges::all_of(buffers(), &SharedBuffer::is_shared); }
   /// Why interop was tried and failed, or an empty string.
   [[nodiscard]] const std::string& interop_failure() const {
-    return std::max({std::cref(particles_.buffer().failure()), std::cref(bodies_.buffer().failure()),
-                     std::cref(arrows_.buffer().failure())},
-                    [](const std::string& a, const std::string& b) { return a.empty() && !b.empty(); });
+    return std::ranges::max(buffers(), {},
+                            [](const SharedBuffer* buffer) { return !buffer->failure().empty(); })
+        ->failure();
   }
+  [[nodiscard]] bool is_lit() const { return is_lit_; }
   [[nodiscard]] const SceneView& scene() const { return *scene_; }
+  /// s, as a clock in the picture shows it.
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] ColorScale particle_scale(const Look& look) const {
     return shade_ == Shade::behaviour ? scale_for(*state_, look.color_top)
@@ -52,6 +53,10 @@ class Renderer {
   [[nodiscard]] ColorScale map_scale() const { return scale_for(layer_, *scene_); }
 
  private:
+  [[nodiscard]] std::array<const SharedBuffer*, 5> buffers() const {
+    return {&particles_.buffer(), &bodies_.buffer(), &arrows_.buffer(), &trails_.buffer(), &lit_.buffer()};
+  }
+  void draw_lit(const Look& look, glm::ivec2 size, const Paint& paint, gl::Target& target);
   void draw_scene(const Lens& lens, const Paint& paint, bool with_particles);
   void draw_recordings(Lens lens, const Paint& paint);
   void finish(const Lens& lens, bool splats, gl::Target& target);
@@ -63,6 +68,7 @@ class Renderer {
   SplatLayer splats_;
   TrailLayer trails_;
   Scenery scenery_;
+  LitView lit_;
   gl::Program finish_{"finish"};
 
   gl::Target supersampled_;
@@ -70,6 +76,7 @@ class Renderer {
   std::array<gl::Texture, 3> ramps_;
   std::shared_ptr<const SceneView> scene_;
   double time_ = 0;
+  bool is_lit_ = false;
   Shade shade_ = Shade::crowd;
   const OwnState* state_ = nullptr;
   MapLayer layer_ = MapLayer::none;

@@ -16,15 +16,20 @@ bool is_upright(const Chain& ring) {
 
 }  // namespace
 
-void Scenery::upload(const Frame& frame) {
+void Scenery::upload(const Frame& frame, const Scenario& staged) {
   const SceneView& scene = *frame.scene;
-  if (shown_ != scene.ground()) {
+  cover_.upload(scene, staged);
+  const bool has_new_style = std::exchange(is_lit_, frame.is_lit) != frame.is_lit;
+  // The lit view's ground and roofs also follow the crowds and the walls' height.
+  const bool has_new_finish = is_lit_ && barred_ && barred_ != frame.scene &&
+                              (barred_->features() != scene.features() ||
+                               wall_height_of(*barred_, true) != wall_height_of(scene, true));
+  if (shown_ != scene.ground() || has_new_style || has_new_finish) {
     shown_ = scene.ground();
     ground_height_ = scene.edges().low.z;
     has_levels_ = scene.uses(feature::kLevels);
-    if (has_levels_) {
-      floors_.build(scene);
-    } else {
+    floors_.build(scene, is_lit_);
+    if (!has_levels_) {
       build_patches(scene);
     }
   }
@@ -33,11 +38,11 @@ void Scenery::upload(const Frame& frame) {
     if (zone.smoke && !has_levels_) {
       constexpr double kDepth = 0.4;  // m of smoke that the picture looks through
       const double opacity = -std::expm1(-kDepth * zone.smoke->extinction_at(frame.time));
-      patches_[patch].color = {Vec3(kSmokeTint), glm::mix(0.06, 0.75, opacity)};
+      patches_[patch].finish.color = {Vec3(kSmokeTint), glm::mix(0.06, 0.75, opacity)};
     }
     ++patch;
   }
-  if (std::exchange(barred_, frame.scene) != frame.scene) {
+  if (std::exchange(barred_, frame.scene) != frame.scene || has_new_style) {
     build_bars(scene);
   }
   if (const Map& map = frame.map_layout; !frame.map.empty()) {
@@ -51,7 +56,7 @@ void Scenery::build_patches(const SceneView& scene) {
   const Floor& floor = *scene.scenario.floor();
   std::vector<Vec2> vertices;
   patches_.clear();
-  const auto add = [&](const Area& area, glm::vec4 color) {
+  const auto add = [&](const Area& area, Finish finish) {
     const auto first = static_cast<int>(vertices.size());
     for (const Polygon& polygon : area) {
       for (const Chain& ring : polygon) {
@@ -61,13 +66,15 @@ void Scenery::build_patches(const SceneView& scene) {
       }
     }
     patches_.push_back(
-        {first, static_cast<int>(vertices.size()) - first, color,
+        {first, static_cast<int>(vertices.size()) - first, finish,
          area.size() == 1 && area[0].size() == 1 && area[0][0].size() == 5 && is_upright(area[0][0])});
   };
-  add({rectangle(floor.low, floor.high)}, kSolid);
-  add(floor.walkable(), kFloor);
+  const Land land(scene);
+  add({rectangle(floor.low, floor.high)}, is_lit_ ? land.outside : Finish{kSolid});
+  add(floor.walkable(), is_lit_ ? land.floor : Finish{kFloor});
   for (const auto& [name, zone] : scene.scenario.settings().zones) {
-    add(floor.footprint(zone), zone.stairs || zone.speed_factor != 1 ? kSlowZoneTint : kZoneTint);
+    add(floor.footprint(zone),
+        {zone.stairs || zone.speed_factor != 1 ? kSlowZoneTint : kZoneTint, land.floor.material});
   }
   glBindVertexArray(ground_layout_.id());
   gl::fill_buffer(ground_buffer_, vertices);
@@ -75,7 +82,10 @@ void Scenery::build_patches(const SceneView& scene) {
 }
 
 void Scenery::build_bars(const SceneView& scene) {
-  const std::vector<Bar> bars = bars_of(scene);
+  const std::vector<Bar> bars = bars_of(scene, is_lit_);
+  top_ = ground_height_;
+  std::ranges::for_each(
+      bars, [&](const Bar& bar) { top_ = std::max(top_, std::max(bar.from.z, bar.to.z) + bar.height); });
   bar_count_ = static_cast<int>(bars.size());
   glBindVertexArray(bar_layout_.id());
   gl::fill_buffer(bar_buffer_, bars);
@@ -85,7 +95,8 @@ void Scenery::build_bars(const SceneView& scene) {
 }
 
 void Scenery::fill(const Patch& patch) const {
-  ground_program_.set("u_color", patch.color);
+  ground_program_.set("u_color", patch.finish.color);
+  ground_program_.set("u_material", static_cast<int>(patch.finish.material));
   if (patch.is_box) {
     glDrawArrays(GL_TRIANGLES, patch.first, patch.count);
     return;
@@ -105,6 +116,7 @@ void Scenery::fill(const Patch& patch) const {
 void Scenery::draw_patches(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const {
   constexpr float kWidestGrid = 250;  // pixels
   lens.apply(ground_program_);
+  cover_.apply(ground_program_, lens);
   ground_program_.set("u_height", ground_height_);
   ground_program_.set("u_map", map_, 1);
   ground_program_.set("u_ramp", ramp, 2);
@@ -114,7 +126,8 @@ void Scenery::draw_patches(const Lens& lens, const ColorScale& map_scale, const 
   glDepthFunc(GL_ALWAYS);
   const bool seen_from_above = glm::inverse(glm::dmat4(lens.view))[3].z > ground_height_;
   for (size_t patch = 0; patch < patches_.size() && seen_from_above; ++patch) {
-    ground_program_.set("u_grid", patch == 1 ? round_down_nicely(kWidestGrid * lens.metres_per_pixel()) : 0);
+    ground_program_.set("u_grid",
+                        patch == 1 && !is_lit_ ? round_down_nicely(kWidestGrid * lens.metres_per_pixel()) : 0);
     ground_program_.set("u_scale_top", patch == 1 || (patch == 0 && maps_solids_) ? map_scale.top : 0);
     glDepthMask(patch == 0 ? GL_TRUE : GL_FALSE);
     fill(patches_[patch]);
@@ -124,12 +137,12 @@ void Scenery::draw_patches(const Lens& lens, const ColorScale& map_scale, const 
 }
 
 void Scenery::draw(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const {
-  if (has_levels_) {
-    glDepthFunc(GL_LEQUAL);
-    floors_.draw(lens, {map_, map_area_, map_scale, ramp});
-  } else {
+  // Flat ground shades nothing.
+  if (!has_levels_ && lens.depth_range == 0) {
     draw_patches(lens, map_scale, ramp);
   }
+  glDepthFunc(GL_LEQUAL);
+  floors_.draw(lens, {map_, map_area_, has_levels_ ? map_scale : ColorScale(), ramp}, cover_);
   lens.apply(bar_program_);
   bar_program_.set("u_upright", has_levels_ ? 1.0F : 0.0F);
   glBindVertexArray(bar_layout_.id());

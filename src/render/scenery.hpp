@@ -11,15 +11,20 @@ namespace throng {
 
 class Scenery {
  public:
-  void upload(const Frame& frame);
+  /// `staged` is the scenario whose view is shown.
+  void upload(const Frame& frame, const Scenario& staged);
   void draw(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const;
+
+  [[nodiscard]] const GroundCover& cover() const { return cover_; }
+  /// m; the highest top of a wall.
+  [[nodiscard]] float top() const { return top_; }
 
  private:
   /// Triangles that, drawn with the even-odd rule, cover an area.
   struct Patch {
     int first;
     int count;
-    glm::vec4 color;
+    Finish finish;
     bool is_box;  ///< then its triangles do not overlap, and one pass will do
   };
 
@@ -30,6 +35,9 @@ class Scenery {
   void draw_patches(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const;
 
   FloorLayer floors_;
+  GroundCover cover_;
+  bool is_lit_ = false;
+  float top_ = 0;
   bool has_levels_ = false;  ///< then the floors stand in for the patches
   gl::Program ground_program_{"ground"};
   gl::Program bar_program_{"bars"};

@@ -1,5 +1,4 @@
-// Draws where some of the particles have been. Their past lives in a texture: a column each, a row for each
-// moment.
+// Draws where some of the particles have been.
 #pragma once
 
 #include "render/camera.hpp"
@@ -9,25 +8,24 @@ namespace throng {
 
 class TrailLayer {
  public:
-  /// Notes where the particles are. Trails start again after a step back in time.
-  void record(const Frame& frame, const ParticleLayer& particles, double seconds);
-  /// After the particles, whose palette it uses.
-  void draw(const Lens& lens, const SceneView& scene, const ParticleLayer& particles) const;
+  explicit TrailLayer(bool share_buffer) : marks_(share_buffer) {}
 
-  [[nodiscard]] bool any() const { return rows_ > 0; }
+  void upload(const Frame& frame) {
+    layout_ = marks_.upload(frame.trail_marks) > 0 ? frame.trail_layout : TrailLayout();
+  }
+  /// It uses the particles' palette. In the lit view, `distances` are those of what may hide them.
+  void draw(const Lens& lens, const SceneView& scene, const ParticleLayer& particles,
+            const gl::Image* distances = nullptr) const;
+
+  [[nodiscard]] bool any() const { return layout_.columns > 0; }
+  [[nodiscard]] const SharedBuffer& buffer() const { return marks_; }
 
  private:
-  static constexpr int kColumns = 8192;
-  static constexpr int kRows = 48;
-
-  gl::Program recorder_{"trail_marks"};
   gl::Program lines_{"trails"};
   gl::VertexArray no_vertices_;
-  gl::Target past_{GL_RGBA32UI};
-  int rows_ = 0;  ///< written so far; the last holds the present
-  int stride_ = 1;
-  double row_time_ = 0;
-  double time_ = 0;
+  SharedBuffer marks_;
+  gl::Texture mark_texture_;
+  TrailLayout layout_;
 };
 
 }  // namespace throng

@@ -1,7 +1,10 @@
 // What only one system can show or do. A runtime that can derives from one of these.
 #pragma once
 
+#include <optional>
+
 #include "kernels/backend/memory.hpp"
+#include "kernels/core/posture.hpp"
 #include "kernels/core/sprite.hpp"
 #include "kernels/ground/map.hpp"
 #include "kernels/step/chosen.hpp"
@@ -9,6 +12,7 @@
 #include "kernels/systems/soft_bodies/runtime/host_bodies.hpp"
 #include "runtime/arrow_state.hpp"
 #include "runtime/crowding_maps.hpp"
+#include "runtime/watch.hpp"
 
 namespace throng {
 
@@ -35,6 +39,25 @@ class KeepsLog {
 
  protected:
   ~KeepsLog() = default;
+};
+
+/// The past that pictures need. Each `lag` is the time in s by which a picture lies before the state.
+class KeepsGaits {
+ public:
+  /// It holds from the next upload on.
+  virtual void watch(Watch watch) = 0;
+  [[nodiscard]] virtual Watch watching() const = 0;
+  /// Completes sprites that have just been published. `postures` may be null.
+  virtual void publish(const StepContext& context, Sprite* sprites, const uint32_t* places, Posture* postures,
+                       float lag) const = 0;
+  virtual TrailLayout publish(const StepContext& context, Array<TrailMark>& marks, float lag) const = 0;
+  [[nodiscard]] virtual std::optional<glm::vec4> eyes_of(const StepContext& context, uint32_t id,
+                                                         float lag) const = 0;
+  [[nodiscard]] virtual std::optional<Vec3> trace_of(const StepContext& context, size_t crowd,
+                                                     float lag) const = 0;
+
+ protected:
+  ~KeepsGaits() = default;
 };
 
 /// The beacons' level on the ground.

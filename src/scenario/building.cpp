@@ -138,6 +138,16 @@ std::vector<Chain> Building::lay(const std::string& level, const Chain& line) co
   return all;
 }
 
+uint32_t Building::treads_of(const DeckPlan& deck) const {
+  if (!deck.flight || links[deck.link].given.kind == LinkKind::ramp) {
+    return 0;
+  }
+  const LinkPlan& link = links[deck.link];
+  const double rise = std::abs(deck.flight->to.height - deck.flight->from.height);
+  return link.given.kind == LinkKind::seating ? link.seating.rows
+                                              : std::max<uint32_t>(std::lround(rise / link.given.riser), 1);
+}
+
 std::vector<Chain> Building::walls_of(const DeckPlan& deck) const {
   std::vector<Chain> walls;
   std::ranges::for_each(deck.floor,

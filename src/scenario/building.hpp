@@ -55,6 +55,8 @@ class Building {
   /// The floor there.
   [[nodiscard]] Area laid_floor(const std::string& level) const;
 
+  /// How many steps are drawn on a deck; 0 on a level or a ramp.
+  [[nodiscard]] uint32_t treads_of(const DeckPlan& deck) const;
   /// A deck's walls in their true places: its outline less the portals, and its thin walls.
   [[nodiscard]] std::vector<Chain> walls_of(const DeckPlan& deck) const;
 

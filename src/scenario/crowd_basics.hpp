@@ -5,6 +5,7 @@
 
 #include "geometry/shape.hpp"
 #include "kernels/core/random.hpp"
+#include "scenario/appearance.hpp"
 
 namespace throng {
 
@@ -82,6 +83,7 @@ struct CrowdBasics {
   Named<float> mix;
   Named<float> groups;
   Spawn spawn;
+  Appearance figure;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -103,6 +105,7 @@ struct CrowdBasics {
                {0, 1},
                "For people: by the size of a group, from 1 to 12, the share who come in such groups."});
     v(spawn, {"spawn", "Spawn", "", {}, "Where and when the particles appear."});
+    v(figure, {"figure", "Figure", "", {}, "What it is drawn as in the lit view. That never changes the run."});
   }
 
   [[nodiscard]] uint32_t size() const { return count.value_or(0); }

@@ -7,6 +7,7 @@
 #include "base/problems.hpp"
 #include "kernels/systems/measures/measures.hpp"
 #include "scenario/crowd.hpp"
+#include "scenario/decor.hpp"
 #include "scenario/level_rules.hpp"
 #include "scenario/order_rules.hpp"
 #include "scenario/people_rules.hpp"
@@ -37,6 +38,7 @@ class Rules {
     check_levels(settings_, earlier_, problems_);
     check_crowds(has_new_names);
     check_people(settings_, earlier_, problems_);
+    check_view(settings_, problems_);
     if (has_changed(&Settings::crowds)) {
       check_units(settings_, problems_);
     }

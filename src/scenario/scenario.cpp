@@ -59,6 +59,7 @@ void apply_edits(Document& document, const std::vector<Edit>& edits, Problems& p
       problems.add(edit.path, cause);
     } else if (document["crowds"].keys() != crowds.keys()) {
       mend_orders(document, crowds.keys());
+      mend_view(document, crowds.keys());
       if (document["pairs"].shell().is_array()) {
         mend_pairs(document, crowds.keys());
       }
@@ -274,6 +275,7 @@ void Scenario::read(Document document) {
     count_seats(settings, document, problems);
   }
   read_files(settings, problems);
+  decor_.read(settings, *assets_, problems);
   keep_behaviours(settings, problems);
   problems.throw_if_any(file_.string());
   if (building_) {

@@ -8,6 +8,7 @@
 #include "import/surface.hpp"
 #include "params/edit.hpp"
 #include "scenario/building.hpp"
+#include "scenario/decor.hpp"
 #include "scenario/doorways.hpp"
 #include "scenario/settings.hpp"
 
@@ -93,6 +94,7 @@ class Scenario {
   [[nodiscard]] const std::shared_ptr<const GainTable>& gains(const Beacon& beacon) const {
     return gains_.at(beacon.file.path);
   }
+  [[nodiscard]] const Decor& decor() const { return decor_; }
   /// It lives no longer than this scenario.
   [[nodiscard]] Playback playback(const Recording& recording) const {
     return {recording, *tracks_.at(recording.file.path)};
@@ -132,6 +134,7 @@ class Scenario {
   std::map<std::string, std::shared_ptr<const Surface>> surfaces_;
   std::map<std::string, std::shared_ptr<const GainTable>> gains_;
   std::map<std::string, std::shared_ptr<const Tracks>> tracks_;
+  Decor decor_;
 };
 
 /// Whether the text of a scenario has comments that `replacement`, from `text_for`, lacks.

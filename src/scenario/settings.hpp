@@ -5,115 +5,16 @@
 
 #include "base/json.hpp"
 #include "import/tracks.hpp"
-#include "kernels/core/sprite.hpp"
 #include "params/document.hpp"
 #include "scenario/beacon.hpp"
 #include "scenario/bodies.hpp"
 #include "scenario/criteria.hpp"
 #include "scenario/crowd_basics.hpp"
 #include "scenario/levels.hpp"
+#include "scenario/view.hpp"
 #include "scenario/world.hpp"
 
 namespace throng {
-
-enum class MapLayer : uint8_t { none, density, peak_density, force, crowded_time, wall_load, coverage };
-constexpr std::array<const char*, 7> choices(MapLayer /*layer*/) {
-  return {"none", "density", "peak_density", "force", "crowded_time", "wall_load", "coverage"};
-}
-
-enum class StoreyView : uint8_t { all, apart, one };
-constexpr std::array<const char*, 3> choices(StoreyView /*view*/) { return {"all", "apart", "one"}; }
-
-/// Where the camera stands.
-struct Shot {
-  Point target;
-  float zoom = 1;
-  std::optional<float> yaw;
-  std::optional<float> pitch;
-
-  template <class Visitor>
-  void declare(Visitor& v) {
-    v(target,
-      {"target", "Target", "m", kCoordinates, "The point that the camera looks at; by default the centre."});
-    v(zoom, {"zoom", "Zoom", "×", {1e-3, 1e6, 0.5, 50}, "At 1 the whole world is in view."});
-    v(yaw, {"yaw", "Yaw", "°", {-3600, 3600, -180, 180}, "The camera's turn about the vertical."});
-    v(pitch, {"pitch", "Pitch", "°", {-90, 90}, "Its height above the horizon; 90 looks straight down."});
-  }
-};
-
-/// A keyframe: the shot that the camera passes through at one simulated time.
-struct CameraKey : Shot {
-  double at = 0;
-
-  template <class Visitor>
-  void declare(Visitor& v) {
-    v(at, {"at", "At", "s", {0, 1e18}, "The simulated time at which the camera stands here."});
-    Shot::declare(v);
-  }
-};
-
-/// How the scene is shown and filmed. None of it changes the run.
-struct View : Shot {
-  double speed = 1;
-  Shade color_by = Shade::crowd;
-  std::string color_state;
-  std::optional<float> color_max;
-  MapLayer map = MapLayer::none;
-  double trails = 0;
-  bool overlays = false;
-  bool side_by_side = true;
-  StoreyView storeys = StoreyView::all;
-  std::string level;
-  std::vector<CameraKey> keys;
-
-  template <class Visitor>
-  void declare(Visitor& v) {
-    v(speed,
-      {"speed", "Speed", "×", {1e-24, 1e12, 0.05, 100}, "Simulated seconds for each second of film or play."});
-    v(color_by, {"color_by", "Colour by", "", {}, "What colours the particles."});
-    v(color_state,
-      {"color_state",
-       "State",
-       "",
-       {},
-       "The state that `color_by: behaviour` shows, such as `infection.stage`. By default, the first."});
-    v(color_max, {"color_max",
-                  "Top of the scale",
-                  "",
-                  {1e-30, 1e30, 0.1, 1e4},
-                  "The value at the top of the colour scale. By default it follows the scene."});
-    v(map,
-      {"map", "Map", "", {}, "What is painted on the ground: where people walk, or the beacons' coverage."});
-    v(trails, {"trails",
-               "Trails",
-               "s",
-               {0, 1e18, 0.1, 100},
-               "Draws where up to 8,192 particles have been in this time."});
-    v(overlays, {"overlays",
-                 "Film overlays",
-                 "",
-                 {},
-                 "Whether recordings show the clock, the scale bar and the legends."});
-    v(side_by_side, {"side_by_side",
-                     "Side by side",
-                     "",
-                     {},
-                     "Whether `recordings` play on a copy of the ground, not among the particles."});
-    v(storeys, {"storeys",
-                "Storeys",
-                "",
-                {},
-                "A building as it stands, with its storeys drawn apart, or one storey alone."});
-    v(level, {"level",
-              "Level",
-              "",
-              {},
-              "That one storey, and the level that the window's tools draw on; by default the lowest."});
-    Shot::declare(v);
-    v(keys,
-      {"keys", "Camera keys", "", {}, "The camera moves smoothly through these, in place of standing still."});
-  }
-};
 
 /// An edit that the run makes to its own scenario at a set time, at once or as a ramp.
 struct Event {
@@ -144,6 +45,7 @@ struct Settings {
   uint32_t version = 1;
   std::string name;
   std::string description;
+  std::string hint;
   uint32_t seed = 1;
   double time_step = 0.02;
   std::optional<uint32_t> substeps;
@@ -174,6 +76,11 @@ struct Settings {
     v(version, {"version", "Version", "", {1, 1}, "The format's version."});
     v(name, {"name", "Name", "", {}, "The scene's title."});
     v(description, {"description", "Description", "", {}, "What it shows."});
+    v(hint, {"hint",
+             "What to try",
+             "",
+             {},
+             "A line for the gallery, which the window also shows as the scene opens."});
     v(seed, {"seed", "Seed", "", {0, 4294967295.0, 1, 100}, "All random numbers follow from it."});
     v(time_step, {"time_step", "Time step", "s", {1e-24, 1e12, 1e-4, 0.1}, "The length of a step."});
     v(substeps, {"substeps",

@@ -28,15 +28,52 @@ std::vector<Sprite> recorded_people(const SceneView& scene, double time, Shade s
 
 }  // namespace
 
-void Frame::capture(const Simulation& simulation, const View& view, bool via_host, float lag) {
+Subjects Subjects::of(const Simulation& simulation, const View& view, float lag) {
+  const Settings& settings = simulation.scenario().settings();
+  Subjects subjects;
+  const auto find = [&](const Shot& shot) {
+    if (const size_t crowd = shot.follow.empty() ? SIZE_MAX : settings.crowd_index(shot.follow);
+        crowd < settings.crowds.size() && !subjects.centres.contains(shot.follow)) {
+      if (const std::optional<Vec3> centre = simulation.trace_of(crowd, lag)) {
+        subjects.centres[shot.follow] = *centre;
+      }
+    }
+    if (const auto eyes = shot.eyes_of ? simulation.eyes_of(*shot.eyes_of, lag) : std::nullopt;
+        eyes && shot.eyes_of) {
+      subjects.eyes[*shot.eyes_of] = *eyes;
+    }
+  };
+  find(view);
+  std::ranges::for_each(view.keys, find);
+  return subjects;
+}
+
+void Frame::capture(const Simulation& simulation, const View& view, bool via_host, float lag, float exposure) {
   const bool same_scene = std::exchange(scene, simulation.scene()) == simulation.scene();
+  stamp = simulation.time() - lag;
+  lag += exposure;
   time = simulation.time() - lag;
+  is_lit = throng::is_lit(view, scene->scenario.settings());
+  subjects = Subjects::of(simulation, view, lag);
   state = scene->scenario.own_state(view.color_state);
   shade = view.color_by == Shade::behaviour && state == nullptr ? Shade::crowd : view.color_by;
   render_vertices.pack(simulation.backend(), scene->soft_bodies()->vertex_count(), via_host,
                        [&](Array<RenderVertex>& array) { simulation.publish(array, shade, lag); });
-  sprites.pack(simulation.backend(), simulation.count(), via_host,
-               [&](Array<Sprite>& array) { simulation.publish(array, shade, lag, view.color_state); });
+  const bool has_figures =
+      (is_lit || needs_postures) && std::ranges::any_of(scene->crowds(), [](const CrowdView& crowd) {
+        return crowd.kind >= FigureKind::person;
+      });
+  postures.pack(simulation.backend(), has_figures ? simulation.count() : 0, via_host,
+                [&](Array<Posture>& posed) {
+                  sprites.pack(simulation.backend(), simulation.count(), via_host, [&](Array<Sprite>& array) {
+                    simulation.publish(array, shade, lag, view.color_state, has_figures ? &posed : nullptr);
+                  });
+                });
+  trail_layout = {};
+  trail_marks.pack_all(simulation.backend(), via_host, [&](Array<TrailMark>& array) {
+    trail_layout = view.trails > 0 ? simulation.publish(array, lag) : TrailLayout();
+    return (TrailMark::kRows + 1) * trail_layout.columns;
+  });
   arrows.pack(simulation.backend(), simulation.most_arrows(), via_host,
               [&](Array<Bar>& array) { simulation.publish(array, lag); });
 

@@ -325,14 +325,37 @@ OwnNumber Simulation::own_number(const std::string& name) const {
   return number;
 }
 
-void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state) const {
+void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state,
+                         Array<Posture>* postures) const {
   if (sprites.size() < clock_.count) {
     sprites.resize(0);
     sprites.resize(store_->capacity());
   }
-  publish_sprites(context(), clock_.count, count() < clock_.count, sprites.data(), shade, own_number(state),
-                  lag);
+  const uint32_t* places = publish_sprites(context(), clock_.count, count() < clock_.count, sprites.data(),
+                                           shade, own_number(state), lag);
+  runtimes_->find<KeepsGaits>().publish(context(), sprites.data(), places,
+                                        postures != nullptr ? postures->fit(sprites.size()) : nullptr, lag);
   backend_->finish();
+}
+
+TrailLayout Simulation::publish(Array<TrailMark>& marks, float lag) const {
+  const TrailLayout layout = runtimes_->find<KeepsGaits>().publish(context(), marks, lag);
+  backend_->finish();
+  return layout;
+}
+
+std::optional<glm::vec4> Simulation::eyes_of(uint32_t id, float lag) const {
+  return runtimes_->find<KeepsGaits>().eyes_of(context(), id, lag);
+}
+
+std::optional<Vec3> Simulation::trace_of(size_t crowd, float lag) const {
+  if (const std::optional<Vec3> trace = runtimes_->find<KeepsGaits>().trace_of(context(), crowd, lag)) {
+    return trace;
+  }
+  Summary summary;
+  describe_crowds(summary);
+  const std::optional<glm::dvec3> centre = summary.crowds[crowd].centroid;
+  return centre ? std::optional<Vec3>(*centre - scene_->invariants.origin) : std::nullopt;
 }
 
 }  // namespace throng

@@ -13,13 +13,21 @@ class RenderBuffer {
   /// `fill(array)` writes `count` records. With `via_host`, those on a GPU are also copied to the host.
   template <class Fill>
   void pack(const std::shared_ptr<Backend>& backend, uint32_t count, bool via_host, Fill&& fill) {
+    pack_all(backend, via_host, [&](Array<Record>& records) {
+      fill(records);
+      return count;
+    });
+  }
+
+  /// The same, where `fill` returns the count.
+  template <class Fill>
+  void pack_all(const std::shared_ptr<Backend>& backend, bool via_host, Fill&& fill) {
     if (backend_ != backend) {
       records_.emplace(*backend);
       backend_ = backend;
     }
-    count_ = count;
-    fill(*records_);
-    copied_ = via_host && backend_->on_gpu() ? records_->read(count) : std::vector<Record>();
+    count_ = fill(*records_);
+    copied_ = via_host && backend_->on_gpu() ? records_->read(count_) : std::vector<Record>();
   }
 
   [[nodiscard]] uint32_t count() const { return count_; }

@@ -310,6 +310,7 @@ void Session::work() {
 
 void Session::adopt(Timeline timeline) {
   timeline_ = std::move(timeline);
+  timeline_->watch(timeline_->start().settings().view);
   ++scene_number_;
   revision_ = 0;
   takes_ = {};
@@ -331,7 +332,11 @@ void Session::do_jobs(std::deque<Job>& jobs) {
 double Session::play(const Controls& controls) {
   const Simulation& simulation = timeline_->simulation();
   const double elapsed = std::exchange(since_play_, {}).seconds();
-  const double steps_a_second = controls.view.speed / simulation.scenario().settings().time_step;
+  if (const std::optional<uint64_t> ahead = timeline_->watch(timeline_->start().settings().view)) {
+    sought_ = sought_.value_or(*ahead);
+  }
+  const double steps_a_second = controls.view.speed / Tempo(controls.view).slowness_at(simulation.time()) /
+                                simulation.scenario().settings().time_step;
   double rest = 1;
   if (controls.film_interval == 0) {
     film_clock_.reset();
@@ -365,7 +370,9 @@ double Session::play(const Controls& controls) {
 void Session::film(const Controls& controls) {
   const Simulation& simulation = timeline_->simulation();
   if (!film_clock_ || film_clock_->step() < simulation.step()) {
-    film_clock_.emplace(simulation.step(), controls.film_interval, simulation.scenario().settings().time_step);
+    film_clock_.emplace(simulation.step(), controls.film_interval, simulation.scenario().settings().time_step,
+                        Tempo(controls.view));
+    exposure_ = 0;
   }
   const uint64_t next = std::min(film_clock_->step(), timeline_->last_step());
   take_steps(next - simulation.step(), controls);
@@ -413,10 +420,13 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
     return;
   }
   const Simulation& simulation = timeline_->simulation();
+  const std::vector<double> exposures =
+      for_film ? exposures_of(controls.view, simulation.time() - lag) : std::vector{0.0};
+  const size_t exposure = std::min(exposure_, exposures.size() - 1);
   // A scene just opened is shown as its own `view` says, before the window has taken that over.
   frame_.capture(simulation,
                  published_scene_ == scene_number_ ? controls.view : simulation.scenario().settings().view,
-                 controls.via_host, static_cast<float>(lag));
+                 controls.via_host, static_cast<float>(lag), static_cast<float>(exposures[exposure]));
   published_scene_ = scene_number_;
   report_ = {.scene = simulation.scene(),
              .start = timeline_->start(),
@@ -430,6 +440,7 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
              .count = simulation.count(),
              .on_gpu = simulation.backend()->on_gpu(),
              .for_film = for_film,
+             .ends_frame = exposure + 1 == exposures.size(),
              .ms_per_step = step_seconds_ == 1 ? 0 : 1000 * step_seconds_,
              .checkpoint_bytes = timeline_->checkpoint_bytes(),
              .passes = passes_,
@@ -451,7 +462,8 @@ void Session::publish(const Controls& controls, bool for_film, double lag) {
   }
   std::ranges::transform(timeline_->log(), std::back_inserter(report_.edit_steps), &Timeline::Entry::step);
   if (for_film) {
-    film_clock_->tick();
+    exposure_ = report_.ends_frame ? 0 : exposure + 1;
+    film_clock_->tick(report_.ends_frame ? 1 : 0);
   }
   const std::scoped_lock lock(mutex_);
   fresh_ = true;

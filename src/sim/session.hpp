@@ -26,7 +26,8 @@ struct Report {
   std::vector<uint64_t> edit_steps;
   uint32_t count = 0;
   bool on_gpu = false;
-  bool for_film = false;  ///< the frame is the next of a recording
+  bool for_film = false;   ///< the frame is the next of a recording
+  bool ends_frame = true;  ///< with motion blur, whether it is that frame's last exposure
   double ms_per_step = 0;
   size_t checkpoint_bytes = 0;
   PassTimes passes;  ///< ms a step, while profiling
@@ -178,6 +179,7 @@ class Session {
   std::optional<Timeline> timeline_;
   std::optional<uint64_t> sought_;
   std::optional<FrameClock> film_clock_;
+  size_t exposure_ = 0;  ///< of the frame that is due
   uint64_t scene_number_ = 0;
   uint64_t published_scene_ = 0;
   uint64_t revision_ = 0;

@@ -122,6 +122,19 @@ void Simulation::keep_log() {
   runtimes_->find<KeepsLog>().survey_floor(compiled(), context());
 }
 
+void Simulation::watch(const View& view) {
+  // A multitude in the plain view has no use for gaits that would repay their memory.
+  constexpr uint64_t kMultitude = 500'000;
+  const Watch wanted{watching().gaits || scene_->planned <= kMultitude || is_lit(view, scenario().settings()),
+                     view.trails};
+  if (wanted != watching()) {
+    runtimes_->find<KeepsGaits>().watch(wanted);
+    install(store_->capacity());
+  }
+}
+
+Watch Simulation::watching() const { return runtimes_->find<KeepsGaits>().watching(); }
+
 void Simulation::reload_behaviours() {
   if (!scenario().has_latest_behaviours()) {
     change_to(scenario().with_latest_behaviours());

@@ -1,11 +1,13 @@
 // One run of a scenario on one back end. It is used from one thread at a time.
 #pragma once
 
+#include "kernels/core/posture.hpp"
 #include "kernels/core/ray.hpp"
 #include "kernels/step/quantity.hpp"
 #include "runtime/arrow_state.hpp"
 #include "runtime/crowding_maps.hpp"
 #include "runtime/summary.hpp"
+#include "runtime/watch.hpp"
 #include "sim/ranking.hpp"
 #include "sim/snapshot.hpp"
 
@@ -78,6 +80,11 @@ class Simulation {
   /// the run. A scene with criteria or an agenda keeps a log anyway.
   void keep_log();
 
+  /// From now on it keeps what that view's pictures need of the past: gaits and trails. That does not change
+  /// the run. Without it, figures have no stride.
+  void watch(const View& view);
+  [[nodiscard]] Watch watching() const;
+
   /// Goes on with the versions of its behaviours that are loaded now, as if that were an edit.
   void reload_behaviours();
 
@@ -139,7 +146,13 @@ class Simulation {
   /// Empty unless it keeps a log.
   [[nodiscard]] CrowdingMaps crowding_maps() const;
   /// Fills the first `count()` sprites, as they were `lag` seconds ago. `state` is that of View::color_state.
-  void publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state = "") const;
+  void publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state = "",
+               Array<Posture>* postures = nullptr) const;
+  TrailLayout publish(Array<TrailMark>& marks, float lag) const;
+  /// The place of a figure's eyes from the world's centre, and the way that it faces in rad.
+  [[nodiscard]] std::optional<glm::vec4> eyes_of(uint32_t id, float lag) const;
+  /// A crowd's centre for a camera to follow, from the world's centre.
+  [[nodiscard]] std::optional<Vec3> trace_of(size_t crowd, float lag) const;
   void publish(Array<RenderVertex>& render_vertices, Shade shade, float lag) const;
   [[nodiscard]] uint32_t most_arrows() const;
   void publish(Array<Bar>& arrows, float lag) const;

@@ -34,7 +34,7 @@ Json event_of(const Timeline::Entry& entry, const Settings& settings) {
 }  // namespace
 
 bool Timeline::is_outside_time(const Edit& edit) {
-  return edit.path == "duration" || edit.path == "name" || edit.path == "description" ||
+  return edit.path == "duration" || edit.path == "name" || edit.path == "description" || edit.path == "hint" ||
          (edit.path.starts_with("view") && edit.path != "view.side_by_side");
 }
 
@@ -74,6 +74,17 @@ void Timeline::advance(uint64_t steps) {
   horizon_ = std::max(horizon_, simulation_->step());
 }
 
+std::optional<uint64_t> Timeline::watch(const View& view) {
+  const double before = simulation_->watching().trails;
+  simulation_->watch(view);
+  const uint64_t step = simulation_->step();
+  if (view.trails == before || view.trails == 0 || step == first_step()) {
+    return std::nullopt;
+  }
+  rewind_towards(step - 1);
+  return step;
+}
+
 /// Makes the logged edits of the present step, so that a run that was rewound repeats itself.
 void Timeline::replay_due() {
   for (; applied_ < log_.size() && log_[applied_].step == simulation_->step(); ++applied_) {
@@ -89,7 +100,7 @@ void Timeline::keep_checkpoint() {
   const Stopwatch clock;
   Snapshot snapshot = simulation_->snapshot();
   const size_t bytes = snapshot.bytes();
-  checkpoints_.push_back({std::move(snapshot), applied_, bytes});
+  checkpoints_.push_back({std::move(snapshot), applied_, bytes, simulation_->watching().trails});
   checkpoint_cost_ = clock.seconds();
   work_ = 0;
   constexpr size_t kMostCheckpoints = 256;
@@ -113,10 +124,15 @@ size_t Timeline::checkpoint_bytes() const {
 }
 
 void Timeline::rewind_towards(uint64_t step) {
-  const auto later =
-      std::ranges::upper_bound(checkpoints_, std::max(step, first_step()), {},
-                               [](const Checkpoint& checkpoint) { return checkpoint.snapshot.clock.step; });
-  const Checkpoint& checkpoint = *std::prev(later);
+  const auto last_by = [&](uint64_t until) {
+    return std::prev(
+        std::ranges::upper_bound(checkpoints_, std::max(until, first_step()), {},
+                                 [](const Checkpoint& checkpoint) { return checkpoint.snapshot.clock.step; }));
+  };
+  // One that lacks the trails will do only if there is time to draw them.
+  const double trails = simulation_->watching().trails;
+  const uint64_t lead = last_by(step)->trails != trails ? start_.settings().step_at(2 * trails) : 0;
+  const Checkpoint& checkpoint = *last_by(step - std::min(step, lead));
   if (step < simulation_->step() || checkpoint.snapshot.clock.step > simulation_->step()) {
     restore(checkpoint.snapshot);
     applied_ = checkpoint.applied;

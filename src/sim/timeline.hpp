@@ -41,6 +41,10 @@ class Timeline {
   /// Replays logged edits on the way. Stops where the run halts.
   void advance(uint64_t steps);
 
+  /// Keeps what that view's pictures need. Returns the step to run ahead to, if it has gone back to draw
+  /// trails.
+  std::optional<uint64_t> watch(const View& view);
+
   /// Adds the present state to the checkpoints, unless a later one is there. `advance` does so as often as is
   /// cheap.
   void keep_checkpoint();
@@ -99,6 +103,7 @@ class Timeline {
     Snapshot snapshot;
     size_t applied;
     size_t bytes;
+    double trails;  ///< s, of those that it holds
   };
 
   void start_from(const Scenario& scenario);

@@ -75,7 +75,9 @@ void mirrored_armies(Bench& bench) {
   }
   const Bench::Figures wins =
       bench.mean_of_summaries(200, field({100, 60}, 35, crowds), [](const Summary& summary) -> Bench::Figures {
-        const double lead = unbroken(summary, "west") - unbroken(summary, "east");
+        // Where both have broken, the side that has lost fewer wins.
+        const double lead = 1000 * (unbroken(summary, "west") - unbroken(summary, "east")) +
+                            summary.crowd("west").alive - summary.crowd("east").alive;
         return {lead > 0 ? 1.0 : 0.0, lead < 0 ? 1.0 : 0.0};
       });
   const double tolerance = 1.5 / std::sqrt(bench.seeds(200));

@@ -134,8 +134,10 @@ THRONG_HD void choose_attack(const Self& self, const Look& look) {
 template <class Sim>
 THRONG_HD bool survives(const Sim& sim, uint32_t index, int64_t blows) {
   float& wounds = sim.now.fighter[index].wounds;
-  wounds += static_cast<float>(blows) / kBlowUnits;
-  sim.blows[index] = 0;
+  if (blows != 0) {
+    wounds += static_cast<float>(blows) / kBlowUnits;
+    sim.blows[index] = 0;
+  }
   // The margin lets n blows of 1/n kill in spite of rounding.
   if (wounds < 0.9999F) {
     return true;

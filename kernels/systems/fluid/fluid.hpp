@@ -41,10 +41,11 @@ struct FluidParams {
 
 /// What follows from a crowd's FluidParams.
 struct FluidKernel {
-  float support = 0;     ///< m
-  float spacing = 0;     ///< m, at rest
-  float peak = 0;        ///< W(0), scaled so that a lattice at rest spacing sums to the rest density
-  float wall_share = 0;  ///< of the rest density, which a wall stands in for at no distance
+  float support = 0;           ///< m
+  float spacing = 0;           ///< m, at rest
+  float peak = 0;              ///< W(0), scaled so that a lattice at rest spacing sums to the rest density
+  float wall_share = 0;        ///< of the rest density, which a wall stands in for at no distance
+  bool all_are_fluid = false;  ///< then a neighbour's crowd need not be looked up
 };
 
 /// The density pass's result for one particle. `mass` is 0 for particles that are no fluid.

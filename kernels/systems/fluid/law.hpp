@@ -43,9 +43,10 @@ THRONG_HD FluidSample sample_fluid(const Self& self) {
   }
   const FluidKernel& kernel = self.crowd.fluid_kernel;
   const float inverse_support = 1 / kernel.support;
+  const bool all_are_fluid = kernel.all_are_fluid;
   float sum = 1;
   self.for_each_near(kernel.support, [&](uint32_t, Tag tag, typename Self::Vector, float squared) {
-    if (tag.crowd() == self.tag.crowd() || self.sim.crowds[tag.crowd()].fluid.enabled) {
+    if (all_are_fluid || tag.crowd() == self.tag.crowd() || self.sim.crowds[tag.crowd()].fluid.enabled) {
       sum += kernel_shape(std::sqrt(squared) * inverse_support);
     }
   });

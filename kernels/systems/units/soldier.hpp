@@ -53,7 +53,7 @@ class Drill {
     const Vec2 drive = self_.velocity + change / -std::expm1(-kFighterDriveRate * sim_.round_seconds);
     Fighter& fighter = sim_.now.fighter[self_.index];
     fighter.urge = widen(combat_.speed > 0 ? drive / combat_.speed : Vec2(0.0F));
-    fighter.take(Stance::of(guard_, facing_).down_for(stance_.down()));
+    fighter.take(Stance::of(guard_, facing_, draws_).down_for(stance_.down()));
     unit_.army.soldiers[self_.id] = soldier_;
   }
 
@@ -245,6 +245,8 @@ class Drill {
     // The margin keeps rounding from doubling or dropping a volley that falls right on a round.
     const auto volleys_by = [&](double time) { return std::floor((time + 1e-6) / reload); };
     const double round = static_cast<double>(unit_.army.round_steps) * sim_.time_step;
+    const double next = volleys_by(obeying + glm::min(0.7 * reload, 1.8));
+    draws_ = next > volleys_by(obeying) && next < unit_.order().volleys && target.x < kFar;
     if (volleys_by(obeying) > volleys_by(obeying - round) && volleys_by(obeying) < unit_.order().volleys &&
         stance_.down() == 0 && soldier_.number - 1 < unit_.row.size) {
       BowShot(self_, unit_).loose(soldier_);
@@ -285,6 +287,9 @@ class Drill {
                  tag.crowd() != unit_.crowd || self_.tag.has(Tag::kFleeing) ? drive : 0);
       }
     });
+    // All at once, since in turn the last neighbour would count most, and with it one side of the world. The
+    // factor makes the sum exact for neighbours who stand in one direction or at right angles.
+    wanted_ -= yielded_ * lesser(yielded_squares_ / greater(length_squared(yielded_), 1e-12F), 2);
     constexpr float kFearTime = 2;  // s
     const float alarm = friends > 0 ? unit_.row.fear * fugitives / friends : 0;
     soldier_.fear += (alarm - soldier_.fear) * saturate(sim_.round_seconds / kFearTime);
@@ -297,8 +302,10 @@ class Drill {
     constexpr float kTouch = 0.05F;     // m
     constexpr float kStopping = 0.25F;  // s
     const float allowed = parting + (gap - kTouch) / kStopping;
-    wanted_ -=
-        normal * positive(glm::dot(wanted_, normal) - (is_enemy ? positive(allowed) : allowed + 0.3F * drive));
+    const float excess =
+        positive(glm::dot(wanted_, normal) - (is_enemy ? positive(allowed) : allowed + 0.3F * drive));
+    yielded_ += excess * normal;
+    yielded_squares_ += square(excess);
   }
 
   /// A knock is the speed that the two would share if they stuck together.
@@ -361,9 +368,12 @@ class Drill {
   Vec2 foe_;  ///< m to the enemy that it has chosen, or zero
   Vec2 facing_;
   Vec2 guard_;
-  Vec2 look_;          ///< where it wants to face
-  Vec2 way_{0.0F};     ///< m to its place
-  Vec2 wanted_{0.0F};  ///< m/s
+  Vec2 look_;           ///< where it wants to face
+  Vec2 way_{0.0F};      ///< m to its place
+  Vec2 wanted_{0.0F};   ///< m/s
+  Vec2 yielded_{0.0F};  ///< m/s that it gives up for its neighbours
+  float yielded_squares_ = 0;
+  bool draws_ = false;
 };
 
 }  // namespace throng

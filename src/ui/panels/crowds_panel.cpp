@@ -93,9 +93,7 @@ void CrowdsPanel::show(Workspace& workspace) {
     remove_crowds(workspace);
   }
   ImGui::SameLine();
-  ImGui::SetNextItemWidth(-1);
-  ImGui::InputTextWithHint("##filter", "Find a parameter", &filter_);
-  locate("filter");
+  search_field(filter_);
   show_list(workspace);
   ImGui::Separator();
   show_parameters(workspace);

@@ -60,7 +60,7 @@ void show_inspector(const Stage& stage) {
   const std::optional<ParticleDetails>& details = workspace.report.watched;
   const glm::dvec3 at =
       details ? glm::dvec3(details->position) + workspace.scene().invariants.origin : glm::dvec3(0.0);
-  if (details) {
+  if (details && workspace.view.eyes_of != id) {
     ImGui::GetWindowDrawList()->AddCircle(stage.on_screen(at),
                                           1.5F * details->radius / stage.lens.metres_per_pixel() + em(0.3F),
                                           kText, 0, em(0.12F));
@@ -76,6 +76,13 @@ void show_inspector(const Stage& stage) {
   ImGui::Checkbox("Follow (F)", &workspace.following);
   locate("follow");
   ImGui::SameLine();
+  if (const bool is_inside = workspace.view.eyes_of == id;
+      details && workspace.scene().crowds()[details->crowd].kind >= FigureKind::person) {
+    if (button(is_inside ? "Step out" : "Their eyes", "The camera sees what this person sees")) {
+      workspace.edit({"view.eyes_of", is_inside ? Json() : Json(*id)});
+    }
+    ImGui::SameLine();
+  }
   if (button("Close")) {
     workspace.watch(std::nullopt);
   }

@@ -48,6 +48,24 @@ class MeasuresPanel {
   std::map<std::string, std::vector<float>> series_;
 };
 
+/// The scene's own values, the world's, and the events.
+class WorldPanel {
+ public:
+  void show(Workspace& workspace);
+
+ private:
+  std::string filter_;
+};
+
+/// How the scene is shown, and the camera.
+class ViewPanel {
+ public:
+  void show(Workspace& workspace);
+
+ private:
+  std::string filter_;
+};
+
 /// In ms, smoothed over the last frames.
 struct FrameTimes {
   double drawing = 0;
@@ -56,9 +74,7 @@ struct FrameTimes {
 };
 
 void show_bodies(Workspace& workspace);
-void show_world(Workspace& workspace);
 void show_places(Workspace& workspace);
-void show_view(Workspace& workspace);
 void show_profile(const Workspace& workspace, FrameTimes frame);
 
 }  // namespace throng::ui

@@ -3,6 +3,7 @@
 
 #include "params/reflect.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/widgets/item_list.hpp"
 #include "ui/widgets/param_table.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -27,7 +28,11 @@ void show_keys(Workspace& workspace) {
     }
     tooltip("Go there");
     ImGui::SameLine();
-    text(fmt::format("zoom {:.3g}×", keys[index].zoom), kFaint);
+    const CameraKey& key = keys[index];
+    text(
+        (key.cut ? "cut, " : "") + (key.eyes_of ? std::string("their eyes")
+                                                : (key.eye ? "placed" : fmt::format("zoom {:.3g}×", key.zoom))),
+        kFaint);
     ImGui::SameLine(em(14));
     if (button("Remove")) {
       workspace.edit({fmt::format("view.keys.{}", index), nullptr});
@@ -36,30 +41,86 @@ void show_keys(Workspace& workspace) {
   }
 }
 
+void show_camera(Workspace& workspace) {
+  if (button("Reset the camera", "Home")) {
+    workspace.reset_camera();
+  }
+  ImGui::SameLine();
+  if (bool is_placed = workspace.look.camera.placed > 0; ImGui::Checkbox("Stand in one place", &is_placed)) {
+    workspace.place_camera(is_placed);
+  }
+  locate("stand");
+  tooltip("The camera keeps its place in metres, whatever its focal length and whomever it follows.");
+  show_keys(workspace);
+}
+
+void show_quality(Workspace& workspace) {
+  constexpr std::array kNames = {"Suit the machine", "Draft", "Coarse", "Medium", "Fine"};
+  int chosen = workspace.chosen_quality ? static_cast<int>(*workspace.chosen_quality) + 1 : 0;
+  ImGui::AlignTextToFramePadding();
+  text("Quality");
+  ImGui::SameLine(em(9.1F));
+  ImGui::SetNextItemWidth(em(10));
+  if (ImGui::Combo("##quality", &chosen, kNames.data(), kNames.size())) {
+    workspace.chosen_quality = chosen > 0 ? std::optional(static_cast<Quality>(chosen - 1)) : std::nullopt;
+  }
+  tooltip("Of the window's picture. Recordings are always fine.");
+}
+
 }  // namespace
 
-void show_view(Workspace& workspace) {
-  const Json values = dump(workspace.view);
+void ViewPanel::show(Workspace& workspace) {
+  const bool is_lit = throng::is_lit(workspace.view, workspace.settings());
+  Json values = dump(workspace.view);
+  values["style"] = is_lit ? "lit" : "plain";
   const auto receive = [&](const std::string& key, const Json& value) {
+    if (key != "color_by" && key != "color_state") {
+      workspace.edit({"view." + key, value});
+      return;
+    }
+    // Another quantity has another scale.
     Json changed = workspace.given("view");
     changed[key] = value;
-    changed.erase(value.is_null() ? key : (key.starts_with("color_") && key != "color_max" ? "color_max" : ""));
+    changed.erase(value.is_null() ? key : "color_max");
     workspace.edit({"view", changed});
   };
+  const auto table = [&](const char* id, std::vector<std::string> keys) {
+    ImGui::PushID(id);
+    param_table(workspace, *scenario_spec().member("view"), {{"", {"view"}, &values}},
+                {filter_, std::move(keys), {}, receive});
+    ImGui::PopID();
+  };
+  const auto section = [&](const char* title) {
+    const bool is_open = !filter_.empty() || ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+    locate(fmt::format("{} section", title));
+    return is_open;
+  };
+  search_field(filter_);
   const char* state = workspace.view.color_by == Shade::behaviour ? "color_state" : "";
-  param_table(workspace, *scenario_spec().member("view"), {{"", {"view"}, &values}},
-              {"", {"color_by", state, "color_max", "map", "trails", "overlays"}, {}, receive});
+  table("look", {"style", "color_by", state, "color_max", "map", "trails"});
   if (bool beside = workspace.settings().view.side_by_side;
       !workspace.settings().recordings.empty() && ImGui::Checkbox("Recordings beside the run", &beside)) {
     workspace.edit({"view.side_by_side", beside});
   }
-  ImGui::Checkbox("High quality", &workspace.look.fine);
-  tooltip("Smooth edges and ambient occlusion. Recordings have them regardless.");
-  if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen)) {
-    if (button("Reset the camera", "Home")) {
-      workspace.reset_camera();
+  if (section("Camera")) {
+    table("camera", {"focal_length", "follow", filter_.empty() ? "" : "eye",
+                     filter_.empty() && !workspace.view.eyes_of ? "" : "eyes_of"});
+    if (filter_.empty()) {
+      show_camera(workspace);
     }
-    show_keys(workspace);
+  }
+  if ((is_lit || !filter_.empty()) && section("Light and scenery")) {
+    table("light", {"sun", "visibility", "ground"});
+    if (filter_.empty()) {
+      paragraph("To add scenery, open or drop a glTF file.", kFaint);
+      show_items(workspace, "view.scenery");
+    }
+  }
+  if (section("Recording and quality")) {
+    table("film", {"shutter", "overlays"});
+    if (filter_.empty()) {
+      show_quality(workspace);
+    }
   }
 }
 

@@ -31,20 +31,25 @@ void show_events(Workspace& workspace) {
 
 }  // namespace
 
-void show_world(Workspace& workspace) {
+void WorldPanel::show(Workspace& workspace) {
+  search_field(filter_);
   const Spec& root = scenario_spec();
-  param_table(workspace, root, {{"", {""}, &workspace.values()}},
-              {"", {"name", "description", "seed", "time_step", "substeps", "duration"}, {}, {}});
-  const bool shows_world = ImGui::CollapsingHeader("World", ImGuiTreeNodeFlags_DefaultOpen);
+  param_table(
+      workspace, root, {{"", {""}, &workspace.values()}},
+      {filter_,
+       {"name", "description", filter_.empty() ? "" : "hint", "seed", "time_step", "substeps", "duration"},
+       {},
+       {}});
+  const bool shows_world = !filter_.empty() || ImGui::CollapsingHeader("World", ImGuiTreeNodeFlags_DefaultOpen);
   locate("World section");
   if (shows_world) {
-    TableOptions options{"", {}, {"obstacles", "walls"}, {}};
+    TableOptions options{filter_, {}, {"obstacles", "walls"}, {}};
     if (!workspace.settings().world.min) {
       options.skipped.insert(options.skipped.end(), {"min", "max"});
     }
     param_table(workspace, *root.member("world"), {{"", {"world"}, &workspace.values()["world"]}}, options);
   }
-  if (ImGui::CollapsingHeader("Events", ImGuiTreeNodeFlags_DefaultOpen)) {
+  if (filter_.empty() && ImGui::CollapsingHeader("Events", ImGuiTreeNodeFlags_DefaultOpen)) {
     show_events(workspace);
   }
 }

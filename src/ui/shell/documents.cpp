@@ -110,6 +110,16 @@ void Documents::open(const std::string& name) {
                      {{"file", path}}});
     return;
   }
+  if ((extension_of(name) == ".gltf" || extension_of(name) == ".glb") && workspace_.has_scene()) {
+    const glm::dvec3 at = glm::dvec3(workspace_.look.camera.target) + workspace_.scene().invariants.origin;
+    const fs::path path =
+        fs::proximate(fs::absolute(name), fs::absolute(workspace_.scenario().file()).parent_path());
+    workspace_.edit(
+        {"view.scenery." + Workspace::fresh_name(path.stem().string(), workspace_.view.scenery.names()),
+         {{"file", path.string()}, {"position", {tidy(at.x, 7), tidy(at.y, 7)}}}});
+    workspace_.edit({"view.style", "lit"});
+    return;
+  }
   if (is_mesh_file(name) && workspace_.has_scene()) {
     mesh_ = workspace_.session.ask(
         [name](const Timeline& timeline) { return new_mesh(timeline.simulation().scenario(), name); });

@@ -7,6 +7,7 @@
 
 #include "base/problems.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "usd/stage.hpp"
 
 namespace throng::ui {
 namespace {
@@ -14,6 +15,24 @@ namespace {
 /// What is left of the run after its first step, which for a resumed one is the snapshot's.
 double seconds_from(uint64_t step, const Settings& settings) {
   return std::max(settings.duration - static_cast<double>(step) * settings.time_step, 0.0);
+}
+
+/// If it is cancelled, an older file stays as it was.
+Notice write_stage(Simulation& simulation, const PointCachePlan& plan) {
+  usd::StageWriter stage(plan.file, simulation, plan.fps, {1920, 1080});
+  try {
+    stage.add(simulation);
+    while (stage.next_step() <= simulation.last_step() && !simulation.halted()) {
+      Progress::report("Writing the stage",
+                       static_cast<double>(simulation.step()) / static_cast<double>(simulation.last_step()));
+      simulation.advance(std::min<uint64_t>(stage.next_step() - simulation.step(), 20));
+      stage.add(simulation);
+    }
+  } catch (const Cancelled&) {
+    return {"Cancelled. Nothing was written.", false};
+  }
+  stage.finish();
+  return {fmt::format("Wrote {} frames to {}.", stage.frames(), fs::absolute(plan.file).string()), false};
 }
 
 /// Replays the run and writes its frames. It runs on a thread of its own.
@@ -26,6 +45,12 @@ Notice write_cache(const Exporting::Replay& replay, const PointCachePlan& plan, 
     first.scenario = replay.script;
     return Simulation(first, backend.make());
   }();
+  View view = replay.script.settings().view;
+  view.style = usd::Layer::is_one(plan.file) ? Style::lit : view.style;
+  simulation.watch(view);
+  if (usd::Layer::is_one(plan.file)) {
+    return write_stage(simulation, plan);
+  }
   PointCache cache(plan, simulation, seconds_from(simulation.step(), replay.script.settings()));
   const uint64_t frames = std::max<uint64_t>(cache.estimate().frames, 1);
   bool cancelled = false;
@@ -59,10 +84,13 @@ void Exporting::show_choices(const Workspace& workspace) {
   ImGui::InputText("##path", &path_, ImGuiInputTextFlags_AutoSelectAll);
   locate("cache path");
   form_label("");
-  text("A .ply name for a PLY sequence, or a .pvd name for VTP files.", kFaint);
+  text("A .usdc stage for Blender, a .ply sequence, or a .pvd list of VTP files.", kFaint);
   form_label("Frame rate");
   number_field("fps", plan_.fps, {1, 240, 1, 60}, "1/s", em(7), true);
   plan_.fps = std::clamp(plan_.fps, 1.0, 240.0);
+  if (usd::Layer::is_one(path_)) {
+    return;
+  }
   const double frames = std::min(seconds_from(workspace.report.first_step, workspace.report.start->settings()) /
                                      workspace.view.speed * plan_.fps,
                                  1e9);
@@ -111,12 +139,12 @@ void Exporting::show(Workspace& workspace) {
   if (const std::optional<Notice> notice = answer(writing_)) {
     workspace.session.notify(*notice);
   }
-  if (!begin_dialog("Export points", dialog_open_, {35, 0})) {
+  if (!begin_dialog("Export", dialog_open_, {35, 0})) {
     return;
   }
   if (ImGui::IsWindowAppearing()) {
     const std::string stem = workspace.scenario().file().stem().string();
-    path_ = path_.empty() ? fmt::format("{0}-points/{0}.pvd", stem) : path_;
+    path_ = path_.empty() ? stem + ".usdc" : path_;
     plan_.crowds.clear();
   }
   show_choices(workspace);
@@ -124,11 +152,13 @@ void Exporting::show(Workspace& workspace) {
   plan_.speed = workspace.view.speed;
   bool is_valid = false;
   try {
-    const auto [frames, bytes] = plan_.estimate(
-        workspace.scene(), seconds_from(workspace.report.first_step, workspace.report.start->settings()));
-    paragraph(fmt::format("{} frames, in up to {}. The run is replayed from its start, with your edits.",
-                          grouped(frames), size_text(bytes)),
-              kFaint);
+    std::string contents = "Figures, the set and the camera";
+    if (!usd::Layer::is_one(path_)) {
+      const auto [frames, bytes] = plan_.estimate(
+          workspace.scene(), seconds_from(workspace.report.first_step, workspace.report.start->settings()));
+      contents = fmt::format("{} frames, in up to {}", grouped(frames), size_text(bytes));
+    }
+    paragraph(contents + ". The run is replayed from its start, with your edits.", kFaint);
     is_valid = true;
   } catch (const InputError& error) {
     paragraph(error.what(), kCaution);
@@ -136,14 +166,15 @@ void Exporting::show(Workspace& workspace) {
   if (std::error_code ignored;
       fs::exists(path_, ignored) ||
       fs::exists(fs::path(path_).replace_extension().string() + "_000000.ply", ignored)) {
-    text(workspace.report.first_step > 0
+    text(workspace.report.first_step > 0 && !usd::Layer::is_one(path_)
              ? "The cache that is there will be replaced from the snapshot's time on."
-             : "The cache that is there will be replaced.",
+             : "What is there will be replaced.",
          kCaution);
   }
   if (button("Export", "", is_valid && !writing_.valid())) {
-    replay_ = workspace.session.ask(
-        [](const Timeline& timeline) { return Replay{timeline.script(), timeline.origin()}; });
+    replay_ = workspace.session.ask([view = workspace.view_to_save()](const Timeline& timeline) {
+      return Replay{timeline.script().edited({{"view", view}}), timeline.origin()};
+    });
     dialog_open_ = false;
   }
   ImGui::SameLine();

@@ -1,4 +1,5 @@
-// Writes a point cache from the window. A second run replays the scene with its edits, beside the one on show.
+// Writes a USD stage or a point cache from the window. A second run replays the scene with its edits, beside
+// the one on show.
 #pragma once
 
 #include <future>

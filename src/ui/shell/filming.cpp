@@ -81,8 +81,9 @@ void Filming::show(Workspace& workspace) {
     ImGui::Checkbox("Through the camera keys", &workspace.on_keys);
     locate("through the keys");
   }
-  const double left =
-      workspace.report.start->settings().duration - (from_start_ ? 0 : workspace.report.summary.time);
+  const Tempo tempo(workspace.view);
+  const double left = tempo.film_at(workspace.report.start->settings().duration) -
+                      tempo.film_at(from_start_ ? 0 : workspace.report.summary.time);
   paragraph(
       fmt::format(
           "At {:g}× the rest of the run makes {} of film. No frame is dropped, and you can go on directing.",
@@ -111,7 +112,9 @@ void Filming::start(Workspace& workspace, const RecordingPlan& plan, bool goes_o
       workspace.scenario().assets().refuse_series(plan.frames / "frame", ".png");
     }
     const RunLeg leg{goes_on || from_start_ ? report.first_step : report.summary.steps,
-                     workspace.settings().time_step, workspace.view.speed / plan.fps, goes_on};
+                     workspace.settings().time_step, workspace.view.speed / plan.fps, goes_on,
+                     Tempo(workspace.view)};
+    exposure_ = {};
     recorder_ = std::make_unique<Recorder>(plan, leg);
     first_due_ = goes_on ? recorder_->schedule().step() : 0;
     frames_ = 0;
@@ -130,13 +133,16 @@ void Filming::add_frame(Workspace& workspace, Renderer& renderer) {
   first_due_ = 0;
   try {
     Look look = workspace.look;
-    look.fine = true;
+    look.quality = Quality::fine;
     renderer.draw(look, recorder_->plan().size, picture_);
     if (workspace.view.overlays) {
       overlay_.draw(renderer, look, recorder_->plan().size);
     }
-    recorder_->add(picture_.read());
-    ++frames_;
+    exposure_.add(picture_.read());
+    if (workspace.report.ends_frame) {
+      recorder_->add(exposure_.develop());
+      ++frames_;
+    }
   } catch (const std::exception& error) {
     recorder_.reset();
     stop(workspace);

@@ -1,6 +1,7 @@
 // Recording from the window.
 #pragma once
 
+#include "output/exposure.hpp"
 #include "output/recorder.hpp"
 #include "ui/shell/overlay.hpp"
 #include "ui/shell/workspace.hpp"
@@ -43,6 +44,7 @@ class Filming {
   std::unique_ptr<Recorder> recorder_;
   std::future<Notice> finishing_;
   gl::Target picture_;
+  Exposure exposure_;
   FilmOverlay overlay_;
 };
 

@@ -11,8 +11,8 @@ namespace throng::ui {
 void Gallery::load_cards() {
   for (const std::string& name : shipped_scenes()) {
     const Json document = shipped_document(name);
-    const Card& card =
-        cards_.emplace_back(Card{name, document.value("name", name), document.value("description", ""), {}});
+    const Card& card = cards_.emplace_back(Card{
+        name, document.value("name", name), document.value("description", ""), document.value("hint", ""), {}});
     if (const auto file = resources().find("assets/gallery/" + name + ".jpg"); file != resources().end()) {
       glm::ivec2 size(0);
       stbi_uc* pixels =
@@ -46,6 +46,7 @@ void Gallery::show(Documents& documents) {
       }
       text(card.title);
       paragraph(card.description, kFaint);
+      paragraph(card.hint, kAccent);
       ImGui::Dummy({0, em(0.5F)});
     }
     ImGui::EndTable();

@@ -16,6 +16,7 @@ class Gallery {
     std::string name;
     std::string title;
     std::string description;
+    std::string hint;
     gl::Texture picture;
   };
 

@@ -14,7 +14,6 @@ Interface::Interface(const Launch& launch, std::function<void()> wake)
       reason_for_cpu_(launch.backend.reason_for_cpu()),
       renderer_(reason_for_cpu_.empty() && launch.interop),
       filming_(launch.recording) {
-  workspace.look.fine = !gl::is_software();
   workspace.session.control([&](Controls& controls) { controls.via_host = !renderer_.uses_interop(); });
 }
 
@@ -27,11 +26,16 @@ bool Interface::receive() {
   // While the encoders are behind, the run waits and the window does not.
   const bool received =
       filming_.has_room() && workspace.session.receive([&](const Frame& frame, Report report) {
+        workspace.subjects = frame.subjects;
+        workspace.stamp = frame.stamp;
         workspace.adopt(std::move(report));
-        renderer_.upload(frame, workspace.view.trails);
+        renderer_.upload(frame, *workspace.report.start);
       });
   if (scene != workspace.report.scene_number) {
     toasts_.clear();
+    if (const std::string& hint = workspace.settings().hint; !hint.empty()) {
+      workspace.session.notify({hint, false});
+    }
   }
   if (received) {
     since_frame_ = {};
@@ -93,11 +97,11 @@ void Interface::show_side_panel(FrameTimes frame) {
   }
   tab("Crowds", [&] { crowds_.show(workspace); });
   tab("Pairs", [&] { pairs_.show(workspace); });
-  tab("World", [&] { show_world(workspace); });
+  tab("World", [&] { world_.show(workspace); });
   tab("Places", [&] { show_places(workspace); });
   tab("Things", [&] { show_bodies(workspace); });
   tab("Plots", [&] { measures_.show(workspace); });
-  tab("View", [&] { show_view(workspace); });
+  tab("View", [&] { view_.show(workspace); });
   const bool profiling = tab("Time", [&] { show_profile(workspace, frame); });
   if (profiling != workspace.session.controls().profiling) {
     workspace.session.control([&](Controls& controls) { controls.profiling = profiling; });
@@ -288,6 +292,8 @@ Json Interface::describe() const {
   if (workspace.has_scene()) {
     state["drawing"] = drawing_path().name;
     state["reason"] = drawing_path().reason;
+    state["style"] = renderer_.is_lit() ? "lit" : "plain";
+    state["quality"] = static_cast<int>(workspace.look.quality);
     state["hash"] = workspace.report.hash ? Json(fmt::format("{:016x}", *workspace.report.hash)) : Json();
     state["run"] = to_json(workspace.report.summary);
     state["ms_per_step"] = workspace.report.ms_per_step;

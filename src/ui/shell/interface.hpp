@@ -93,6 +93,8 @@ class Interface {
   Gallery gallery_;
   CrowdsPanel crowds_;
   PairsPanel pairs_;
+  WorldPanel world_;
+  ViewPanel view_;
   MeasuresPanel measures_;
   std::vector<Command> commands_ = make_commands();
   std::vector<Toast> toasts_;

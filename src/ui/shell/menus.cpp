@@ -23,7 +23,8 @@ std::vector<Interface::Command> Interface::make_commands() {
       {"File", "Save", "Ctrl+S", GLFW_KEY_S, kCtrl, [this] { documents_.save(); }, has_scene},
       {"File", "Save as", "Ctrl+Shift+S", GLFW_KEY_S, kCtrlShift, [this] { documents_.save_as(); }, has_scene},
       {"File", "Save a snapshot", "", 0, 0, [this] { documents_.save_snapshot(); }, has_scene},
-      {"File", "Export points", "Ctrl+E", GLFW_KEY_E, kCtrl, [this] { exporting_.open_dialog(); }, has_scene},
+      {"File", "Export a stage or points", "Ctrl+E", GLFW_KEY_E, kCtrl, [this] { exporting_.open_dialog(); },
+       has_scene},
       {"File", "Quit", "Ctrl+Q", GLFW_KEY_Q, kCtrl, [this] { ask_to_quit(); }},
       {"Edit", "Undo", "Ctrl+Z", GLFW_KEY_Z, kCtrl, [this] { workspace.session.undo(); },
        [this] { return workspace.report.can_undo || !workspace.is_current(); }},
@@ -59,6 +60,7 @@ std::vector<Interface::Command> Interface::make_commands() {
        has_scene},
       {"Run", "New take", "T", GLFW_KEY_T, 0, [this] { workspace.session.add_take(); }, has_scene},
       {"Run", "Report or study", "Ctrl+T", GLFW_KEY_T, kCtrl, [this] { studying_.open_dialog(); }, has_scene},
+      {"View", "Lit or plain view", "V", GLFW_KEY_V, 0, [this] { workspace.switch_style(); }, has_scene},
       {"View", "Reset the camera", "Home", GLFW_KEY_HOME, 0, [this] { workspace.reset_camera(); }, has_scene},
       {"View", "Set a camera key", "K", GLFW_KEY_K, 0, [this] { workspace.set_camera_key(); }, has_scene},
       {"View", "Follow the picked particle", "F", GLFW_KEY_F, 0,
@@ -134,7 +136,7 @@ void Interface::show_help() {
   row("Wheel", "Zoom");
   row("Drag a value", "Change it; click to type it");
   row("Click a particle", "Inspect it");
-  row("Drop a file", "Open a scene or a plan; add a mesh, trajectories or a behaviour");
+  row("Drop a file", "Open a scene or a plan; add a mesh, scenery, trajectories or a behaviour");
   ImGui::Separator();
   for (const Command& command : commands_) {
     if (command.key != 0) {

@@ -73,9 +73,12 @@ void draw_overlay(ImDrawList& draw, const Renderer& renderer, const Look& look, 
   const Vec2 start = corner + Vec2(em(1.2F), lens.size.y - em(1.2F));
   const Vec2 end = start + Vec2(metres / lens.metres_per_pixel(), 0);
   const std::string label = length_text(metres);
-  draw.AddRectFilled(im(start - Vec2(em(0.4F), em(1.6F))), im(end + em(0.4F)), kPlate, em(0.3F));
-  draw.AddLine(im(start), im(end), kText, em(0.12F));
-  draw.AddText(im(start - Vec2(0, em(1.3F))), kText, label.c_str());
+  // Among the people, no one scale holds.
+  if (look.camera.placed == 0) {
+    draw.AddRectFilled(im(start - Vec2(em(0.4F), em(1.6F))), im(end + em(0.4F)), kPlate, em(0.3F));
+    draw.AddLine(im(start), im(end), kText, em(0.12F));
+    draw.AddText(im(start - Vec2(0, em(1.3F))), kText, label.c_str());
+  }
 
   const std::string clock = clock_text(renderer.time());
   const Vec2 clock_size = vec(ImGui::CalcTextSize(clock.c_str()));

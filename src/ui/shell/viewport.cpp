@@ -42,6 +42,7 @@ void Viewport::show(Workspace& workspace, Renderer& renderer) {
   locate("scene");
 
   Look& look = workspace.look;
+  workspace.picture_size = size;
   const Lens lens = look.camera.lens(workspace.scene(), size);
   const Stage stage{workspace, lens, corner};
   locate("world min", vec(stage.on_screen(workspace.scenario().floor()->low)));
@@ -54,10 +55,24 @@ void Viewport::show(Workspace& workspace, Renderer& renderer) {
   for (const CrowdBasics& crowd : workspace.settings().crowd_basics()) {
     look.hidden.push_back(workspace.hidden.contains(crowd.name) ? 1 : 0);
   }
-  if (const glm::ivec2 pixels(size * vec(ImGui::GetIO().DisplayFramebufferScale));
-      drawn_ != look || pixels != picture_.size()) {
+  const glm::ivec2 pixels(size * vec(ImGui::GetIO().DisplayFramebufferScale));
+  const bool is_moving = workspace.session.controls().playing || workspace.report.sought ||
+                         look.camera != before || ImGui::IsMouseDragging(ImGuiMouseButton_Left) ||
+                         ImGui::IsMouseDragging(ImGuiMouseButton_Right);
+  const Quality quality =
+      workspace.chosen_quality.value_or(governor_.choose(is_moving, renderer.is_lit(), pixels));
+  // A picture that still holds is drawn again only to make it better.
+  if (drawn_ != look || pixels != drawn_size_ || quality > look.quality ||
+      (workspace.chosen_quality && quality != look.quality)) {
+    look.quality = quality;
+    const Stopwatch drawing;
     renderer.draw(look, pixels, picture_);
+    if (renderer.is_lit()) {
+      glFinish();
+      governor_.note(quality, pixels, drawing.seconds());
+    }
     drawn_ = look;
+    drawn_size_ = pixels;
   }
   draw_overlay(*ImGui::GetWindowDrawList(), renderer, look, lens, corner);
   tools.show_orders(stage);

@@ -1,6 +1,7 @@
 // The picture of the scene, with the camera's controls and the drawing tools.
 #pragma once
 
+#include "ui/shell/quality_governor.hpp"
 #include "ui/tools/tools.hpp"
 
 namespace throng::ui {
@@ -18,6 +19,8 @@ class Viewport {
  private:
   gl::Target picture_;
   std::optional<Look> drawn_;
+  glm::ivec2 drawn_size_{0};
+  QualityGovernor governor_;
 };
 
 }  // namespace throng::ui

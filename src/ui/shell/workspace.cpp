@@ -33,16 +33,25 @@ void Workspace::adopt(Report latest) {
     View latest_view = report.start->settings().view;
     latest_view.speed = view.speed;
     if (dump(latest_view) != dump(view)) {
-      const bool shows_other_storeys = latest_view.storeys != view.storeys;
+      const bool has_moved = latest_view.storeys != view.storeys || latest_view.eye != view.eye ||
+                             latest_view.eyes_of != view.eyes_of;
+      look.camera.focal_length = latest_view.focal_length != view.focal_length
+                                     ? latest_view.focal_length.value_or(0)
+                                     : look.camera.focal_length;
+      const bool has_new_keys = dump(latest_view.keys) != dump(view.keys);
+      const bool was_on_keys = on_keys;
       set_view(latest_view);
-      if (shows_other_storeys) {
+      if (has_moved) {
         reset_camera();
+        on_keys = has_new_keys ? was_on_keys : on_keys && !view.eyes_of;
       }
     }
     Settings rest = settings();
     rest.crowds = {};
     rest.name = report.start->settings().name;
     rest.description = report.start->settings().description;
+    rest.view = report.start->settings().view;
+    rest.hint = report.start->settings().hint;
     rest.duration = report.start->settings().duration;
     values_ = dump_settings(rest);
     crowd_values_.clear();
@@ -128,7 +137,15 @@ void Workspace::watch(std::optional<uint32_t> id) {
 void Workspace::aim_camera() {
   look.camera.storeys = storeys_of(view, scene());
   if (on_keys && !view.keys.empty()) {
-    look.camera = camera_at(view, scene(), report.time);
+    look.camera = camera_at(view, scene(), subjects, report.time, stamp);
+  } else if (view.eyes_of && subjects.eyes.contains(*view.eyes_of)) {
+    look.camera = Camera::of(view, scene(), look.camera.storeys, &subjects);
+  } else if (subjects.centres.contains(view.follow)) {
+    const Vec3 eye = look.camera.eye();
+    look.camera.target = Camera::of(view, scene(), look.camera.storeys, &subjects).target;
+    if (look.camera.placed > 0) {
+      look.camera.stand_at(eye);
+    }
   }
   if (following && report.watched) {
     look.camera.target = report.watched->position;
@@ -136,7 +153,7 @@ void Workspace::aim_camera() {
 }
 
 void Workspace::reset_camera() {
-  look.camera = Camera::of(view, scene(), storeys_of(view, scene()));
+  look.camera = Camera::of(view, scene(), storeys_of(view, scene()), &subjects);
   following = false;
   on_keys = !view.keys.empty();
 }
@@ -144,16 +161,42 @@ void Workspace::reset_camera() {
 /// The camera in the scenario's coordinates, rounded so that a saved file has short numbers.
 Shot Workspace::shot() const {
   const Camera& camera = look.camera;
-  const double unit = tidy(
-      round_down_nicely(1e-4F * glm::length(scene().bounds().second - scene().bounds().first) / camera.zoom),
-      1);
-  const glm::dvec3 target = glm::round((glm::dvec3(camera.target) + scene().invariants.origin) / unit) * unit;
-  return {{{tidy(target.x), tidy(target.y), tidy(target.z)},
-           scene().uses(feature::kLevels) ? 3 : settings().dims()},
-          static_cast<float>(tidy(camera.zoom, 4)),
-          tidy(camera.yaw, 5),
-          tidy(camera.pitch, 4)};
+  const float size = camera.placed > 0
+                         ? 10 * camera.metres
+                         : glm::length(scene().bounds().second - scene().bounds().first) / camera.zoom;
+  const double unit = tidy(round_down_nicely(1e-4F * size), 1);
+  const auto point_of = [&](Vec3 local, bool has_height) -> Point {
+    const glm::dvec3 at = glm::round((glm::dvec3(local) + scene().invariants.origin) / unit) * unit;
+    return {{tidy(at.x), tidy(at.y), tidy(at.z)},
+            has_height || local.z != 0 || scene().uses(feature::kLevels) ? 3 : settings().dims()};
+  };
+  Shot shot{.target = point_of(camera.target, camera.placed > 0),
+            .yaw = {},
+            .pitch = {},
+            .follow = view.follow,
+            .eyes_of = view.eyes_of};
+  shot.focal_length =
+      camera.focal_length > 0 ? std::optional<float>(tidy(camera.focal_length, 4)) : std::nullopt;
+  if (camera.placed > 0) {
+    shot.eye = point_of(camera.eye(), true);
+  } else {
+    shot.zoom = static_cast<float>(tidy(camera.zoom, 4));
+    shot.yaw = tidy(camera.yaw, 5);
+    shot.pitch = tidy(camera.pitch, 4);
+  }
+  return shot;
 }
+
+void Workspace::place_camera(bool is_placed) {
+  Camera& camera = look.camera;
+  const Lens lens = camera.lens(scene(), picture_size);
+  camera.metres = lens.distance / lens.unit;
+  camera.placed = is_placed ? 1 : 0;
+  camera.zoom *= camera.lens(scene(), lens.size).distance / lens.distance;
+  on_keys = false;
+}
+
+void Workspace::switch_style() { edit({"view.style", is_lit(view, settings()) ? "plain" : "lit"}); }
 
 void Workspace::set_camera_key() {
   std::vector<CameraKey> keys = view.keys;

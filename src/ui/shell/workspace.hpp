@@ -32,6 +32,10 @@ class Workspace {
   void aim_camera();
   void reset_camera();
   void set_camera_key();
+  /// Lets the camera keep its place in metres, or its zoom.
+  void place_camera(bool is_placed);
+  /// Changes between the lit view and the plain one.
+  void switch_style();
   /// The view with the camera as it now stands, less the values that are defaults.
   [[nodiscard]] Json view_to_save() const;
 
@@ -71,7 +75,11 @@ class Workspace {
   Report report;
   View view;
   Look look;
-  std::set<std::string> selected;  ///< crowds
+  glm::ivec2 picture_size{1};
+  Subjects subjects;
+  std::optional<Quality> chosen_quality;  ///< else it follows the machine
+  double stamp = 0;                       ///< s; see Frame
+  std::set<std::string> selected;         ///< crowds
   std::set<std::string> hidden;
   std::string cue;  ///< the path of the one that is being edited, if any
   bool following = false;

@@ -72,7 +72,7 @@ void show_items(Workspace& workspace, const std::string& path, const std::functi
       if (heading) {
         heading(index);
       }
-      if (spec.kind == Spec::Kind::map) {
+      if (spec.kind == Spec::Kind::map && !path.starts_with("view.")) {
         show_name(workspace, item, name);
       }
     });

@@ -97,6 +97,9 @@ class ParamTable {
       return key == "orders" ||
              section.values.front()->value("shape", Json()) != "drawn";  // the cue track has the orders
     }
+    if (key == "clips" || key == "tint") {
+      return is_unset(section.values.front()->value("file", Json()));
+    }
     if (key == "lifts") {
       return workspace_.settings().lifts.empty();
     }

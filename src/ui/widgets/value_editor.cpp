@@ -254,7 +254,7 @@ std::optional<std::vector<std::string>> places_named_by(const Settings& settings
   if (key == "zones" || key == "zone") {
     return settings.zones.names();
   }
-  if (key == "charge" || key == "of") {
+  if (key == "charge" || key == "of" || key == "follow") {
     return settings.crowd_names();
   }
   if (key == "service") {

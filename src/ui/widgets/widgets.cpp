@@ -283,6 +283,12 @@ bool text_field(const char* id, std::string& value, float width, const char* hin
   return typings().erase(own) > 0 && std::exchange(value, shown) != shown;
 }
 
+void search_field(std::string& words) {
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::InputTextWithHint("##search", "Find a parameter", &words);
+  locate("filter");
+}
+
 void begin_region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(im(corner));
   ImGui::SetNextWindowSize(im(size));

@@ -46,6 +46,9 @@ bool number_field(const char* id, double& value, const Range& range, const std::
 /// Returns true once, when the typing is over and has changed `value`.
 bool text_field(const char* id, std::string& value, float width, const char* hint = "");
 
+/// Across the rest of the row.
+void search_field(std::string& words);
+
 /// A window that fills a fixed part of the screen. Always pair it with ImGui::End.
 void begin_region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags flags = 0);
 
