@@ -4,6 +4,7 @@ throng_cuda_module(AdvancePasses kernels/step/advance.hpp)
 throng_cuda_module(ListedPasses kernels/step/advance.hpp)
 throng_cuda_module(UpkeepPasses kernels/step/upkeep.hpp)
 throng_cuda_module(ObservePasses kernels/step/inspect.hpp)
+throng_cuda_module(SplatPasses kernels/step/splat.hpp)
 throng_cuda_module(ColumnPasses kernels/step/columns.hpp)
 
 file(GLOB step CONFIGURE_DEPENDS step/*.cpp)

@@ -71,6 +71,7 @@ def towers() -> None:
         "Tower",
         "1,320 people leave twelve storeys by two stairs, and merge at every landing.",
         {"duration": 1500, **small, "view": {"speed": 5, "pitch": 18, "yaw": 25, "color_by": "speed"}},
+        "Draw the storeys apart, or look at one alone.",
     )
     wells = [[x, y] for x in (8.0, 28.0, 48.0, 68.0) for y in (10.0, 42.0)]
     write(
@@ -130,8 +131,9 @@ def station() -> None:
             "links": links,
             "zones": zones,
             "crowds": crowds,
-            "view": {"speed": 3, "pitch": 35, "yaw": 20, "zoom": 1.2},
+            "view": {"speed": 3, "pitch": 24, "yaw": 35, "zoom": 1.5},
         },
+        "Stop an escalator in the Places tab.",
     )
 
 
@@ -200,8 +202,9 @@ def arena() -> None:
             "links": links,
             "zones": zones,
             "crowds": [{"name": "spectators", "spawn": {"formation": "seats"}, "walk": walk}],
-            "view": {"speed": 5, "pitch": 40, "zoom": 1.15, "color_by": "speed"},
+            "view": {"speed": 5, "pitch": 32, "zoom": 1.35},
         },
+        "Zoom in on a gangway, and watch people rise from their seats.",
     )
 
 

@@ -38,9 +38,9 @@ def layout(value: object, indent: str = "") -> str:
     return "[\n" + ",\n".join(inner + layout(item, inner) for item in value) + f"\n{indent}]"
 
 
-def write(name: str, title: str, description: str, scene: Json) -> None:
+def write(name: str, title: str, description: str, scene: Json, hint: str = "") -> None:
     maker = Path(sys.argv[0]).name
-    whole = {"version": 1, "name": title, "description": description, **scene}
+    whole = {"version": 1, "name": title, "description": description, **({"hint": hint} if hint else {}), **scene}
     (CONFIGS / f"{name}.json").write_text(f"// Made by scripts/{maker}.\n{layout(whole)}\n", "utf-8")
 
 
@@ -131,8 +131,9 @@ def festival() -> None:
                 {"name": "second stage", "count": 10000, "spawn": box(235, 155, 95, 60), "walk": walk},
                 {"name": "market", "count": 12000, "spawn": box(192, 4, 144, 146), "walk": walk},
             ],
-            "view": {"speed": 10},
+            "view": {"speed": 10, "target": [120, 105], "yaw": 55, "pitch": 24, "zoom": 1.7},
         },
+        "Shut a gate in the Places tab, and see the queues shift. Press V for the plain view.",
     )
 
 
@@ -245,8 +246,9 @@ def festival_day() -> None:
                 "no crush": {"density": 6, "duration": 60},
                 "short waits": {"waiting_time": 900, "share": 0.95},
             },
-            "view": {"speed": 120},
+            "view": {"speed": 120, "style": "plain"},
         },
+        "Press Ctrl+T for the report, with a verdict on each criterion.",
     )
 
 
@@ -295,8 +297,9 @@ def stadium() -> None:
             "world": {"plan": {"wkt": wkt(rings)}, "obstacles": [pitch], "walls": walls},
             "zones": zones,
             "crowds": crowds,
-            "view": {"speed": 5, "pitch": 55, "zoom": 1.0},
+            "view": {"speed": 5, "yaw": 20, "pitch": 32, "zoom": 1.2},
         },
+        "In the View tab, paint the peak density on the ground.",
     )
 
 

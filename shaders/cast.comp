@@ -6,7 +6,7 @@ layout(local_size_x = 64) in;
 uniform int u_count;
 
 bool matters() {
-  float reach = (is_figure() ? 3.2 * g_posture.size : max(g_sprite.sphere.w, role().w)) * u_unit;
+  float reach = (is_figure() ? 4.2 * g_posture.size : max(g_sprite.sphere.w, role().w)) * u_unit;
   vec2 lit_at = (u_to_sun * vec4(g_place, 1.0)).xy;
   bool may_show = all(lessThan(outside(g_place, reach), vec4(0)));
   for (int cascade = 0; cascade < u_cascade_count; ++cascade) {
@@ -49,7 +49,7 @@ void list_instance() {
   vec4 rows = vec4(row_of(1u, own.cycle), own.running > 0.0 ? row_of(2u, own.cycle) : row_of(0u, fract(u_time / u_seconds[0] + luck(17u))),
                    row_of_action(earlier, own.acted + own.acting), row_of_action(action, own.acting));
   float size = apparent_size();
-  int level = size > 400.0 ? 0 : (size > 130.0 ? 1 : (size > 45.0 ? 2 : 3));
+  int level = size > 400.0 ? 0 : (size >= kLeastOwnShadow ? 1 : (size > 60.0 ? 2 : 3));
   instances[level * u_room + int(atomicAdd(lengths[level], 1u))] =
       Instance(vec4(placed(g_sprite.sphere.xyz), own.facing), vec4(g_shirt, 1.75 * own.size / u_height), rows,
                vec4(vec2(1.0 - other, other) * (1.0 - acts.x - acts.y), acts));
@@ -64,13 +64,14 @@ void main() {
 #if defined(WATER)
   if (is_water) put_part(vec3(0), role().w, vec3(0), role().w, kRound, own_color().rgb, 0u);
 #elif defined(RIG)
-  if (is_figure() && role().y == float(u_rig) && apparent_size() >= kLeastPosed) list_instance();
+  if (is_figure() && role().y == float(u_rig) && apparent_size() >= least_posed()) list_instance();
 #else
   g_marks = apparent_size() < kLeastSolid ? kShadowOnly : 0u;
   if (!is_figure()) {
     if (!is_water) put_part(vec3(0), g_sprite.sphere.w, vec3(0), g_sprite.sphere.w, kRound, own_color().rgb, kGloss);
-  } else if (apparent_size() < kLeastPosed) {
+  } else if (apparent_size() < (role().y >= 0.0 ? kLeastOwnShadow : least_posed())) {
     if (role().y >= 0.0) g_trousers = g_hair = g_skin = g_shirt;
+    if (apparent_size() >= least_posed()) g_marks = kShadowOnly;
     draw_distant_figure();
   } else if (role().y < 0.0) {
     items[append(kPosed, 1u, 256u)].x = gl_GlobalInvocationID.x;

@@ -60,4 +60,5 @@ float apparent_size() {
   return size * u_unit / (u_pixel * max(length(g_place), 1e-12)) * (0.75 + 0.6 * luck(0u));
 }
 const float kLeastSolid = 4.5;   // below this it is a splat
-const float kLeastPosed = 18.0;
+float least_posed() { return role().y >= 0.0 ? 30.0 : 18.0; }
+const float kLeastOwnShadow = 130.0;  // below this, a rig has the shadow of a distant figure

@@ -128,10 +128,10 @@ Limbs on_foot() {
   limbs.hip = vec3(0, clamp(0.25f * (limbs.right_foot.z - limbs.left_foot.z), -0.02f, 0.02f), max(hip, 0.72f));
   limbs.lean = 0.02f + min(0.035f * g_posture.speed, 0.22f) + (g_posture.kind == kElderly ? 0.2f : 0.06f * luck(12u));
   limbs.twist = 0.16f * swing;
-  float arc = swing * mix(0.24f + 0.16f * luck(13u), 0.27f, running);
-  float hang = hip + mix(-0.085f + 0.9f * arc * arc, 0.24f, running);
-  limbs.left_hand = vec3(0.05f + 0.17f * running - arc, 0.245f - 0.04f * running, hang - 0.3f * running * arc);
-  limbs.right_hand = vec3(0.05f + 0.17f * running + arc, -0.245f + 0.04f * running, hang + 0.3f * running * arc);
+  float arc = swing * mix(0.17f + 0.13f * luck(13u), 0.27f, running);
+  float hang = hip + mix(-0.1f + 0.8f * arc * arc - 0.1f * abs(arc), 0.24f, running);
+  limbs.left_hand = vec3(0.07f + 0.15f * running - arc, 0.245f - 0.04f * running, hang - 0.3f * running * arc);
+  limbs.right_hand = vec3(0.07f + 0.15f * running + arc, -0.245f + 0.04f * running, hang + 0.3f * running * arc);
   // Some who stand about look at something in their hand.
   float idle = luck(14u) < 0.22f ? 1.0f - smoothstep(0.1f, 0.6f, g_posture.speed) : 0.0f;
   limbs.right_hand = mix(limbs.right_hand, vec3(0.27f, -0.07f, hip + 0.31f), idle);
@@ -263,8 +263,12 @@ void draw_head(vec3 neck, vec3 spine, float turn, bool is_woman) {
   limb(neck, 0.05f, head - 0.06f * kUp, 0.043f, g_skin);
   part(head, 0.094f * size, head + size * (0.03f * ahead - 0.066f * kUp), 0.058f * size, 0.38f * cross(kUp, ahead), g_skin, kMatte);
   limb(head + size * (0.085f * ahead - 0.012f * kUp), 0.009f, head + size * (0.097f * ahead - 0.04f * kUp), 0.013f, g_skin);
+  for (int eye = -1; eye <= 1; eye += 2) {
+    vec3 at = head + size * (0.08f * ahead + 0.031f * float(eye) * cross(kUp, ahead) - 0.01f * kUp);
+    limb(at, 0.0085f * size, at + 0.002f * kUp, 0.0085f * size, vec3(0.14f, 0.11f, 0.1f));
+  }
   float hang = is_woman && luck(27u) < 0.75f ? 0.07f + 0.13f * luck(28u) : 0.035f;
-  part(head + size * (0.02f * kUp - 0.014f * ahead), 0.096f * size, head - size * (hang * kUp + (0.025f + 0.2f * hang) * ahead),
+  part(head + size * (0.022f * kUp - 0.017f * ahead), 0.095f * size, head - size * (hang * kUp + (0.025f + 0.2f * hang) * ahead),
        0.07f * size, 0.3f * cross(kUp, ahead), g_hair, is_armed() && g_posture.kind != kArcher ? kMetal : kMatte);
 }
 
@@ -341,9 +345,9 @@ void draw_figure() {
 
   draw_leg(limbs.hip + 0.082f * kLeft, limbs.left_foot, build);
   draw_leg(limbs.hip - 0.082f * kLeft, limbs.right_foot, build);
-  bool has_skirt = (is_armed() || (is_woman && luck(33u) < 0.3f)) && limbs.hip.z > 0.7f;
-  part(limbs.hip + 0.05f * spine, 0.16f * build, limbs.hip - (has_skirt ? 0.13f : 0.0f) * kUp, (has_skirt ? 0.215f : 0.162f) * build,
-       (has_skirt ? 0.5f : 0.66f) * kAhead, has_skirt ? 0.85f * g_shirt : g_trousers, kMatte);
+  bool has_coat = is_armed() || luck(33u) < 0.2f;
+  part(limbs.hip + 0.06f * spine, 0.162f * build, limbs.hip - (has_coat ? 0.02f : 0.0f) * kUp, (has_coat ? 0.182f : 0.162f) * build,
+       0.66f * kAhead, has_coat ? 0.92f * g_shirt : g_trousers, kMatte);
   part(limbs.hip + 0.15f * spine, 0.163f * build, limbs.hip + 0.365f * spine, 0.178f * build, (0.86f - 0.2f * build) * front, g_shirt, kMatte);
   limb(shoulders + 0.85f * span, 0.057f * build, shoulders - 0.85f * span, 0.057f * build, g_shirt);
   vec3 left_hand = draw_arm(shoulders + span - 0.012f * spine, limbs.left_hand, 1.0f, build);

@@ -19,21 +19,6 @@ uniform vec4 u_land;       // its colour and its material
 vec3 ray_through(vec2 at) { return vec3((at - 0.5 * vec2(textureSize(u_distances, 0))) * u_pixel, -1.0); }
 float distance_at(ivec2 at) { return uintBitsToFloat(texelFetch(u_distances, at, 0).r); }
 
-float speck(ivec2 cell) {
-  uint bits = uint(cell.x) * 0x9E3779B9u ^ uint(cell.y) * 0x85EBCA6Bu;
-  bits = (bits ^ bits >> 15) * 0x2C1B3C6Du;
-  return float(bits >> 8) / 8388608.0 - 1.0;
-}
-
-// From -1 to 1, with features of that size. It fades out before a sample of `width` would flicker.
-float mottle(vec2 point, float size, float width) {
-  vec2 at = clamp(mat2(0.8, 0.6, -0.6, 0.8) * point / size, -1e8, 1e8);
-  ivec2 cell = ivec2(floor(at));
-  vec2 t = smoothstep(0.0, 1.0, fract(at));
-  return mix(mix(speck(cell), speck(cell + ivec2(1, 0)), t.x), mix(speck(cell + ivec2(0, 1)), speck(cell + 1), t.x), t.y) *
-         (1.0 - smoothstep(0.25, 0.8, width / size));
-}
-
 vec3 weathering(uint material, vec2 point, float width) {
   float broad = mottle(point, 17.0, width) + 0.6 * mottle(point.yx, 2.7, width);
   float fine = mottle(point, material == kGrass ? 0.35 : 0.04, width);
@@ -93,7 +78,7 @@ vec3 light_at(ivec2 at, float dither) {
   vec3 color = texelFetch(u_colors, at, 0).rgb;
   uint bits = texelFetch(u_normals, at, 0).r;
   if (distance >= kNothing) {
-    if (way.z > -1e-5 || u_eye.z <= u_eye.w) return sky(way) + 20.0 * sunlight() * smoothstep(0.99985, 0.99993, dot(way, u_sun.xyz));
+    if (way.z > -1e-5 || u_eye.z <= u_eye.w) return clouded_sky(way) + 20.0 * sunlight() * smoothstep(0.99985, 0.99993, dot(way, u_sun.xyz));
     distance = (u_eye.w - u_eye.z) * u_unit / to_world(ray).z;
     vec2 step_out = way.xy * (u_pixel * distance / u_unit);
     vec4 picture = ground_picture(u_eye.xy + to_world(ray).xy * distance / u_unit, step_out / -way.z, vec2(-step_out.y, step_out.x));

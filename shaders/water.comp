@@ -37,7 +37,7 @@ void main() {
     vec3 ray = normalize(point);
     vec4 sums = textureLod(u_sums, at, 0.0);
     // The drops are wider than the water that they stand for, so the surface lies within them.
-    float depth = clamp(opaque_at(at) + point.z - 0.5 * u_radius, 0.0, sums.a * u_depth_unit);
+    float depth = clamp(opaque_at(at) + point.z - 0.3 * u_radius, 0.0, sums.a * u_depth_unit + 0.3 * u_radius);
     vec3 tint = linear(clamp(sums.rgb / max(sums.a, 1e-3), 0.05, 1.0));
 
     vec3 bent = point + refract(ray, seen_normal, 1.0 / 1.33) * min(depth, 0.6 * u_clear);
@@ -46,13 +46,15 @@ void main() {
     vec3 normal = to_world(seen_normal);
     vec3 way = to_world(ray);
     float share = depth / u_clear;
-    vec3 glow = 0.42 * tint * (ambient(normal) + sunlight() * (0.35 + 0.3 * dot(normal, u_sun.xyz)));
-    vec3 light = mix(glow, behind * pow(tint / max(tint.r, max(tint.g, tint.b)), vec3(min(0.12 + 1.1 * share, 2.0))), exp(-0.7 * share));
+    vec3 glow = 0.3 * mix(tint, tint * tint, 0.5) * (ambient(normal) + sunlight() * (0.35 + 0.3 * dot(normal, u_sun.xyz)));
+    vec3 light = mix(glow, behind * pow(tint / max(tint.r, max(tint.g, tint.b)), vec3(min(0.2 + 1.3 * share, 1.8))), exp(-0.75 * share));
 
     vec3 mirrored = reflect(way, normal);
-    vec3 gleam = mix(0.9 * ambient(mirrored), 1.2 * sky(mirrored), smoothstep(-0.15, 0.05, mirrored.z));
-    light = mix(light, gleam, 0.04 + 0.8 * pow(1.0 - abs(dot(way, normal)), 4.0));
+    vec3 gleam = mix(0.8 * ambient(mirrored), 1.5 * clouded_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.z));
+    light = mix(light, gleam, 0.04 + 0.8 * pow(1.0 - abs(dot(way, normal)), 3.2));
     light += sunlight() * 1.6 * pow(max(dot(mirrored, u_sun.xyz), 0.0), 220.0);
+    // Spray scatters light, and so is white.
+    light = mix(light, vec3(0.95), 0.3 * (1.0 - smoothstep(0.3, 2.0, sums.a * u_depth_unit / u_radius)));
     float cover = 0.0;
     for (int tap = 0; tap < 9; ++tap) cover += float(surface_at(pixel + ivec2(tap % 3, tap / 3) - 1).z > -1e3);
     color = encoded(mix(linear(color), min(light, 1.0), smoothstep(3.0, 9.0, cover) * smoothstep(0.0, 0.4 * u_radius, depth)));

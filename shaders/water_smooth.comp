@@ -37,14 +37,17 @@ void main() {
   float reach = clamp(u_width * u_radius / (u_pixel * here), 1.0, 80.0);
   int taps = here < kNothing ? min(int(reach), 12) : 0;
   vec2 sum = vec2(0, 1);
+  float whole = 1.0;
   for (int tap = 1; tap <= taps; ++tap) {
     float share = float(tap) / float(taps);
     ivec2 offset = ivec2(u_axis.xy * (share * reach) + 0.5);
     vec2 pair = vec2(distance_at(pixel + offset), distance_at(pixel - offset)) - here;
     float limit = u_radius * (2.5 + 1.5 * u_width * share);
     float weight = exp(-2.5 * share * share) * (1.0 - smoothstep(limit, 2.0 * limit, max(abs(pair.x), abs(pair.y))));
+    whole += 2.0 * exp(-2.5 * share * share);
     sum += weight > 0.0 ? weight * vec2(pair.x + pair.y, 2.0) : vec2(0);
   }
-  imageStore(u_smooth, pixel, uvec4(floatBitsToUint(here + sum.x / sum.y)));
+  // A drop by itself stays round.
+  imageStore(u_smooth, pixel, uvec4(floatBitsToUint(here + sum.x / sum.y * smoothstep(0.45, 0.8, sum.y / whole))));
 }
 #endif

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(throng_tests ${sources})
-target_link_libraries(throng_tests PRIVATE throng_study GTest::gmock GTest::gtest_main)
+target_link_libraries(throng_tests PRIVATE throng_render throng_study GTest::gmock GTest::gtest_main)
 target_link_options(throng_tests PRIVATE LINKER:--wrap=cudaStreamSynchronize,--wrap=cudaGetLastError) # for sticky_error.cpp
 target_link_options(throng_tests PRIVATE # for gpu_choice_test.cpp
                     LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaSetDevice,--wrap=cudaFuncGetAttributes)

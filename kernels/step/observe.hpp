@@ -1,56 +1,11 @@
 // The copy of the state that is drawn.
 #pragma once
 
-#include "kernels/core/sprite.hpp"
-#include "kernels/ground/interpolation.hpp"
+#include "kernels/step/activity.hpp"
 #include "kernels/step/body_force.hpp"
-#include "kernels/step/census.hpp"
-#include "kernels/step/particle_view.hpp"
 #include "kernels/systems/fluid/law.hpp"
 
 namespace throng {
-
-template <Features Set>
-THRONG_HD Activity activity_of(const ParticleView<Set>& self) {
-  if (self.tag.has(Tag::kDead | Tag::kFleeing)) {
-    return self.tag.has(Tag::kDead) ? Activity::dead : Activity::fleeing;
-  }
-  if (is_asleep(self)) {
-    return Activity::unaware;
-  }
-  if (self.uses(feature::kCombat) && self.crowd.combat.enabled && self.sim.now.fighter[self.index].wounds > 0) {
-    return Activity::wounded;
-  }
-  if (self.uses(feature::kWalk) && self.crowd.walk.enabled) {
-    const Walker walker = self.sim.now.walker[self.index];
-    const bool is_steered = steering_of(self).is_set();
-    if (!is_steered && (walker.best == kLost || is_stuck(self.sim, self.crowd, walker, Vec2(self.position)))) {
-      return Activity::stuck;
-    }
-    if (self.uses(feature::kAgenda) && !is_steered) {
-      const Person& person = self.sim.now.person[self.index];
-      if (person.doing == Doing::reacting || person.doing == Doing::served) {
-        return Activity::waiting;
-      }
-      if (walker.stage == 0 && self.sim.agenda->rows[self.tag.crowd()].awaits_alarm) {
-        return Activity::unaware;
-      }
-    }
-    if (walker.waiting() && !is_steered) {
-      return Activity::waiting;
-    }
-    return glm::length(self.velocity) < 0.4F * walker.speed() ? Activity::queueing : Activity::moving;
-  }
-  return self.crowd.fixed ? Activity::waiting : Activity::moving;
-}
-
-/// Among the scene's profiles, or −1.
-template <Features Set>
-THRONG_HD double profile_number(const ParticleView<Set>& self) {
-  const Span<const ProfileRow> profiles =
-      self.uses(feature::kAgenda) ? self.sim.agenda->rows[self.tag.crowd()].profiles : Span<const ProfileRow>();
-  return profiles.empty() ? -1 : static_cast<double>(profiles[self.sim.now.person[self.index].profile].number);
-}
 
 /// 1/m² or 1/m³, round a particle.
 template <Features Set>
@@ -69,24 +24,25 @@ THRONG_HD float density_at(const ParticleView<Set>& self) {
   return sum;
 }
 
-/// Where a figure would face at that velocity. It is short, or zero, for one that has no way to go.
+/// The value that colours a particle.
 template <Features Set>
-THRONG_HD Vec2 facing_of(const ParticleView<Set>& self, Vec2 velocity) {
-  if (self.crowd.walk.enabled && self.uses(feature::kWalk)) {
-    return velocity + 0.3F * unpack_pair(self.stored_velocity.z);
+THRONG_HD float shade_of(const ParticleView<Set>& self, Shade shade, OwnNumber own) {
+  switch (shade) {
+    case Shade::state:
+      return static_cast<float>(activity_of(self));
+    case Shade::speed:
+      return glm::length(self.velocity);
+    case Shade::density:
+      return density_at(self);
+    case Shade::force:
+      return body_force(self);
+    case Shade::profile:
+      return profile_number(self) >= 0 ? static_cast<float>(profile_number(self)) : not_a_number();
+    case Shade::behaviour:
+      return static_cast<float>(own.of(self.crowd.own_bits, self.index));
+    default:
+      return 0;
   }
-  if (self.crowd.combat.is_unit) {
-    return self.sim.now.fighter[self.index].stance().facing();
-  }
-  return self.crowd.combat.enabled ? velocity + 5.0F * Vec2(self.sim.now.fighter[self.index].urge) : velocity;
-}
-
-/// Its true place, `lag` seconds ago.
-template <Features Set>
-THRONG_HD Vec3 place_before(const ParticleView<Set>& self, float lag) {
-  const SimParams& sim = self.sim;
-  const Vec3 point = position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag);
-  return self.uses(feature::kLevels) ? sim.atlas.place_of(Vec2(point)) : point;
 }
 
 /// Writes 1 for each particle that has not left, for a scan that gives their places among the sprites.
@@ -123,30 +79,10 @@ struct Publish {
     sprites[places != nullptr ? places[index] : index] = {
         place_before(self, lag),
         self.radius,
-        value(self),
+        shade_of(self, shade, own),
         PackedDirection<std::int16_t>::of(person ? facing : Vec2(0.0F)),
         self.tag,
         self.id};
-  }
-
- private:
-  [[nodiscard]] THRONG_HD float value(const ParticleView<Set>& self) const {
-    switch (shade) {
-      case Shade::state:
-        return static_cast<float>(activity_of(self));
-      case Shade::speed:
-        return glm::length(self.velocity);
-      case Shade::density:
-        return density_at(self);
-      case Shade::force:
-        return body_force(self);
-      case Shade::profile:
-        return profile_number(self) >= 0 ? static_cast<float>(profile_number(self)) : not_a_number();
-      case Shade::behaviour:
-        return static_cast<float>(own.of(self.crowd.own_bits, self.index));
-      default:
-        return 0;
-    }
   }
 };
 

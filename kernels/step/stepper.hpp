@@ -11,6 +11,7 @@ namespace throng {
 struct ColumnRequest;
 struct PairOverride;
 struct ParticleReadout;
+struct Splatting;
 enum class Hop : uint8_t;
 
 /// Takes the run from `context.step` to the step `to`.
@@ -39,6 +40,8 @@ void redraw_traits(const StepContext& context);
 /// null.
 const uint32_t* publish_sprites(const StepContext& context, uint32_t count, bool any_left, Sprite* sprites,
                                 Shade shade, OwnNumber own, float lag);
+/// Fills `to.picture` with the `count` particles.
+void splat_particles(const StepContext& context, uint32_t count, const Splatting& to, OwnNumber own, float lag);
 /// Leaves the id of the particle that the ray points at in the low half of `best`, which starts at 0.
 void pick_particle(const StepContext& context, uint32_t count, const Ray& ray, const uint8_t* hidden,
                    uint64_t* best);

@@ -55,7 +55,9 @@ def obey(layer: Any, command: dict[str, Any], stream: BinaryIO) -> None:
         set_attribute(layer, command, stream)
     elif "relationship" in command:
         prim = layer.GetPrimAtPath(command["prim"])
-        Sdf.RelationshipSpec(prim, command["relationship"], custom=False).targetPathList.explicitItems = command["targets"]
+        Sdf.RelationshipSpec(prim, command["relationship"], custom=False).targetPathList.explicitItems = command[
+            "targets"
+        ]
         if command["relationship"] == "material:binding":
             prim.SetInfo("apiSchemas", Sdf.TokenListOp.Create(prependedItems=["MaterialBindingAPI"]))
     elif "prim" in command:

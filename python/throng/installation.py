@@ -15,7 +15,7 @@ def prepare() -> None:
     # NVIDIA's packages of NVRTC, which PyTorch also brings, lie where the system's loader does not look.
     for library in sorted(PACKAGE.parent.glob("nvidia/*/lib/libnvrtc.so.*"), key=lambda file: file.name, reverse=True):
         os.environ.setdefault("THRONG_NVRTC", str(library))
-    os.environ.setdefault("THRONG_PYTHON", sys.executable)  # for `throng import`
+    os.environ.setdefault("THRONG_PYTHON", sys.executable)  # for `throng import` and `--usd`
     os.register_at_fork(before=_core.end_threads)
 
 

@@ -50,8 +50,8 @@ const std::vector<Workload>& workloads() {
       {"frame-10m", 50, 200, false, "walk-10m", kPlain},
       {"figures-100k", 50, 200, false, "walk-100k", kRaised},
       {"figures-1m", 50, 200, false, "walk-1m", kRaised},
-      {"water-1m", 3000, 200, false, "dam-1m",
-       R"({ "color_by": "crowd", "zoom": 1.35, "target": [1.7, 0.25, 0.7] })"},
+      {"water-1m", 9000, 200, false, "dam-1m",
+       R"({ "color_by": "crowd", "zoom": 1.3, "target": [2, 0.25, 0.9] })"},
       {kSlider, 50, 200},
       {kCue, 3000, 1},
   };
@@ -143,7 +143,6 @@ Json time_workload(const Workload& workload, const Options& options) {
     for (uint64_t done = 0; done < steps && studio; ++done) {
       simulation.advance(1);
       studio->draw(simulation);
-      glFinish();
     }
     simulation.advance(studio ? 0 : steps);
   };
@@ -159,7 +158,7 @@ Json time_workload(const Workload& workload, const Options& options) {
   if (studio && !options.frames.empty()) {
     fs::create_directories(options.frames);
     write_file(fs::path(options.frames) / (workload.name + ".png"),
-               encode_png(studio->draw(simulation).read(), {1920, 1080}, workload.name));
+               encode_png(studio->read(), {1920, 1080}, workload.name));
   }
   if (simulation.scene()->uses(feature::kFields)) {
     result["interactions_per_second"] =

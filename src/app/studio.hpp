@@ -1,8 +1,8 @@
 // Takes pictures of a run with no window.
 #pragma once
 
-#include "output/exposure.hpp"
-#include "render/camera_path.hpp"
+#include "output/png.hpp"
+#include "render/direct_splats.hpp"
 #include "render/headless.hpp"
 #include "render/renderer.hpp"
 #include "ui/shell/overlay.hpp"
@@ -14,28 +14,11 @@ class Studio {
   Studio(glm::ivec2 size, bool share_buffer) : size_(size), renderer_(share_buffer) {}
 
   /// A frame of the film, with its motion blur.
-  Pixels film(const Simulation& simulation, double lag) {
-    Exposure exposure;
-    for (const double before : exposures_of(simulation.scenario().settings().view, simulation.time() - lag)) {
-      exposure.add(draw(simulation, lag, before).read());
-    }
-    return exposure.develop();
-  }
+  Pixels film(const Simulation& simulation, double lag);
 
-  /// Draws the run as its scenario's `view` says, as it was `lag` seconds ago.
-  const gl::Target& draw(const Simulation& simulation, double lag = 0, double exposure = 0) {
-    const View& view = simulation.scenario().settings().view;
-    frame_.capture(simulation, view, !renderer_.uses_interop(), static_cast<float>(lag),
-                   static_cast<float>(exposure));
-    renderer_.upload(frame_, simulation.scenario());
-    const Look look{
-        camera_at(view, *frame_.scene, frame_.subjects, frame_.time, frame_.stamp), view.color_max, {}};
-    renderer_.draw(look, size_, picture_);
-    if (view.overlays) {
-      overlay_.draw(renderer_, look, size_);
-    }
-    return picture_;
-  }
+  /// Draws the run as its scenario's `view` says, as it was `lag` seconds ago, and waits for the picture.
+  void draw(const Simulation& simulation, double lag = 0, double exposure = 0);
+  [[nodiscard]] Pixels read() const { return splats_ ? splats_->read() : picture_.read(); }
 
   [[nodiscard]] const Renderer& renderer() const { return renderer_; }
 
@@ -45,6 +28,7 @@ class Studio {
   Frame frame_;
   Renderer renderer_;
   gl::Target picture_;
+  std::optional<DirectSplats> splats_;  ///< while they make the picture
   ui::FilmOverlay overlay_;
 };
 

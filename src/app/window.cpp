@@ -8,7 +8,6 @@
 #include "app/resume.hpp"
 #include "app/signals.hpp"
 #include "scenario/shipped.hpp"
-#include "sim/fit_scene.hpp"
 #include "ui/shell/interface.hpp"
 #include "ui/shell/plan_scene.hpp"
 
@@ -218,12 +217,8 @@ void open_first_scene(ui::Interface& interface, const Options& options) {
     interface.open_plan(options.scenario, edits);
     return;
   }
-  // Drawing in software, not the step, limits the default scene where there is no graphics card.
-  const uint64_t most = gl::is_software() ? 3500 : 32'000;
-  session.open([name = options.scenario, edits, most, steps = options.steps](const BackendChoice& backend) {
-    const Scenario scenario = name.empty()
-                                  ? fit_scene(open_scenario(kDefaultScene), backend, most).edited(edits)
-                                  : open_scenario(name, edits);
+  session.open([name = options.scenario, edits, steps = options.steps](const BackendChoice& backend) {
+    const Scenario scenario = open_scenario(name.empty() ? kDefaultScene : name, edits);
     return Timeline(
         steps ? scenario.edited({{"duration", static_cast<double>(*steps) * scenario.settings().time_step}})
               : scenario,

@@ -41,6 +41,7 @@ class BarBuilder {
 
  private:
   /// A level's outline also runs along the world's edge and round the foot of each stair, where no wall stands.
+  /// Below 0, nothing is drawn.
   [[nodiscard]] float height_of(const DeckPlan& deck, glm::dvec2 from, glm::dvec2 to) const {
     constexpr double kBeside = 0.1;  // m
     const Building& building = *scene_.scenario.building();
@@ -59,13 +60,16 @@ class BarBuilder {
     const bool is_bare = !deck.flight && (std::min(inside.x, inside.y) < kBeside ||
                                           std::ranges::any_of(deck.portals, is_beside));
     if (is_lit_ && is_bare && std::min(inside.x, inside.y) < kBeside) {
-      return 0;
+      return -1;
     }
     return is_bare ? std::min(height_, height_on(deck.name)) : height_on(deck.name);
   }
 
   /// On terrain, it is cut into pieces that follow the ground.
   void add(Segment line, float tall, Vec3 color) {
+    if (tall < 0) {
+      return;
+    }
     const float thickness = tall > 0 && !is_solid_ ? 0.1F * height_ : 0;
     if (!has_levels_) {
       bars_.push_back({Vec3(line.a, ground_height_), thickness, Vec3(line.b, ground_height_), tall, color});

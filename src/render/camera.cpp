@@ -121,6 +121,7 @@ Camera Camera::of(const Shot& shot, const SceneView& scene, Storeys storeys, con
     camera.focal_length = shot.focal_length.value_or(24);
     camera.stand_at(eyes);
   } else if (shot.eye) {
+    camera.yaw = shot.yaw.value_or(0);  // it counts only when looking straight down
     camera.stand_at(place_in(scene, shot.eye, kEyeHeight));
   }
   return camera;

@@ -6,7 +6,7 @@ float drop_radius(const CrowdView& crowd, const SceneView& scene) {
   const float spacing = crowd.rest_density > 0
                             ? std::pow(crowd.rest_density, scene.uses(feature::k3D) ? -1.0F / 3 : -0.5F)
                             : 2 * crowd.radius.mean;
-  return 0.9F * spacing;
+  return 0.82F * spacing;
 }
 
 void Cast::upload(const Frame& frame) {

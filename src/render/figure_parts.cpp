@@ -2,7 +2,7 @@
 
 #include <glm/glm.hpp>
 
-#include "kernels/systems/gait/timing.hpp"
+#include "kernels/core/gait_timing.hpp"
 
 namespace throng {
 namespace glsl {
@@ -11,7 +11,7 @@ namespace glsl {
 using glm::clamp, glm::cross, glm::distance, glm::dot, glm::fract, glm::max, glm::min, glm::mix, glm::normalize,
     glm::smoothstep;
 using glm::mat3, glm::uint, glm::vec3, glm::vec4;
-using std::cos, std::sin, std::sqrt;
+using std::abs, std::cos, std::sin, std::sqrt;
 // NOLINTEND(misc-unused-using-decls)
 
 /// The shader's globals are its members.

@@ -160,6 +160,10 @@ Area obstacles_in(const Area& floor) {
   Area obstacles;
   for (const Polygon& polygon : floor) {
     for (const Chain& hole : std::span(polygon).subspan(1)) {
+      constexpr double kLargestRoof = 2500;  // m²; a larger hole is open land, such as a pitch
+      if (size_of({Polygon{hole}}) > kLargestRoof) {
+        continue;
+      }
       const Extent extent = Extent::of(Area{Polygon{hole}});
       Area within;
       std::ranges::copy_if(floor, std::back_inserter(within), [&](const Polygon& other) {
@@ -176,13 +180,13 @@ Area obstacles_in(const Area& floor) {
 
 Land::Land(const SceneView& scene)
     : floor{{0.63F, 0.62F, 0.59F, 1}, Material::paving},
-      outside{{0.42F, 0.5F, 0.3F, 1}, Material::grass},
+      outside{{0.43F, 0.49F, 0.33F, 1}, Material::grass},
       height(scene.bounds().first.z) {
   if (scene.uses(feature::k3D)) {
     floor = {{0.7F, 0.69F, 0.66F, 1}, Material::paving};
     outside = {{0.56F, 0.56F, 0.56F, 1}, Material::paving};
   } else if (scene.uses(feature::kCombat) && !scene.uses(feature::kWalk)) {
-    floor = outside = {{0.5F, 0.55F, 0.33F, 1}, Material::grass};
+    floor = outside = {{0.5F, 0.53F, 0.36F, 1}, Material::grass};
   }
   height -= scene.uses(feature::kLevels) && !scene.scenario.relief() ? 0.05F : 0;
 }

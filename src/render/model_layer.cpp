@@ -9,7 +9,7 @@ namespace throng {
 namespace {
 
 /// The most of each level of detail of a figure. cast.comp chooses among them.
-constexpr std::array<size_t, 4> kLevelTriangles = {60'000, 3000, 700, 180};
+constexpr std::array<size_t, 4> kLevelTriangles = {40'000, 2000, 500, 140};
 constexpr uint32_t kInstancesInABatch = 1U << 17U;
 constexpr size_t kInstanceBytes = 4 * sizeof(glm::vec4);
 
@@ -144,7 +144,9 @@ void RigLayer::draw_listed(const Loaded& loaded, const Lens& lens, float tint) c
   lens.apply(program_);
   program_.set("u_poses", loaded.poses, 5);
   program_.set("u_tint", tint);
-  for (size_t draw = 0; draw < loaded.buffers.draws.size(); ++draw) {
+  // Only the two finest levels throw their own shadows.
+  const size_t draws = lens.depth_range > 0 ? 2 * loaded.buffers.batches.size() : loaded.buffers.draws.size();
+  for (size_t draw = 0; draw < draws; ++draw) {
     loaded.buffers.bind_batch(program_, draw % loaded.buffers.batches.size());
     glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, gl::offset_of(draw * sizeof(ModelBuffers::Draw)));
   }

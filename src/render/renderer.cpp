@@ -3,6 +3,14 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 namespace throng {
+namespace {
+
+glm::ivec2 doubled(glm::ivec2 size) {
+  constexpr int kLargestDoubled = 4096;
+  return size * (std::max(size.x, size.y) <= kLargestDoubled ? 2 : 1);
+}
+
+}  // namespace
 
 Renderer::Renderer(bool share_buffer)
     : particles_(share_buffer),
@@ -91,17 +99,35 @@ void Renderer::draw_recordings(Lens lens, const Paint& paint) {
   recorded_.draw(lens, *scene_, {shade_ == Shade::speed ? paint.scale : ColorScale(), paint.ramp});
 }
 
-void Renderer::draw(const Look& look, glm::ivec2 size, gl::Target& target) {
-  const ColorScale scale = particle_scale(look);
-  const Paint paint{scale, ramps_[static_cast<size_t>(scale.ramp)]};
-  const Lens lens = look.camera.lens(*scene_, size);
-  const bool splats = SplatLayer::suits(lens, *scene_, particles_.count());
+void Renderer::set_palette(const Look& look) const {
   std::vector<glm::vec4> colors;
   for (const CrowdBasics& crowd : scene_->scenario.settings().crowd_basics()) {
     colors.emplace_back(crowd.color.value_or(Color()).rgb,
                         colors.size() < look.hidden.size() && look.hidden[colors.size()] != 0 ? 0 : 1);
   }
   particles_.set_palette(colors);
+}
+
+bool Renderer::draw_backdrop(const Look& look, glm::ivec2 size, gl::Target& target, bool must) {
+  if (std::exchange(backdrop_, look) == look && supersampled_.size() == doubled(size) && !must) {
+    return false;
+  }
+  const ColorScale scale = particle_scale(look);
+  const Lens lens = look.camera.lens(*scene_, doubled(size));
+  set_palette(look);
+  supersampled_.bind(doubled(size));
+  draw_scene(lens, {scale, ramps_[static_cast<size_t>(scale.ramp)]}, false);
+  target.bind(size);
+  finish(lens, false, false, target);
+  return true;
+}
+
+void Renderer::draw(const Look& look, glm::ivec2 size, gl::Target& target) {
+  const ColorScale scale = particle_scale(look);
+  const Paint paint{scale, ramps_[static_cast<size_t>(scale.ramp)]};
+  const Lens lens = look.camera.lens(*scene_, size);
+  const bool splats = SplatLayer::suits(lens, *scene_, particles_.count());
+  set_palette(look);
   if (is_lit_) {
     draw_lit(look, size, paint, target);
     return;
@@ -112,8 +138,7 @@ void Renderer::draw(const Look& look, glm::ivec2 size, gl::Target& target) {
     draw_scene(lens, paint, true);
     return;
   }
-  constexpr int kLargestDoubled = 4096;
-  const glm::ivec2 large = size * (is_fine && std::max(size.x, size.y) <= kLargestDoubled ? 2 : 1);
+  const glm::ivec2 large = is_fine ? doubled(size) : size;
   const Lens large_lens = look.camera.lens(*scene_, large);
   if (!splats || backdrop_ != look || supersampled_.size() != large) {
     supersampled_.bind(large);
@@ -124,17 +149,17 @@ void Renderer::draw(const Look& look, glm::ivec2 size, gl::Target& target) {
     splats_.draw(lens, *scene_, particles_, paint, supersampled_.depth);
   }
   target.bind(size);
-  finish(large_lens, splats, target);
+  finish(large_lens, !splats, splats, target);
 }
 
-void Renderer::finish(const Lens& lens, bool splats, gl::Target& target) {
+void Renderer::finish(const Lens& lens, bool occludes, bool splats, gl::Target& target) {
   float radius = scene_->scenario.settings().crowds.empty() ? 0.005F / lens.unit : kFar;
   std::ranges::for_each(scene_->crowds(),
                         [&](const CrowdView& row) { radius = std::min(radius, row.radius.mean); });
   lens.apply(finish_);
   finish_.set("u_color", supersampled_.color, 1);
   finish_.set("u_depth", supersampled_.depth, 2);
-  finish_.set("u_reach", splats ? 0 : 4 * radius * lens.unit);
+  finish_.set("u_reach", occludes ? 4 * radius * lens.unit : 0);
   finish_.set("u_splats", splats ? 1.0F : 0.0F);
   glBindImageTexture(0, target.color.id(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   gl::for_each_pixel(target.size(), 16);

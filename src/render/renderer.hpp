@@ -34,6 +34,10 @@ class Renderer {
   /// Draws the frame last uploaded, and leaves `target` bound. A draft is smaller than `size`.
   void draw(const Look& look, glm::ivec2 size, gl::Target& target);
 
+  /// The same for a frame without sprites, as the ground for splats. Unless it `must`, it draws nothing and
+  /// returns false if that is as it was the last time.
+  bool draw_backdrop(const Look& look, glm::ivec2 size, gl::Target& target, bool must);
+
   /// If not, frames from a GPU must come by way of the host.
   [[nodiscard]] bool uses_interop() const { return std::ranges::all_of(buffers(), &SharedBuffer::is_shared); }
   /// Why interop was tried and failed, or an empty string.
@@ -56,10 +60,11 @@ class Renderer {
   [[nodiscard]] std::array<const SharedBuffer*, 5> buffers() const {
     return {&particles_.buffer(), &bodies_.buffer(), &arrows_.buffer(), &trails_.buffer(), &lit_.buffer()};
   }
+  void set_palette(const Look& look) const;
   void draw_lit(const Look& look, glm::ivec2 size, const Paint& paint, gl::Target& target);
   void draw_scene(const Lens& lens, const Paint& paint, bool with_particles);
   void draw_recordings(Lens lens, const Paint& paint);
-  void finish(const Lens& lens, bool splats, gl::Target& target);
+  void finish(const Lens& lens, bool occludes, bool splats, gl::Target& target);
 
   ParticleLayer particles_;
   ParticleLayer recorded_{false};

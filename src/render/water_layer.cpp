@@ -5,7 +5,7 @@ namespace {
 
 constexpr float kUnitsToARadius = 256;
 /// The water that a drop stands for, over its own volume.
-constexpr float kFill = 0.33F;
+constexpr float kFill = 0.43F;
 
 }  // namespace
 

@@ -5,7 +5,7 @@
 
 namespace throng {
 
-inline constexpr const char* kDefaultScene = "battle";
+inline constexpr const char* kDefaultScene = "pitched-battle";
 
 /// The names of the scenes in a folder below configs/, such as "" or "bench/".
 std::vector<std::string> shipped_scenes(const std::string& folder = "");

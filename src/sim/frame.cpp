@@ -63,12 +63,15 @@ void Frame::capture(const Simulation& simulation, const View& view, bool via_hos
       (is_lit || needs_postures) && std::ranges::any_of(scene->crowds(), [](const CrowdView& crowd) {
         return crowd.kind >= FigureKind::person;
       });
-  postures.pack(simulation.backend(), has_figures ? simulation.count() : 0, via_host,
-                [&](Array<Posture>& posed) {
-                  sprites.pack(simulation.backend(), simulation.count(), via_host, [&](Array<Sprite>& array) {
-                    simulation.publish(array, shade, lag, view.color_state, has_figures ? &posed : nullptr);
-                  });
-                });
+  postures.pack(
+      simulation.backend(), has_figures ? simulation.count() : 0, via_host, [&](Array<Posture>& posed) {
+        sprites.pack(
+            simulation.backend(), needs_sprites ? simulation.count() : 0, via_host, [&](Array<Sprite>& array) {
+              if (needs_sprites) {
+                simulation.publish(array, shade, lag, view.color_state, has_figures ? &posed : nullptr);
+              }
+            });
+      });
   trail_layout = {};
   trail_marks.pack_all(simulation.backend(), via_host, [&](Array<TrailMark>& array) {
     trail_layout = view.trails > 0 ? simulation.publish(array, lag) : TrailLayout();

@@ -29,6 +29,7 @@ struct Frame {
   Subjects subjects;
   bool is_lit = false;
   bool needs_postures = false;  ///< whatever the view
+  bool needs_sprites = true;
   RenderBuffer<RenderVertex> render_vertices;
   RenderBuffer<Bar> arrows;
   std::vector<Sprite> recorded;  ///< the people of the recordings, each of which stands for a crowd

@@ -338,6 +338,11 @@ void Simulation::publish(Array<Sprite>& sprites, Shade shade, float lag, const s
   backend_->finish();
 }
 
+void Simulation::splat(const Splatting& to, float lag, const std::string& state) const {
+  splat_particles(context(), clock_.count, to, own_number(state), lag);
+  backend_->finish();
+}
+
 TrailLayout Simulation::publish(Array<TrailMark>& marks, float lag) const {
   const TrailLayout layout = runtimes_->find<KeepsGaits>().publish(context(), marks, lag);
   backend_->finish();

@@ -50,6 +50,7 @@ struct ParticleColumn {
 };
 
 struct CompiledScene;
+struct Splatting;
 
 class EventQueue;
 class ParticleStore;
@@ -148,6 +149,8 @@ class Simulation {
   /// Fills the first `count()` sprites, as they were `lag` seconds ago. `state` is that of View::color_state.
   void publish(Array<Sprite>& sprites, Shade shade, float lag, const std::string& state = "",
                Array<Posture>* postures = nullptr) const;
+  /// Draws the particles of a scene on one flat floor, and waits for the picture.
+  void splat(const Splatting& to, float lag, const std::string& state) const;
   TrailLayout publish(Array<TrailMark>& marks, float lag) const;
   /// The place of a figure's eyes from the world's centre, and the way that it faces in rad.
   [[nodiscard]] std::optional<glm::vec4> eyes_of(uint32_t id, float lag) const;

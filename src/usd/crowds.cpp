@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "kernels/systems/gait/timing.hpp"
+#include "kernels/core/gait_timing.hpp"
 
 namespace throng::usd {
 namespace {

@@ -60,7 +60,8 @@ void write_ground(ShapeWriter& shapes, const SceneView& scene) {
 
 void write_lights(Layer& layer, const Sun& sun) {
   layer.define("/World/Sun", "DistantLight");
-  layer.set("/World/Sun", "inputs:intensity", "float", {{"value", 1.0}});
+  layer.set("/World/Sun", "inputs:intensity", "float", {{"value", 0.9}});
+  layer.set("/World/Sun", "inputs:normalize", "bool", {{"value", true}});
   layer.set("/World/Sun", "inputs:angle", "float", {{"value", 1.0}});
   layer.set("/World/Sun", "inputs:color", "color3f", {{"value", {1, 0.93, 0.82}}});
   // It shines along its own −z.
@@ -68,8 +69,10 @@ void write_lights(Layer& layer, const Sun& sun) {
         glm::rotate(glm::rotate(glm::dmat4(1), glm::radians(180.0 - sun.azimuth), {0, 0, 1}),
                     glm::radians(90.0 - sun.elevation), {1, 0, 0}));
   layer.define("/World/Sky", "DomeLight");
-  layer.set("/World/Sky", "inputs:intensity", "float", {{"value", 0.8}});
-  layer.set("/World/Sky", "inputs:color", "color3f", {{"value", {0.6, 0.73, 1}}});
+  layer.set("/World/Sky", "inputs:intensity", "float", {{"value", 0.65}});
+  // Blender takes a dome only with a texture.
+  const Picture sky{{2, 1}, {0xFFFFDDC8, 0xFFFFDDC8}, "", "sky"};
+  layer.set("/World/Sky", "inputs:texture:file", "asset", {{"value", layer.add_texture(sky)}});
 }
 
 }  // namespace

@@ -68,6 +68,10 @@ void try_mesh(const std::string& bytes) {
   read_surface(bytes, std::array{"a.obj", "a.ply", "a.stl"}[bytes.size() % 3]);
 }
 
+void try_gltf(const std::string& bytes) {
+  run_with_file(R"({ "crowds": [{ "count": 1, "figure": { "file": "a.gltf" } }] })", "a.gltf", bytes);
+}
+
 /// As far as GDAL, which would take a process for each input.
 void try_dxf(const std::string& bytes) {
   try {
@@ -89,9 +93,10 @@ void try_trajectory(const std::string& bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const std::map<std::string, void (*)(const std::string&)> readers = {
-      {"scenario", throng::try_scenario},    {"snapshot", throng::try_snapshot}, {"csv", throng::try_csv},
-      {"antenna", throng::try_antenna},      {"mesh", throng::try_mesh},         {"dxf", throng::try_dxf},
-      {"trajectory", throng::try_trajectory}};
+      {"scenario", throng::try_scenario}, {"snapshot", throng::try_snapshot},
+      {"csv", throng::try_csv},           {"antenna", throng::try_antenna},
+      {"mesh", throng::try_mesh},         {"dxf", throng::try_dxf},
+      {"gltf", throng::try_gltf},         {"trajectory", throng::try_trajectory}};
   const char* chosen = std::getenv("THRONG_FUZZ");
   try {
     readers.at(chosen != nullptr ? chosen : "scenario")({data, data + size});

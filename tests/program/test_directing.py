@@ -64,7 +64,9 @@ class Directing(ProgramTest):
     def test_two_takes_of_a_battle_with_a_volley_a_cavalry_charge_and_a_flank_that_breaks(self):
         window = self.open("room.json")
         state = self.raise_armies(window)
-        self.assertEqual(list(state["run"]["units"]), ["red foot", "red archers", "red riders", "blue foot", "blue foot 2"])
+        self.assertEqual(
+            list(state["run"]["units"]), ["red foot", "red archers", "red riders", "blue foot", "blue foot 2"]
+        )
         self.assertAlmostEqual(state["run"]["units"]["red foot"]["facing"][1], 1)
         self.assertAlmostEqual(state["run"]["units"]["blue foot"]["facing"][1], -1)
 

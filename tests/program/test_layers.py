@@ -22,7 +22,7 @@ class Layers(unittest.TestCase):
         return [target for target, headers in self.headers.items() if header in headers]
 
     def test_the_window_the_studies_and_the_outputs_see_no_system(self):
-        outer = ("src/app/", "src/ui/", "src/study/", "src/output/", "src/render/", "src/api/")
+        outer = ("src/app/", "src/ui/", "src/study/", "src/output/", "src/render/", "src/usd/", "src/api/")
         for module in outer:
             self.assertTrue(any(target.startswith(module) for target in self.headers), module)
         self.assertEqual([target for target in self.rebuilt_by("/systems/") if target.startswith(outer)], [])
@@ -34,4 +34,6 @@ class Layers(unittest.TestCase):
                 self.assertTrue(rebuilt)
                 readers = "agenda|" if system == "beacons" else ""  # a beacon can raise the alarm
                 for target in rebuilt:
-                    self.assertRegex(target, f"(?i){system}|{readers}advance|listed|one_block|inspect|observe|column")
+                    self.assertRegex(
+                        target, f"(?i){system}|{readers}advance|listed|one_block|inspect|observe|splat|column"
+                    )

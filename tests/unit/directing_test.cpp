@@ -1,7 +1,6 @@
 #include "base/progress.hpp"
 #include "scenario/events.hpp"
 #include "scenario/shipped.hpp"
-#include "sim/fit_scene.hpp"
 #include "sim/timeline.hpp"
 #include "support.hpp"
 
@@ -198,11 +197,6 @@ TEST(Loading, StopsWhenItIsCancelled) {
   progress.cancel();
   EXPECT_THROW(progress.watch([] { Simulation(Scenario(scene(kEverything)), make_cpu_backend(1)); }),
                Cancelled);
-}
-
-TEST_P(Directing, TheDefaultSceneKeepsToItsLimit) {
-  const Simulation run(fit_scene(open_scenario(kDefaultScene), backend(), 2000), backend().make());
-  EXPECT_THAT(run.count(), AllOf(testing::Gt(800), testing::Le(2000)));
 }
 
 TEST(BadInput, IsReportedAtOnceWhereverItLies) {

@@ -20,24 +20,28 @@ struct PlanTactics {
     float friends = 0;
     float fallen = 0;
     float enemies = 0;
+    // It has no branches, so that one thread's loads overlap.
+#ifdef __CUDA_ARCH__
+#pragma unroll 8
+#endif
     for (uint32_t other = 0; other < sim.crowds.size; ++other) {
-      if (!sim.crowds[other].combat.enabled) {
-        continue;
-      }
-      if (sim.crowds[other].team == sim.crowds[crowd].team) {
-        friends += static_cast<float>(sim.census[other].alive);
-        fallen += static_cast<float>(sim.census[other].dead);
-        tactics.has_fugitives = tactics.has_fugitives || sim.census[other].fleeing > 0;
-      } else if (const uint32_t unbroken = sim.census[other].alive - sim.census[other].fleeing; unbroken > 0) {
-        enemies += static_cast<float>(unbroken);
-        const Vec3 there = centre_of<float>(sim, sim.census[other].of_unbroken, unbroken);
-        if (const float distance = glm::length(sim.edges.nearest_image(there - here)); distance < nearest) {
-          nearest = distance;
-          tactics.enemy = there;
-          tactics.has_enemy = true;
-        }
-      }
+      const Census& theirs = sim.census[other];
+      const uint32_t unbroken = theirs.alive - theirs.fleeing;
+      const auto dead = static_cast<float>(theirs.dead);
+      const Vec3 there = centre_of<float>(sim, theirs.of_unbroken, glm::max(unbroken, 1U));
+      const bool fights = sim.crowds[other].combat.enabled;
+      const bool shares_team = sim.crowds[other].team == sim.crowds[crowd].team;
+      const bool is_friend = fights && shares_team;
+      const bool is_enemy = fights && !shares_team && unbroken > 0;
+      friends += is_friend ? static_cast<float>(theirs.alive) : 0;
+      fallen += is_friend ? dead : 0;
+      enemies += is_enemy ? static_cast<float>(unbroken) : 0;
+      tactics.has_fugitives = tactics.has_fugitives || (is_friend && unbroken < theirs.alive);
+      const float distance = glm::length(sim.edges.nearest_image(there - here));
+      tactics.enemy = is_enemy && distance < nearest ? there : tactics.enemy;
+      nearest = is_enemy ? lesser(distance, nearest) : nearest;
     }
+    tactics.has_enemy = nearest < kFar;
     tactics.strain = friends > 0 ? fallen / (friends + fallen) * std::sqrt(enemies / friends) : 0;
     sim.tactics[crowd] = tactics;
   }

@@ -4,8 +4,8 @@
 // it stands in one place, however the body speeds up, turns or is pushed aside.
 #pragma once
 
-#include "kernels/step/observe.hpp"
-#include "kernels/systems/gait/timing.hpp"
+#include "kernels/core/gait_timing.hpp"
+#include "kernels/step/activity.hpp"
 
 namespace throng {
 

@@ -32,6 +32,7 @@ struct TrailPlan {
   uint64_t period = 0;  ///< steps; 0 for no trails
   uint32_t columns = 0;
   uint32_t stride = 0;
+  double seconds = 0;
 
   bool operator==(const TrailPlan&) const = default;
 
@@ -40,7 +41,7 @@ struct TrailPlan {
     return seconds > 0 ? TrailPlan{static_cast<uint64_t>(std::clamp(steps, 1.0, 1e15)),
                                    static_cast<uint32_t>(std::min<uint64_t>(
                                        TrailMark::kColumns, std::bit_ceil(4 * scene.planned + 1))),
-                                   static_cast<uint32_t>(scene.planned / TrailMark::kColumns + 1)}
+                                   static_cast<uint32_t>(scene.planned / TrailMark::kColumns + 1), seconds}
                        : TrailPlan();
   }
 };
@@ -131,7 +132,7 @@ class GaitRuntime final : public SystemRuntime, public KeepsGaits {
     }
   }
 
-  void restore(const CompiledScene& scene, const SnapshotParts& parts) override {
+  void restore(const CompiledScene& /*scene*/, const SnapshotParts& parts) override {
     gaits_.assign(parts.get<Gait>("gaits"));
     traces_.assign(parts.get<Trace>("traces"));
     marks_.assign(parts.get<TrailMark>("trail_marks"));
@@ -139,8 +140,7 @@ class GaitRuntime final : public SystemRuntime, public KeepsGaits {
     trails_ = plans.empty() ? TrailPlan() : plans.front();
     // It keeps up what the snapshot holds, until it is told otherwise.
     watch_.gaits = watch_.gaits || parts.all.contains("gaits");
-    watch_.trails =
-        watch_.trails == 0 && !plans.empty() ? scene.scenario.settings().view.trails : watch_.trails;
+    watch_.trails = watch_.trails == 0 && trails_.seconds > 0 ? trails_.seconds : watch_.trails;
   }
 
   void publish(const StepContext& context, Sprite* sprites, const uint32_t* places, Posture* postures,

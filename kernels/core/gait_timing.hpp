@@ -24,7 +24,9 @@ THRONG_HD float stance_time(float pace) { return lesser(1.15F * step_time(pace),
 THRONG_HD float swing_time(float pace) { return lesser(2 * step_time(pace) - stance_time(pace), 0.5F); }
 /// The height of a foot in its swing, in the legs' measure, on a step of that length.
 THRONG_HD float swing_height(float length, float progress) {
-  return (0.03F + 0.035F * length + 0.03F * square(lesser(length, 2.6F))) * std::sin(kHalfTurn * progress);
+  // It is highest early, as the heel comes up behind.
+  return (0.03F + 0.015F * length + 0.025F * square(lesser(length, 2.8F))) *
+         std::sin(kHalfTurn * progress * (1.5F - 0.5F * progress));
 }
 THRONG_HD float running_share(float pace) { return eased_share(pace - 2); }
 THRONG_HD float leg_length(FigureKind kind, float size) {
