@@ -50,9 +50,11 @@ void list_instance() {
                    row_of_action(earlier, own.acted + own.acting), row_of_action(action, own.acting));
   float size = apparent_size();
   int level = size > 400.0 ? 0 : (size >= kLeastOwnShadow ? 1 : (size > 60.0 ? 2 : 3));
+  vec4 weights = vec4(vec2(1.0 - other, other) * (1.0 - acts.x - acts.y), acts);
+  // From afar, the pose that counts most will do.
+  if (level >= 2) weights = step(max(max(weights.x, weights.y), max(weights.z, weights.w)), weights);
   instances[level * u_room + int(atomicAdd(lengths[level], 1u))] =
-      Instance(vec4(placed(g_sprite.sphere.xyz), own.facing), vec4(g_shirt, 1.75 * own.size / u_height), rows,
-               vec4(vec2(1.0 - other, other) * (1.0 - acts.x - acts.y), acts));
+      Instance(vec4(placed(g_sprite.sphere.xyz), own.facing), vec4(g_shirt, 1.75 * own.size / u_height), rows, weights / dot(weights, vec4(1)));
 }
 #endif
 

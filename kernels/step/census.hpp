@@ -25,17 +25,27 @@ THRONG_HD glm::vec<3, Real> centre_of(const SimParams& sim, const Centroid& cent
                     glm::floor((mean - Vector(sim.edges.low)) * Vector(sim.edges.inverse_period));
 }
 
+/// The members of a census's chunk lie this far apart, so that a warp reads neighbouring particles.
+inline constexpr uint32_t kCensusStride = 32;
+constexpr uint32_t census_chunks(uint32_t particles) {
+  return chunks_for((particles + kCensusStride - 1) / kCensusStride) * kCensusStride;
+}
+
 /// Calls `visit(crowd, first, members)` for each crowd in a chunk, with one bit for each particle from `first`.
 template <class Visit>
 THRONG_HD void for_each_crowd_in(const SimParams& sim, uint32_t chunk, Visit&& visit) {
-  const uint32_t first = chunk * kChunk;
-  const uint32_t size = first < sim.clock->count ? glm::min(kChunk, sim.clock->count - first) : 0;
+  const uint32_t first = chunk / kCensusStride * kCensusStride * kChunk + chunk % kCensusStride;
+  const uint32_t size =
+      first < sim.clock->count ? glm::min(kChunk, (sim.clock->count - first - 1) / kCensusStride + 1) : 0;
+  const auto crowd_of = [&](uint32_t member) {
+    return sim.now.position[first + member * kCensusStride].tag.crowd();
+  };
   // One turn for each crowd, so that a warp's lanes take their turns together.
   for (uint32_t left = (1U << size) - 1; left != 0;) {
-    const uint32_t crowd = sim.now.position[first + lowest_bit(left)].tag.crowd();
+    const uint32_t crowd = crowd_of(lowest_bit(left));
     uint32_t members = 0;
-    for (uint32_t k = 0; k < size; ++k) {
-      members |= sim.now.position[first + k].tag.crowd() == crowd ? 1U << k : 0;
+    for (uint32_t k = 0; k < kChunk; ++k) {
+      members |= k < size && crowd_of(k) == crowd ? 1U << k : 0;
     }
     left &= ~members;
     visit(crowd, first, members);
@@ -65,7 +75,7 @@ struct SumPhases {
                             Centroid& total) {
     Centroid part{};
     for (; members != 0; members &= members - 1) {
-      const Position position = sim.now.position[first + lowest_bit(members)];
+      const Position position = sim.now.position[first + kCensusStride * lowest_bit(members)];
       const Vec3 angle = kFullTurn * sim.place_of(position) * sim.edges.inverse_period;
       for (int axis = 0; axis < 3 && !position.tag.has(excluded); ++axis) {
         part.cosines[axis] += static_cast<int64_t>(kPhaseUnits * std::cos(angle[axis]));
@@ -123,9 +133,9 @@ struct TakeCensus {
                             sim.now.steering == nullptr;
       for (; members != 0; members &= members - 1) {
         if (is_plain) {
-          count<true>(sim, first + lowest_bit(members), sum);
+          count<true>(sim, first + kCensusStride * lowest_bit(members), sum);
         } else {
-          count<false>(sim, first + lowest_bit(members), sum);
+          count<false>(sim, first + kCensusStride * lowest_bit(members), sum);
         }
       }
       add(sim, sum, sim.census[crowd]);

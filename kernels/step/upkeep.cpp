@@ -49,8 +49,8 @@ void take_census(const StepContext& context) {
   const SimParams& params = context.params;
   if (!params.crowds.empty()) {
     context.backend.clear(params.census, params.crowds.size * sizeof(Census));
-    Upkeep(context.backend).run(SumPhases{}, params.edges.is_periodic() ? chunks_for(context.capacity) : 0);
-    Upkeep(context.backend).run(TakeCensus{}, chunks_for(context.capacity));
+    Upkeep(context.backend).run(SumPhases{}, params.edges.is_periodic() ? census_chunks(context.capacity) : 0);
+    Upkeep(context.backend).run(TakeCensus{}, census_chunks(context.capacity));
   }
 }
 

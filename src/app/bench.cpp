@@ -50,8 +50,7 @@ const std::vector<Workload>& workloads() {
       {"frame-10m", 50, 200, false, "walk-10m", kPlain},
       {"figures-100k", 50, 200, false, "walk-100k", kRaised},
       {"figures-1m", 50, 200, false, "walk-1m", kRaised},
-      {"water-1m", 9000, 200, false, "dam-1m",
-       R"({ "color_by": "crowd", "zoom": 1.3, "target": [2, 0.25, 0.9] })"},
+      {"water-1m", 9000, 200, false, "dam-1m", R"({ "color_by": "crowd", "zoom": 1.05 })"},
       {kSlider, 50, 200},
       {kCue, 3000, 1},
   };

@@ -93,12 +93,12 @@ class GltfReader {
         nullptr);
     std::string error;
     std::string warning;
-    const std::string_view text = without_byte_order_mark(bytes);
-    const auto length = static_cast<unsigned>(text.size());
-    if (!(text.starts_with("glTF")
+    const char* text = bytes.c_str() + (bytes.size() - without_byte_order_mark(bytes).size());
+    const auto length = static_cast<unsigned>(without_byte_order_mark(bytes).size());
+    if (!(bytes.starts_with("glTF")
               ? loader.LoadBinaryFromMemory(&file_, &error, &warning,
-                                            reinterpret_cast<const unsigned char*>(text.data()), length)
-              : loader.LoadASCIIFromString(&file_, &error, &warning, text.data(), length, ""))) {
+                                            reinterpret_cast<const unsigned char*>(text), length)
+              : loader.LoadASCIIFromString(&file_, &error, &warning, text, length, ""))) {
       throw std::invalid_argument("is no readable glTF file: " + error.substr(0, error.find('\n')));
     }
   }

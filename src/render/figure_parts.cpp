@@ -5,6 +5,7 @@
 #include "kernels/core/gait_timing.hpp"
 
 namespace throng {
+namespace {
 namespace glsl {
 
 // NOLINTBEGIN(misc-unused-using-decls): the shader uses them
@@ -35,6 +36,7 @@ struct Figure {
 };
 
 }  // namespace glsl
+}  // namespace
 
 std::vector<FigurePart> parts_of(const Posture& posture, uint32_t id, Vec3 color) {
   glsl::Figure figure{};

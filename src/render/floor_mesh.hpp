@@ -10,13 +10,8 @@ inline constexpr glm::vec4 kSmokeTint(0.62F, 0.58F, 0.54F, 0.35F);
 inline constexpr glm::vec4 kSlowZoneTint(0.95F, 0.7F, 0.3F, 0.16F);
 
 /// As in common.glsl.
-enum class Material : uint32_t {
-  matte,
-  gloss,
-  metal,
-  paving,
-  grass
-};  // NOLINT(performance-enum-size): a vertex attribute
+// NOLINTNEXTLINE(performance-enum-size): a vertex attribute
+enum class Material : uint32_t { matte, gloss, metal, paving, grass };
 
 struct Finish {
   glm::vec4 color;  ///< sRGB

@@ -88,8 +88,8 @@ void for_each_item(uint32_t count);
 
 /// OpenGL takes a place in a bound buffer as a pointer.
 inline const void* offset_of(size_t bytes) {
-  return reinterpret_cast<const void*>(bytes);
-}  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr)
+}
 
 /// Describes one attribute in the bound buffer to the bound vertex array.
 void attribute(GLuint location, int parts, GLenum type, size_t stride, size_t offset, bool per_instance);

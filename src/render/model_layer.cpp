@@ -135,7 +135,7 @@ RigLayer::Loaded::Loaded(const Rig& rig) : buffers(rig.model(), rig.model().vert
                              [](const glm::mat4& bone) { return glm::mat3x4(glm::transpose(bone)); });
     }
   }
-  poses.fill(GL_RGBA32F, {3 * rig.model().bones.size(), Rig::kRoles * (kPoses + 1)}, GL_RGBA, GL_FLOAT,
+  poses.fill(GL_RGBA16F, {3 * rig.model().bones.size(), Rig::kRoles * (kPoses + 1)}, GL_RGBA, GL_FLOAT,
              rows.data());
   gl::fill_buffer(draws, buffers.draws);
 }

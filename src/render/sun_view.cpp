@@ -53,9 +53,10 @@ Vec3 direction_to(const Sun& sun) {
 
 SunView::SunView(const Lens& lens, const Sun& sun, std::pair<Vec3, Vec3> casters, int side)
     : lens_(lens), side_(side) {
-  std::vector<glm::dvec3> box;
+  std::vector<glm::dvec3> box(8);
   for (int corner = 0; corner < 8; ++corner) {
-    box.emplace_back(glm::mix(casters.first, casters.second, Vec3(corner % 2, corner / 2 % 2, corner / 4)));
+    box[corner] =
+        glm::dvec3(glm::mix(casters.first, casters.second, Vec3(corner % 2, corner / 2 % 2, corner / 4)));
   }
   glm::dmat4 view = glm::rotate(glm::rotate(glm::scale(glm::dmat4(1), glm::dvec3(lens.unit)),
                                             glm::radians(sun.elevation - 90.0), {1, 0, 0}),

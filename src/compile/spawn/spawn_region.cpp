@@ -47,8 +47,7 @@ SpawnRegion::SpawnRegion(const SpawnGround& ground, const Crowd& crowd, uint32_t
   };
   const Shape& shape = scene.scenario.settings().shape_of(crowd.spawn);
   if (crowd.starts_formed()) {
-    const Bounds ranks =
-        bounds_of_ranks(scene, static_cast<uint32_t>(scene.scenario.settings().crowd_index(crowd.name)));
+    const Bounds ranks = bounds_of_ranks(scene, scene.scenario.settings().crowd_index(crowd.name));
     clip(ranks.low, ranks.high, 2);
   } else if (!crowd.spawn.points.empty()) {
     Bounds listed;

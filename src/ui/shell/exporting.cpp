@@ -83,8 +83,16 @@ void Exporting::show_choices(const Workspace& workspace) {
   form_label("To");
   ImGui::InputText("##path", &path_, ImGuiInputTextFlags_AutoSelectAll);
   locate("cache path");
-  form_label("");
-  text("A .usdc stage for Blender, a .ply sequence, or a .pvd list of VTP files.", kFaint);
+  form_label("For");
+  const std::string stem = workspace.scenario().file().stem().string();
+  for (const auto& [program, name] : {std::pair{"Blender (USD)", stem + ".usdc"},
+                                      {"ParaView (VTP)", fmt::format("{0}-points/{0}.pvd", stem)},
+                                      {"Points (PLY)", fmt::format("{0}-points/{0}.ply", stem)}}) {
+    path_ = ImGui::RadioButton(program, extension_of(path_) == extension_of(name)) ? name : path_;
+    locate(program);
+    ImGui::SameLine();
+  }
+  ImGui::NewLine();
   form_label("Frame rate");
   number_field("fps", plan_.fps, {1, 240, 1, 60}, "1/s", em(7), true);
   plan_.fps = std::clamp(plan_.fps, 1.0, 240.0);
@@ -144,7 +152,7 @@ void Exporting::show(Workspace& workspace) {
   }
   if (ImGui::IsWindowAppearing()) {
     const std::string stem = workspace.scenario().file().stem().string();
-    path_ = path_.empty() ? stem + ".usdc" : path_;
+    path_ = path_.empty() ? fmt::format("{0}-points/{0}.pvd", stem) : path_;
     plan_.crowds.clear();
   }
   show_choices(workspace);

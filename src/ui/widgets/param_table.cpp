@@ -125,11 +125,10 @@ class ParamTable {
     const bool is_pair_of_points =
         row.spec.kind == Kind::list && row.spec.item().kind == Kind::point &&
         std::ranges::all_of(row.values, [](const Json* value) { return value->size() == 2; });
-    if (row.spec.kind == Kind::section && row.spec.shorthand == "shape" && !row.is_set()) {
-      show_value(row);
-    } else if (row.spec.kind == Kind::section) {
+    if (row.spec.kind == Kind::section && (row.spec.shorthand != "shape" || row.is_set())) {
       show_section(row, unfiltered);
-    } else if (!row.spec.children.empty() && row.spec.item().kind == Kind::section && columns_.size() == 1) {
+    } else if (row.spec.kind != Kind::section && !row.spec.children.empty() &&
+               row.spec.item().kind == Kind::section && columns_.size() == 1) {
       show_sections(row);
     } else if (is_pair_of_points) {
       for (const char* end : {"0", "1"}) {

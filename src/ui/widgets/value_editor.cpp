@@ -269,16 +269,20 @@ std::optional<std::vector<std::string>> places_named_by(const Settings& settings
   return std::nullopt;
 }
 
+Change edit_color_state(const Workspace& workspace, float width) {
+  std::vector<std::string> names;
+  for (const OwnBehaviour* behaviour : workspace.scenario().behaviours()) {
+    std::ranges::transform(behaviour->states(), std::back_inserter(names), &OwnState::name);
+  }
+  const OwnState* shown = workspace.scenario().own_state(workspace.view.color_state);
+  return edit_names(names, shown != nullptr ? shown->name : "", false, width);
+}
+
 }  // namespace
 
 std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Json& value, float width) {
   if (spec.kind == Kind::text && std::string_view(spec.param.key) == "color_state") {
-    std::vector<std::string> names;
-    for (const OwnBehaviour* behaviour : workspace.scenario().behaviours()) {
-      std::ranges::transform(behaviour->states(), std::back_inserter(names), &OwnState::name);
-    }
-    const OwnState* shown = workspace.scenario().own_state(workspace.view.color_state);
-    return edit_names(names, shown != nullptr ? shown->name : "", false, width);
+    return edit_color_state(workspace, width);
   }
   if (spec.kind == Kind::section && spec.shorthand == "shape") {
     return edit_formation(spec, value, width);
