@@ -6,7 +6,8 @@ layout(local_size_x = 64) in;
 uniform int u_count;
 
 bool matters() {
-  float reach = (is_figure() ? 4.2 * g_posture.size : max(g_sprite.sphere.w, role().w)) * u_unit;
+  // The farthest part of a figure is the lance of a fallen rider.
+  float reach = (is_figure() ? 5.0 * g_posture.size : max(g_sprite.sphere.w, role().w)) * u_unit;
   vec2 lit_at = (u_to_sun * vec4(g_place, 1.0)).xy;
   bool may_show = all(lessThan(outside(g_place, reach), vec4(0)));
   for (int cascade = 0; cascade < u_cascade_count; ++cascade) {

@@ -67,7 +67,7 @@ void dress(Posture posture, uint id, vec3 color, bool is_value) {
   g_skin = mix(vec3(0.93f, 0.75f, 0.63f), vec3(0.42f, 0.27f, 0.19f), luck(8u) * luck(8u));
   g_hair = one_of(luck(9u), vec3(0.24f, 0.16f, 0.11f), vec3(0.11f, 0.1f, 0.1f), vec3(0.42f, 0.28f, 0.16f), vec3(0.72f, 0.59f, 0.36f));
   g_hair = posture.kind == kElderly ? vec3(0.76f) : g_hair;
-  g_hair = is_armed() ? (posture.kind == kArcher ? 0.75f * g_shirt : vec3(0.62f, 0.64f, 0.67f)) : g_hair;
+  g_hair = is_armed() ? (posture.kind == kArcher ? 0.75f * g_shirt : mix(vec3(0.62f, 0.64f, 0.67f), g_shirt, 0.55f)) : g_hair;
   g_trousers = is_armed() ? (0.7f + 0.4f * luck(6u)) * vec3(0.38f, 0.3f, 0.23f) : g_trousers;
   g_trousers = is_value ? 0.7f * color : g_trousers;
   g_hair = is_value ? 0.85f * color : g_hair;

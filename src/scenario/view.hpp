@@ -21,7 +21,7 @@ constexpr std::array<const char*, 2> choices(Style /*style*/) { return {"lit", "
 
 struct Sun {
   float azimuth = 130;
-  float elevation = 38;
+  float elevation = 48;
 
   bool operator==(const Sun&) const = default;
 

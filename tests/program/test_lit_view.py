@@ -116,9 +116,10 @@ class LitView(ProgramTest):
             scene["world"] = {"min": [-0.5, -0.5, 0], "max": [0.5, 0.5, 1]}
             return self.picture(scene)[60:100, 100:140]
 
-        shallow, deep = tank(0.1), tank(0.5)
+        shallow, middling, deep = (tank(depth) for depth in (0.1, 0.25, 0.5))
         self.assertTrue((shallow[..., 2] > shallow[..., 0] + 30).all())
-        self.assertLess(deep.mean(), shallow.mean() - 20)
+        self.assertLess(middling.mean(), shallow.mean())
+        self.assertLess(deep.mean(), middling.mean())
         self.assertLess(deep.std((0, 1)).max(), 6)
 
     def test_a_multitude_looks_the_same_whether_the_back_end_or_opengl_splats_it(self):

@@ -72,6 +72,8 @@ TEST_P(Editing, EachParameterGoesToBothEndsOfItsRangeAndBack) {
   std::erase_if(numbers, [](const auto& number) {
     return number.first.ends_with(".until") || number.first.ends_with(".chance");
   });
+  // A walker cannot have these. The next test tries them on a unit.
+  std::erase_if(numbers, [](const auto& number) { return number.first.starts_with("crowds.a.formation"); });
   ASSERT_GT(numbers.size(), 35);
   for (const auto& [path, range] : numbers) {
     SCOPED_TRACE(path);
@@ -88,6 +90,22 @@ TEST_P(Editing, EachParameterGoesToBothEndsOfItsRangeAndBack) {
     run->advance(4000);
     EXPECT_EQ(run->summary().status, Status::finished);
     EXPECT_EQ(run->summary().crowd("a").exited, 12);
+  }
+}
+
+TEST_P(Editing, SoDoesEachParameterOfAFormation) {
+  std::vector<std::pair<std::string, Range>> numbers;
+  collect_numbers(*scenario_spec().member("crowds")->item().member("formation"), "crowds.a.formation", numbers);
+  ASSERT_FALSE(numbers.empty());
+  for (const auto& [path, range] : numbers) {
+    SCOPED_TRACE(path);
+    const auto run = start(R"({ "world": { "min": [0, 0], "max": [1000, 1000] }, "crowds": [
+      { "name": "a", "count": 4, "radius": 0.0004, "contact": false, "spawn": { "points": [[500, 500]] }, "formation": {} }] })");
+    for (const Json& value : {Json(range.min), Json(range.max), Json()}) {
+      run->apply({{path, value}});
+      run->advance(10);
+      ASSERT_TRUE(std::ranges::all_of(run->particles(), has_finite_state)) << value;
+    }
   }
 }
 

@@ -202,7 +202,7 @@ TEST(Figures, NoneHasMorePartsThanThereIsRoomFor) {
       const std::vector<FigurePart> parts = parts_of(posture, id, Vec3(0.5F));
       ASSERT_LE(parts.size(), 40U);
       for (const FigurePart& part : parts) {
-        ASSERT_LT(std::max(glm::length(part.from), glm::length(part.to)), 4.2F) << "the reach in cast.comp";
+        ASSERT_LT(std::max(glm::length(part.from), glm::length(part.to)), 5.0F) << "the reach in cast.comp";
       }
     }
   }

@@ -44,7 +44,7 @@ Documents::Documents(Workspace& workspace, Behaviours& behaviours)
 void Documents::remember(const fs::path& file) {
   constexpr size_t kMostRecent = 8;
   file_ = fs::absolute(file).lexically_normal();
-  known_change_ = last_change();
+  look_for_changes();
   changed_on_disk_ = false;
   std::erase(recent_, file_.string());
   recent_.insert(recent_.begin(), file_.string());
@@ -73,13 +73,19 @@ void Documents::guard(std::function<void()> action) {
   asking_ = true;
 }
 
-fs::file_time_type Documents::last_change() const {
-  std::error_code ignored;
-  fs::file_time_type latest = fs::last_write_time(file_, ignored);
-  for (const fs::path& file : workspace_.scenario().assets().paths()) {
-    latest = std::max(latest, fs::last_write_time(file, ignored));
+/// A file that an edit has brought in has not changed, however new it is.
+bool Documents::look_for_changes() {
+  std::vector<fs::path> files = workspace_.scenario().assets().paths();
+  files.push_back(file_);
+  bool changed = false;
+  for (const fs::path& file : files) {
+    std::error_code ignored;
+    const fs::file_time_type written = fs::last_write_time(file, ignored);
+    fs::file_time_type& known = known_changes_.try_emplace(file, written).first->second;
+    changed |= written > known;
+    known = std::max(known, written);
   }
-  return latest;
+  return changed;
 }
 
 void Documents::show_change_on_disk() {
@@ -114,10 +120,12 @@ void Documents::open(const std::string& name) {
     const glm::dvec3 at = glm::dvec3(workspace_.look.camera.target) + workspace_.scene().invariants.origin;
     const fs::path path =
         fs::proximate(fs::absolute(name), fs::absolute(workspace_.scenario().file()).parent_path());
-    workspace_.edit(
-        {"view.scenery." + Workspace::fresh_name(path.stem().string(), workspace_.view.scenery.names()),
-         {{"file", path.string()}, {"position", {tidy(at.x, 7), tidy(at.y, 7)}}}});
-    workspace_.edit({"view.style", "lit"});
+    // One edit, so that a model that is refused changes nothing.
+    Json view = workspace_.given("view");
+    view["scenery"][Workspace::fresh_name(path.stem().string(), workspace_.view.scenery.names())] = {
+        {"file", path.string()}, {"position", {tidy(at.x, 7), tidy(at.y, 7)}}};
+    view["style"] = "lit";
+    workspace_.edit({"view", view});
     return;
   }
   if (is_mesh_file(name) && workspace_.has_scene()) {
@@ -330,9 +338,7 @@ void Documents::show() {
   }
   if (!file_.empty() && !saving_.valid() && since_look_.seconds() > 0.5) {
     since_look_ = {};
-    const fs::file_time_type latest = last_change();
-    changed_on_disk_ |= latest > known_change_;
-    known_change_ = std::max(known_change_, latest);
+    changed_on_disk_ |= look_for_changes();
   }
   recovery_.keep(workspace_.report.revision != saved_revision_, file_);
   recovering_ |= recovery_.show_offer();

@@ -57,8 +57,8 @@ class Documents {
   void introduce_plan();
   void show_question();
   void ask_about_behaviour();
-  /// Of the file and those that it names.
-  [[nodiscard]] fs::file_time_type last_change() const;
+  /// Whether the file, or one that it names, was written since the last look.
+  bool look_for_changes();
 
   Workspace& workspace_;
   Behaviours& behaviours_;
@@ -68,7 +68,7 @@ class Documents {
   bool recovering_ = false;
   std::string offered_behaviour_;  ///< a file that was dropped or opened, until the user has agreed to run it
   std::future<Edit> mesh_;
-  fs::file_time_type known_change_;
+  std::map<fs::path, fs::file_time_type> known_changes_;
   bool changed_on_disk_ = false;
   Stopwatch since_look_;
   fs::path file_;  ///< empty for a scene that has no file of its own

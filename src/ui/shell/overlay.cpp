@@ -9,8 +9,6 @@
 namespace throng::ui {
 namespace {
 
-constexpr ImU32 kPlate = IM_COL32(14, 16, 20, 175);
-
 /// The legend of named colours. `corner` is its lower right one. Returns its height.
 float draw_states(ImDrawList& draw, const ColorScale& scale, Vec2 corner) {
   const std::vector<std::string>& names = scale.names;

@@ -45,8 +45,8 @@ void Viewport::show(Workspace& workspace, Renderer& renderer) {
   workspace.picture_size = size;
   const Lens lens = look.camera.lens(workspace.scene(), size);
   const Stage stage{workspace, lens, corner};
-  locate("world min", vec(stage.on_screen(workspace.scenario().floor()->low)));
-  locate("world max", vec(stage.on_screen(workspace.scenario().floor()->high)));
+  locate("world min", vec(stage.on_screen({glm::dvec2(workspace.scenario().floor()->low), stage.ground()})));
+  locate("world max", vec(stage.on_screen({glm::dvec2(workspace.scenario().floor()->high), stage.ground()})));
   const Camera before = look.camera;
   steer(look.camera, lens, corner, stage.is_flat(), tools.handle(stage));
   workspace.on_keys = workspace.on_keys && look.camera == before;

@@ -78,6 +78,9 @@ void outline_zones(const Stage& stage) {
       list.AddLine(corners[corner - 1], corners[corner], kGreen, em(0.08F));
     }
     const Vec2 place = vec(std::ranges::max(corners, {}, &ImVec2::x)) + Vec2(em(0.4F), -em(0.5F));
+    list.AddRectFilled(im(place - Vec2(em(0.2F), 0)),
+                       im(place + vec(ImGui::CalcTextSize(name.c_str())) + Vec2(em(0.2F), 0)), kPlate,
+                       em(0.2F));
     list.AddText(im(place), kGreen, name.c_str());
     locate("label " + name, place);
   }
