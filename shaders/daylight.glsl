@@ -45,5 +45,5 @@ vec3 exposed(vec3 light) {
   float peak = max(light.r, max(light.g, light.b));
   float over = max(peak - 0.6, 0.0);
   float rolled = peak - over + 0.4 * over / (over + 0.4);
-  return mix(light * (rolled / max(peak, 1e-6)), vec3(rolled), over / (over + 4.0));
+  return mix(light * (rolled / max(peak, 1e-6)), vec3(rolled), over * over / (over * over + 25.0));
 }
