@@ -19,7 +19,7 @@ if(THRONG_CUDA)
   target_sources(throng_kernels PRIVATE backend/cuda/cuda_backend.cpp backend/cuda/cuda_gl_bridge.cpp backend/cuda/errors.cpp
                                         backend/cuda/lender.cpp backend/cuda/own_kernels.cpp
                                         backend/cuda/all_pairs.cu backend/cuda/mailbox.cu backend/cuda/one_block.cu
-                                        backend/cuda/scan.cu ${modules})
+                                        backend/cuda/scan.cu backend/cuda/sort.cu ${modules})
   # A substep gives the same bits with a contact list as without. With fused multiply-adds, the two ways could round differently.
   set_source_files_properties(${THRONG_GENERATED}/ListedPasses.cu backend/cuda/one_block.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   # Likewise for a behaviour that is built in, and the same one as NVRTC compiles it.

@@ -1,11 +1,12 @@
-// What differs between the GPU and the CPU: memory, how a pass is launched, the scan and the sum over all
-// pairs.
+// What differs between the GPU and the CPU: memory, how a pass is launched, the scan, the sort and the sum over
+// all pairs.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <string>
 
+#include "kernels/backend/key_sort.hpp"
 #include "kernels/backend/memory.hpp"
 #include "kernels/backend/own_launch.hpp"
 #include "kernels/backend/pass_handle.hpp"
@@ -53,6 +54,9 @@ class Backend : public Memory {
 
   /// The exclusive prefix sum.
   virtual void scan(const uint32_t* values, uint32_t* sums, uint32_t count) = 0;
+
+  /// Equal keys keep their order. `label` names its timer.
+  virtual void sort(const KeySort& job, const char* label) = 0;
 
   /// Fills `sum.sums`.
   virtual void sum_pairs(const PairSum& sum) = 0;

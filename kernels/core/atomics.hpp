@@ -48,6 +48,14 @@ THRONG_HD Integer shared_load(Integer& place) {
 }
 /// Returns what was there. That does depend on the order of the threads, so no result may.
 THRONG_HD uint32_t atomic_exchange(uint32_t& place, uint32_t value) { return atomicExch(&place, value); }
+/// Counts this thread in, and returns how many came before it. It then sees all that those wrote before they
+/// came.
+THRONG_HD uint32_t arrive(uint32_t& count) {
+  __threadfence();
+  const uint32_t before = atomicAdd(&count, 1U);
+  __threadfence();
+  return before;
+}
 #else
 THRONG_HD uint32_t atomic_add(uint32_t& sum, uint32_t value) {
   return std::atomic_ref(sum).fetch_add(value, std::memory_order_relaxed);
@@ -81,6 +89,11 @@ THRONG_HD Integer shared_load(Integer& place) {
 /// Returns what was there. That does depend on the order of the threads, so no result may.
 THRONG_HD uint32_t atomic_exchange(uint32_t& place, uint32_t value) {
   return std::atomic_ref(place).exchange(value, std::memory_order_relaxed);
+}
+/// Counts this thread in, and returns how many came before it. It then sees all that those wrote before they
+/// came.
+THRONG_HD uint32_t arrive(uint32_t& count) {
+  return std::atomic_ref(count).fetch_add(1, std::memory_order_acq_rel);
 }
 #endif
 

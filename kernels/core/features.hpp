@@ -31,6 +31,12 @@ inline constexpr Features kSteered = 1U << 17U;  ///< a script has steered some 
 inline constexpr Features kLevels = 1U << 18U;   ///< floors at several heights, or terrain
 inline constexpr Features kLifts = 1U << 19U;
 inline constexpr Features kAgenda = 1U << 20U;  ///< profiles, groups, alarms, services and the like
+inline constexpr Features kSpin = 1U << 21U;
+inline constexpr Features kRolling = 1U << 22U;  ///< resistance to it
+inline constexpr Features kHertz = 1U << 23U;
+inline constexpr Features kFoothold = 1U << 24U;  ///< static friction on strands and meshes
+inline constexpr Features kWetting = 1U << 25U;   ///< walls that hold a fluid back, and surface tension
+inline constexpr Features kBuoyancy = 1U << 26U;  ///< solid particles in a liquid
 /// A pass serves a scene only if both agree in these.
 inline constexpr Features kExact = k3D | kListing | kListed;
 /// Those that have passes of their own, and that the others need not be compiled for.
@@ -41,6 +47,8 @@ inline constexpr Features kAll3D = k3D | (kAll2D & ~(kWalk | kExits | kLevels | 
 // The common kinds of scene get passes of their own, with fewer registers and branches.
 inline constexpr Features kSpheres = k3D;
 inline constexpr Features kLiquid = k3D | kFluid;
+inline constexpr Features kGrains =
+    k3D | kFriction | kGrip | kSpin | kRolling | kFoothold | kPlaces | kWrap | kDither;
 inline constexpr Features kDiscs = kFriction | kPlaces | kLines;
 inline constexpr Features kPeopleInTheOpen = kWalk | kFriction | kSteered;
 inline constexpr Features kPeople = kPeopleInTheOpen | kPlaces | kLines;

@@ -28,6 +28,7 @@ struct Motion {
   }
 
   Vec<Dims> force{0.0F};  ///< N
+  Vec3 torque{0.0F};      ///< N·m; it turns only particles with `contact.spin`
   Intent<Dims> intent;
   float load = 0;         ///< N; spring force summed over all contacts
   float speed_cap = 0;    ///< m/s

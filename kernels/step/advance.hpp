@@ -135,8 +135,8 @@ struct Advance {
   }
 };
 
-using AdvancePasses = PassList<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kDiscs>,
-                               Advance<feature::kPeopleInTheOpen | feature::kListing>,
+using AdvancePasses = PassList<Advance<feature::kSpheres>, Advance<feature::kLiquid>, Advance<feature::kGrains>,
+                               Advance<feature::kDiscs>, Advance<feature::kPeopleInTheOpen | feature::kListing>,
                                Advance<feature::kPeople | feature::kListing>,
                                Advance<feature::kPeopleWithAgenda | feature::kListing>,
                                Advance<feature::kPeopleOnLevels | feature::kListing>, Advance<feature::kArmies>,

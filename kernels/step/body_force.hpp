@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/step/particle_view.hpp"
+#include "kernels/systems/contact/hertz.hpp"
 
 namespace throng {
 
@@ -11,11 +12,17 @@ THRONG_HD float body_force(const ParticleView<Set>& self) {
   const SimParams& sim = self.sim;
   float load = 0;
   if (self.crowd.contact.enabled && !self.tag.has(Tag::kDead)) {
-    self.template for_each_near<true>(
-        self.radius + sim.largest_radius, [&](uint32_t, Tag tag, auto, float squared) {
-          const float overlap = self.radius + radius_of(sim.crowds[tag.crowd()], tag) - std::sqrt(squared);
-          load += sim.pairs[self.crowd.pair_row][tag.crowd()].spring * positive(overlap);
-        });
+    self.template for_each_near<true>(self.radius + sim.largest_radius, [&](uint32_t, Tag tag, auto,
+                                                                            float squared) {
+      const CrowdRow& theirs = sim.crowds[tag.crowd()];
+      const PairRow& pair = sim.pairs[self.crowd.pair_row][tag.crowd()];
+      const float radius = radius_of(theirs, tag);
+      const float overlap = positive(self.radius + radius - std::sqrt(squared));
+      load += overlap * (self.uses(feature::kHertz) && meet_by_hertz(self.crowd.contact, theirs.contact, pair)
+                             ? hertz_spring(self.crowd.contact, theirs.contact,
+                                            self.radius * radius / (self.radius + radius), overlap)
+                             : pair.spring);
+    });
   }
   return load;
 }

@@ -97,6 +97,10 @@ struct ReadDerived {
                 glm::dvec3(request.quantity == Quantity::profile ? profile_number(self) : group_of(self)));
       return;
     }
+    if (request.quantity == Quantity::spin) {
+      write_row(request, row, self.uses(feature::kSpin) ? sim.now.spin[index].rate : Vec3(0.0F));
+      return;
+    }
     const Vec2 heading =
         self.crowd.walk.enabled ? direction_of(unpack_pair(self.stored_velocity.z)) : Vec2(not_a_number());
     write_row(request, row, request.quantity == Quantity::heading ? widen(heading) : Vec3(value(self)));

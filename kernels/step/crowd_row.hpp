@@ -51,6 +51,21 @@ THRONG_HD float radius_of(const CrowdRow& crowd, Tag tag) {
 
 THRONG_HD bool touches_bodies(const CrowdRow& crowd) { return crowd.contact.enabled || crowd.fluid.enabled; }
 
+/// Only pressure keeps its particles apart.
+THRONG_HD bool is_liquid(const CrowdRow& crowd) { return crowd.fluid.enabled && !crowd.contact.enabled; }
+/// It takes up room in a liquid.
+THRONG_HD bool is_solid(const CrowdRow& crowd) { return crowd.contact.enabled && !crowd.fluid.enabled; }
+
+/// It stands upright, and so passes under what is higher than kStature.
+THRONG_HD bool is_person(const CrowdRow& crowd) {
+  return crowd.walk.enabled || crowd.combat.enabled || crowd.combat.is_unit;
+}
+inline constexpr float kStature = 1.8F;  ///< m
+/// Static friction holds it on a strand or a mesh.
+THRONG_HD bool takes_footholds(const CrowdRow& crowd) {
+  return is_solid(crowd) && !is_person(crowd) && !crowd.fixed;
+}
+
 /// All that `mix_crowds` reads of a crowd.
 using Material = std::array<float, 9>;
 

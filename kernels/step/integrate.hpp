@@ -3,6 +3,7 @@
 
 #include "kernels/ground/bounce.hpp"
 #include "kernels/step/particle_view.hpp"
+#include "kernels/systems/contact/rolling.hpp"
 #include "kernels/systems/long_range/law.hpp"
 
 namespace throng {
@@ -26,6 +27,11 @@ class Integrator {
   /// Returns false if the velocity is not a number.
   THRONG_HD bool accelerate(const Motion<kDims>& motion) {
     const Vector pushed = motion.force * (1 / self_.mass());
+    if (spins()) {
+      rim_ = (1 - sim_.drag_loss) * self_.radius * sim_.now.spin[self_.index].rate +
+             sim_.drag_kick / (Spin::kInertia * self_.mass()) * (motion.torque / self_.radius);
+      rim_ = limit_length(glm::clamp(rim_, -kFar, kFar), 2 * sim_.speed_cap);
+    }
     is_pressed_ = motion.force != Vector(0.0F);
     const Vector driven = motion.intent.rate * (motion.intent.velocity - self_.velocity);
     if (self_.uses(feature::kFields)) {
@@ -98,6 +104,9 @@ class Integrator {
                                             kDims == 2 ? pack_pair(heading) : velocity.z, self_.id};
     if (self_.uses(feature::kFields)) {
       sim_.next.residue[self_.index] = {widen(remainder_), widen(lost_speed_), glm::uvec2(0)};
+    }
+    if (self_.uses(feature::kSpin)) {
+      sim_.next.spin[self_.index] = {rim_ / self_.radius, 0};
     }
   }
 
@@ -254,6 +263,15 @@ class Integrator {
     }
     const Rebound rebound = rebound_along(away, into, depth);
     Vector rest = rebound.height * away;
+    if (spins()) {
+      const ContactParams& contact = self_.crowd.contact;
+      const Rub rub = rub_on_surface(widen(along), rim_, widen(away), positive(into + rebound.speed),
+                                     contact.friction, contact.rolling);
+      rim_ += rub.rim;
+      velocity_ = along + Vector(rub.velocity) + rebound.speed * away;
+      // Among fields the move had the mean velocity. On the wall it has the last.
+      return rest + sim_.substep * (Vector(rub.velocity) + lag_ - glm::dot(lag_, away) * away);
+    }
     float braking = 0;  // the share of the speed along the wall that friction takes
     if (Self::may(feature::kFriction) && self_.crowd.contact.enabled && self_.crowd.contact.friction > 0) {
       braking = saturate(self_.crowd.contact.friction * (into + rebound.speed) *
@@ -286,10 +304,15 @@ class Integrator {
 
   [[nodiscard]] THRONG_HD bool walks() const { return Self::may(feature::kWalk) && self_.crowd.walk.enabled; }
 
+  [[nodiscard]] THRONG_HD bool spins() const {
+    return Self::may(feature::kSpin) && self_.crowd.contact.enabled && self_.crowd.contact.spin;
+  }
+
   const Self& self_;
   const SimParams& sim_;
   Vector position_;
   Vector velocity_{0.0F};
+  Vec3 rim_{0.0F};  ///< m/s; the radius times the spin
   Vector remainder_{0.0F};
   Vector lost_speed_{0.0F};
   Vector lag_{0.0F};   ///< of the mean velocity behind the new one

@@ -21,6 +21,7 @@ enum class Quantity : uint8_t {
   health,
   free_speed,
   heading,
+  spin,
   level,
   profile,
   group,

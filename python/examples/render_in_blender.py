@@ -11,6 +11,7 @@ import bpy
 
 def open_stage(stage: str) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.context.scene.world = bpy.data.worlds.new("Sky")  # without one, the import drops the sky
     bpy.ops.wm.usd_import(filepath=stage)
     bpy.context.scene.camera = bpy.data.objects["Camera"]
 

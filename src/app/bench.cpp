@@ -27,6 +27,7 @@ struct Workload {
   bool on_cpu = false;          ///< small enough to be among a CPU's defaults
   const char* drawn = nullptr;  ///< the scenario, if each step is also drawn
   const char* view = "{}";      ///< how it is then shown
+  bool by_substep = false;      ///< each substep counts as a step, as each spring substep always does
 };
 
 const std::vector<Workload>& workloads() {
@@ -45,6 +46,9 @@ const std::vector<Workload>& workloads() {
       {"dam-1m", 100, 500},
       {"charges-16k", 21, 20, true},
       {"charges-256k", 21, 20},
+      {"tree-1m", 20, 20},
+      {"tree-10m", 20, 20},
+      {.name = "hopper-1m", .warm_up = 300, .timed = 100, .by_substep = true},
       {"cloth-1m", 26, 25},
       {"frame-1m", 50, 200, false, "walk-1m", kPlain},
       {"frame-10m", 50, 200, false, "walk-10m", kPlain},
@@ -149,8 +153,8 @@ Json time_workload(const Workload& workload, const Options& options) {
   const uint64_t unseen = studio ? workload.warm_up - kDrawnToWarmUp : 0;
   simulation.advance(unseen);
   advance(workload.warm_up - unseen);
-  // Where there are springs, each of their substeps counts as a step.
-  const uint32_t turns = std::max(simulation.scene()->substeps() * simulation.scene()->spring_substeps(), 1U);
+  const uint32_t turns = std::max(
+      simulation.scene()->substeps() * (workload.by_substep ? 1 : simulation.scene()->spring_substeps()), 1U);
   const Stopwatch clock;
   advance(workload.timed);
   result["ms_per_step"] = 1000 * clock.seconds() / static_cast<double>(workload.timed * turns);
@@ -159,14 +163,17 @@ Json time_workload(const Workload& workload, const Options& options) {
     write_file(fs::path(options.frames) / (workload.name + ".png"),
                encode_png(studio->read(), {1920, 1080}, workload.name));
   }
-  if (simulation.scene()->uses(feature::kFields)) {
+  const Summary summary = simulation.summary();
+  if (summary.field_error) {
+    result["field_error"] = *summary.field_error;
+  } else if (simulation.scene()->uses(feature::kFields)) {
     result["interactions_per_second"] =
         1000 * std::pow(simulation.count(), 2) / result["ms_per_step"].get<double>();
   }
   result["substeps"] = simulation.scene()->substeps();
   result["bytes_per_particle"] = Simulation::bytes_needed(*simulation.scene()) /
                                  std::max<uint64_t>(result["particles"].get<uint64_t>(), 1);
-  result["crowds"] = to_json(simulation.summary())["crowds"];
+  result["crowds"] = to_json(summary)["crowds"];
   if (simulation.most_arrows() > 0) {
     result["arrows_in_the_air"] = std::ranges::count(simulation.arrows(), false, &ArrowState::has_landed);
   }

@@ -118,6 +118,9 @@ void print_run(const Json& result, bool as_json) {
                  body["springs"].dump(), body["broken"].dump(), figure(body["tension"], "N"));
     }
   }
+  if (result.contains("field_error")) {
+    fmt::print("error of the forces: {:.2g}\n", result["field_error"].get<double>());
+  }
   if (!result["energy"].is_null()) {
     fmt::print("energy: {}, of which kinetic {}\n", figure(result["energy"]["total"], "J"),
                figure(result["energy"]["kinetic"], "J"));

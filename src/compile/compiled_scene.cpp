@@ -143,7 +143,7 @@ void CompiledScene::compile_others() {
   constexpr uint64_t kMostInOneBlock = 1000;
   params.is_small = planned <= kMostInOneBlock;
   if (uses(feature::kFields)) {
-    params.fields = compile_fields(scenario, invariants.origin, rows, planned);
+    params.fields = compile_fields(scenario, invariants.origin, rows, planned, invariants.room_for_added);
   }
   lifts = LiftLists(scenario, *places, invariants.origin);
   beacons = BeaconTables(scenario, invariants.origin);
@@ -227,6 +227,11 @@ void CompiledScene::compile_crowds() {
       row.fluid_kernel = derive_kernel(crowd.fluid, settings.dims());
       row.fluid_kernel.all_are_fluid = all_are_fluid;
       params.largest_support = std::max(params.largest_support, row.fluid_kernel.support);
+      if (crowd.fluid.surface_tension > 0 && crowd.fluid.smoothing < 2.5F) {
+        warnings.push_back(fmt::format(
+            "crowds.{}.fluid.smoothing: below 2.5, a liquid with surface tension sets like a jelly; take 3",
+            crowd.name));
+      }
     }
     const glm::dvec3 extent = scenario.floor()->high - scenario.floor()->low;
     if (2 * crowd.radius.min > std::max({extent.x, extent.y, extent.z})) {
@@ -268,6 +273,10 @@ void CompiledScene::compile_world() {
   params.drag_kick = static_cast<float>(decay > 0 ? -std::expm1(-decay) / world.drag : substep);
   params.drag_lag = static_cast<float>(decay > 1e-6 ? 1 / decay - 1 / std::expm1(decay) : 0.5);
   params.restitution = world.restitution;
+  params.wall_hold = 1 - world.slip;
+  params.features |= uses(feature::kFluid) && world.slip < 1 ? feature::kWetting : 0;
+  params.features |=
+      std::ranges::any_of(rows, is_liquid) && std::ranges::any_of(rows, is_solid) ? feature::kBuoyancy : 0;
   invariants.top_speed = std::max(invariants.top_speed, step_plan.expected_speed);
   params.speed_cap = world.max_speed.value_or(
       std::max({4 * invariants.top_speed, step_plan.burst_speed, uses(feature::kWalk) ? 3.0F : 0.0F,

@@ -18,6 +18,8 @@ GridNeeds::GridNeeds(const Settings& settings) {
       const float radius = span_of(mix_of(settings, crowd), &MixPart::radius, crowd.radius).max;
       largest_radius = std::max(largest_radius, radius);
       touching.emplace_back(radius, crowd.size());
+    } else if (crowd.fluid.enabled) {
+      touching.emplace_back(0, crowd.size());  // so that a few balls in a liquid do not widen its cells
     }
   }
   fine_radius = throng::fine_radius(touching, std::max(range, settings.world.cell_size.value_or(0)));

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include <numbers>
+#include <ranges>
 
+#include "kernels/systems/contact/hertz.hpp"
 #include "kernels/systems/long_range/compile/fields.hpp"
 #include "kernels/systems/soft_bodies/compile/spring_tables.hpp"
 #include "scenario/crowd.hpp"
@@ -159,6 +161,57 @@ std::vector<PairRow> stiffest_pairs(const std::vector<CrowdRow>& rows,
   return pairs;
 }
 
+/// Makes `pair` as stiff as Hertz's law gets for this crowd, in a collision at `speed` or under a column of
+/// grains as tall as the world.
+void allow_for_hertz(const Scenario& scenario, const CrowdRow& row, const std::vector<CrowdRow>& rows,
+                     double speed, PairRow& pair) {
+  const glm::dvec3 gravity = scenario.settings().world.gravity.at;
+  const double load = row.mass.max *
+                      glm::dot(glm::abs(gravity), scenario.floor()->high - scenario.floor()->low) /
+                      (2 * row.radius.min);
+  const CrowdRow& other = *std::ranges::max_element(
+      rows, {}, [](const CrowdRow& one) { return one.contact.enabled ? one.contact.young : 0; });
+  const double largest = std::ranges::max(rows | std::views::transform([](const CrowdRow& one) {
+                                            return one.contact.young > 0 ? one.radius.max : 0;
+                                          }));
+  const auto radius = static_cast<float>(row.radius.max * largest / (row.radius.max + largest));
+  const double strength = hertz_spring(row.contact, other.contact, radius, 1);  // N/m^1.5
+  const double overlap = std::max(std::pow(1.25 * row.mass.max * speed * speed / strength, 0.4),
+                                  std::pow(load / strength, 2.0 / 3));
+  const PairRow most = hertz_pair({}, row.contact, other.contact, radius, row.mass.max / 2,
+                                  static_cast<float>(std::clamp<double>(overlap, 1e-4 * radius, radius)));
+  // Towards a crowd without the law, the spring still counts.
+  if (std::ranges::all_of(rows,
+                          [](const CrowdRow& one) { return one.contact.young > 0 || !one.contact.enabled; })) {
+    pair.spring = pair.damping = pair.shear = pair.grip = 0;
+  }
+  pair.spring = std::max(pair.spring, 1.5F * most.spring);
+  pair.damping = std::max(pair.damping, most.damping);
+  pair.shear = std::max(pair.shear, row.contact.friction > 0 ? most.shear : 0);
+  pair.grip = std::max(pair.grip, row.contact.friction > 0 ? most.grip : 0);
+}
+
+/// Ω² and D of a solid particle, which is pressed by as many of a liquid's as cover it.
+glm::dvec2 rates_in_liquids(const CrowdRow& solid, const std::vector<CrowdRow>& rows, int dims) {
+  glm::dvec2 rates(0.0);
+  for (const CrowdRow& row : rows | std::views::filter(is_liquid)) {
+    const double spacing = row.fluid_kernel.spacing;
+    const double covering =
+        2 * (dims - 1) * std::numbers::pi * std::pow(solid.radius.max / spacing + 0.5, dims - 1);
+    const double ratio = covering * row.mass.max / solid.mass.min / (spacing * spacing);
+    rates = glm::max(rates, ratio * glm::dvec2(0.5 * row.fluid.stiffness,
+                                               (solid.contact.spin ? 8 : 4) * row.fluid.viscosity));
+  }
+  return rates;
+}
+
+/// A push on its rim moves a ball's surface 3.5 times as far as one through its centre. But each contact has
+/// two directions across it and one along, so over many contacts that counts for about 2.
+void allow_for_spin(const ContactParams& contact, PairRow& pair) {
+  pair.grip = 2 * pair.grip + (contact.rolling > 0 ? 0.5F * pair.spring : 0);
+  pair.shear = 2 * pair.shear + (contact.rolling > 0 ? 0.5F * pair.damping : 0);
+}
+
 }  // namespace
 
 StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
@@ -174,11 +227,12 @@ StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
   const double top_speed = settings.world.max_speed.value_or(kFar);
   const double expected = std::min(expected_speed(scenario) + gain, top_speed);
   Demands demands(settings.time_step);
+  const bool has_solids = std::ranges::any_of(rows, is_solid);
   double burst = 0;
   double largest_size = 0;
   for (size_t crowd = 0; crowd < rows.size(); ++crowd) {
     const CrowdRow& row = rows[crowd];
-    const PairRow& pair = pairs[crowd];
+    PairRow pair = pairs[crowd];
     if (row.fixed) {
       continue;
     }
@@ -192,6 +246,17 @@ StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
     const double mass = row.mass.min;
     double frequency_squared = 0;
     double damping = row.needs().rate;
+    if (row.contact.enabled && row.contact.young > 0) {
+      allow_for_hertz(scenario, row, rows, speed, pair);
+    }
+    if (row.contact.enabled && row.contact.spin) {
+      allow_for_spin(row.contact, pair);
+    }
+    if (row.contact.enabled && !row.fluid.enabled) {
+      const glm::dvec2 rates = rates_in_liquids(row, rows, settings.dims());
+      frequency_squared += rates.x;
+      damping += rates.y;
+    }
     if (row.contact.enabled) {
       // A lattice's stiffest mode feels 6 springs in 2D and 8 in 3D; a large body among small ones, more.
       const double crowding = (row.radius.max + extremes.smallest_radius) / (2 * extremes.smallest_radius);
@@ -205,6 +270,13 @@ StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
       const double sound = std::sqrt(extremes.fluid_push / mass);
       frequency_squared += std::pow(sound / (0.3 * extremes.smallest_support), 2);
       damping += 28 * pair.viscosity / std::pow(extremes.smallest_support, 2);  // the viscous kernel's integral
+      const double spacing = row.fluid_kernel.spacing;
+      const bool is_held = settings.world.slip < 1 || (is_liquid(row) && has_solids);
+      damping += is_held ? 6 * row.fluid.viscosity / (spacing * spacing) : 0;
+      // Capillary waves two spacings long, with a margin for the lattice.
+      frequency_squared += 100 * row.fluid.surface_tension * std::pow(spacing, settings.dims() - 3) / mass;
+      burst = std::max(
+          burst, 10 * std::sqrt(row.fluid.surface_tension * std::pow(spacing, settings.dims() - 1) / mass));
       demands.add(speed / (0.25 * extremes.smallest_support), slow_down);
       burst = std::max(burst, 2 * sound);
     }

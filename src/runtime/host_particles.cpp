@@ -39,7 +39,7 @@ uint64_t HostParticles::hash() const {
       const size_t record = bytes.size() / count;
       // Columns that the first release lacked count only once they are set, so that its snapshots keep their
       // hash.
-      if ((name == "drive" || name == "convergence") &&
+      if ((name == "drive" || name == "convergence" || name == "footholds") &&
           std::ranges::count(std::span(bytes).subspan(index * record, record), std::byte{0}) ==
               static_cast<std::ptrdiff_t>(record)) {
         continue;

@@ -172,6 +172,9 @@ Json to_json(const Summary& summary) {
                       {"total", energy->kinetic + energy->potential}};
     json["momentum"] = {energy->momentum.x, energy->momentum.y, energy->momentum.z};
   }
+  if (summary.field_error) {
+    json["field_error"] = *summary.field_error;
+  }
   if (const auto& load = summary.wall_load) {
     json["peak_wall_load"] = std::round(load->peak);
     json["peak_wall_load_at"] = load->peak > 0 ? Json{load->at.x, load->at.y} : Json();

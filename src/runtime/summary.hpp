@@ -120,7 +120,8 @@ struct Summary {
   std::vector<CrowdFigures> crowds;
   std::vector<BodyFigures> strands;
   std::vector<BodyFigures> meshes;
-  std::optional<Energy> energy;  ///< among fields
+  std::optional<Energy> energy;       ///< among fields
+  std::optional<double> field_error;  ///< of the tree, as it was last measured
   std::optional<double> egress_time;
   Measures measures;
   std::vector<LevelFigures> levels;

@@ -70,6 +70,7 @@ struct SoftBody {
   float point_mass = 0.1F;
   float stiffness = 1e4F;
   float damping = 5;
+  float bending = 0;
   std::optional<float> break_force;
   std::optional<uint32_t> substeps;
   Point velocity;
@@ -84,6 +85,12 @@ struct SoftBody {
     v(point_mass, {"point_mass", "Point mass", "kg", kPointMasses, "Mass of one vertex."});
     v(stiffness, {"stiffness", "Stiffness", "N/m", kStiffnesses, "Of one spring."});
     v(damping, {"damping", "Damping", "N·s/m", kDampings, "Of one spring, along its length."});
+    v(bending, {"bending",
+                "Bending",
+                "N·m² or N·m",
+                {0, 1e12, 1e-4, 100},
+                "Flexural rigidity: EI of a strand, which is straight at rest, or D of a mesh, which keeps its "
+                "rest shape."});
     v(break_force,
       {"break_force", "Break force", "N", kForces, "A spring under more tension than this breaks."});
     v(substeps, {"substeps",

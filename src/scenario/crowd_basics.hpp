@@ -9,8 +9,10 @@
 
 namespace throng {
 
-enum class Formation : uint8_t { random, grid, seats };
-constexpr std::array<const char*, 3> choices(Formation /*formation*/) { return {"random", "grid", "seats"}; }
+enum class Formation : uint8_t { random, grid, seats, cluster, disc };
+constexpr std::array<const char*, 5> choices(Formation /*formation*/) {
+  return {"random", "grid", "seats", "cluster", "disc"};
+}
 
 /// Where a crowd's particles appear, and whether at once or over time.
 struct Spawn : Shape {
@@ -19,6 +21,8 @@ struct Spawn : Shape {
   std::vector<Point> points;
   FileName arrivals;
   Formation formation = Formation::random;
+  std::optional<double> core;
+  Point axis;
   float jitter = 0;
   Point velocity;
   std::optional<double> rate;
@@ -47,7 +51,14 @@ struct Spawn : Shape {
                   "",
                   {},
                   "At random without overlap, on the widest lattice that fits, or in the seats of the seating "
-                  "that `level` names. Without a `level`, that is all seating."});
+                  "that `level` names. Without a `level`, that is all seating. A `cluster` or a `disc` of "
+                  "stars fills a `circle`, and starts in orbit."});
+    v(core, {"core",
+             "Core",
+             "m",
+             {1e-18, 1e18, 0.1, 100},
+             "The scale radius of a cluster or a disc. By default a tenth of the circle's radius."});
+    v(axis, {"axis", "Axis", "", {}, "What a disc turns about, anticlockwise. By default z."});
     v(jitter, {"jitter", "Jitter", "m", {0, 1e9, 0, 1}, "A random shift of up to this much along each axis."});
     v(velocity, {"velocity", "Velocity", "m/s", {-1e9, 1e9}, "The velocity at the start."});
     v(rate, {"rate",
@@ -66,6 +77,7 @@ struct Spawn : Shape {
     v(start, {"start", "Start", "s", {0, 1e12, 0, 120}, "When `rate`, `schedule` or `arrivals` begins."});
   }
 
+  [[nodiscard]] bool orbits() const { return formation == Formation::cluster || formation == Formation::disc; }
   /// Whether it appears over time, wherever there is room.
   [[nodiscard]] bool flows() const { return rate || !schedule.empty(); }
   [[nodiscard]] bool over_time() const { return flows() || !arrivals.path.empty(); }

@@ -316,6 +316,15 @@ class Rules {
                           [&](const std::string& zone) { check_zone_name(zone, place + ".zones"); });
     require(spawn.formation != Formation::seats || (kinds == 0 && !spawn.flows()), place + ".formation",
             "seats take no shape, zone, points or rate beside them");
+    if (spawn.orbits()) {
+      require(spawn.circle && spawn.circle->radius > 0 && !spawn.flows(), place + ".formation",
+              "a cluster or a disc needs a `circle`, and appears all at once");
+      require(spawn.formation == Formation::disc || settings_.dims() == 3, place + ".formation",
+              "a cluster needs a 3D world");
+      require(!spawn.axis || (spawn.axis.dims == 3 && glm::length(spawn.axis.at) > 0 &&
+                              (settings_.dims() == 3 || glm::dvec2(spawn.axis.at) == glm::dvec2(0.0))),
+              place + ".axis", "expected a direction with three coordinates, which in a 2D world is along z");
+    }
     for (size_t index = 0; index < spawn.points.size(); ++index) {
       if (spawn.points[index].dims != settings_.dims()) {
         check_dims(spawn.points[index], fmt::format("{}.points.{}", place, index));

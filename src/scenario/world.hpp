@@ -50,6 +50,7 @@ struct World {
   Point gravity;
   float drag = 0;
   float restitution = 0.5F;
+  float slip = 1;
   std::optional<float> max_speed;
   std::optional<float> cell_size;
   std::optional<double> alarm;
@@ -58,6 +59,7 @@ struct World {
   double coulomb_constant = 8.9875517862e9;
   double gravitational_constant = 0;
   std::optional<double> softening;
+  float field_error = 0;
   Point electric_field;
   Point magnetic_field = {glm::dvec3(0.0), 3};
   std::optional<Trap> trap;
@@ -84,6 +86,8 @@ struct World {
                     "",
                     {0, 1},
                     "The share of its speed into a wall with which a particle comes back."});
+    v(slip,
+      {"slip", "Slip", "", {0, 1}, "At 1 a fluid slides freely along walls, and at 0 it sticks to them."});
     v(max_speed, {"max_speed",
                   "Speed cap",
                   "m/s",
@@ -124,6 +128,12 @@ struct World {
        "m",
        {0, 1e18, 1e-3, 1},
        "r² becomes r² plus its square. By default the smallest radius, up to a thousandth of the world."});
+    v(field_error, {"field_error",
+                    "Field error",
+                    "",
+                    {0, 0.1, 1e-5, 0.01},
+                    "The root-mean-square relative error that forces between charges or masses may have. Above "
+                    "0, a tree takes the place of the sum over all pairs."});
     v(electric_field, {"electric_field", "Electric field", "V/m", {-1e18, 1e18}, "A uniform field."});
     v(magnetic_field, {"magnetic_field",
                        "Magnetic field",

@@ -14,7 +14,7 @@ struct ColumnKind {
   uint32_t width = 1;
 };
 
-constexpr std::array<ColumnKind, 15> kColumns = {
+constexpr std::array<ColumnKind, 16> kColumns = {
     {{"id", Quantity::id, ColumnRequest::Type::int64},
      {"crowd", Quantity::crowd, ColumnRequest::Type::int64},
      {"position", Quantity::position, ColumnRequest::Type::float64, 3},
@@ -29,7 +29,8 @@ constexpr std::array<ColumnKind, 15> kColumns = {
      {"heading", Quantity::heading, ColumnRequest::Type::float32, 3},
      {"level", Quantity::level},
      {"profile", Quantity::profile, ColumnRequest::Type::int64},
-     {"group", Quantity::group, ColumnRequest::Type::int64}}};
+     {"group", Quantity::group, ColumnRequest::Type::int64},
+     {"spin", Quantity::spin, ColumnRequest::Type::float32, 3}}};
 
 }  // namespace
 

@@ -169,6 +169,9 @@ std::vector<int64_t> Simulation::add(const std::string& crowd, std::span<const g
   std::vector<Ledger> ledgers = ledgers_.read();
   ledgers[row].added += count;
   ledgers_.write(ledgers);
+  if (compiled().rows[row].charge != 0) {
+    bind(store_->capacity());  // the sources have room of their own
+  }
   go_on_with(clock_.count + count);
   redraw_traits(context());
   if (compiled().rows[row].combat.is_unit) {

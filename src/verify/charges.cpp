@@ -118,14 +118,36 @@ void figure_eight(Bench& bench) {
   bench.expect_near("energy", energy.kinetic + energy.potential, -1.287142, 1e-5);
 }
 
+/// With G = M = a = 1, its energy is −3π/64 and half its mass lies within 1.305. A crossing takes
+/// M^2.5/(−2E)^1.5 = 6.26.
+void plummer(Bench& bench) {
+  const auto simulation = bench.start(scene(R"({ "time_step": 0.025, "substeps": 1, "duration": 62.6,
+    "world": { "min": [-200, -200, -200], "max": [200, 200, 200], "gravitational_constant": 1, "softening": 0.02, "field_error": 0.001 },
+    "crowds": [{ "count": 50000, "mass": 2e-5, "radius": 0.005, "contact": false,
+                 "spawn": { "circle": { "center": [0, 0, 0], "radius": 50 }, "formation": "cluster", "core": 1 } }] })"));
+  const auto look = [&](const char* when) {
+    const Summary summary = simulation->summary();
+    std::vector<double> radii;
+    std::ranges::transform(simulation->particles(), std::back_inserter(radii), [&](const Particle& star) {
+      return glm::distance(star.position, *summary.crowds[0].centroid);
+    });
+    std::ranges::sort(radii);
+    const double energy = summary.energy->kinetic + summary.energy->potential;
+    bench.expect_near(fmt::format("energy {}", when), energy, -3 * kTurn / 128, 0.02 * 3 * kTurn / 128);
+    bench.expect_near(fmt::format("radius of half the mass {}", when), radii[radii.size() / 2], 1.305,
+                      0.05 * 1.305);
+    return energy;
+  };
+  const double first = look("at the start");
+  finish(*simulation);
+  bench.expect_near("change of the energy, as a share", look("after ten crossings") / first - 1, 0, 0.001);
+}
+
 }  // namespace
 
 std::vector<Case> charge_cases() {
-  return {{"trap", trap},
-          {"rutherford", rutherford},
-          {"cyclotron", cyclotron},
-          {"exb", drift},
-          {"figure-eight", figure_eight}};
+  return {{"trap", trap}, {"rutherford", rutherford},     {"cyclotron", cyclotron},
+          {"exb", drift}, {"figure-eight", figure_eight}, {"plummer", plummer, false}};
 }
 
 }  // namespace throng::verify

@@ -88,14 +88,44 @@ void pulley(Bench& bench) {
   bench.expect_near("m beyond half its length", drop_of(*simulation) - 0.5, expected, 0.05 * expected);
 }
 
+/// A beam of length L that weighs w a metre sinks by wL⁴/8EI at its tip, and a strip by the same with D for EI
+/// and its weight for each m². Two pinned vertices clamp it half-way between them, and the last one's mass
+/// reaches half a spring beyond it.
+void cantilever(Bench& bench) {
+  const auto expect = [&](const char* name, const char* key, const char* body, double weight) {
+    const auto simulation = bench.start(scene(
+        R"({ "duration": 3, "world": { "min": [-2, -2, -2], "max": [2, 2, 2], "gravity": [0, 0, -9.81], "drag": 12 } })",
+        {{key, Json::array({Json::parse(body)})}}));
+    // At x from the clamp, with L = 1 and EI = D = 10.
+    const double x = 0.975;
+    const double expected = weight * x * x * (6 - 4 * x + x * x) / 24 / 10;
+    finish(*simulation);
+    double tip = 0;
+    double count = 0;
+    for (const Particle& vertex : simulation->vertices()) {
+      tip -= vertex.position.x > 0.95 ? vertex.position.z : 0;
+      count += vertex.position.x > 0.95 ? 1 : 0;
+    }
+    bench.expect_near(fmt::format("mm by which the tip of a {} sinks", name), 1000 * tip / count,
+                      1000 * expected, 50 * expected);
+  };
+  expect("strand", "strands",
+         R"({ "from": [-0.025, 0, 0], "to": [0.975, 0, 0], "segments": 20, "point_mass": 0.01, "stiffness": 1e5,
+    "damping": 0.1, "bending": 10, "pins": [0, 1] })",
+         0.01 * 9.81 / 0.05);
+  // Five rows of vertices carry the weight of a strip that is four springs wide.
+  expect(
+      "strip", "meshes",
+      R"({ "sheet": { "corners": [[-0.025, 0, 0], [0.975, 0, 0], [-0.025, 0.2, 0]], "columns": 21, "rows": 5 },
+    "point_mass": 0.0004, "stiffness": 1e4, "damping": 0.001, "bending": 10, "pins": [{ "box": [[-0.1, -1, -1], [0.03, 1, 1]] }] })",
+      5 * 0.0004 * 9.81 / 0.05 / 0.2);
+}
+
 }  // namespace
 
 std::vector<Case> spring_cases() {
-  return {{"catenary", catenary},
-          {"stretch", stretch},
-          {"hanging-chain", hanging_chain},
-          {"home-spring", home_spring},
-          {"pulley", pulley}};
+  return {{"catenary", catenary},       {"stretch", stretch}, {"hanging-chain", hanging_chain},
+          {"home-spring", home_spring}, {"pulley", pulley},   {"cantilever", cantilever}};
 }
 
 }  // namespace throng::verify

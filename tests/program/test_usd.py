@@ -163,4 +163,6 @@ class InBlender(Stages):
         # Blender's picture is lit, and its people are as blue as the crowd.
         picture = np.asarray(Image.open(self.folder / "rendered/frame_000080.png").convert("RGB"), dtype=int)[40:]
         self.assertGreater(picture.mean(), 80)
+        # The sky lights the shadows.
+        self.assertLess((picture.max(2) < 15).mean(), 0.002)
         self.assertGreater((picture[..., 2] > picture[..., 0] + 60).mean(), 0.02)

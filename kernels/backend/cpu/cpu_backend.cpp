@@ -70,6 +70,20 @@ class CpuBackend final : public Backend {
     timed("sort", [&] { std::exclusive_scan(values, values + count, sums, 0U); });
   }
 
+  void sort(const KeySort& job, const char* label) override {
+    timed(label, [&] {
+      std::vector<std::pair<uint64_t, uint32_t>> order(job.count);
+      for (uint32_t index = 0; index < job.count; ++index) {
+        order[index] = {job.keys[index], index};
+      }
+      std::ranges::sort(order);
+      for (uint32_t place = 0; place < job.count; ++place) {
+        job.sorted_keys[place] = order[place].first;
+        job.sorted_values[place] = job.values[order[place].second];
+      }
+    });
+  }
+
   void sum_pairs(const PairSum& sum) override {
     constexpr uint32_t kGrain = 2;  // groups
     const uint32_t groups = (*sum.count + cpu::kTargetsPerGroup - 1) / cpu::kTargetsPerGroup;

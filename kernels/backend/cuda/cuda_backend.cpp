@@ -12,6 +12,7 @@
 #include "kernels/backend/cuda/one_block.hpp"
 #include "kernels/backend/cuda/own_kernels.hpp"
 #include "kernels/backend/cuda/scan.hpp"
+#include "kernels/backend/cuda/sort.hpp"
 
 namespace throng {
 namespace {
@@ -160,8 +161,19 @@ class CudaBackend final : public Backend {
     }
     size_t bytes = 0;
     check(cuda::scan(nullptr, bytes, values, sums, count, stream()), "plan a scan");
-    scratch_.resize(std::max(bytes, scratch_.size()));
+    widen_scratch(bytes);
     timed("sort", [&] { check(cuda::scan(scratch_.data(), bytes, values, sums, count, stream()), "scan"); });
+  }
+
+  void sort(const KeySort& job, const char* label) override {
+    if (noting_ != nullptr) {
+      noting_->fits = false;
+      return;
+    }
+    size_t bytes = 0;
+    check(cuda::sort(nullptr, bytes, job, stream()), "plan a sort");
+    widen_scratch(bytes);
+    timed(label, [&] { check(cuda::sort(scratch_.data(), bytes, job, stream()), "sort"); });
   }
 
   void sum_pairs(const PairSum& sum) override {
@@ -204,6 +216,14 @@ class CudaBackend final : public Backend {
   };
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  /// The graphs hold the scratch's address, so they go with it.
+  void widen_scratch(size_t bytes) {
+    if (bytes > scratch_.size()) {
+      scratch_.resize(bytes);
+      std::ranges::for_each(recordings_, [](auto& recording) { recording.second.graphs.clear(); });
+    }
+  }
 
   cuda::Lender& lender() {
     lender_ = lender_ ? lender_ : std::make_shared<cuda::Lender>();

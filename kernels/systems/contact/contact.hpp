@@ -17,6 +17,11 @@ struct ContactParams {
   float attraction = 0;
   float friction = 0;
   float grip = 0.5F;
+  bool spin = false;
+  float rolling = 0;
+  float young = 0;
+  float poisson = 0.3F;
+  float restitution = 0.5F;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -43,10 +48,29 @@ struct ContactParams {
              "",
              {0, 1},
              "Stiffness of static friction, as a share of the spring. It lets a pile stand."});
+    v(spin, {"spin", "Spin", "", {}, "Friction turns the particles, as solid balls."});
+    v(rolling, {"rolling",
+                "Rolling resistance",
+                "",
+                {0, 10, 0, 0.5},
+                "With spin: the most torque against rolling, over the normal force and the radius."});
+    v(young, {"young",
+              "Young's modulus",
+              "Pa",
+              {0, 1e13, 1e5, 1e9},
+              "Above 0, Hertz's law takes the place of spring, damping, shear and grip, towards crowds that "
+              "have it too."});
+    v(poisson, {"poisson", "Poisson's ratio", "", {0, 0.5}, "For Hertz's law."});
+    v(restitution, {"restitution",
+                    "Restitution",
+                    "",
+                    {0.01, 1},
+                    "For Hertz's law: the share of their speed with which two particles part."});
   }
 };
 
-/// The tangential springs of one particle's contacts. Further contacts slide on shear alone.
+/// The tangential springs of some of a particle's contacts. The smaller of two holds their spring, so twelve
+/// are enough: no more balls of its own size or larger can touch a ball.
 struct alignas(16) Grips {
   static constexpr uint32_t kMost = 12;
   /// How far one contact has slid since it began, and the id of the other particle.
@@ -68,10 +92,19 @@ struct alignas(16) Grips {
   Grip with[kMost];   // NOLINT(modernize-avoid-c-arrays): std::array is not device code
 };
 
+/// A particle's angular velocity.
+struct alignas(16) Spin {
+  /// A solid ball's moment of inertia, over m r².
+  static constexpr float kInertia = 0.4F;
+  Vec3 rate;  ///< rad/s
+  uint32_t unused;
+};
+
 /// Some of a large body's contacts with small ones, summed.
 struct alignas(16) PartialForce {
   Vec3 force;
   float load;
+  Vec3 torque;
 };
 
 /// Gives each crowd its `contact` key, and asks for friction and grips only where they are used.
@@ -86,14 +119,18 @@ struct ContactBehaviour {
   /// Its range and stiffness depend on the other crowds, and are left to the grid's layout and to the StepPlan.
   [[nodiscard]] Needs needs() const {
     const bool rubs = contact.enabled && contact.friction > 0;
-    return {rubs ? feature::kFriction | (contact.grip > 0 ? feature::kGrip : 0) : 0};
+    const bool spins = contact.enabled && contact.spin;
+    const bool is_hertzian = contact.enabled && contact.young > 0;
+    return {(rubs ? feature::kFriction | (contact.grip > 0 || is_hertzian ? feature::kGrip : 0) : 0) |
+            (spins ? feature::kSpin : 0) | (spins && contact.rolling > 0 ? feature::kRolling : 0) |
+            (is_hertzian ? feature::kHertz : 0)};
   }
 };
 
 template <class Self, bool Stores = true>
 class ContactLaw;
 
-/// Grips are state. The partial forces on large bodies are scratch.
+/// Grips and spins are state. The partial forces on large bodies are scratch.
 struct ContactSystem : SystemParts<ContactSystem> {
   using Behaviour = ContactBehaviour;
   template <class Self>
@@ -102,10 +139,14 @@ struct ContactSystem : SystemParts<ContactSystem> {
   /// Exists only in scenes with static friction, since grips are large.
   struct Columns {
     Grips* grips = nullptr;
+    Grips* rolls = nullptr;  ///< the springs that resist rolling
+    Spin* spin = nullptr;
 
     template <class Visit>
     THRONG_HD static void declare(Visit&& visit) {
       visit("grips", feature::kGrip, &Columns::grips);
+      visit("rolls", feature::kRolling, &Columns::rolls);
+      visit("spin", feature::kSpin, &Columns::spin);
     }
   };
 

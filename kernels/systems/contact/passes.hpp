@@ -22,7 +22,7 @@ struct SumLargeContacts {
     }
     const Self self(sim, index);
     const float range = self.radius + sim.largest_radius;
-    Motion<Self::kDims> motion;
+    PartialForce sum{Vec3(0.0F), 0, Vec3(0.0F)};
     GridRuns<Self::kDims, true> runs(fine, sim.grid.starts, self.position, range);
     for (runs.keep_row(static_cast<int>(job % sim.grid.contact_rows));
          runs.any_left() && !self.tag.has(Tag::kDead);) {
@@ -35,11 +35,15 @@ struct SumLargeContacts {
           const Self small(sim, other);
           ContactLaw<Self, false> law(small);
           small.meet(index, self.tag, offset, [&](const Neighbour<Self::kDims>& large) { law.meet(large); });
-          law.finish(motion);
+          Motion<Self::kDims> felt;
+          law.finish(felt);
+          sum.force -= widen(felt.force);
+          sum.load += felt.load;
+          sum.torque += glm::cross(widen(offset), widen(felt.force)) - felt.torque;
         }
       }
     }
-    sim.partial_forces[job] = {-widen(motion.force), motion.load};
+    sim.partial_forces[job] = sum;
   }
 };
 

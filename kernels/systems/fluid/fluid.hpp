@@ -15,6 +15,7 @@ struct FluidParams {
   float stiffness = 10;
   float viscosity = 0.5F;
   float smoothing = 2.1F;
+  float surface_tension = 0;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -36,6 +37,11 @@ struct FluidParams {
                   "spacings",
                   {1.8, 4},
                   "How far a particle feels others, in rest spacings. More is smoother and slower."});
+    v(surface_tension, {"surface_tension",
+                        "Surface tension",
+                        "N/m",
+                        {0, 1e6, 1e-3, 100},
+                        "It draws a liquid into drops. Water has 0.072. In a 2D world it is a force, in N."});
   }
 };
 
@@ -45,6 +51,8 @@ struct FluidKernel {
   float spacing = 0;           ///< m, at rest
   float peak = 0;              ///< W(0), scaled so that a lattice at rest spacing sums to the rest density
   float wall_share = 0;        ///< of the rest density, which a wall stands in for at no distance
+  float wall_grip = 0;         ///< 1/m; a wall's drag is this times m ν depth² v/distance
+  float cohesion = 0;          ///< the root of a pair's attraction over kernel_pull, in √N
   bool all_are_fluid = false;  ///< then a neighbour's crowd need not be looked up
 };
 
@@ -66,7 +74,9 @@ struct FluidBehaviour {
   }
 
   /// As with contact, the other crowds have a say in its range and stiffness.
-  [[nodiscard]] Needs needs() const { return {fluid.enabled ? feature::kFluid : 0}; }
+  [[nodiscard]] Needs needs() const {
+    return {fluid.enabled ? feature::kFluid | (fluid.surface_tension > 0 ? feature::kWetting : 0) : 0};
+  }
 };
 
 template <class Self>
@@ -81,6 +91,7 @@ struct FluidSystem : SystemParts<FluidSystem> {
   /// How far the law looks, and what the density pass leaves for it.
   struct Arrays {
     float largest_support = 0;     ///< m
+    float wall_hold = 0;           ///< 1 − world.slip
     FluidSample* fluid = nullptr;  ///< scratch, for each particle
   };
 };

@@ -2,37 +2,30 @@
 //
 // With ρ the particles per m² or m³ and p = k(ρ − ρ₀)₊, a particle stores the energy m∫p/ρ² dρ, and
 // the force is that energy's gradient. The kernel is Wendland's C2, W ∝ (1 − q)⁴(1 + 4q), with q the
-// distance over the support. Viscosity follows Morris, Fox and Zhu (1997).
+// distance over the support. Viscosity follows Morris, Fox and Zhu (1997), and surface tension is an attraction
+// between pairs (Tartakovsky and Meakin 2005).
 //
 // k (m²/s²) is `stiffness`, ρ₀ is `rest_density` and m (kg) is the particle's mass. Forces are in N.
 #pragma once
 
-#include "kernels/systems/fluid/smoothing_kernel.hpp"
+#include "kernels/systems/fluid/surfaces.hpp"
 
 namespace throng {
 
-/// The share of a particle's support that lies in walls, and its gradient.
+/// The share of a liquid particle's support that lies in solid particles.
 template <class Self>
-struct WallShare {
+THRONG_HD float share_in_solids(const Self& self) {
+  const FluidKernel& kernel = self.crowd.fluid_kernel;
   float share = 0;
-  typename Self::Vector gradient{0.0F};
-
-  THRONG_HD explicit WallShare(const Self& self) {
-    const FluidKernel& kernel = self.crowd.fluid_kernel;
-    const float inverse_reach = 1 / wall_reach(kernel);
-    const auto add = [&](float distance, typename Self::Vector away) {
-      const float depth = positive(1 - distance * inverse_reach);
-      const float part = kernel.wall_share * cube(depth);
-      gradient =
-          gradient * (1 - part) - (3 * kernel.wall_share * square(depth) * inverse_reach * (1 - share)) * away;
-      share += part * (1 - share);
-    };
-    self.for_each_edge(wall_reach(kernel), add);
-    if (self.uses(feature::kPlaces) && self.walls.distance() < wall_reach(kernel)) {
-      add(self.walls.distance(), typename Self::Vector(widen(self.walls.away())));
-    }
-  }
-};
+  self.template for_each_near<true>(
+      wall_reach(kernel) + self.sim.largest_radius, [&](uint32_t, auto tag, auto, float squared) {
+        if (const auto& theirs = self.sim.crowds[tag.crowd()]; is_solid(theirs)) {
+          const float radius = radius_of(theirs, tag);
+          share += BallShare<Self::kDims>(kernel, radius, std::sqrt(squared) - radius).share;
+        }
+      });
+  return share;
+}
 
 /// Sums the density at a particle, and from it finds the particle's pressure.
 template <class Self>
@@ -50,13 +43,16 @@ THRONG_HD FluidSample sample_fluid(const Self& self) {
       sum += kernel_shape(std::sqrt(squared) * inverse_support);
     }
   });
-  const float density = kernel.peak * sum + fluid.rest_density * WallShare<Self>(self).share;
+  float density = kernel.peak * sum + fluid.rest_density * WallShare<Self>(self).share;
+  if (self.uses(feature::kBuoyancy) && is_liquid(self.crowd)) {
+    density += fluid.rest_density * share_in_solids(self);
+  }
   const float pressure = fluid.stiffness * positive(1 - fluid.rest_density / density);  // p/ρ
   return {density, self.mass() * pressure * (kernel.peak / density) * 20 * inverse_support, self.mass(),
           inverse_support};
 }
 
-/// Pressure and viscosity between neighbours, and the pressure of walls.
+/// Pressure, viscosity and cohesion between neighbours, and the forces of walls and solids.
 template <class Self>
 class FluidLaw {
   using Vector = typename Self::Vector;
@@ -70,15 +66,30 @@ class FluidLaw {
     }
   }
 
-  [[nodiscard]] THRONG_HD float range() const { return active() ? self_.sim.largest_support : 0.0F; }
+  /// On the grid's fine and coarse level.
+  [[nodiscard]] THRONG_HD Vec2 range() const {
+    const auto& sim = self_.sim;
+    if (floats()) {
+      return Vec2(self_.radius + sim.largest_support);
+    }
+    if (active() && self_.uses(feature::kBuoyancy)) {
+      const float range = wall_reach(self_.crowd.fluid_kernel) + sim.largest_radius;
+      return glm::max(Vec2(range, range + sim.grid.extra_radius), sim.largest_support);
+    }
+    return Vec2(active() ? sim.largest_support : 0.0F);
+  }
 
   THRONG_HD void fetch(uint32_t other) {
-    if (active()) {
+    if (active() || floats()) {
       theirs_ = self_.sim.fluid[other];
     }
   }
 
   THRONG_HD void meet(const Neighbour<Self::kDims>& other) {
+    if (self_.uses(feature::kBuoyancy) && (theirs_.mass > 0) != (own_.mass > 0)) {
+      meet_across_surface(other);
+      return;
+    }
     const FluidSample& theirs = theirs_;
     if (!active() || theirs.mass == 0) {
       return;
@@ -92,6 +103,10 @@ class FluidLaw {
     const float q = other.distance * inverse_support;
     // A weak core parts particles that are too few to build up pressure.
     push += 0.2F * mass * pair.fluid_stiffness * inverse_support * positive(1 - 3 * q);
+    if (self_.uses(feature::kWetting)) {
+      push -= self_.crowd.fluid_kernel.cohesion * self_.sim.crowds[other.tag.crowd()].fluid_kernel.cohesion *
+              kernel_pull(q);
+    }
 
     constexpr float kPi = std::numbers::pi_v<float>;
     const float peak =
@@ -102,22 +117,64 @@ class FluidLaw {
   }
 
   THRONG_HD void finish(Motion<Self::kDims>& motion) const {
+    if (floats()) {
+      motion.force += force_;
+      motion.torque += torque_;
+    }
     if (active()) {
-      const FluidKernel& kernel = self_.crowd.fluid_kernel;
-      const float energy_per_share =
-          own_.push * kernel.support / 20 * (self_.crowd.fluid.rest_density / kernel.peak);
-      motion.force += force_ - energy_per_share * WallShare<Self>(self_).gradient;
+      motion.force += force_ - energy_per_share(self_.crowd, own_) * WallShare<Self>(self_).gradient;
+    }
+    if (active() && self_.uses(feature::kWetting) && self_.sim.wall_hold > 0) {
+      const float hold = self_.sim.wall_hold * own_.mass * self_.crowd.fluid.viscosity;
+      for_each_wetted_wall(self_, [&](float distance, Vector away) {
+        motion.force -= hold * surface_drag(self_.crowd.fluid_kernel, distance) *
+                        (self_.velocity - glm::dot(self_.velocity, away) * away);
+      });
     }
   }
 
  private:
   [[nodiscard]] THRONG_HD bool active() const { return Self::may(feature::kFluid) && own_.mass > 0; }
+  [[nodiscard]] THRONG_HD bool floats() const {
+    return self_.uses(feature::kBuoyancy) && is_solid(self_.crowd);
+  }
+
+  /// In J: what the particle's energy grows by with the share of its support that is not fluid.
+  template <class Row>
+  THRONG_HD static float energy_per_share(const Row& crowd, const FluidSample& sample) {
+    return sample.push * crowd.fluid_kernel.support / 20 * (crowd.fluid.rest_density / crowd.fluid_kernel.peak);
+  }
+
+  /// For a liquid's particle and a solid one, whichever this is. Both find the same force.
+  THRONG_HD void meet_across_surface(const Neighbour<Self::kDims>& other) {
+    const auto& their_crowd = self_.sim.crowds[other.tag.crowd()];
+    if (!(active() ? is_liquid(self_.crowd) && is_solid(their_crowd) : floats() && is_liquid(their_crowd))) {
+      return;
+    }
+    const auto& liquid = self_.sim.crowds[active() ? self_.tag.crowd() : other.tag.crowd()];
+    const FluidSample sample = active() ? own_ : theirs_;
+    const float radius = active() ? radius_of(their_crowd, other.tag) : self_.radius;
+    const float gap = other.distance - radius;
+    if (gap >= wall_reach(liquid.fluid_kernel)) {
+      return;
+    }
+    Vector slide = other.velocity - glm::dot(other.velocity, other.normal) * other.normal;
+    if (self_.uses(feature::kSpin)) {
+      slide -= Vector(radius * glm::cross(self_.sim.now.spin[active() ? other.index : self_.index].rate,
+                                          widen(other.normal)));
+    }
+    const Vector drag = sample.mass * liquid.fluid.viscosity * surface_drag(liquid.fluid_kernel, gap) * slide;
+    force_ += drag - energy_per_share(liquid, sample) *
+                         BallShare<Self::kDims>(liquid.fluid_kernel, radius, gap).slope * other.normal;
+    torque_ += radius * glm::cross(widen(other.normal), widen(drag));
+  }
 
   const Self& self_;
   const typename Self::Pair* pairs_ = nullptr;
   FluidSample own_{};
   FluidSample theirs_{};
   Vector force_{0.0F};
+  Vec3 torque_{0.0F};
 };
 
 }  // namespace throng

@@ -14,6 +14,9 @@ THRONG_HD float kernel_slope(float q) {
   return q * cube(1 - q);
 }
 
+/// The shape of the attraction that makes surface tension.
+THRONG_HD float kernel_pull(float q) { return q * positive(1 - q); }
+
 /// How far a wall counts as fluid: the nearest missing particles would be half a spacing behind it.
 THRONG_HD float wall_reach(const FluidKernel& kernel) { return kernel.support - 0.5F * kernel.spacing; }
 
@@ -43,6 +46,17 @@ inline FluidKernel derive_kernel(const FluidParams& fluid, int dims) {
   // A lattice that starts half a spacing from a wall is then at rest density right up to it.
   kernel.wall_share =
       static_cast<float>(behind_wall / sum) / cube(1 - 0.5F * kernel.spacing / wall_reach(kernel));
+  // A lattice in steady shear then has its true stress, with no velocity at the wall.
+  float layers = 0;
+  for (int layer = 0; layer < kMost; ++layer) {
+    layers += square(positive(1 - (static_cast<float>(layer) + 0.5F) * kernel.spacing / wall_reach(kernel)));
+  }
+  kernel.wall_grip = 1 / (layers * kernel.spacing);
+  // An attraction F(r) between particles of density n makes the tension π/8 n² ∫ r⁴ F dr, or ⅓ n² ∫ r³ F dr in
+  // a plane (Rayleigh 1890).
+  const double tension = dims == 3 ? std::numbers::pi / 8 / 42 * std::pow(fluid.smoothing, 5) / kernel.spacing
+                                   : 1.0 / 3 / 30 * std::pow(fluid.smoothing, 4);
+  kernel.cohesion = static_cast<float>(std::sqrt(fluid.surface_tension / tension));
   return kernel;
 }
 

@@ -17,9 +17,10 @@ template <class Self>
 THRONG_HD Vec3 field_acceleration(const Self& self) {
   const Fields& fields = self.sim.fields;
   const Vec3 midway = widen(self.position + 0.5F * self.sim.substep * self.velocity);
-  return (self.crowd.charge / self.mass()) * (fields.electric + fields.coulomb.field_at(self.index)) +
-         fields.newton.field_at(self.index) + self.sim.gravity -
-         (fields.trap_stiffness / self.mass()) * (midway - fields.trap_centre);
+  const Vec3 mutual =
+      self.crowd.charge != 0 ? fields.coulomb.field_at(fields.rank_of_charge(self.index)) : Vec3(0.0F);
+  return (self.crowd.charge / self.mass()) * (fields.electric + mutual) + fields.newton.field_at(self.index) +
+         self.sim.gravity - (fields.trap_stiffness / self.mass()) * (midway - fields.trap_centre);
 }
 
 /// What the magnetic field adds in one substep to `velocity`, which has had half of the other forces' kick.

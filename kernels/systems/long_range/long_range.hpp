@@ -18,19 +18,27 @@ struct PairSum {
   static constexpr const char* kLabel = "all pairs";
   static constexpr uint32_t kTile = 512;  ///< sources that the GPU takes together
 
-  PointSource* sources = nullptr;  ///< null if this law is not in use
-  PointSource* sums = nullptr;     ///< a row of `stride` pulls for each part
-  const uint32_t* count = nullptr;
+  PointSource* sources;
+  PointSource* sums;  ///< a row of `stride` pulls for each part
+  const uint32_t* count;
+  uint32_t stride;
+  uint32_t rows;
+  float softening_squared;  ///< never 0, so that a particle's pull on itself is
+};
+
+/// The field of all charges, or of all masses.
+struct MutualField {
+  const PointSource* sums = nullptr;  ///< as in a PairSum; null if this law is not in use
   uint32_t stride = 0;
-  uint32_t rows = 2;            ///< even
-  float softening_squared = 0;  ///< never 0, so that a particle's pull on itself is
+  uint32_t rows = 2;
   float inverse_strongest = 0;
   float scale = 0;  ///< from the sum to V/m or m/s²; 0 if this law is not in use
 
-  [[nodiscard]] THRONG_HD Vec3 field_at(uint32_t index) const {
+  /// At the source with this rank.
+  [[nodiscard]] THRONG_HD Vec3 field_at(uint32_t rank) const {
     Vec3 sum(0.0F);
-    for (uint32_t row = 0; sources != nullptr && row < rows; ++row) {
-      sum += vector_of<3>(sums[size_t{row} * stride + index]);
+    for (uint32_t row = 0; sums != nullptr && rank < stride && row < rows; ++row) {
+      sum += vector_of<3>(sums[size_t{row} * stride + rank]);
     }
     return scale * sum;
   }
@@ -38,14 +46,19 @@ struct PairSum {
 
 /// All that acts at a distance: the two sums over pairs, the uniform fields and the trap.
 struct Fields {
-  PairSum coulomb;
-  PairSum newton;
-  float inverse_size = 0;  ///< 1/m; a power of two, so that scaling rounds nothing
-  float dither = 0;        ///< world sizes by which sources are shaken, which parts those at one point
-  Vec3 electric{0.0F};     ///< V/m
-  Vec3 magnetic{0.0F};     ///< T
+  MutualField coulomb;
+  MutualField newton;
+  const uint32_t* charge_ranks = nullptr;  ///< of each particle among the charged; null if all are charged
+  float inverse_size = 0;                  ///< 1/m; a power of two, so that scaling rounds nothing
+  float dither = 0;     ///< world sizes by which sources are shaken, which parts those at one point
+  Vec3 electric{0.0F};  ///< V/m
+  Vec3 magnetic{0.0F};  ///< T
   Vec3 trap_centre{0.0F};
   Vec3 trap_stiffness{0.0F};  ///< N/m
+
+  [[nodiscard]] THRONG_HD uint32_t rank_of_charge(uint32_t index) const {
+    return charge_ranks != nullptr ? charge_ranks[index] : index;
+  }
 };
 
 /// What rounding has dropped from a particle's position and velocity. Orbits take many small steps.

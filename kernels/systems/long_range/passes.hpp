@@ -1,14 +1,39 @@
 // The passes around the sums over all pairs, which each back end does in its own way.
 #pragma once
 
-#include "kernels/step/sim_params.hpp"
+#include "kernels/systems/long_range/tree_build.hpp"
+#include "kernels/systems/long_range/tree_error.hpp"
 
 namespace throng {
+
+/// Runs over the capacity, and writes 1 for each charged particle. A scan of that gives their ranks.
+struct MarkCharged {
+  static constexpr const char* kLabel = PairSum::kLabel;
+  uint32_t* marks;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    marks[index] =
+        index < sim.clock->count && sim.crowds[sim.now.position[index].tag.crowd()].charge != 0 ? 1 : 0;
+  }
+};
+
+/// One thread keeps a damaged snapshot from having more sources than there is room for.
+struct LimitCount {
+  static constexpr const char* kLabel = PairSum::kLabel;
+  uint32_t* count;
+  uint32_t most;
+
+  THRONG_HD void operator()(const SimParams& /*sim*/, uint32_t /*thread*/) const {
+    *count = glm::min(*count, most);
+  }
+};
 
 /// Runs over particles, and writes each as a scaled PointSource for the sums. The dead have no strength.
 struct PackSources {
   static constexpr const char* kLabel = PairSum::kLabel;
   float lead;  ///< s by which positions are taken ahead
+  PointSource* charges;
+  PointSource* masses;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index >= sim.clock->count) {
@@ -28,13 +53,12 @@ struct PackSources {
                                        : widen(parting_direction<2>(sim.seed, velocity.id, kNone)));
     }
     const float lives = position.tag.has(Tag::kDead) ? 0 : 1;
-    if (fields.coulomb.sources != nullptr) {
-      fields.coulomb.sources[index] = {at.x, at.y, at.z,
-                                       lives * crowd.charge * fields.coulomb.inverse_strongest};
+    if (const uint32_t rank = fields.rank_of_charge(index); crowd.charge != 0 && rank < fields.coulomb.stride) {
+      charges[rank] = {at.x, at.y, at.z, lives * crowd.charge * fields.coulomb.inverse_strongest};
     }
-    if (fields.newton.sources != nullptr) {
+    if (masses != nullptr) {
       const float mass = crowd.draw(crowd.mass, sim.seed, velocity.id, Purpose::mass);
-      fields.newton.sources[index] = {at.x, at.y, at.z, lives * mass * fields.newton.inverse_strongest};
+      masses[index] = {at.x, at.y, at.z, lives * mass * fields.newton.inverse_strongest};
     }
   }
 };
@@ -66,6 +90,8 @@ struct SumPotential {
   }
 };
 
-using LongRangePasses = PassList<PackSources, SumPotential>;
+using LongRangePasses = PassList<MarkCharged, LimitCount, PackSources, SumPotential, MeasureExtent,
+                                 MakeCurveKeys, GatherSources, BuildCells, WalkTree<false>, WalkTree<true>,
+                                 SumTreePotential, SumSamples, CompareSamples, JudgeError>;
 
 }  // namespace throng

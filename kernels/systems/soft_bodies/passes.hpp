@@ -3,6 +3,7 @@
 
 #include "kernels/core/sprite.hpp"
 #include "kernels/step/census.hpp"
+#include "kernels/systems/soft_bodies/hinges.hpp"
 #include "kernels/systems/soft_bodies/springs.hpp"
 
 namespace throng {
@@ -74,7 +75,7 @@ struct PublishVertices {
 
 using SoftBodiesPasses =
     PassList<FindTouches<feature::kAll2D>, FindTouches<feature::kAll3D>, ListTouches<feature::kAll2D>,
-             ListTouches<feature::kAll3D>, SolveContacts, StepSprings<false>, StepSprings<true>,
-             SlideThroughRings, EndTouches, RefreshPins, MeasureTension, PublishVertices>;
+             ListTouches<feature::kAll3D>, SolveContacts, MeasureFolds, Bend, StepSprings<false>,
+             StepSprings<true>, SlideThroughRings, EndTouches, RefreshPins, MeasureTension, PublishVertices>;
 
 }  // namespace throng

@@ -22,6 +22,8 @@ struct alignas(16) Part {
   uint32_t color;      ///< sRGB, red in the lowest byte
   bool touches;
   bool keeps_peak;
+  float bending = 0;          ///< N·m² in a strand, and N·m in a mesh
+  float bending_damping = 0;  ///< the same, times s
 };
 
 /// In m from the world's centre, with 10 more bits on each axis than a float holds.
@@ -125,6 +127,14 @@ struct Toucher {
   Impulse impulse;
   Vec3 gain;  ///< m/s; the impulse up to the last spring substep, over its mass
   uint32_t touches;
+  Impulse turn;   ///< the angular impulse, over its radius
+  Vec3 rim_gain;  ///< m/s; what that adds to its radius times its spin
+};
+
+/// What keeps a particle from creeping over a body: how far it has slipped since static friction took hold.
+struct alignas(16) Foothold {
+  Vec3 slip;      ///< m
+  uint32_t life;  ///< substeps after which it is forgotten, unless a body presses on the particle again
 };
 
 /// What the touches have done to a vertex, summed as integers so that their order does not matter.
@@ -191,8 +201,33 @@ struct Springs {
   }
 };
 
-/// Its vertices are no particles, so it has no columns.
+/// Its vertices are no particles, so its only column is the particles' hold on them.
 struct SoftBodiesSystem : SystemParts<SoftBodiesSystem> {
+  struct Columns {
+    Foothold* footholds = nullptr;
+
+    template <class Visit>
+    THRONG_HD static void declare(Visit&& visit) {
+      visit("footholds", feature::kFoothold, &Columns::footholds);
+    }
+  };
+
+  template <class Self>
+  class Law {
+   public:
+    THRONG_HD explicit Law(const Self& self) : self_(self) {}
+
+    THRONG_HD void finish(Motion<Self::kDims>& /*motion*/) const {
+      if (self_.uses(feature::kFoothold)) {
+        const Foothold hold = self_.sim.now.footholds[self_.index];
+        self_.sim.next.footholds[self_.index] = hold.life > 1 ? Foothold{hold.slip, hold.life - 1} : Foothold{};
+      }
+    }
+
+   private:
+    const Self& self_;
+  };
+
   /// Holds the vertices' state too, since they are not sorted with the particles.
   struct Arrays {
     Springs springs;

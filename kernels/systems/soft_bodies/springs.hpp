@@ -7,13 +7,15 @@
 
 namespace throng {
 
-/// Runs over vertices, and with `Full` also over lanes. Without it there are no rings, walls or touches.
+/// Runs over vertices, and with `Full` also over lanes. Without it there are no rings, walls, hinges or
+/// touches.
 template <bool Full>
 struct StepSprings {
   static constexpr const char* kLabel = "springs";
   static constexpr uint32_t kGrain = 1024;
   static constexpr int kBlocks = Full ? 6 : 8;
   uint32_t spring_substep;
+  const Vec3* bending_forces = nullptr;
 
   [[nodiscard]] THRONG_HD bool runs_backwards() const { return !Full && spring_substep % 2 == 1; }
 
@@ -39,6 +41,9 @@ struct StepSprings {
     if (part.home_stiffness > 0 || part.home_damping > 0) {
       force += part.home_stiffness * (Home(springs.homes[index]).at - position.at) -
                part.home_damping * velocity.value;
+    }
+    if (Full && bending_forces != nullptr) {
+      force += bending_forces[index];
     }
     if (Full && springs.touching) {
       force += take_impulse(springs, index, spring_substep + 1 == springs.substeps) / springs.substep;

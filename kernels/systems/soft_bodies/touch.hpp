@@ -4,7 +4,8 @@
 // In each spring substep a touch then takes the impulse that would end that substep without overlap, so it is
 // as stiff as the spring substep allows whatever the masses. Touches that share a particle or a vertex split
 // its mass (Tonge, Benevolenski and Voroshilov 2012). Impulses are summed as integers, so order does not
-// matter. In a 2D world, elements act through their shadows on the ground.
+// matter. In a 2D world, elements act through their shadows on the ground, and on a person only through the
+// shadow of what is lower than that person.
 //
 // A touch that would end d (m) deeper than is allowed pushes with J = ½ d / (w t + w′ h), in N·s. w and w′
 // (1/kg) are the split inverse masses of the particle and the element, h (s) is the spring substep, and t (s)
@@ -20,12 +21,15 @@ template <int Dims>
 struct Facet {
   Element corners;
   Vec3 a, b, c;
+  Vec3 heights;  ///< of the corners
 
   THRONG_HD Facet(const Springs& springs, uint32_t element)
       : corners(springs.elements[element]),
         a(corner(springs, corners.x)),
         b(corner(springs, corners.y)),
-        c(corner(springs, corners.z)) {}
+        c(corner(springs, corners.z)),
+        heights(springs.even.position[corners.x].at.z, springs.even.position[corners.y].at.z,
+                springs.even.position[corners.z].at.z) {}
 
   [[nodiscard]] THRONG_HD Vec3 at(Vec3 weights) const { return a + weights.y * (b - a) + weights.z * (c - a); }
 
@@ -48,6 +52,43 @@ struct Facet {
     const Vec3 shares(along(a, b), along(b, c), along(c, a));
     return nearer(nearer({1 - shares.x, shares.x, 0}, {0, 1 - shares.y, shares.y}),
                   {shares.z, 0, 1 - shares.z});
+  }
+
+  /// The same among its points that a member of this crowd can touch. They are all 0 if there is none.
+  [[nodiscard]] THRONG_HD Vec3 nearest_for(const CrowdRow& crowd, Vec3 point, float thickness) const {
+    const Vec3 excess = heights - (kStature + thickness);
+    if (Dims == 3 || !is_person(crowd) || greater(excess.x, greater(excess.y, excess.z)) <= 0) {
+      return nearest(point);
+    }
+    // The outline of the part below the top, from one point to the next.
+    Vec3 best(0.0F);
+    Vec3 first(0.0F);
+    Vec3 last(0.0F);
+    const auto go_to = [&](Vec3 weights) {
+      first = first == Vec3(0.0F) ? weights : first;
+      last = last == Vec3(0.0F) ? weights : last;
+      const Vec3 way = at(weights) - at(last);
+      const Vec3 found = glm::mix(
+          last, weights, saturate(glm::dot(point - at(last), way) / greater(length_squared(way), 1e-36F)));
+      best = best == Vec3(0.0F) || length_squared(at(found) - point) < length_squared(at(best) - point) ? found
+                                                                                                        : best;
+      last = weights;
+    };
+    for (int from = 0; from < 3; ++from) {
+      const int to = (from + 1) % 3;
+      Vec3 weights(0.0F);
+      weights[from] = 1;
+      if (excess[from] <= 0) {
+        go_to(weights);
+      }
+      if ((excess[from] <= 0) != (excess[to] <= 0)) {
+        weights[to] = excess[from] / (excess[from] - excess[to]);
+        weights[from] = 1 - weights[to];
+        go_to(weights);
+      }
+    }
+    go_to(first);
+    return best;
   }
 
  private:
@@ -99,13 +140,15 @@ struct FindTouches {
         [&](uint32_t index, Tag tag, Vec<kDims> offset, float within) {
           const CrowdRow& crowd = sim.crowds[tag.crowd()];
           const Vec3 point = centre + widen(offset);
-          const Vec3 way = facet.at(facet.nearest(point)) - point;
+          const Vec3 weights = facet.nearest_for(crowd, point, part.radius);
+          const Vec3 way = facet.at(weights) - point;
           const float radius = radius_of(crowd, tag);
           const float gap = glm::length(way) - radius - part.radius;
           const float margin =
               0.5F * radius + sweep + glm::length(vector_of<kDims>(sim.now.velocity[index])) * sim.substep;
           if (gap >= margin || length_squared(offset) >= square(within) || !touches_bodies(crowd) ||
-              tag.has(Tag::kDead) || NearWalls(sim.walls, Vec2(point)).hide(Vec2(way))) {
+              weights == Vec3(0.0F) || tag.has(Tag::kDead) ||
+              NearWalls(sim.walls, Vec2(point)).hide(Vec2(way))) {
             return;
           }
           atomic_max(springs.touchers[index].nearest,
@@ -121,6 +164,23 @@ struct FindTouches {
     return springs.largest_radius + springs.largest_thickness;
   }
 };
+
+THRONG_HD bool spins(const SimParams& sim, uint32_t particle) {
+  if (sim.now.spin == nullptr) {
+    return false;
+  }
+  const CrowdRow& crowd = sim.crowds[sim.now.position[particle].tag.crowd()];
+  return crowd.contact.enabled && crowd.contact.spin && !crowd.fixed;
+}
+
+/// In m/s: a particle's radius times its spin.
+THRONG_HD Vec3 rim_of(const SimParams& sim, uint32_t particle) {
+  if (!spins(sim, particle)) {
+    return Vec3(0.0F);
+  }
+  const Tag tag = sim.now.position[particle].tag;
+  return radius_of(sim.crowds[tag.crowd()], tag) * sim.now.spin[particle].rate;
+}
 
 /// Runs over elements, then particles, and lists each pair that FindTouches has made as one Touch.
 template <Features Set>
@@ -147,13 +207,24 @@ struct ListTouches {
     const Facet<kDims> facet(springs, element);
     const Position position = sim.now.position[particle];
     const Vec3 point = facet.a + sim.edges.nearest_image(widen(vector_of<kDims>(position)) - facet.a);
-    const Vec3 weights = facet.nearest(point);
+    const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
+    const float thickness = springs.parts[springs.even.velocity[facet.corners.x].part()].radius;
+    const Vec3 weights = facet.nearest_for(crowd, point, thickness);
     const Vec3 offset = point - facet.at(weights);
-    const float reach = radius_of(sim.crowds[position.tag.crowd()], position.tag) +
-                        springs.parts[springs.even.velocity[facet.corners.x].part()].radius;
+    const float reach = radius_of(crowd, position.tag) + thickness;
     const Vec3 normal = length_squared(offset) > 1e-30F
                             ? direction_of(offset)
                             : widen(parting_direction<kDims>(sim.seed, sim.now.velocity[particle].id, kNone));
+    if (leads && sim.now.footholds != nullptr && sim.now.footholds[particle].life > 0) {
+      Vec3 velocity =
+          widen(vector_of<kDims>(sim.now.velocity[particle])) - glm::cross(rim_of(sim, particle), normal);
+      for (int corner = 0; corner < 3; ++corner) {
+        velocity -= weights[corner] * widen(Vec<kDims>(springs.even.velocity[facet.corners[corner]].value));
+      }
+      Vec3& slip = sim.now.footholds[particle].slip;
+      slip += sim.substep * velocity;
+      slip -= glm::dot(slip, normal) * normal;
+    }
     springs.touches[atomic_add(*springs.touch_count, 1)] = {
         normal, particle, point, glm::length(offset) - reach, weights, reach, facet.corners, leads ? 1U : 0U};
     atomic_add(springs.touchers[particle].touches, 1);
@@ -227,11 +298,24 @@ struct SolveContacts {
       return;
     }
     const float push = -kRelaxation * (gap + allowed) / (particle_give * elapsed + give * springs.substep);
-    const Vec3 slip = axes * (own - velocity) - glm::dot(own - velocity, touch.normal) * touch.normal;
+    const bool turns = spins(sim, touch.particle);
+    Vec3 sliding = own - velocity;
+    if (turns) {
+      sliding -= glm::cross(rim_of(sim, touch.particle) + toucher.rim_gain, touch.normal);
+    }
+    if (sim.now.footholds != nullptr) {
+      sliding += kRecovery / sim.substep * sim.now.footholds[touch.particle].slip;
+    }
+    const Vec3 slip = axes * sliding - glm::dot(sliding, touch.normal) * touch.normal;
     const float friction = springs.parts[state.velocity[touch.corners.x].part()].friction;
-    const Vec3 impulse =
-        push * touch.normal - limit_length(kRelaxation * slip / (particle_give + give), friction * push);
+    const float sliding_give = (turns ? 1 + 1 / Spin::kInertia : 1) * particle_give + give;
+    const Vec3 impulse = push * touch.normal - limit_length(kRelaxation * slip / sliding_give, friction * push);
 
+    for (int axis = 0; axis < 3 && turns; ++axis) {
+      atomic_add(toucher.turn[axis],
+                 static_cast<int64_t>(bounded(glm::cross(impulse, touch.normal)[axis] / springs.impulse_unit,
+                                              -0x1p52F, 0x1p52F)));
+    }
     for (int corner = 0; corner < 3; ++corner) {
       for (int axis = 0; axis < 3 && touch.weights[corner] > 0; ++axis) {
         const auto units = static_cast<int64_t>(
@@ -248,7 +332,9 @@ THRONG_HD void settle_touches(const SimParams& sim, uint32_t lane) {
   for_each_touch(sim.springs, lane, [&](const Touch& touch) {
     if (touch.leads != 0) {
       Toucher& toucher = sim.springs.touchers[touch.particle];
-      toucher.gain = Vec3(toucher.impulse) * (sim.springs.impulse_unit * inverse_mass_of(sim, touch.particle));
+      const float unit = sim.springs.impulse_unit * inverse_mass_of(sim, touch.particle);
+      toucher.gain = Vec3(toucher.impulse) * unit;
+      toucher.rim_gain = Vec3(toucher.turn) * (unit / Spin::kInertia);
     }
   });
 }
@@ -276,9 +362,35 @@ struct EndTouches {
         velocity.x += toucher.gain.x;
         velocity.y += toucher.gain.y;
         velocity.z = (sim.features & feature::k3D) != 0 ? velocity.z + toucher.gain.z : velocity.z;
-        toucher = {0, Impulse(0), Vec3(0.0F), 0};
+        const float pressed = positive(glm::dot(toucher.gain, touch.normal));  // m/s
+        if (spins(sim, touch.particle)) {
+          turn(sim, touch.particle, toucher.rim_gain, pressed);
+        }
+        if (sim.now.footholds != nullptr && pressed > 0) {
+          hold(sim, touch, pressed);
+        }
+        toucher = {0, Impulse(0), Vec3(0.0F), 0, Impulse(0), Vec3(0.0F)};
       }
     });
+  }
+
+ private:
+  THRONG_HD static void turn(const SimParams& sim, uint32_t particle, Vec3 rim_gain, float pressed) {
+    const Tag tag = sim.now.position[particle].tag;
+    const CrowdRow& crowd = sim.crowds[tag.crowd()];
+    const Vec3 rim = rim_of(sim, particle) + rim_gain;
+    sim.now.spin[particle].rate =
+        (rim - limit_length(rim, crowd.contact.rolling * pressed / Spin::kInertia)) / radius_of(crowd, tag);
+  }
+
+  /// It keeps no more slip than it takes to call up all of the friction.
+  THRONG_HD static void hold(const SimParams& sim, const Touch& touch, float pressed) {
+    if (takes_footholds(sim.crowds[sim.now.position[touch.particle].tag.crowd()])) {
+      const float friction = sim.springs.parts[sim.springs.even.velocity[touch.corners.x].part()].friction;
+      const float most = (spins(sim, touch.particle) ? 12.0F : 4.0F) * friction * pressed * sim.substep;
+      Foothold& foothold = sim.now.footholds[touch.particle];
+      foothold = {limit_length(foothold.slip, most), 2};
+    }
   }
 };
 

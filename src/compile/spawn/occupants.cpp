@@ -43,6 +43,11 @@ float TakenRoom::reach_of(const Occupant& other) const {
   if (newcomer_.radius > 0 && other.radius > 0) {
     return 0.8F * (newcomer_.radius + other.radius);
   }
+  // A liquid lies half a spacing from a solid, as it does from a wall.
+  if ((newcomer_.radius > 0) != (other.radius > 0) && (newcomer_.spacing > 0) != (other.spacing > 0) &&
+      (newcomer_.radius > 0) != (newcomer_.spacing > 0)) {
+    return newcomer_.radius + other.radius + 0.35F * (newcomer_.spacing + other.spacing);
+  }
   const bool both_fluid = newcomer_.spacing > 0 && other.spacing > 0;
   return both_fluid ? std::max(0.45F * (newcomer_.spacing + other.spacing), 0.5F * other.spacing) : 0;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compile/spawn/orbits.hpp"
 #include "compile/spawn/ranks.hpp"
 #include "compile/spawn/relax.hpp"
 
@@ -39,7 +40,7 @@ class Placement {
   }
 
  private:
-  enum class Method : uint8_t { listed, ranks, lattice, random };
+  enum class Method : uint8_t { listed, ranks, orbits, lattice, random };
 
   /// A formation cannot be topped up, so those who join it later stand where there is room.
   [[nodiscard]] Method method_of(const SpawnOrder& order) const {
@@ -47,6 +48,9 @@ class Placement {
     if (settings_.crowds[order.crowd].starts_formed()) {
       // Those who join a unit gather where it started, and then run to it.
       return order.before > 0 ? Method::random : Method::ranks;
+    }
+    if (spawn.orbits()) {
+      return Method::orbits;
     }
     if (!spawn.points.empty() || spawn.formation == Formation::seats) {
       return Method::listed;
@@ -61,14 +65,13 @@ class Placement {
                     Purpose::radius);
   }
 
-  /// Only pressure keeps its particles apart.
-  static bool is_liquid(const CrowdRow& row) { return row.fluid.enabled && !row.contact.enabled; }
-
   void place(Method method, Placed& result, SpawnRegion& region) {
     const SpawnOrder& order = result.order;
     const CrowdRow& row = scene_.rows[order.crowd];
     if (method == Method::listed) {
       place_listed(result, region);
+    } else if (method == Method::orbits) {
+      place_in_orbits(ground_, result);
     } else if (method == Method::ranks) {
       place_in_ranks(ground_,
                      {occupants_.within(reach_of(ground_, order)), Occupant::of(row, {}, row.radius.mean)},

@@ -10,6 +10,7 @@ namespace throng {
 struct Placed {
   SpawnOrder order;
   std::vector<Vec3> points = {};  ///< in the order of the ids; fewer than ordered if some were left out
+  std::vector<Vec3> orbits = {};  ///< m/s; what each adds to the spawn's velocity, if it starts in orbit
   std::vector<std::string> warnings = {};
   std::string refusal = {};  ///< the cause, if it is known
   bool is_overfull = false;  ///< it is refused because it has too many to place at random

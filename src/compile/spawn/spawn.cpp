@@ -94,13 +94,15 @@ Occupants occupants_of(const CompiledScene& scene, std::span<const Position> pre
 
 void append(const Settings& settings, const Placed& placed, Newcomers& result) {
   const Crowd& crowd = settings.crowds[placed.order.crowd];
-  const Vec3 velocity(crowd.fixed ? glm::dvec3(0.0) : crowd.spawn.velocity.at);
+  const Vec3 launch(crowd.spawn.velocity.at);
   const size_t first = result.positions.size();
   result.positions.resize(first + placed.points.size());
   result.velocities.resize(first + placed.points.size());
 #pragma omp parallel for if (placed.points.size() > 10'000)
   for (size_t member = 0; member < placed.points.size(); ++member) {
     const Vec3 at = placed.points[member];
+    const Vec3 velocity =
+        crowd.fixed ? Vec3(0.0F) : (placed.orbits.empty() ? launch : launch + placed.orbits[member]);
     result.positions[first + member] = {at.x, at.y, at.z, Tag{placed.order.crowd}};
     result.velocities[first + member] = {velocity.x, velocity.y, velocity.z,
                                          placed.order.first_id + static_cast<uint32_t>(member)};

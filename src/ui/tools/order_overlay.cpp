@@ -75,12 +75,20 @@ void draw_orders(const Stage& stage, bool all_selected) {
   for (const UnitFigures& unit : summary.units) {
     const bool is_selected = all_selected && workspace.selected.contains(unit.name);
     const std::string orders = "crowds." + unit.name + ".orders.";
-    if (!is_selected && !workspace.cue.starts_with(orders)) {
+    const bool is_shown = is_selected || workspace.cue.starts_with(orders);
+    if (!is_shown && !all_selected) {
       continue;
     }
     const size_t crowd = workspace.settings().crowd_index(unit.name);
-    const Vec3 rgb =
-        glm::mix(workspace.settings().crowd_basics()[crowd].color.value_or(Color()).rgb, Vec3(1.0F), 0.35F);
+    const Vec3 own = workspace.settings().crowd_basics()[crowd].color.value_or(Color()).rgb;
+    // From high above, the fighters themselves are specks.
+    if (!is_shown) {
+      if (workspace.report.summary.crowds[crowd].alive > 0) {
+        outline_formation(stage, unit.centre, unit.facing, unit.size, packed(own));
+      }
+      continue;
+    }
+    const Vec3 rgb = glm::mix(own, Vec3(1.0F), 0.35F);
     outline_formation(stage, unit.centre, unit.facing, unit.size, kText);
     for (size_t index = 0; index < unit.given.size(); ++index) {
       const Order& order = workspace.settings().orders_of(crowd)[index];

@@ -121,7 +121,7 @@ void Tools::put_down() {
 }
 
 void Tools::show_orders(const Stage& stage) const {
-  draw_orders(stage, tool_ == Tool::order || tool_ == Tool::move);
+  draw_orders(stage, tool_ == Tool::order || tool_ == Tool::move || tool_ == Tool::unit);
 }
 
 void Tools::show_options(const Stage& stage) {

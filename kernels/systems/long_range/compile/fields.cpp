@@ -100,27 +100,36 @@ double mutual_speed(const Scenario& scenario, const CrowdRow& row, const std::ve
   return std::sqrt(2 * energy);
 }
 
+uint64_t most_charges(const Settings& settings, uint64_t added) {
+  uint64_t charged = added;
+  bool any_neutral = false;
+  for (const Crowd& crowd : settings.crowds) {
+    charged += crowd.charge != 0 ? crowd.size() : 0;
+    any_neutral |= crowd.charge == 0;
+  }
+  return any_neutral ? std::min<uint64_t>(charged, kNone - 1) : kNone;
+}
+
 Fields compile_fields(const Scenario& scenario, glm::dvec3 origin, const std::vector<CrowdRow>& rows,
-                      uint64_t particles) {
+                      uint64_t particles, uint64_t added) {
   const World& world = scenario.settings().world;
   const Floor& floor = *scenario.floor();
   const Strongest strongest(rows);
   const double size = std::exp2(std::ceil(std::log2(longest_side(floor))));
   const double softening = softening_of(scenario) / size;
-  const auto sum_for = [&](double constant, double strength) {
+  const auto sum_for = [&](double constant, double strength, uint64_t sources) {
     constexpr uint64_t kMostShifts = 20;
-    PairSum sum;
+    MutualField sum;
     sum.rows = 2 * static_cast<uint32_t>(
-                       std::min((particles + PairSum::kTile - 1) / PairSum::kTile / 2 + 1, kMostShifts));
-    sum.softening_squared =
-        static_cast<float>(std::max(softening * softening, 1e-24));  // its inverse cube is finite
+                       std::min((sources + PairSum::kTile - 1) / PairSum::kTile / 2 + 1, kMostShifts));
     sum.inverse_strongest = strength > 0 ? static_cast<float>(1 / strength) : 0;
     sum.scale = static_cast<float>(constant * strength / size / size);
     return sum;
   };
   Fields fields;
-  fields.coulomb = sum_for(-world.coulomb_constant, strongest.charge);
-  fields.newton = sum_for(world.gravitational_constant, strongest.mass);
+  fields.coulomb = sum_for(-world.coulomb_constant, strongest.charge,
+                           std::min(most_charges(scenario.settings(), added), particles));
+  fields.newton = sum_for(world.gravitational_constant, strongest.mass, particles);
   fields.inverse_size = static_cast<float>(1 / size);
   fields.dither = softening > 1e-4 && strongest.charge > 0 ? 0x1p-25F : 0;
   fields.electric = world.electric_field.at;

@@ -1,6 +1,8 @@
 // Compiles the forces at a distance.
 #pragma once
 
+#include <vector>
+
 #include "kernels/step/sim_params.hpp"
 
 namespace throng {
@@ -28,8 +30,11 @@ double trap_speed(const Scenario& scenario, const CrowdRow& row);
 /// An estimate of the same for the pull and push of all other particles.
 double mutual_speed(const Scenario& scenario, const CrowdRow& row, const std::vector<CrowdRow>& rows);
 
+/// kNone if all crowds are charged. `added` is the room for particles that a script adds.
+uint64_t most_charges(const Settings& settings, uint64_t added);
+
 /// With null pointers.
 Fields compile_fields(const Scenario& scenario, glm::dvec3 origin, const std::vector<CrowdRow>& rows,
-                      uint64_t particles);
+                      uint64_t particles, uint64_t added);
 
 }  // namespace throng

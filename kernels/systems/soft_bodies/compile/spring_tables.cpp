@@ -60,7 +60,8 @@ class SpringCompiler {
     return result_.parts.emplace_back(
         Part{1 / body.point_mass, body.stiffness, body.damping, body.break_force.value_or(kFar), 0, 0,
              body.radius, body.contact.friction, static_cast<uint32_t>(result_.starts.size() - 1), 0,
-             bytes_of(body.color), body.contact.enabled, false});
+             bytes_of(body.color), body.contact.enabled, false, body.bending,
+             body.stiffness > 0 ? lesser(body.bending * (body.damping / body.stiffness), kFar) : 0});
   }
 
   void add_mesh(const Mesh& mesh) {
@@ -144,8 +145,11 @@ class SpringCompiler {
   [[nodiscard]] glm::dvec2 rates_of(uint32_t index, const std::vector<Vec2>& stiffest) const {
     const Part& part = result_.parts[index];
     const double ends = 2.0 * topology_.most_links[index];
-    return glm::dvec2(ends * harmonic_mean(part.stiffness, stiffest[part.body].x) + part.home_stiffness,
-                      ends * harmonic_mean(part.damping, stiffest[part.body].y) + part.home_damping) *
+    const double hinges = topology_.most_bending.empty() ? 0 : topology_.most_bending[index];
+    return glm::dvec2(ends * harmonic_mean(part.stiffness, stiffest[part.body].x) + part.home_stiffness +
+                          hinges * part.bending,
+                      ends * harmonic_mean(part.damping, stiffest[part.body].y) + part.home_damping +
+                          hinges * part.bending_damping) *
            static_cast<double>(part.inverse_mass);
   }
 
@@ -218,7 +222,8 @@ class SpringCompiler {
           most, (spring_substep * spring_substep * rates.x + 2 * spring_substep * rates.y) / kStabilityBudget);
     }
     for (Part& part : result_.parts) {
-      for (float* value : {&part.stiffness, &part.damping, &part.home_stiffness, &part.home_damping}) {
+      for (float* value : {&part.stiffness, &part.damping, &part.home_stiffness, &part.home_damping,
+                           &part.bending, &part.bending_damping}) {
         *value = static_cast<float>(*value / excess[part.body]);
       }
     }
@@ -247,11 +252,13 @@ class SpringCompiler {
         lightest = std::min(lightest, row.mass.min);
       }
     }
+    const bool any_take_footholds = std::ranges::any_of(scene_.rows, takes_footholds);
     for (const Part& part : result_.parts) {
       if (part.touches && springs.largest_radius > 0) {
         springs.touching = true;
         springs.largest_thickness = std::max(springs.largest_thickness, part.radius);
         lightest = std::min(lightest, 1 / part.inverse_mass);
+        scene_.params.features |= part.friction > 0 && any_take_footholds ? feature::kFoothold : 0;
       }
     }
     // One unit moves the lightest thing by a billionth of a radius in a substep.

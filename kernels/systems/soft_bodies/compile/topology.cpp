@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/problems.hpp"
+#include "kernels/systems/soft_bodies/compile/hinge_lists.hpp"
 #include "params/reflect.hpp"
 
 namespace throng {
@@ -235,15 +236,17 @@ SoftBodyTopology::SoftBodyTopology(const Scenario& scenario, glm::dvec3 origin) 
   std::ranges::for_each(settings.colliders,
                         [&](const auto& collider) { builder.add_collider(collider.first); });
   builder.count_links();
+  list_hinges(settings, *this);
 }
 
 std::string SoftBodyTopology::inputs(const Settings& settings) {
   Json all = settings.colliders.names();
   for (const Strand& strand : settings.strands) {
-    all.push_back({strand.name, shape_of(strand), dump(strand.length), dump(settings.world.gravity)});
+    all.push_back(
+        {strand.name, shape_of(strand), dump(strand.length), dump(settings.world.gravity), strand.bending > 0});
   }
   for (const Mesh& mesh : settings.meshes) {
-    all.push_back({mesh.name, shape_of(mesh)});
+    all.push_back({mesh.name, shape_of(mesh), mesh.bending > 0});
     for (const auto& [name, part] : mesh.parts) {
       all.back().push_back({name, dump(part.box)});
     }

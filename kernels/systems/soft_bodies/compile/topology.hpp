@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/pieces.hpp"
-#include "kernels/systems/soft_bodies/soft_bodies.hpp"
+#include "kernels/systems/soft_bodies/hinges.hpp"
 #include "scenario/scenario.hpp"
 
 namespace throng {
@@ -29,6 +29,12 @@ struct SoftBodyTopology : Pieces {
   std::vector<uint32_t> fan_starts = {0};
   std::vector<uint32_t> fans;
   std::vector<uint32_t> most_links;  ///< of any vertex, by part
+
+  // These are empty if no body resists bending.
+  std::vector<Hinge> hinges;
+  std::vector<uint32_t> hinge_starts;
+  std::vector<uint32_t> hinge_lists;
+  std::vector<double> most_bending;  ///< by part: a bound on any vertex's stiffness, for a rigidity of 1
 };
 
 }  // namespace throng

@@ -28,7 +28,7 @@ std::vector<Pin> with_state(const SoftBodyTopology& topology, std::vector<Pin> p
 }
 
 /// All the spring substeps of one of the particles' substeps.
-void step_springs(const StepContext& context) {
+void step_springs(const StepContext& context, const Hinges& hinges, bool any_in_mesh) {
   const SoftBodiesLauncher passes(context.backend);
   const SimParams& params = context.params;
   const Springs& springs = params.springs;
@@ -36,12 +36,16 @@ void step_springs(const StepContext& context) {
     passes.run_for<FindTouches>(params.features, springs.elements.size);
     passes.run_for<ListTouches>(params.features, springs.elements.size + context.capacity);
   }
-  const bool is_full = springs.touching || !springs.rings.empty() || !params.walls.all.empty();
+  const bool is_full =
+      springs.touching || !springs.rings.empty() || !params.walls.all.empty() || !hinges.all.empty();
   const uint32_t threads = std::max(springs.homes.size, springs.lanes);
   for (uint32_t substep = 0; substep < springs.substeps; ++substep) {
     passes.run(SolveContacts{substep}, springs.lanes);
+    const Vertices& state = substep % 2 == 0 ? springs.even : springs.odd;
+    passes.run(MeasureFolds{hinges, state, springs.parts}, any_in_mesh ? hinges.all.size : 0);
+    passes.run(Bend{hinges, state, springs.parts}, hinges.all.empty() ? 0 : springs.homes.size);
     if (is_full) {
-      passes.run(StepSprings<true>{substep}, threads);
+      passes.run(StepSprings<true>{substep, hinges.forces}, threads);
     } else {
       passes.run(StepSprings<false>{substep}, threads);
     }
@@ -62,7 +66,8 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
     return topology.homes.size() *
                (2 * sizeof(VertexPosition) + 2 * sizeof(VertexVelocity) + sizeof(Home) + 2 * sizeof(uint32_t)) +
            std::span(topology.links).size_bytes() + std::span(topology.elements).size_bytes() +
-           std::span(topology.fans).size_bytes() + (scene.params.springs.touching ? scratch : 0);
+           std::span(topology.fans).size_bytes() + std::span(topology.hinges).size_bytes() +
+           (scene.params.springs.touching ? scratch : 0);
   }
 
   static bool fits(const CompiledScene& scene, const HostParticles& /*particles*/, const SnapshotParts& parts) {
@@ -115,7 +120,14 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
 
   void schedule(const CompiledScene& scene, Schedule& schedule) override {
     if (!scene.topology->homes.empty()) {
-      schedule.each_substep(Stage::constrain, step_springs);
+      const Hinges hinges{{hinges_.data(), hinges_.span().size},
+                          hinge_starts_.data(),
+                          hinge_lists_.data(),
+                          hinge_strains_.data(),
+                          bending_forces_.data()};
+      const bool any_in_mesh = !hinges.all.empty() && !scene.topology->hinges.back().is_in_strand();
+      schedule.each_substep(Stage::constrain,
+                            [=](const StepContext& context) { step_springs(context, hinges, any_in_mesh); });
     }
   }
 
@@ -180,6 +192,11 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
       elements_.assign(topology.elements);
       fan_starts_.assign(topology.fan_starts);
       fans_.assign(topology.fans);
+      hinge_starts_.assign(topology.hinge_starts);
+      hinge_lists_.assign(topology.hinge_lists);
+      hinges_.assign(topology.hinges);
+      hinge_strains_.resize(topology.hinges.size());
+      bending_forces_.resize(topology.hinges.empty() ? 0 : topology.homes.size());
       odd_positions_.resize(topology.homes.size());
       odd_velocities_.resize(topology.homes.size());
     }
@@ -226,6 +243,11 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
   Array<Element> elements_{backend_};
   Array<uint32_t> fan_starts_{backend_};
   Array<uint32_t> fans_{backend_};
+  Array<uint32_t> hinge_starts_{backend_};
+  Array<uint32_t> hinge_lists_{backend_};
+  Array<Hinge> hinges_{backend_};
+  Array<float> hinge_strains_{backend_};
+  Array<Vec3> bending_forces_{backend_};
   Array<Part> parts_{backend_};
   Array<Pin> pins_{backend_};
   Array<Pin> rings_{backend_};

@@ -14,7 +14,7 @@ constexpr float kWideClearance = 1.4F;  // m; half of a passage that a unit pref
 constexpr float kLargestPost = 3;       // m across
 
 /// A point off a corner, where a shortest way may bend.
-struct Bend {
+struct RoadBend {
   Vec2 at;
   Vec2 outwards;
   float steepest;  ///< the most that such a way heads along `outwards`, as a cosine
@@ -47,7 +47,7 @@ std::vector<WallChain> without_posts(const std::vector<WallChain>& chains, const
 
 /// The corners of the outline that lies `clearance` off the chain's floor side. A thin wall has floor all
 /// round.
-void add_bends(const WallChain& chain, float clearance, std::vector<Bend>& bends) {
+void add_bends(const WallChain& chain, float clearance, std::vector<RoadBend>& bends) {
   std::vector<Vec2> loop(chain.points.begin(), chain.points.end());
   loop.erase(std::unique(loop.begin(), loop.end()), loop.end());
   if (loop.size() < 2) {
@@ -167,9 +167,9 @@ WayTables::WayTables(const CompiledScene& scene, const std::set<float>& radii)
 uint32_t WayTables::add_roadmap(const CompiledScene& scene, const std::vector<WallChain>& chains,
                                 uint32_t kinds, float clearance) {
   const Barriers ground = view().barriers;
-  std::vector<Bend> bends;
+  std::vector<RoadBend> bends;
   std::ranges::for_each(chains, [&](const WallChain& chain) { add_bends(chain, clearance, bends); });
-  std::erase_if(bends, [&](const Bend& bend) {
+  std::erase_if(bends, [&](const RoadBend& bend) {
     return !is_on_floor(bend.at) || std::ranges::any_of(ground.index.near(bend.at), [&](uint32_t item) {
       return (barriers[item].kind & kinds) != 0 &&
              glm::length(barriers[item].line.offset_to(bend.at)) < 0.9F * clearance;
@@ -184,7 +184,7 @@ uint32_t WayTables::add_roadmap(const CompiledScene& scene, const std::vector<Wa
   const Roadmap map{static_cast<uint32_t>(nodes.size()), count, static_cast<uint32_t>(lengths.size()), kinds,
                     0.85F * clearance};
   const Atlas atlas = scene.places->decks.view();
-  for (const Bend& bend : bends) {
+  for (const RoadBend& bend : bends) {
     const Vec2 shift = has_portals ? atlas.decks[atlas.deck_at(bend.at)].shift : Vec2(0.0F);
     nodes.push_back({bend.at - shift, shift});
   }
@@ -194,7 +194,7 @@ uint32_t WayTables::add_roadmap(const CompiledScene& scene, const std::vector<Wa
   for (uint32_t one = 0; one < count; ++one) {
     for (uint32_t other = 0; other < one; ++other) {
       const Vec2 way = direction_of(own[other].at - own[one].at);
-      const auto grazes = [&](const Bend& bend) {
+      const auto grazes = [&](const RoadBend& bend) {
         return std::abs(glm::dot(way, bend.outwards)) <= bend.steepest;
       };
       if (grazes(bends[one]) && grazes(bends[other]) &&

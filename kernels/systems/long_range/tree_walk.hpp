@@ -1,0 +1,202 @@
+// Sums the pulls, or the potential, through the tree.
+//
+// Sources that follow each other along the curve walk together: a warp's on a GPU, and a vector's on a CPU.
+// They open a cell if any of them must.
+#pragma once
+
+#include "kernels/core/lanes.hpp"
+#include "kernels/systems/long_range/tree.hpp"
+
+namespace throng {
+
+#ifdef __CUDACC__
+inline constexpr uint32_t kSourcesInAJob = 1;
+THRONG_HD bool holds_for_any(bool mask) {
+#ifdef __CUDA_ARCH__
+  return __any_sync(~0U, mask);
+#else
+  return mask;
+#endif
+}
+THRONG_HD float lane_of(float lanes, uint32_t /*lane*/) { return lanes; }
+THRONG_HD void set_lane(float& lanes, uint32_t /*lane*/, float value) { lanes = value; }
+#else
+inline constexpr uint32_t kSourcesInAJob = kLanes;
+inline bool holds_for_any(const LaneMask& mask) { return mask.bits() != 0; }
+inline float lane_of(const Lanes& lanes, uint32_t lane) { return lanes.all[lane]; }
+inline void set_lane(Lanes& lanes, uint32_t lane, float value) { lanes.all[lane] = value; }
+#endif
+
+/// A vector in space in each lane.
+struct SpaceLanes {
+  Lanes x = 0.0F;
+  Lanes y = 0.0F;
+  Lanes z = 0.0F;
+
+  THRONG_HD static SpaceLanes of(Vec3 v) { return {v.x, v.y, v.z}; }
+  /// The places of the sources that `choose(lane)` names.
+  template <class Choose>
+  THRONG_HD static SpaceLanes gather(const PointSource* sources, Choose&& choose) {
+    SpaceLanes at;
+    for (uint32_t lane = 0; lane < kSourcesInAJob; ++lane) {
+      const PointSource source = sources[choose(lane)];
+      set_lane(at.x, lane, source.x);
+      set_lane(at.y, lane, source.y);
+      set_lane(at.z, lane, source.z);
+    }
+    return at;
+  }
+
+  [[nodiscard]] THRONG_HD SpaceLanes way_to(Vec3 point) const {
+    return {point.x - x, point.y - y, point.z - z};
+  }
+  [[nodiscard]] THRONG_HD SpaceLanes times(const Lanes& factor) const {
+    return {factor * x, factor * y, factor * z};
+  }
+  [[nodiscard]] THRONG_HD Lanes dot(const SpaceLanes& other) const {
+    return x * other.x + y * other.y + z * other.z;
+  }
+  [[nodiscard]] THRONG_HD Vec3 in(uint32_t lane) const {
+    return {lane_of(x, lane), lane_of(y, lane), lane_of(z, lane)};
+  }
+  THRONG_HD void add(const Lanes& factor, const SpaceLanes& vector) {
+    x += factor * vector.x;
+    y += factor * vector.y;
+    z += factor * vector.z;
+  }
+};
+
+/// The inverse of the softened length.
+THRONG_HD Lanes nearness_of(const SpaceLanes& way, float softening_squared) {
+  return inverse_sqrt(softening_squared + way.x * way.x + way.y * way.y + way.z * way.z);
+}
+
+/// A cell's second moments times a vector.
+THRONG_HD SpaceLanes stretched(TreeCell::Moment squares, TreeCell::Moment mixed, const SpaceLanes& v) {
+  const Vec3 s = squares.value;
+  const Vec3 m = mixed.value;
+  return {s.x * v.x + m.x * v.y + m.y * v.z, m.x * v.x + s.y * v.y + m.z * v.z,
+          m.y * v.x + m.z * v.y + s.z * v.z};
+}
+
+/// Calls `from_afar(cell, strength, way to it, nearness)` or `one_by_one(first place of a leaf)`, for all
+/// sources.
+template <class FromAfar, class OneByOne>
+THRONG_HD void walk(const Tree& tree, const SpaceLanes& at, float opening, FromAfar&& from_afar,
+                    OneByOne&& one_by_one) {
+  const uint32_t end = 2 * tree.leaves() - 1;
+  const float widening = 1 / square(opening);
+  THRONG_NO_UNROLL
+  for (uint32_t next = end - 1; next != end;) {
+    const TreeCell& cell = tree.cells[next];
+    const TreeCell::Bound bound = cell.bound;
+    const TreeCell::Links links = cell.links;
+    const SpaceLanes way = at.way_to(bound.centre);
+    const Lanes squared = way.dot(way);
+    next = 2 * links.last_leaf + 1;
+    if (!holds_for_any(squared < Lanes(widening * bound.radius_squared))) {
+      from_afar(cell, links.strength, way, inverse_sqrt(squared + tree.sum.softening_squared));
+    } else if (links.first_half == kNone) {
+      one_by_one(links.last_leaf * Tree::kLeafSize);
+    } else {
+      next = links.first_half;
+    }
+  }
+}
+
+/// Runs over whole warps of sources from `first` on. Without `Signed`, all strengths have one sign, and no cell
+/// has a dipole.
+template <bool Signed>
+struct WalkTree {
+  static constexpr const char* kLabel = "tree walk";
+  static constexpr uint32_t kGrain = 16;
+  static constexpr bool kUsesLanes = true;
+  static constexpr int kBlocks = 10;
+  Tree tree;
+  uint32_t first;
+
+  THRONG_HD void operator()(const SimParams& /*sim*/, uint32_t job) const {
+    const uint32_t count = *tree.sum.count;
+    const uint32_t place = first + job * kSourcesInAJob;
+    if (!holds_for_any(Lanes(place < count && tree.tally->is_good_enough == 0 ? 1.0F : 0.0F) > Lanes(0.0F))) {
+      return;
+    }
+    const SpaceLanes at =
+        SpaceLanes::gather(tree.sorted, [&](uint32_t lane) { return glm::min(place + lane, count - 1); });
+    SpaceLanes pull;
+    walk(
+        tree, at, tree.opening(),
+        [&](const TreeCell& cell, float strength, const SpaceLanes& way, const Lanes& nearness) {
+          // In terms of the direction, since the seventh power of the nearness could overflow.
+          const TreeCell::Moment squares = cell.squares;
+          const SpaceLanes direction = way.times(nearness);
+          const SpaceLanes turned = stretched(squares, cell.mixed, direction);
+          const Lanes falloff = nearness * nearness;
+          Lanes along = strength + falloff * (7.5F * turned.dot(direction) - 1.5F * squares.extra);
+          if constexpr (Signed) {
+            const SpaceLanes dipole = SpaceLanes::of(TreeCell::Moment(cell.dipole).value).times(nearness);
+            along += -3.0F * dipole.dot(direction);
+            pull.add(falloff, dipole);
+          }
+          pull.add(falloff * along, direction);
+          pull.add(-3.0F * falloff, turned.times(falloff));
+        },
+        [&](uint32_t leaf) {
+          for (uint32_t k = 0; k < Tree::kLeafSize; ++k) {
+            const PointSource source = (tree.sorted + leaf)[k];
+            const SpaceLanes way = at.way_to(vector_of<3>(source));
+            const Lanes nearness = nearness_of(way, tree.sum.softening_squared);
+            pull.add((source.strength * nearness) * (nearness * nearness), way);
+          }
+        });
+    for (uint32_t lane = 0; lane < kSourcesInAJob && place + lane < count; ++lane) {
+      const Vec3 own = pull.in(lane);
+      tree.sum.sums[tree.order[place + lane]] = {own.x, own.y, own.z, 0};
+    }
+  }
+};
+
+/// As SumPotential does, but through the tree and in the curve's order.
+struct SumTreePotential {
+  static constexpr const char* kLabel = "energy";
+  static constexpr uint32_t kGrain = 16;
+  static constexpr bool kUsesLanes = true;
+  Tree tree;
+  float* energies;
+  uint32_t first;
+
+  THRONG_HD void operator()(const SimParams& /*sim*/, uint32_t job) const {
+    const uint32_t count = *tree.sum.count;
+    const uint32_t place = first + job * kSourcesInAJob;
+    const SpaceLanes at =
+        SpaceLanes::gather(tree.sorted, [&](uint32_t lane) { return glm::min(place + lane, count - 1); });
+    Lanes potential = 0.0F;
+    walk(
+        tree, at, tree.opening(),
+        [&](const TreeCell& cell, float strength, const SpaceLanes& way, const Lanes& nearness) {
+          const TreeCell::Moment squares = cell.squares;
+          const SpaceLanes direction = way.times(nearness);
+          const Lanes spread =
+              1.5F * stretched(squares, cell.mixed, direction).dot(direction) - 0.5F * squares.extra;
+          potential +=
+              nearness *
+              (strength + nearness * (nearness * spread - SpaceLanes::of(cell.dipole.value).dot(direction)));
+        },
+        [&](uint32_t leaf) {
+          for (uint32_t other = leaf; other < leaf + Tree::kLeafSize; ++other) {
+            const PointSource source = tree.sorted[other];
+            Lanes part =
+                source.strength * nearness_of(at.way_to(vector_of<3>(source)), tree.sum.softening_squared);
+            if (other - place < kSourcesInAJob) {
+              set_lane(part, other - place, 0);
+            }
+            potential += part;
+          }
+        });
+    for (uint32_t lane = 0; lane < kSourcesInAJob && place + lane < count; ++lane) {
+      energies[place + lane] = tree.sorted[place + lane].strength * lane_of(potential, lane);
+    }
+  }
+};
+
+}  // namespace throng
