@@ -27,16 +27,18 @@ THRONG_HD glm::vec<3, Real> centre_of(const SimParams& sim, const Centroid& cent
 
 /// The members of a census's chunk lie this far apart, so that a warp reads neighbouring particles.
 inline constexpr uint32_t kCensusStride = 32;
+/// With fewer to a chunk, the warps queue up to add to the same totals.
+inline constexpr uint32_t kCensusChunk = 20;
 constexpr uint32_t census_chunks(uint32_t particles) {
-  return chunks_for((particles + kCensusStride - 1) / kCensusStride) * kCensusStride;
+  return (particles + kCensusStride * kCensusChunk - 1) / (kCensusStride * kCensusChunk) * kCensusStride;
 }
 
 /// Calls `visit(crowd, first, members)` for each crowd in a chunk, with one bit for each particle from `first`.
 template <class Visit>
 THRONG_HD void for_each_crowd_in(const SimParams& sim, uint32_t chunk, Visit&& visit) {
-  const uint32_t first = chunk / kCensusStride * kCensusStride * kChunk + chunk % kCensusStride;
+  const uint32_t first = chunk / kCensusStride * kCensusStride * kCensusChunk + chunk % kCensusStride;
   const uint32_t size =
-      first < sim.clock->count ? glm::min(kChunk, (sim.clock->count - first - 1) / kCensusStride + 1) : 0;
+      first < sim.clock->count ? glm::min(kCensusChunk, (sim.clock->count - first - 1) / kCensusStride + 1) : 0;
   const auto crowd_of = [&](uint32_t member) {
     return sim.now.position[first + member * kCensusStride].tag.crowd();
   };
@@ -44,7 +46,7 @@ THRONG_HD void for_each_crowd_in(const SimParams& sim, uint32_t chunk, Visit&& v
   for (uint32_t left = (1U << size) - 1; left != 0;) {
     const uint32_t crowd = crowd_of(lowest_bit(left));
     uint32_t members = 0;
-    for (uint32_t k = 0; k < kChunk; ++k) {
+    for (uint32_t k = 0; k < kCensusChunk; ++k) {
       members |= k < size && crowd_of(k) == crowd ? 1U << k : 0;
     }
     left &= ~members;

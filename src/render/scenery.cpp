@@ -56,6 +56,7 @@ void Scenery::build_patches(const SceneView& scene) {
   const Floor& floor = *scene.scenario.floor();
   std::vector<Vec2> vertices;
   patches_.clear();
+  has_floor_ = !scene.uses(feature::k3D) || scene.scenario.settings().world.edge(2) == Edge::wall;
   const auto add = [&](const Area& area, Finish finish) {
     const auto first = static_cast<int>(vertices.size());
     for (const Polygon& polygon : area) {
@@ -138,7 +139,7 @@ void Scenery::draw_patches(const Lens& lens, const ColorScale& map_scale, const 
 
 void Scenery::draw(const Lens& lens, const ColorScale& map_scale, const gl::Texture& ramp) const {
   // Flat ground shades nothing.
-  if (!has_levels_ && lens.depth_range == 0) {
+  if (!has_levels_ && lens.depth_range == 0 && (has_floor_ || is_lit_)) {
     draw_patches(lens, map_scale, ramp);
   }
   glDepthFunc(GL_LEQUAL);

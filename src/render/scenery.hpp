@@ -39,6 +39,7 @@ class Scenery {
   bool is_lit_ = false;
   float top_ = 0;
   bool has_levels_ = false;  ///< then the floors stand in for the patches
+  bool has_floor_ = true;    ///< not where particles can leave downwards
   gl::Program ground_program_{"ground"};
   gl::Program bar_program_{"bars"};
   gl::VertexArray ground_layout_;

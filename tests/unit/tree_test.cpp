@@ -38,19 +38,20 @@ double error_of(Simulation& run, size_t samples = 500) {
   const std::vector<Particle> before = run.particles();
   run.advance(1);
   const std::vector<Particle> after = run.particles();
+  std::vector<glm::dvec2> strengths;  // mass and charge
+  std::ranges::transform(settings.crowds, std::back_inserter(strengths),
+                         [](const Crowd& crowd) { return glm::dvec2(crowd.mass.mean, crowd.charge); });
   std::vector<double> errors;
   for (size_t index = 0; index < before.size(); index += before.size() / samples + 1) {
-    const Crowd& own = settings.crowds[before[index].crowd];
+    const glm::dvec2 own = strengths[before[index].crowd];
     const glm::dvec3 velocity = before[index].velocity;
     glm::dvec3 expected(0.0);
     for (const Particle& other : before) {
-      const Crowd& theirs = settings.crowds[other.crowd];
+      const glm::dvec2 theirs = strengths[other.crowd];
       const glm::dvec3 offset = other.position - before[index].position +
                                 settings.time_step / 2 * (glm::dvec3(other.velocity) - velocity);
       const double squared = glm::dot(offset, offset) + *settings.world.softening * *settings.world.softening;
-      expected += offset *
-                  (settings.world.gravitational_constant * theirs.mass.mean -
-                   own.charge * theirs.charge / own.mass.mean) /
+      expected += offset * (settings.world.gravitational_constant * theirs.x - own.y * theirs.y / own.x) /
                   (squared * std::sqrt(squared));
     }
     if (expected != glm::dvec3(0.0)) {

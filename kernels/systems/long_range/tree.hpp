@@ -2,7 +2,8 @@
 //
 // The sources are sorted along a Hilbert curve and taken eight to a leaf. A binary tree joins the leaves as the
 // curve's cells nest. Each cell holds its moments up to the quadrupole. A source feels a whole cell at once if
-// the cell's radius is under `opening` times its distance.
+// the cell's radius is under `opening` times its distance. Among masses, the opening is wider for light cells,
+// whose errors matter less.
 #pragma once
 
 #include "kernels/step/sim_params.hpp"
@@ -20,8 +21,8 @@ struct alignas(16) TreeCell {
   struct alignas(16) Links {
     float strength;
     uint32_t first_half;  ///< kNone in a leaf
-    uint32_t first_leaf;
     uint32_t last_leaf;
+    float caution;  ///< the square of its opening is that of the root's, times the root's caution over this
   } links;
   struct alignas(16) Moment {
     Vec3 value;
@@ -30,8 +31,9 @@ struct alignas(16) TreeCell {
   Moment squares;  ///< Σ q (xx, yy, zz), and their sum
   Moment mixed;    ///< Σ q (xy, xz, yz), and Σ |q|
   Moment dipole;   ///< Σ q (x, y, z)
-  Moment low;      ///< the corners of its box
-  Moment high;
+  Vec3 low;        ///< the corners of its box
+  Vec3 high;
+  uint32_t first_leaf;
 };
 
 /// What the tree keeps from one substep to the next.
@@ -54,6 +56,7 @@ struct Tree {
 
   PairSum sum;  ///< with one row
   float allowed_error;
+  bool is_signed;
   uint64_t* keys;
   uint32_t* indices;
   uint64_t* sorted_keys;
@@ -69,10 +72,10 @@ struct Tree {
   /// The first guess suits a star cluster.
   [[nodiscard]] THRONG_HD float opening() const {
     return accuracy->opening > 0 ? accuracy->opening
-                                 : bounded(3.2F * std::sqrt(std::sqrt(allowed_error)), kNarrowest, kWidest);
+                                 : bounded(2.3F * std::sqrt(std::sqrt(allowed_error)), kNarrowest, kWidest);
   }
 
-  static constexpr float kNarrowest = 0.1F;  ///< it gives about the rounding error of floats
+  static constexpr float kNarrowest = 0.05F;  ///< it gives about the rounding error of floats
   static constexpr float kWidest = 0.95F;
 };
 

@@ -95,10 +95,12 @@ struct BuildCells {
     }
     TreeCell cell = leaf_cell(leaf);
     while (true) {
-      const uint32_t first = cell.links.first_leaf;
+      const uint32_t first = cell.first_leaf;
       const uint32_t last = cell.links.last_leaf;
       const bool is_first_half = first == 0 || (last + 1 < leaves && is_closer(last, first - 1));
       const uint32_t split = is_first_half ? last : first - 1;
+      // The power was measured on a star cluster. Where charges cancel, the near ones matter as much as any.
+      cell.links.caution = tree.is_signed ? 1 : std::pow(greater(cell.mixed.extra, 1e-30F), 0.07F);
       tree.cells[2 * split + (is_first_half ? 0 : 1)] = cell;
       if (split + 1 == leaves || arrive(tree.arrivals[split]) % 2 == 0) {
         return;
@@ -133,15 +135,16 @@ struct BuildCells {
     const PointSource* sources = tree.sorted + size_t{leaf} * Tree::kLeafSize;
     const Vec3 first = vector_of<3>(sources[0]);
     TreeCell cell{};
-    cell.links = {0, kNone, leaf, leaf};
-    cell.low.value = cell.high.value = first;
+    cell.links = {0, kNone, leaf, 0};
+    cell.first_leaf = leaf;
+    cell.low = cell.high = first;
     Vec3 weighted(0.0F);
     for (uint32_t k = 0; k < Tree::kLeafSize; ++k) {
       const Vec3 at = vector_of<3>(sources[k]);
       weighted += std::fabs(sources[k].strength) * (at - first);
       cell.mixed.extra += std::fabs(sources[k].strength);
-      cell.low.value = glm::min(cell.low.value, at);
-      cell.high.value = glm::max(cell.high.value, at);
+      cell.low = glm::min(cell.low, at);
+      cell.high = glm::max(cell.high, at);
     }
     cell.bound = {first + weighted / greater(cell.mixed.extra, 1e-36F), 1e-36F};
     for (uint32_t k = 0; k < Tree::kLeafSize; ++k) {
@@ -154,11 +157,12 @@ struct BuildCells {
 
   THRONG_HD static TreeCell joined(const TreeCell& a, const TreeCell& b) {
     TreeCell cell{};
-    cell.links = {0, 2 * a.links.last_leaf, a.links.first_leaf, b.links.last_leaf};
+    cell.links = {0, 2 * a.links.last_leaf, b.links.last_leaf, 0};
+    cell.first_leaf = a.first_leaf;
     cell.squares = {a.squares.value + b.squares.value, a.squares.extra + b.squares.extra};
     cell.mixed = {a.mixed.value + b.mixed.value, a.mixed.extra + b.mixed.extra};
-    cell.low.value = glm::min(a.low.value, b.low.value);
-    cell.high.value = glm::max(a.high.value, b.high.value);
+    cell.low = glm::min(a.low, b.low);
+    cell.high = glm::max(a.high, b.high);
     const Vec3 centre =
         a.bound.centre + b.mixed.extra / greater(cell.mixed.extra, 1e-36F) * (b.bound.centre - a.bound.centre);
     add(cell, a.links.strength, a.dipole.value, a.bound.centre - centre);
@@ -166,7 +170,7 @@ struct BuildCells {
     const auto reach = [&](const TreeCell& half) {
       return glm::distance(half.bound.centre, centre) + std::sqrt(half.bound.radius_squared);
     };
-    const float to_corner = length_squared(glm::max(centre - cell.low.value, cell.high.value - centre));
+    const float to_corner = length_squared(glm::max(centre - cell.low, cell.high - centre));
     cell.bound = {centre, greater(lesser(square(greater(reach(a), reach(b))), to_corner), 1e-36F)};
     return cell;
   }

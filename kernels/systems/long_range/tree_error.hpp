@@ -36,12 +36,12 @@ struct SumSamples {
     const uint32_t length = (count + kSampleParts - 1) / kSampleParts;
     const uint32_t begin = slot / kTreeSamples * length;
     SpaceLanes pull;
-    Lanes strongest = 0.0F;
+    SourceLanes strongest{0.0F};
     for (uint32_t other = begin, end = glm::min(begin + length, count); other < end; ++other) {
       const PointSource source = tree.sorted[other];
       const SpaceLanes way = at.way_to(vector_of<3>(source));
-      const Lanes nearness = nearness_of(way, tree.sum.softening_squared);
-      const Lanes factor = (source.strength * nearness) * (nearness * nearness);
+      const SourceLanes nearness = nearness_of(way, tree.sum.softening_squared);
+      const SourceLanes factor = (source.strength * nearness) * (nearness * nearness);
       pull.add(factor, way);
       strongest = greater(strongest, factor * way.dot(way) * factor);
     }

@@ -9,31 +9,44 @@
 
 namespace throng {
 
+/// With one, a GPU would spend its time on loading the cells into registers.
+inline constexpr uint32_t kSourcesInAThread = 2;
+
 #ifdef __CUDACC__
-inline constexpr uint32_t kSourcesInAJob = 1;
-THRONG_HD bool holds_for_any(bool mask) {
+/// A number for each of a job's sources.
+using SourceLanes = Vec2;
+inline constexpr uint32_t kSourcesInAJob = kSourcesInAThread;
+THRONG_HD Vec2 inverse_sqrt(Vec2 x) { return {inverse_sqrt(x.x), inverse_sqrt(x.y)}; }
+THRONG_HD Vec2 greater(Vec2 a, Vec2 b) { return {greater(a.x, b.x), greater(a.y, b.y)}; }
+/// Among all that walk together.
+THRONG_HD bool is_any_below(Vec2 values, float limit) {
 #ifdef __CUDA_ARCH__
-  return __any_sync(~0U, mask);
+  return __any_sync(~0U, lesser(values.x, values.y) < limit);
 #else
-  return mask;
+  return lesser(values.x, values.y) < limit;
 #endif
 }
-THRONG_HD float lane_of(float lanes, uint32_t /*lane*/) { return lanes; }
-THRONG_HD void set_lane(float& lanes, uint32_t /*lane*/, float value) { lanes = value; }
+THRONG_HD float lane_of(Vec2 lanes, uint32_t lane) { return lane == 0 ? lanes.x : lanes.y; }
+THRONG_HD void set_lane(Vec2& lanes, uint32_t lane, float value) {
+  lanes = lane == 0 ? Vec2(value, lanes.y) : Vec2(lanes.x, value);
+}
 #else
+/// A number for each of a job's sources.
+using SourceLanes = Lanes;
 inline constexpr uint32_t kSourcesInAJob = kLanes;
-inline bool holds_for_any(const LaneMask& mask) { return mask.bits() != 0; }
+/// Among all that walk together.
+inline bool is_any_below(const Lanes& values, float limit) { return (values < Lanes(limit)).bits() != 0; }
 inline float lane_of(const Lanes& lanes, uint32_t lane) { return lanes.all[lane]; }
 inline void set_lane(Lanes& lanes, uint32_t lane, float value) { lanes.all[lane] = value; }
 #endif
 
 /// A vector in space in each lane.
 struct SpaceLanes {
-  Lanes x = 0.0F;
-  Lanes y = 0.0F;
-  Lanes z = 0.0F;
+  SourceLanes x{0.0F};
+  SourceLanes y{0.0F};
+  SourceLanes z{0.0F};
 
-  THRONG_HD static SpaceLanes of(Vec3 v) { return {v.x, v.y, v.z}; }
+  THRONG_HD static SpaceLanes of(Vec3 v) { return {SourceLanes(v.x), SourceLanes(v.y), SourceLanes(v.z)}; }
   /// The places of the sources that `choose(lane)` names.
   template <class Choose>
   THRONG_HD static SpaceLanes gather(const PointSource* sources, Choose&& choose) {
@@ -50,16 +63,16 @@ struct SpaceLanes {
   [[nodiscard]] THRONG_HD SpaceLanes way_to(Vec3 point) const {
     return {point.x - x, point.y - y, point.z - z};
   }
-  [[nodiscard]] THRONG_HD SpaceLanes times(const Lanes& factor) const {
+  [[nodiscard]] THRONG_HD SpaceLanes times(const SourceLanes& factor) const {
     return {factor * x, factor * y, factor * z};
   }
-  [[nodiscard]] THRONG_HD Lanes dot(const SpaceLanes& other) const {
+  [[nodiscard]] THRONG_HD SourceLanes dot(const SpaceLanes& other) const {
     return x * other.x + y * other.y + z * other.z;
   }
   [[nodiscard]] THRONG_HD Vec3 in(uint32_t lane) const {
     return {lane_of(x, lane), lane_of(y, lane), lane_of(z, lane)};
   }
-  THRONG_HD void add(const Lanes& factor, const SpaceLanes& vector) {
+  THRONG_HD void add(const SourceLanes& factor, const SpaceLanes& vector) {
     x += factor * vector.x;
     y += factor * vector.y;
     z += factor * vector.z;
@@ -67,7 +80,7 @@ struct SpaceLanes {
 };
 
 /// The inverse of the softened length.
-THRONG_HD Lanes nearness_of(const SpaceLanes& way, float softening_squared) {
+THRONG_HD SourceLanes nearness_of(const SpaceLanes& way, float softening_squared) {
   return inverse_sqrt(softening_squared + way.x * way.x + way.y * way.y + way.z * way.z);
 }
 
@@ -85,16 +98,17 @@ template <class FromAfar, class OneByOne>
 THRONG_HD void walk(const Tree& tree, const SpaceLanes& at, float opening, FromAfar&& from_afar,
                     OneByOne&& one_by_one) {
   const uint32_t end = 2 * tree.leaves() - 1;
-  const float widening = 1 / square(opening);
+  const float widening = 1 / (square(opening) * tree.cells[end - 1].links.caution);
   THRONG_NO_UNROLL
   for (uint32_t next = end - 1; next != end;) {
     const TreeCell& cell = tree.cells[next];
     const TreeCell::Bound bound = cell.bound;
     const TreeCell::Links links = cell.links;
     const SpaceLanes way = at.way_to(bound.centre);
-    const Lanes squared = way.dot(way);
+    const SourceLanes squared = way.dot(way);
     next = 2 * links.last_leaf + 1;
-    if (!holds_for_any(squared < Lanes(widening * bound.radius_squared))) {
+    if (!is_any_below(squared, greater(widening * links.caution, 1 / (Tree::kWidest * Tree::kWidest)) *
+                                   bound.radius_squared)) {
       from_afar(cell, links.strength, way, inverse_sqrt(squared + tree.sum.softening_squared));
     } else if (links.first_half == kNone) {
       one_by_one(links.last_leaf * Tree::kLeafSize);
@@ -111,14 +125,14 @@ struct WalkTree {
   static constexpr const char* kLabel = "tree walk";
   static constexpr uint32_t kGrain = 16;
   static constexpr bool kUsesLanes = true;
-  static constexpr int kBlocks = 10;
+  static constexpr int kBlocks = 7;
   Tree tree;
   uint32_t first;
 
   THRONG_HD void operator()(const SimParams& /*sim*/, uint32_t job) const {
     const uint32_t count = *tree.sum.count;
     const uint32_t place = first + job * kSourcesInAJob;
-    if (!holds_for_any(Lanes(place < count && tree.tally->is_good_enough == 0 ? 1.0F : 0.0F) > Lanes(0.0F))) {
+    if (!is_any_below(SourceLanes(place < count && tree.tally->is_good_enough == 0 ? 0.0F : 1.0F), 1)) {
       return;
     }
     const SpaceLanes at =
@@ -126,13 +140,13 @@ struct WalkTree {
     SpaceLanes pull;
     walk(
         tree, at, tree.opening(),
-        [&](const TreeCell& cell, float strength, const SpaceLanes& way, const Lanes& nearness) {
+        [&](const TreeCell& cell, float strength, const SpaceLanes& way, const SourceLanes& nearness) {
           // In terms of the direction, since the seventh power of the nearness could overflow.
           const TreeCell::Moment squares = cell.squares;
           const SpaceLanes direction = way.times(nearness);
           const SpaceLanes turned = stretched(squares, cell.mixed, direction);
-          const Lanes falloff = nearness * nearness;
-          Lanes along = strength + falloff * (7.5F * turned.dot(direction) - 1.5F * squares.extra);
+          const SourceLanes falloff = nearness * nearness;
+          SourceLanes along = strength + falloff * (7.5F * turned.dot(direction) - 1.5F * squares.extra);
           if constexpr (Signed) {
             const SpaceLanes dipole = SpaceLanes::of(TreeCell::Moment(cell.dipole).value).times(nearness);
             along += -3.0F * dipole.dot(direction);
@@ -145,7 +159,7 @@ struct WalkTree {
           for (uint32_t k = 0; k < Tree::kLeafSize; ++k) {
             const PointSource source = (tree.sorted + leaf)[k];
             const SpaceLanes way = at.way_to(vector_of<3>(source));
-            const Lanes nearness = nearness_of(way, tree.sum.softening_squared);
+            const SourceLanes nearness = nearness_of(way, tree.sum.softening_squared);
             pull.add((source.strength * nearness) * (nearness * nearness), way);
           }
         });
@@ -170,13 +184,13 @@ struct SumTreePotential {
     const uint32_t place = first + job * kSourcesInAJob;
     const SpaceLanes at =
         SpaceLanes::gather(tree.sorted, [&](uint32_t lane) { return glm::min(place + lane, count - 1); });
-    Lanes potential = 0.0F;
+    SourceLanes potential{0.0F};
     walk(
         tree, at, tree.opening(),
-        [&](const TreeCell& cell, float strength, const SpaceLanes& way, const Lanes& nearness) {
+        [&](const TreeCell& cell, float strength, const SpaceLanes& way, const SourceLanes& nearness) {
           const TreeCell::Moment squares = cell.squares;
           const SpaceLanes direction = way.times(nearness);
-          const Lanes spread =
+          const SourceLanes spread =
               1.5F * stretched(squares, cell.mixed, direction).dot(direction) - 0.5F * squares.extra;
           potential +=
               nearness *
@@ -185,7 +199,7 @@ struct SumTreePotential {
         [&](uint32_t leaf) {
           for (uint32_t other = leaf; other < leaf + Tree::kLeafSize; ++other) {
             const PointSource source = tree.sorted[other];
-            Lanes part =
+            SourceLanes part =
                 source.strength * nearness_of(at.way_to(vector_of<3>(source)), tree.sum.softening_squared);
             if (other - place < kSourcesInAJob) {
               set_lane(part, other - place, 0);

@@ -39,6 +39,7 @@ void FieldSolver::reserve(MutualField& field, const FieldPlan& plan, uint32_t ca
   tree_ = {.sum = {sources, sources + room, ranked > 0 ? ranks() + capacity : &clock->count, room, field.rows,
                    plan.softening_squared},
            .allowed_error = is_tree ? std::max(plan.allowed_error, 1e-9F) : 0,
+           .is_signed = is_signed_,
            .keys = keys_.data(),
            .indices = indices_.data(),
            .sorted_keys = keys_.data() + places,
@@ -71,10 +72,10 @@ void FieldSolver::build_tree() const {
 
 void FieldSolver::in_launches(uint32_t sources, const std::function<void(uint32_t, uint32_t)>& launch) const {
   constexpr uint32_t kEach = 1U << 21U;
-  constexpr uint32_t kWarp = 32;
+  constexpr uint32_t kWarp = 32 * kSourcesInAThread;
   for (uint32_t first = 0; first < sources; first += kEach) {
     const uint32_t warps = (std::min(kEach, sources - first) + kWarp - 1) / kWarp;
-    launch(first, warps * kWarp / (backend_.on_gpu() ? 1 : kSourcesInAJob));
+    launch(first, warps * kWarp / (backend_.on_gpu() ? kSourcesInAThread : kSourcesInAJob));
   }
 }
 
@@ -88,7 +89,8 @@ void FieldSolver::sum_pulls() const {
   constexpr int kMostWalks = 4;
   const FieldLauncher passes(backend_);
   build_tree();
-  passes.run(SumSamples{tree_}, kTreeSamples * kSampleParts / (backend_.on_gpu() ? 1 : kSourcesInAJob));
+  passes.run(SumSamples{tree_},
+             kTreeSamples * kSampleParts / (backend_.on_gpu() ? kSourcesInAThread : kSourcesInAJob));
   for (int turn = 0; turn < kMostWalks; ++turn) {
     in_launches(tree_.sum.stride, [&](uint32_t first, uint32_t jobs) {
       if (is_signed_) {
