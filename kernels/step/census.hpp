@@ -27,29 +27,40 @@ THRONG_HD glm::vec<3, Real> centre_of(const SimParams& sim, const Centroid& cent
 
 /// The members of a census's chunk lie this far apart, so that a warp reads neighbouring particles.
 inline constexpr uint32_t kCensusStride = 32;
-/// With fewer to a chunk, the warps queue up to add to the same totals.
-inline constexpr uint32_t kCensusChunk = 20;
+inline constexpr uint32_t kCensusChunk = 6;
 constexpr uint32_t census_chunks(uint32_t particles) {
   return (particles + kCensusStride * kCensusChunk - 1) / (kCensusStride * kCensusChunk) * kCensusStride;
 }
 
-/// Calls `visit(crowd, first, members)` for each crowd in a chunk, with one bit for each particle from `first`.
+/// The least of a warp's values. On a CPU, each thread is alone.
+THRONG_HD uint32_t least_in_warp(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(~0U, value);
+#else
+  return value;
+#endif
+}
+
+/// Calls `visit(crowd, first, members)` for each crowd in a warp's chunks, with one bit for each particle from
+/// `first`. All of the warp's lanes make each call together, some with no members.
 template <class Visit>
 THRONG_HD void for_each_crowd_in(const SimParams& sim, uint32_t chunk, Visit&& visit) {
   const uint32_t first = chunk / kCensusStride * kCensusStride * kCensusChunk + chunk % kCensusStride;
   const uint32_t size =
       first < sim.clock->count ? glm::min(kCensusChunk, (sim.clock->count - first - 1) / kCensusStride + 1) : 0;
-  const auto crowd_of = [&](uint32_t member) {
-    return sim.now.position[first + member * kCensusStride].tag.crowd();
-  };
-  // One turn for each crowd, so that a warp's lanes take their turns together.
-  for (uint32_t left = (1U << size) - 1; left != 0;) {
-    const uint32_t crowd = crowd_of(lowest_bit(left));
+  uint32_t crowds[kCensusChunk];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+  uint32_t next = kNone;
+  for (uint32_t k = 0; k < kCensusChunk; ++k) {
+    crowds[k] = k < size ? sim.now.position[first + k * kCensusStride].tag.crowd() : kNone;
+    next = glm::min(next, crowds[k]);
+  }
+  for (uint32_t crowd = least_in_warp(next); crowd != kNone; crowd = least_in_warp(next)) {
     uint32_t members = 0;
+    next = kNone;
     for (uint32_t k = 0; k < kCensusChunk; ++k) {
-      members |= k < size && crowd_of(k) == crowd ? 1U << k : 0;
+      members |= crowds[k] == crowd ? 1U << k : 0;
+      next = crowds[k] > crowd ? glm::min(next, crowds[k]) : next;
     }
-    left &= ~members;
     visit(crowd, first, members);
   }
 }
@@ -89,38 +100,22 @@ struct SumPhases {
   }
 };
 
-/// The lanes of a warp that add to one crowd's census. They find each other once, and add up among themselves.
-class Peers {
- public:
+/// For a sum that all lanes of a warp add to at once. `value` is within ±2⁴⁴.
+template <class Integer>
+THRONG_HD void add_as_warp(Integer& sum, Integer value) {
 #if __CUDA_ARCH__ >= 800
-  THRONG_HD explicit Peers(const Census& census)
-      : lanes_(__match_any_sync(__activemask(), static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&census)))) {}
-
-  THRONG_HD void add(uint32_t& sum, uint32_t value) const { lead(sum, __reduce_add_sync(lanes_, value)); }
-  /// `value` is within ±2⁴⁴.
-  THRONG_HD void add(int64_t& sum, int64_t value) const {
-    lead(sum, int64_t{__reduce_add_sync(lanes_, static_cast<int>(value >> 20))} * (1 << 20) +
-                  __reduce_add_sync(lanes_, static_cast<int>(value & 0xFFFFF)));
+  if constexpr (sizeof value == sizeof(uint32_t)) {
+    value = __reduce_add_sync(~0U, value);
+  } else {
+    value = int64_t{__reduce_add_sync(~0U, static_cast<int>(value >> 20))} * (1 << 20) +
+            __reduce_add_sync(~0U, static_cast<int>(value & 0xFFFFF));
   }
-
- private:
-  template <class Integer>
-  THRONG_HD void lead(Integer& sum, Integer value) const {
-    if (value != 0 && threadIdx.x % 32 == lowest_bit(lanes_)) {
-      atomic_add(sum, value);
-    }
-  }
-
-  unsigned lanes_;
-#else
-  THRONG_HD explicit Peers(const Census& /*census*/) {}
-
-  template <class Integer>
-  THRONG_HD void add(Integer& sum, Integer value) const {
-    atomic_add_together(sum, value);
-  }
+  value = threadIdx.x % 32 == 0 ? value : 0;
 #endif
-};
+  if (value != 0) {
+    atomic_add(sum, value);
+  }
+}
 
 /// Runs over chunks, after the table has been cleared.
 struct TakeCensus {
@@ -197,16 +192,15 @@ struct TakeCensus {
   }
 
   THRONG_HD static void add(const SimParams& sim, const Census& part, Census& total) {
-    const Peers peers(total);
-    peers.add(total.alive, part.alive);
-    peers.add(total.dead, part.dead);
-    peers.add(total.fleeing, part.fleeing);
-    peers.add(total.stuck, part.stuck);
-    peers.add(total.busy, part.busy);
+    add_as_warp(total.alive, part.alive);
+    add_as_warp(total.dead, part.dead);
+    add_as_warp(total.fleeing, part.fleeing);
+    add_as_warp(total.stuck, part.stuck);
+    add_as_warp(total.busy, part.busy);
     for (int axis = 0; axis < 3; ++axis) {
       if (axis < 2 || (sim.features & (feature::k3D | feature::kLevels)) != 0) {
-        peers.add(total.of_alive.sum[axis], part.of_alive.sum[axis]);
-        peers.add(total.of_unbroken.sum[axis], part.of_unbroken.sum[axis]);
+        add_as_warp(total.of_alive.sum[axis], part.of_alive.sum[axis]);
+        add_as_warp(total.of_unbroken.sum[axis], part.of_unbroken.sum[axis]);
       }
     }
   }

@@ -127,7 +127,7 @@ TEST_P(Matter, ARopeStopsAPersonOnlyWhereItIsLowEnough) {
   }
 }
 
-constexpr const char* kPool = R"({ "time_step": 0.01, "duration": 3,
+constexpr const char* kPond = R"({ "time_step": 0.01, "duration": 3,
   "world": { "min": [0, 0], "max": [0.8, 1.2], "edges": ["periodic", "wall"], "gravity": [0, -9.81], "restitution": 0 },
   "crowds": [{ "radius": 0.15, "spawn": { "points": [[0.05, 0.63]] }, "contact": { "spin": true } },
              { "count": 240, "radius": 0.02, "mass": 1.6, "contact": false, "spawn": { "box": [[0, 0], [0.8, 0.48]], "formation": "grid" },
@@ -138,7 +138,7 @@ TEST_P(Matter, ADiscFloatsAsDeepAsArchimedesSaysAcrossASeamOrSinks) {
   // A disc whose centre is half its radius above the water has 0.1955 of its area below it.
   for (const auto& [density, height] :
        {std::pair{195.5, 0.075}, {500.0, 0.0}, {804.5, -0.075}, {2000.0, 0.0}}) {
-    const auto run = start(kPool, {{"crowds.0.mass", density * kArea}});
+    const auto run = start(kPond, {{"crowds.0.mass", density * kArea}});
     finish(*run);
     EXPECT_NEAR(run->particles()[0].position.y,
                 density > 1000 ? 0.15 : 0.48 + density / 1000 * kArea / 0.8 + height,
@@ -148,7 +148,7 @@ TEST_P(Matter, ADiscFloatsAsDeepAsArchimedesSaysAcrossASeamOrSinks) {
 }
 
 TEST_P(Matter, ALiquidDoesNotStartInsideASolid) {
-  const auto run = start(kPool, {{"crowds.0.spawn.points", Json::parse("[[0.4, 0.25]]")}});
+  const auto run = start(kPond, {{"crowds.0.spawn.points", Json::parse("[[0.4, 0.25]]")}});
   const std::vector<Particle> all = run->particles();
   ASSERT_GT(all.size(), 150);
   for (const Particle& drop : all | std::views::drop(1)) {

@@ -1,6 +1,5 @@
 // The tree code, against sums over all pairs that are made here in double precision.
 #include <chrono>
-#include <numeric>
 
 #include "dice.hpp"
 #include "scenario/shipped.hpp"
@@ -41,8 +40,11 @@ double error_of(Simulation& run, size_t samples = 500) {
   std::vector<glm::dvec2> strengths;  // mass and charge
   std::ranges::transform(settings.crowds, std::back_inserter(strengths),
                          [](const Crowd& crowd) { return glm::dvec2(crowd.mass.mean, crowd.charge); });
-  std::vector<double> errors;
-  for (size_t index = 0; index < before.size(); index += before.size() / samples + 1) {
+  double squares = 0;
+  int count = 0;
+  const size_t stride = before.size() / samples + 1;
+#pragma omp parallel for reduction(+ : squares, count)
+  for (size_t index = 0; index < before.size(); index += stride) {
     const glm::dvec2 own = strengths[before[index].crowd];
     const glm::dvec3 velocity = before[index].velocity;
     glm::dvec3 expected(0.0);
@@ -55,13 +57,14 @@ double error_of(Simulation& run, size_t samples = 500) {
                   (squared * std::sqrt(squared));
     }
     if (expected != glm::dvec3(0.0)) {
-      errors.push_back(
+      squares += std::pow(
           glm::distance((glm::dvec3(after[index].velocity) - velocity) / settings.time_step, expected) /
-          glm::length(expected));
+              glm::length(expected),
+          2);
+      ++count;
     }
   }
-  return std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) /
-                   static_cast<double>(errors.size()));
+  return std::sqrt(squares / count);
 }
 
 TEST_P(Trees, KeepToTheirErrorOnClumpsAndMixedChargesWhereverTheyLie) {
@@ -97,7 +100,9 @@ TEST_P(Trees, KeepToTheirErrorInTheBenchmark) {
                     {{"crowds.0.count", count}, {"crowds.0.mass", 1.0 / count}, {"time_step", 0.02}}),
       backend().make());
   run.advance(20);
-  EXPECT_LT(error_of(run, 1000), 0.001);
+  const double error = error_of(run, 1000);
+  RecordProperty("error", std::to_string(error));
+  EXPECT_LT(error, 0.001);
 }
 
 TEST_P(Trees, GiveTheEnergyOfAllPairs) {

@@ -9,7 +9,7 @@ namespace throng {
 
 inline constexpr uint32_t kTreeSamples = 256;
 /// Each sample's sum is made in so many parts, to fill a GPU.
-inline constexpr uint32_t kSampleParts = 512;
+inline constexpr uint32_t kSampleParts = 1024;
 inline constexpr float kErrorUnits = 0x1p20F;
 
 /// The samples are spread evenly along the curve, and others are taken in each substep.

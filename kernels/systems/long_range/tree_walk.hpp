@@ -141,19 +141,19 @@ struct WalkTree {
     walk(
         tree, at, tree.opening(),
         [&](const TreeCell& cell, float strength, const SpaceLanes& way, const SourceLanes& nearness) {
-          // In terms of the direction, since the seventh power of the nearness could overflow.
+          // In terms of the way over its square, since the seventh power of the nearness could overflow.
           const TreeCell::Moment squares = cell.squares;
-          const SpaceLanes direction = way.times(nearness);
-          const SpaceLanes turned = stretched(squares, cell.mixed, direction);
           const SourceLanes falloff = nearness * nearness;
-          SourceLanes along = strength + falloff * (7.5F * turned.dot(direction) - 1.5F * squares.extra);
+          const SpaceLanes inverted = way.times(falloff);
+          const SpaceLanes turned = stretched(squares, cell.mixed, inverted);
+          SourceLanes along = strength + 7.5F * turned.dot(inverted) + (-1.5F * squares.extra) * falloff;
           if constexpr (Signed) {
-            const SpaceLanes dipole = SpaceLanes::of(TreeCell::Moment(cell.dipole).value).times(nearness);
-            along += -3.0F * dipole.dot(direction);
-            pull.add(falloff, dipole);
+            const SpaceLanes dipole = SpaceLanes::of(TreeCell::Moment(cell.dipole).value);
+            along += -3.0F * dipole.dot(inverted);
+            pull.add(nearness * falloff, dipole);
           }
-          pull.add(falloff * along, direction);
-          pull.add(-3.0F * falloff, turned.times(falloff));
+          pull.add(nearness * along, inverted);
+          pull.add(-3.0F * nearness * falloff, turned);
         },
         [&](uint32_t leaf) {
           for (uint32_t k = 0; k < Tree::kLeafSize; ++k) {
