@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("THRONG", ROOT / "build/throng")).resolve())
 SHARED = Path(os.environ.get("THRONG_SHARED", ROOT.parent / "shared")).resolve()
 needs_shared = unittest.skipUnless((SHARED / "scenarios").is_dir(), "no reference data: set THRONG_SHARED")
+slow = unittest.skipUnless("THRONG_SLOW" in os.environ, "slow: scripts/test --full runs it")
 PACKAGE = Path(os.environ.get("THRONG_PACKAGE", Path(PROGRAM).parent / "python")).resolve()
 
 # One cache for all tests, so that each behaviour is compiled once and the user's own cache is left alone.

@@ -11,7 +11,7 @@ from itertools import pairwise
 import models
 import shapely
 from PIL import Image, ImageDraw
-from support import SHARED, ProgramTest, needs_shared
+from support import SHARED, ProgramTest, needs_shared, slow
 
 
 class Import(ProgramTest):
@@ -156,11 +156,13 @@ class RealModels(Import):
         self.assertEqual(self.assert_storeys("FZK-Haus.ifczip", {0: 101, 2.7: 91}, 30)["no_way_out"], [])
         self.assert_empties()
 
+    @slow
     def test_the_institute(self):
         found = self.assert_storeys("Institute.ifczip", {-3: 452, 0: 456, 3: 442, 6: 442, 9: 476}, 150)
         self.assertEqual((len(found["links"]), len(found["levels"])), (4 * 3, 5 + 4 * 2))
         self.assert_empties(150)
 
+    @slow
     def test_the_station(self):
         found = self.imported(SHARED / "data/buildings/massy-palaiseau.osm", occupants=100)
         self.assertEqual(list(found["levels"]), ["level -1", "level 0", "level 0.5", "level 1"])

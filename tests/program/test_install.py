@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import PROGRAM, ROOT, ProgramTest
+from support import PROGRAM, ROOT, ProgramTest, slow
 
 BUILD = Path(PROGRAM).parent
 
@@ -49,6 +49,7 @@ class Installing(ProgramTest):
         self.assertEqual([name for name in included if not re.fullmatch("<[a-z_]+>", name)], [])
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "no dpkg-dev")
+    @slow
     def test_the_packages_hold_a_program_that_runs(self):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake")
         (deb,), (tarball,) = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")

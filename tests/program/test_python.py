@@ -13,7 +13,7 @@ import xml.etree.ElementTree as ElementTree
 
 import numpy as np
 from package import OnTheGpu, PackageTest, throng
-from support import ROOM, ROOT, SHARED, needs_shared
+from support import ROOM, ROOT, SHARED, needs_shared, slow
 
 
 class Running(PackageTest):
@@ -324,6 +324,7 @@ class Examples(PackageTest):
         printed = self.script(ROOT / "python/examples" / name, *options)
         return [[float(number) for number in re.findall(r"\d+\.?\d*", line)] for line in printed.splitlines()]
 
+    @slow
     def test_a_fit_to_three_necks_brings_the_others_nearer(self):
         held_out = np.array(self.rows("fit_necks.py", "--rounds", 4, "--seeds", 1)[-3:])
         before, after = (abs(held_out[:, column] / held_out[:, 1] - 1).mean() for column in (2, 3))
