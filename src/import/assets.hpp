@@ -21,7 +21,8 @@ class Assets {
 
   [[nodiscard]] bool has(const std::string& name) const {
     const std::scoped_lock lock(mutex_);
-    return contents_.contains(name) || fs::exists(folder_ / name);
+    std::error_code ignored;  // a name can be too long for any file
+    return contents_.contains(name) || fs::exists(folder_ / name, ignored);
   }
 
   /// The file's bytes, or what `convert` makes of the file. Throws InputError.

@@ -59,6 +59,13 @@ class GltfReader {
     files.user_data = this;
     files.ExpandFilePath = [](const std::string& path, void*) { return path; };
     files.FileExists = [](const std::string& path, void* self) {
+      // tinygltf takes embedded data of a type that it does not know for a file's name.
+      if (const size_t start = path.find("data:"); start <= 2) {
+        constexpr size_t kLongestType = 40;
+        const std::string type = path.substr(start + 5, kLongestType);
+        throw std::invalid_argument("embeds data of the type " + type.substr(0, type.find(';')) +
+                                    ", which cannot be read");
+      }
       return static_cast<GltfReader*>(self)->assets_.has(static_cast<GltfReader*>(self)->beside(path));
     };
     files.ReadWholeFile = [](std::vector<unsigned char>* out, std::string*, const std::string& path,

@@ -179,6 +179,8 @@ class LitView(ProgramTest):
                 {"clips": {"run": "Wolk"}},
                 'figure.clips.run: a.gltf has no clip "Wolk" (did you mean "Walk"?)',
             ),
+            (rigged("data:image/webp;base64," + "A" * 400), {}, "embeds data of the type image/webp"),
+            (rigged("a" * 400), {}, "is missing"),
             (rigged(walk="Stroll"), {}, "has no clip with walk in its name"),
             (cut, {}, "runs past the end of buffer view 0"),
             (rigged() | {"buffers": [{"byteLength": 9, "uri": "gone.bin"}]}, {}, "gone.bin"),
