@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "kernels/neighbours/key_filter.hpp"
-#include "kernels/step/chunks.hpp"
 #include "kernels/step/sim_params.hpp"
 #include "kernels/systems/walking/goals.hpp"
 
