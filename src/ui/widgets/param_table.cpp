@@ -46,6 +46,11 @@ struct Row {
     }
     return row;
   }
+  /// A member of the first column's value. It is null if the section is not there.
+  [[nodiscard]] Json first(const char* pointer) const {
+    const Json::json_pointer place(pointer);
+    return values.front()->contains(place) ? values.front()->at(place) : Json();
+  }
   [[nodiscard]] bool is_set() const {
     return !std::ranges::all_of(values, [](const Json* value) { return is_unset(*value); });
   }
@@ -88,17 +93,17 @@ class ParamTable {
       return workspace_.settings().levels.empty();
     }
     if (key == "mix" || key == "groups") {
-      return section.values.front()->value("walk", Json::object()).value("enabled", Json()) != true;
+      return section.first("/walk/enabled") != true;
     }
     if ((key == "until" || key == "chance") && section.path.find("route") == std::string::npos) {
       return true;
     }
     if (key == "outline" || key == "orders") {
       return key == "orders" ||
-             section.values.front()->value("shape", Json()) != "drawn";  // the cue track has the orders
+             section.first("/shape") != "drawn";  // the cue track has the orders
     }
     if (key == "clips" || key == "tint") {
-      return is_unset(section.values.front()->value("file", Json()));
+      return is_unset(section.first("/file"));
     }
     if (key == "lifts") {
       return workspace_.settings().lifts.empty();
@@ -106,7 +111,7 @@ class ParamTable {
     if (section.spec.member("riser") == nullptr) {
       return false;
     }
-    const Json kind = section.values.front()->value("kind", Json());
+    const Json kind = section.first("/kind");
     return (key == "seats" && kind != "seating") || (key == "riser" && kind != "stair") ||
            ((key == "runs" || key == "belt_speed" || key == "walking") && kind != "escalator");
   }
@@ -144,7 +149,7 @@ class ParamTable {
   void show_section(const Row& row, bool unfiltered) {
     const Spec* toggle = row.spec.member("enabled");
     const bool any_on = toggle == nullptr || std::ranges::any_of(row.values, [](const Json* value) {
-                          return value->value("enabled", false);
+                          return value->is_object() && value->value("enabled", false);
                         });
     if (!options_.filter.empty()) {
       ImGui::SetNextItemOpen(true);

@@ -160,10 +160,9 @@ Change edit_distribution(Workspace& workspace, const Spec& spec, const Json& val
                        spec.param);
 }
 
-/// With `many`, the value is a list that each name is put into or taken out of.
+/// With `many`, the value is a list that each name is put into or taken out of. Null chooses none.
 Change edit_names(const std::vector<std::string>& names, const Json& value, bool many, float width) {
-  std::vector<std::string> chosen =
-      many ? value.get<std::vector<std::string>>() : std::vector{value.get<std::string>()};
+  std::vector<std::string> chosen(value.begin(), value.end());
   Change change;
   ImGui::SetNextItemWidth(width);
   if (ImGui::BeginCombo("##names", fmt::format("{}", fmt::join(chosen, ", ")).c_str())) {
@@ -293,9 +292,7 @@ std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Jso
     return edit_names(names, value, false, width);
   }
   if (const auto places = places_named_by(workspace.settings(), spec)) {
-    const bool many = spec.kind == Kind::list;
-    const Json none = many ? Json::array() : Json("");
-    return edit_names(*places, value.is_null() ? none : value, many, width);
+    return edit_names(*places, value, spec.kind == Kind::list, width);
   }
   switch (spec.kind) {
     case Kind::boolean: {
@@ -320,7 +317,7 @@ std::optional<Json> edit_value(Workspace& workspace, const Spec& spec, const Jso
     case Kind::choice:
       return edit_names(spec.choices, value.is_null() ? spec.fallback : value, false, width);
     case Kind::color:
-      return edit_color(value, width);
+      return edit_color(value.is_null() ? dump(Color()) : value, width);
     case Kind::point:
       return edit_point(workspace, spec, value, width);
     case Kind::distribution:
