@@ -92,10 +92,13 @@ class Launcher<PassList<Passes...>> {
     backend_.run(handle, &pass, count);
   }
 
-  /// The same, for the first `Pass` in the list that was compiled for the features in `used`.
+  /// The same, for the first `Pass` in the list that was compiled for the features in `used`. Where people
+  /// stand in a 3D world it runs a second time, for them, so it must pass over those that it does not `serve`.
   template <template <Features> class Pass, class... Arguments>
   void run_for(Features used, uint32_t count, const Arguments&... arguments) const {
-    if (!(run_if_it_covers<Pass, Passes>(used, count, arguments...) || ...)) {
+    if (!(run_if_it_covers<Pass, Passes>(aloft(used), count, arguments...) || ...) ||
+        (aloft(used) != used &&
+         !(run_if_it_covers<Pass, Passes>(used & ~feature::k3D, count, arguments...) || ...))) {
       throw std::logic_error("no pass was compiled for these features");
     }
   }

@@ -37,6 +37,8 @@ inline constexpr Features kHertz = 1U << 23U;
 inline constexpr Features kFoothold = 1U << 24U;  ///< static friction on strands and meshes
 inline constexpr Features kWetting = 1U << 25U;   ///< walls that hold a fluid back, and surface tension
 inline constexpr Features kBuoyancy = 1U << 26U;  ///< solid particles in a liquid
+/// People walk on the floor of a 3D world. The 2D passes serve them, and the 3D passes all the rest.
+inline constexpr Features kStanding = 1U << 27U;
 /// A pass serves a scene only if both agree in these.
 inline constexpr Features kExact = k3D | kListing | kListed;
 /// Those that have passes of their own, and that the others need not be compiled for.
@@ -57,6 +59,11 @@ inline constexpr Features kPeopleOnLevels = kPeopleWithAgenda | kLevels | kLifts
 inline constexpr Features kIons = k3D | kFields;
 inline constexpr Features kArmies = kFluid | kCombat;
 }  // namespace feature
+
+/// A scene's features, as they concern the particles that do not stand.
+THRONG_HD constexpr Features aloft(Features used) {
+  return (used & feature::kStanding) != 0 ? used & feature::kAll3D : used;
+}
 
 template <Features Set>
 inline constexpr int kDimsOf = (Set & feature::k3D) != 0 ? 3 : 2;

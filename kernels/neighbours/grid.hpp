@@ -52,6 +52,7 @@ struct Lattice {
 };
 
 /// The second level, if there is one, holds a few large bodies, so that the cells of the rest can stay small.
+/// Where people stand in a 3D world, it is flat and holds them alone, and a search keeps to one level.
 struct Grid {
   Lattice levels[2];         // NOLINT(modernize-avoid-c-arrays): std::array is not device code
   uint32_t level_count = 0;  ///< 0 if no law needs neighbours: then each particle is its own cell

@@ -124,6 +124,9 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
 template <Features Set, class Visit>
 THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Vec2 ranges, uint32_t skipped,
                                Visit&& visit) {
+  if ((Set & feature::kStanding) != 0 && (sim.features & feature::kStanding) != 0) {
+    ranges = kDimsOf<Set> == 2 ? Vec2(0, ranges.y) : Vec2(ranges.x, 0);
+  }
   const auto search = [&](Vec<kDimsOf<Set>> around, auto&& found) {
     THRONG_NO_UNROLL
     for (uint32_t level = 0; level < sim.grid.level_count; ++level) {

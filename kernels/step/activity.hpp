@@ -66,8 +66,7 @@ THRONG_HD Vec2 facing_of(const ParticleView<Set>& self, Vec2 velocity) {
 template <Features Set>
 THRONG_HD Vec3 place_before(const ParticleView<Set>& self, float lag) {
   const SimParams& sim = self.sim;
-  const Vec3 point = position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag);
-  return self.uses(feature::kLevels) ? sim.atlas.place_of(Vec2(point)) : point;
+  return self.place_of(position_before(sim.edges, sim.walls, widen(self.position), widen(self.velocity), lag));
 }
 
 }  // namespace throng

@@ -27,7 +27,9 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
     claim_grave<Self::may(feature::kWrap)>(sim, index, self.position);
     return;
   }
-  if (Self::may(feature::kListed) && !self.is_quick()) {
+  // No 3D law carries the walkers' columns over.
+  if ((Self::may(feature::kListed) && !self.is_quick()) ||
+      (Self::kDims == 3 && self.uses(feature::kStanding))) {
     copy_other_columns(sim.now, index, sim.next, index);
   }
   Motion<Self::kDims> motion;
@@ -114,7 +116,7 @@ struct Advance {
     if (index == 0) {
       sim.clock->written = count;
     }
-    if (index >= count) {
+    if (index >= count || !sim.serves<Set>(sim.now.position[index])) {
       return;
     }
     const ParticleView<Set> self(sim, index, hop);

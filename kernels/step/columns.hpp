@@ -64,10 +64,9 @@ struct ReadStored {
 
  private:
   [[nodiscard]] THRONG_HD glm::dvec3 value(const SimParams& sim, uint32_t index) const {
-    const bool is_flat = (sim.features & feature::k3D) == 0;
     if (request.quantity == Quantity::velocity) {
       const Velocity velocity = sim.now.velocity[index];
-      return {velocity.x, velocity.y, is_flat ? 0 : velocity.z};
+      return {velocity.x, velocity.y, sim.is_aloft(sim.now.position[index].tag) ? velocity.z : 0};
     }
     const Position position = sim.now.position[index];
     if (request.quantity == Quantity::position) {
@@ -88,7 +87,7 @@ struct ReadDerived {
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const uint32_t row = request.chosen.row_of(sim.now.position[index].tag, sim.now.velocity[index].id);
-    if (row == kNone) {
+    if (row == kNone || !sim.serves<Set>(sim.now.position[index])) {
       return;
     }
     const ParticleView<Set> self(sim, index);

@@ -22,7 +22,7 @@ struct PickParticle {
     const Vec3 place = sim.place_of(position);
     const float floor = ray.storeys.drawn(place.z);
     Vec3 offset = place - ray.origin;
-    if ((sim.features & feature::k3D) == 0) {
+    if (!sim.is_aloft(position.tag)) {
       // It is drawn standing on the ground: take the height at which the ray passes it.
       const Vec2 level(ray.direction);
       const float passing = ray.origin.z + ray.direction.z * glm::dot(Vec2(offset), level) /
@@ -50,7 +50,8 @@ struct InspectParticle {
   ParticleReadout* readout;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (sim.now.velocity[index].id != id || sim.now.position[index].tag.has_left()) {
+    if (sim.now.velocity[index].id != id || sim.now.position[index].tag.has_left() ||
+        !sim.serves<Set>(sim.now.position[index])) {
       return;
     }
     const ParticleView<Set> self(sim, index);
@@ -66,7 +67,8 @@ struct InspectParticle {
                 self.uses(feature::kCombat) ? sim.now.fighter[index].wounds : 0,
                 activity_of(self),
                 self.uses(feature::kWalk) ? sim.now.walker[index] : Walker{},
-                self.uses(feature::kAgenda) ? sim.now.person[index] : Person{}};
+                self.uses(feature::kAgenda) ? sim.now.person[index] : Person{},
+                self.uses(feature::kSpin) ? sim.now.spin[index].rate : Vec3(0.0F)};
   }
 };
 

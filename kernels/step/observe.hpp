@@ -67,7 +67,8 @@ struct Publish {
   float lag;      ///< s by which the picture is to lie before the state
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index >= sim.clock->count || sim.now.position[index].tag.has_left()) {
+    if (index >= sim.clock->count || sim.now.position[index].tag.has_left() ||
+        !sim.serves<Set>(sim.now.position[index])) {
       return;
     }
     const ParticleView<Set> self(sim, index);

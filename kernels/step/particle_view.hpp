@@ -73,8 +73,13 @@ struct ParticleView {
     return crowd.draw(trait, sim.seed, id, purpose, counter);
   }
   /// Where it really is. On levels or terrain, z is the height of the floor.
-  [[nodiscard]] THRONG_HD Vec3 place() const {
-    return uses(feature::kLevels) ? sim.atlas.place_of(Vec2(position)) : widen(position);
+  [[nodiscard]] THRONG_HD Vec3 place() const { return place_of(widen(position)); }
+  /// The same for a point that it has passed.
+  [[nodiscard]] THRONG_HD Vec3 place_of(Vec3 point) const {
+    if (kDims == 2 && uses(feature::kStanding)) {
+      return {point.x, point.y, sim.edges.low.z};
+    }
+    return uses(feature::kLevels) ? sim.atlas.place_of(Vec2(point)) : point;
   }
   [[nodiscard]] THRONG_HD float mass() const { return draw(crowd.mass, Purpose::mass); }
 

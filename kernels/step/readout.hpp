@@ -21,6 +21,7 @@ struct ParticleReadout {
   Activity activity;
   Walker walker;
   Person person;
+  Vec3 spin;  ///< rad/s
 };
 
 }  // namespace throng

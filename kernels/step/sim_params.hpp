@@ -95,10 +95,27 @@ struct Model {
   /// m; in a substep, only the push of a wall moves a particle farther.
   [[nodiscard]] THRONG_HD float usual_move() const { return (speed_cap + kLeeway) * substep; }
   [[nodiscard]] THRONG_HD bool has_levels() const { return (features & feature::kLevels) != 0; }
-  /// Where a stored position really is. In a 2D world, z is the height of the floor.
+  /// Whether it is a person on the floor of a 3D world. Its z lanes are then used as in a 2D world.
+  [[nodiscard]] THRONG_HD bool stands(Tag tag) const {
+    return (features & feature::kStanding) != 0 && crowds[tag.crowd()].walk.enabled;
+  }
+  /// Whether it moves in three dimensions.
+  [[nodiscard]] THRONG_HD bool is_aloft(Tag tag) const {
+    return (features & feature::k3D) != 0 && !stands(tag);
+  }
+  /// Whether the particle is one for a pass that was compiled for these features.
+  template <Features Set>
+  [[nodiscard]] THRONG_HD bool serves(const Position& position) const {
+    return (Set & feature::kStanding) == 0 || (features & feature::kStanding) == 0 ||
+           stands(position.tag) == (kDimsOf<Set> == 2);
+  }
+  /// Where a stored position really is. For whatever is not aloft, z is the height of the floor.
   [[nodiscard]] THRONG_HD Vec3 place_of(const Position& position) const {
     if (has_levels()) {
       return atlas.place_of(vector_of<2>(position));
+    }
+    if (stands(position.tag)) {
+      return {position.x, position.y, edges.low.z};
     }
     return {position.x, position.y, (features & feature::k3D) != 0 ? position.z : 0.0F};
   }

@@ -98,9 +98,10 @@ CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const Compi
   pairs = PairTable(scenario.settings(), rows);
   params.features |= pairs.features;
   compile_routes(earlier);
+  compile_topology(earlier);
   compile_world();
   compile_places(compile_grid(), earlier);
-  compile_bodies(earlier);
+  springs = SpringTables(*this);
   compile_sources(earlier);
   compile_others();
   agenda = AgendaLists(*this, earlier != nullptr ? &earlier->agenda : nullptr);
@@ -179,12 +180,11 @@ void CompiledScene::compile_cycle() {
   }
 }
 
-void CompiledScene::compile_bodies(const CompiledScene* earlier) {
+void CompiledScene::compile_topology(const CompiledScene* earlier) {
   const bool same_files = earlier != nullptr && &earlier->scenario.assets() == &scenario.assets() &&
                           earlier->invariants.origin == invariants.origin;
   topology.renew(same_files ? &earlier->topology : nullptr, SoftBodyTopology::inputs(scenario.settings()),
                  [&] { return SoftBodyTopology(scenario, invariants.origin); });
-  springs = SpringTables(*this);
 }
 
 void CompiledScene::compile_crowds() {
@@ -195,7 +195,8 @@ void CompiledScene::compile_crowds() {
       (settings.dims() == 3 ? feature::k3D : 0) | (invariants.had_combat ? feature::kCombat : 0) |
       (has_fields(settings) ? feature::kFields : 0) | (invariants.is_steered ? feature::kSteered : 0) |
       (scenario.building() || scenario.relief() ? feature::kLevels : 0) |
-      (settings.lifts.empty() ? 0 : feature::kLifts) | (needs_agenda(settings) ? feature::kAgenda : 0);
+      (settings.anyone_stands() ? feature::kStanding : 0) | (settings.lifts.empty() ? 0 : feature::kLifts) |
+      (needs_agenda(settings) ? feature::kAgenda : 0);
   planned = invariants.room_for_added;
   std::map<std::string, uint32_t> teams;
   const bool all_are_fluid =
@@ -250,7 +251,8 @@ void CompiledScene::compile_crowds() {
 void CompiledScene::compile_world() {
   const Settings& settings = scenario.settings();
   const World& world = settings.world;
-  step_plan = plan_step(scenario, rows, pairs.overrides, invariants.top_speed);
+  step_plan =
+      plan_step(scenario, rows, pairs.overrides, invariants.top_speed, most_area_to_mass(settings, *topology));
   if (!settings.substeps && step_plan.substeps_needed > kMostSubsteps) {
     warnings.push_back(
         fmt::format("a stable step needs {:.3g} substeps, but takes {}: shorten time_step, or {}",
@@ -316,10 +318,15 @@ float CompiledScene::compile_grid() {
     sight =
         std::max(sight, row.combat.is_unit ? kNearSight : (row.combat.enabled ? row.combat.near_range() : 0));
     radius = std::max(radius, row.radius.max);
-    row.level = row.contact.enabled && row.radius.max > needs.fine_radius ? 1 : 0;
+    const bool is_large = row.contact.enabled && row.radius.max > needs.fine_radius;
+    row.level = (uses(feature::kStanding) ? row.walk.enabled : is_large) ? 1 : 0;
   }
-  const float range = std::max(2 * needs.largest_radius, needs.range);
-  if (range > 0 || uses(feature::kCombat)) {
+  const float range = std::max({2 * needs.largest_radius, needs.range, needs.floor_range});
+  if (uses(feature::kStanding)) {
+    const float cell = std::max({2 * needs.fine_radius, needs.range, settings.world.cell_size.value_or(0)});
+    params.grid = lay_out_grid_over_floor(params.edges, cell > 0 ? cell : 1, range, planned,
+                                          needs.largest_radius - needs.fine_radius);
+  } else if (range > 0 || uses(feature::kCombat)) {
     const float cell = std::max({2 * needs.fine_radius, needs.range, settings.world.cell_size.value_or(0)});
     // A building is often sparsely filled, and a folded grid would cost it its contact lists.
     const Vec3 extent = params.edges.high - params.edges.low;
@@ -385,7 +392,7 @@ void CompiledScene::compile_sources(const CompiledScene* earlier) {
                          .site_count = 0,
                          .rate = peak_rate_of(crowd),
                          .start = crowd.spawn.start,
-                         .velocity = Vec3(crowd.spawn.velocity.at),
+                         .velocity = Vec3(crowd.spawn.velocity.at) * Vec3(1, 1, crowd.walk.enabled ? 0 : 1),
                          .needs_room = crowd.contact.enabled || crowd.fluid.enabled,
                          .is_poisson = crowd.spawn.poisson,
                          .has_groups = crowd.walk.enabled && !crowd.groups.empty(),

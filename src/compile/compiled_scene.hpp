@@ -87,13 +87,23 @@ struct CompiledScene : SceneView {
   std::shared_ptr<const ArmyTables> army;  ///< null in a scene without units
   std::vector<std::string> warnings;
 
+  /// In how many dimensions the crowd moves. People keep to the floor of a 3D world.
+  [[nodiscard]] int dims_of(uint32_t crowd) const {
+    return uses(feature::k3D) && !rows[crowd].walk.enabled ? 3 : 2;
+  }
+  /// A stored position, without what a flat one keeps in its z lane.
+  [[nodiscard]] Vec3 point_of(const Position& position) const {
+    const float floor = uses(feature::k3D) ? params.edges.low.z : 0;
+    return {position.x, position.y, dims_of(position.tag.crowd()) == 3 ? position.z : floor};
+  }
+
  private:
   void compile_crowds();
   void compile_routes(const CompiledScene* earlier);
   void compile_world();
   float compile_grid();
   void compile_places(float reach, const CompiledScene* earlier);
-  void compile_bodies(const CompiledScene* earlier);
+  void compile_topology(const CompiledScene* earlier);
   void compile_sources(const CompiledScene* earlier);
   void compile_others();
   void compile_cycle();

@@ -97,6 +97,18 @@ Grid lay_out_grid(const Edges& edges, int dims, double cell, uint64_t particles,
   return grid;
 }
 
+Grid lay_out_grid_over_floor(const Edges& edges, double cell, double floor_cell, uint64_t particles,
+                             float extra_radius) {
+  Grid grid;
+  grid.levels[0] = lay_out_lattice(edges, 3, cell, particles);
+  grid.levels[1] = lay_out_lattice(edges, 2, floor_cell, particles);
+  grid.level_count = 2;
+  grid.extra_radius = extra_radius;
+  grid.levels[0].first_cell = cells_of(grid.levels[1]);
+  grid.cell_count = grid.levels[0].first_cell + cells_of(grid.levels[0]);
+  return grid;
+}
+
 Map lay_out_map(const Edges& edges, uint64_t cells, float finest) {
   const auto budget = static_cast<float>(cells);
   const Vec2 extent(edges.high - edges.low);

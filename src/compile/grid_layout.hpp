@@ -16,6 +16,10 @@ float fine_radius(std::vector<std::pair<float, uint64_t>> radii_and_counts, floa
 Grid lay_out_grid(const Edges& edges, int dims, double cell, uint64_t particles, float extra_radius,
                   uint64_t large);
 
+/// The same for a 3D world in which people stand. Its coarse level is flat, with cells of `floor_cell` metres.
+Grid lay_out_grid_over_floor(const Edges& edges, double cell, double floor_cell, uint64_t particles,
+                             float extra_radius);
+
 /// About `cells` of them, but none smaller than `finest` metres.
 Map lay_out_map(const Edges& edges, uint64_t cells, float finest);
 

@@ -11,6 +11,7 @@ struct GridNeeds {
   bool operator==(const GridNeeds&) const = default;
 
   float range = 0;           ///< m; the longest of any law but contact
+  float floor_range = 0;     ///< m; the same for people who stand in a 3D world, whom `range` leaves out
   float largest_radius = 0;  ///< m, among the crowds with contact
   float fine_radius = 0;     ///< m; larger bodies go on the coarse level
   uint64_t large = 0;        ///< how many do

@@ -23,6 +23,7 @@ struct Piece {
   uint32_t springs = 0;
   uint32_t elements = 0;
   float longest_spring = 0;  ///< m
+  uint32_t rigid = kNone;    ///< its index among the rigid bodies
 
   /// As the scenario addresses it.
   [[nodiscard]] std::string path() const;

@@ -215,7 +215,7 @@ void allow_for_spin(const ContactParams& contact, PairRow& pair) {
 }  // namespace
 
 StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
-                   const std::vector<PairOverride>& overrides, float earlier_speed) {
+                   const std::vector<PairOverride>& overrides, float earlier_speed, double area_to_mass) {
   const Settings& settings = scenario.settings();
   const Extremes extremes(rows);
   const std::vector<PairRow> pairs = stiffest_pairs(rows, overrides, extremes);
@@ -278,6 +278,11 @@ StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
       burst = std::max(
           burst, 10 * std::sqrt(row.fluid.surface_tension * std::pow(spacing, settings.dims() - 1) / mass));
       demands.add(speed / (0.25 * extremes.smallest_support), slow_down);
+      // A rigid body is pressed by as many particles as cover it.
+      const double cover = area_to_mass * row.mass.max / std::pow(spacing, 4);  // 1/m²
+      demands.add(std::sqrt(0.5 * cover * row.fluid.stiffness) +
+                      (settings.world.slip < 1 ? 4 * cover * row.fluid.viscosity : 0),
+                  [] { return std::string("make the lightest rigid body heavier"); });
       burst = std::max(burst, 2 * sound);
     }
     const double swing =

@@ -18,7 +18,8 @@ inline constexpr uint32_t kMostSubsteps = 1000;
 inline constexpr float kNoSpeedCap = 1e9F;  ///< m/s
 
 /// `earlier_speed` is what was expected before edits, which particles in flight may still have.
+/// `area_to_mass` is the most of any rigid body, in m²/kg.
 StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
-                   const std::vector<PairOverride>& overrides, float earlier_speed);
+                   const std::vector<PairOverride>& overrides, float earlier_speed, double area_to_mass);
 
 }  // namespace throng

@@ -166,6 +166,19 @@ Surface read_surface(const std::string& bytes, const std::string& file) {
   return std::move(builder.surface);
 }
 
+Surface box_surface(glm::dvec3 size) {
+  Surface surface;
+  for (uint32_t corner = 0; corner < 8; ++corner) {
+    surface.points.push_back(size * (glm::dvec3(corner & 1U, corner >> 1U & 1U, corner >> 2U) - 0.5));
+  }
+  for (const glm::uvec4 face :
+       {glm::uvec4(0, 2, 3, 1), {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}}) {
+    surface.triangles.emplace_back(face.x, face.y, face.z);
+    surface.triangles.emplace_back(face.x, face.z, face.w);
+  }
+  return surface;
+}
+
 Surface sheet_surface(const Sheet& sheet) {
   const glm::dvec3 origin = sheet.corners[0].at;
   const glm::dvec3 across = (sheet.corners[1].at - origin) / (sheet.columns - 1.0);

@@ -36,5 +36,7 @@ Surface read_surface(const std::string& bytes, const std::string& file);
 
 /// Row by row.
 Surface sheet_surface(const Sheet& sheet);
+/// About the origin. A corner's bits 0, 1 and 2 say whether it is the upper one along x, y and z.
+Surface box_surface(glm::dvec3 size);
 
 }  // namespace throng

@@ -165,6 +165,16 @@ Json to_json(const Summary& summary) {
   for (const BodyFigures& mesh : summary.meshes) {
     json["meshes"][mesh.name] = to_json(mesh);
     json["meshes"][mesh.name]["triangles"] = mesh.triangles;
+    if (const auto& rigid = mesh.rigid) {
+      const auto listed = [](const auto& vector) {
+        return Json(std::vector(&vector.x, &vector.x + vector.length()));
+      };
+      json["meshes"][mesh.name]["rigid"] = {{"mass", rigid->mass},
+                                            {"centre", listed(rigid->centre)},
+                                            {"orientation", listed(rigid->orientation)},
+                                            {"velocity", listed(rigid->velocity)},
+                                            {"spin", listed(rigid->spin)}};
+    }
   }
   if (const auto& energy = summary.energy) {
     json["energy"] = {{"kinetic", energy->kinetic},

@@ -40,6 +40,14 @@ struct CrowdFigures {
   std::vector<OwnFigure> own = {};
 };
 
+struct RigidFigures {
+  double mass;             ///< kg
+  glm::dvec3 centre;       ///< of mass
+  glm::dvec4 orientation;  ///< a quaternion from the rest place, with its real part last
+  glm::dvec3 velocity;
+  glm::dvec3 spin;  ///< rad/s
+};
+
 /// The size of a strand or a mesh, and the load and the damage that it has taken.
 struct BodyFigures {
   std::string name;
@@ -50,6 +58,7 @@ struct BodyFigures {
   uint32_t released = 0;   ///< pins
   float tension = 0;       ///< N, of the tightest spring
   float peak_tension = 0;  ///< N; kept for strands
+  std::optional<RigidFigures> rigid;
 };
 
 /// The totals over all particles, which show whether the integrator conserves what it should.

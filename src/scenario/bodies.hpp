@@ -53,12 +53,21 @@ struct BodyContact {
   static constexpr const char* kShorthand = "enabled";
   bool enabled = true;
   float friction = 0.3F;
+  bool bodies = false;
 
   template <class Visitor>
   void declare(Visitor& v) {
     v(enabled, {"enabled", "Contact", "", {}, "Whether it touches the crowds that have `contact` or `fluid`."});
-    v(friction,
-      {"friction", "Friction", "", {0, 10, 0, 1.5}, "Coulomb coefficient, against particles and walls."});
+    v(friction, {"friction",
+                 "Friction",
+                 "",
+                 {0, 10, 0, 1.5},
+                 "Coulomb coefficient, against particles, walls and bodies."});
+    v(bodies, {"bodies",
+               "Meets bodies",
+               "",
+               {},
+               "It does not pass through itself or other bodies. A rigid body never does."});
   }
 };
 
@@ -155,10 +164,35 @@ struct MeshPart {
   }
 };
 
-/// Cloth, a net or a soft body: a triangle surface with springs along its edges.
+/// A mesh's `rigid` keys.
+struct Rigid {
+  static constexpr const char* kShorthand = "enabled";
+  bool enabled = false;
+  float density = 500;
+  std::optional<float> mass;
+  Point spin;
+  bool fixed = false;
+
+  template <class Visitor>
+  void declare(Visitor& v) {
+    v(enabled, {"enabled", "Rigid", "", {}, "Whether it keeps its shape and moves as one piece."});
+    v(density, {"density", "Density", "kg/m³", {1e-3, 1e6, 10, 1e4}, "Of what a closed mesh holds."});
+    v(mass, {"mass",
+             "Mass",
+             "kg",
+             {1e-20, 1e12, 0.01, 1e4},
+             "In place of `density`. An open mesh needs it, and is a thin shell."});
+    v(spin, {"spin", "Spin", "rad/s", {-1e6, 1e6}, "The angular velocity at the start."});
+    v(fixed, {"fixed", "Fixed", "", {}, "It never moves."});
+  }
+};
+
+/// Cloth, a net or a soft body: a triangle surface with springs along its edges. Or a rigid body.
 struct Mesh : SoftBody {
   FileName file;
   std::optional<Sheet> sheet;
+  Point size;
+  Rigid rigid;
   double scale = 1;
   Point rotation = {glm::dvec3(0.0), 3};
   Point position;
@@ -177,6 +211,10 @@ struct Mesh : SoftBody {
              {},
              "An .obj, .ply or .stl file. Vertices within a millionth of its diagonal are welded."});
     v(sheet, {"sheet", "Sheet", "", {}, "A parallelogram in place of a file."});
+    v(size,
+      {"size", "Box size", "m", kCoordinates, "A box with these sides, about its origin, in place of a file."});
+    v(rigid,
+      {"rigid", "Rigid", "", {}, "It keeps its shape, and floats, tumbles and stacks. It needs a 3D world."});
     v(scale, {"scale", "Scale", "m", {1e-12, 1e12, 1e-3, 10}, "Metres to the file's unit."});
     v(rotation, {"rotation",
                  "Rotation",

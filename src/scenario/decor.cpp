@@ -69,7 +69,7 @@ FigureKind figure_kind(const Settings& settings, size_t crowd) {
   if (given.figure.kind) {
     return *given.figure.kind;
   }
-  if (settings.dims() == 3) {
+  if (settings.dims() == 3 && !given.walk.enabled) {
     return given.fluid.enabled && !given.combat.enabled ? FigureKind::water : FigureKind::sphere;
   }
   if (given.combat.turning_radius > 0 && given.is_unit()) {
@@ -119,9 +119,10 @@ void check_view(const Settings& settings, Problems& problems) {
     problems.add("view.ground.box", "expected its lower left corner, and then its upper right one");
   }
   for (const Crowd& crowd : settings.crowds) {
-    if ((crowd.figure.kind >= FigureKind::person || !crowd.figure.file.path.empty()) && settings.dims() == 3) {
+    if ((crowd.figure.kind >= FigureKind::person || !crowd.figure.file.path.empty()) && settings.dims() == 3 &&
+        !crowd.walk.enabled) {
       problems.add("crowds." + crowd.name + ".figure",
-                   "needs a floor to stand on, so a 3D world has only spheres and water");
+                   "needs a floor to stand on, which in a 3D world only those with `walk` have");
     }
   }
 }

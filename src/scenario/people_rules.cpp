@@ -25,7 +25,6 @@ class PeopleRules {
     constexpr size_t kMostServers = 1024;
     for (const auto& [name, service] : settings_.services) {
       const std::string place = "services." + name;
-      require(settings_.dims() == 2, place, "people walk in 2D worlds only");
       require(!settings_.zones.has(name), place, "a zone has this name too");
       require(!service.servers.empty(), place + ".servers",
               "has no server: list the places where people are served");

@@ -12,6 +12,7 @@
 #include "scenario/order_rules.hpp"
 #include "scenario/people_rules.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/standing_rules.hpp"
 
 namespace throng {
 namespace {
@@ -39,6 +40,9 @@ class Rules {
     check_crowds(has_new_names);
     check_people(settings_, earlier_, problems_);
     check_view(settings_, problems_);
+    if (settings_.anyone_stands()) {
+      check_standing(settings_, problems_);
+    }
     if (has_changed(&Settings::crowds)) {
       check_units(settings_, problems_);
     }
@@ -189,6 +193,12 @@ class Rules {
     }
   }
 
+  void check_rigid(const Mesh& mesh, const std::string& place) {
+    require(settings_.dims() == 3, place + ".rigid", "needs a 3D world");
+    require(mesh.pins.empty(), place + ".pins", "a rigid body takes no pins; `rigid.fixed` holds it still");
+    require(!mesh.rigid.spin || mesh.rigid.spin.dims == 3, place + ".rigid.spin", "needs three coordinates");
+  }
+
   void check_bodies() {
     constexpr uint64_t kMostVertices = 20'000'000;
     const std::vector<std::string> crowds = settings_.crowd_names();
@@ -206,14 +216,20 @@ class Rules {
     for (const Mesh& mesh : settings_.meshes) {
       const std::string place = "meshes." + mesh.name;
       check_body(mesh, place, false, names);
-      require(mesh.file.path.empty() == mesh.sheet.has_value(), place, "expected either a file or a sheet");
+      require((mesh.file.path.empty() ? 0 : 1) + (mesh.sheet ? 1 : 0) + (mesh.size ? 1 : 0) == 1, place,
+              "expected either a file or a sheet, or the size of a box");
+      require(!mesh.size || (mesh.size.dims == 3 && glm::all(glm::greaterThan(mesh.size.at, glm::dvec3(0.0)))),
+              place + ".size", "expected three lengths above 0");
+      if (mesh.rigid.enabled) {
+        check_rigid(mesh, place);
+      }
       require(!mesh.sheet || mesh.sheet->corners.size() == 3, place + ".sheet.corners",
               "expected three corners");
       check_position(mesh.position, place + ".position", false);
       for (const auto& [name, part] : mesh.parts) {
         check_box(part.box, fmt::format("{}.parts.{}.box", place, name));
-        require(!mesh.sheet || !part.box.empty(), fmt::format("{}.parts.{}.box", place, name),
-                "is missing; a sheet has no groups");
+        require(!mesh.file.path.empty() || !part.box.empty(), fmt::format("{}.parts.{}.box", place, name),
+                "is missing; a {} has no groups", mesh.sheet ? "sheet" : "box");
       }
       vertices += mesh.sheet ? uint64_t{mesh.sheet->columns} * mesh.sheet->rows : 0;
     }
@@ -301,7 +317,13 @@ class Rules {
             Crossings::kMostLines);
   }
 
-  void check_spawn(const Spawn& spawn, const std::string& place) {
+  /// People's places may leave out the height in a 3D world.
+  void check_spawn(const Spawn& spawn, const std::string& place, bool walks) {
+    const auto check_dims = [&](const Point& point, const std::string& where) {
+      if (!walks || point.dims != 2) {
+        this->check_dims(point, where);
+      }
+    };
     const int kinds = spawn.kinds() + (spawn.zone.empty() ? 0 : 1) + (spawn.zones.empty() ? 0 : 1) +
                       (spawn.points.empty() ? 0 : 1) + (spawn.arrivals.path.empty() ? 0 : 1);
     if (require(kinds <= 1, place,
@@ -379,7 +401,7 @@ class Rules {
 
   void check_crowd(const Crowd& crowd, const std::string& place) {
     const Spawn& spawn = crowd.spawn;
-    check_spawn(spawn, place + ".spawn");
+    check_spawn(spawn, place + ".spawn", crowd.walk.enabled);
     require(crowd.count || !spawn.arrivals.path.empty() || spawn.formation == Formation::seats,
             place + ".count", "is missing");
     require(
@@ -391,7 +413,6 @@ class Rules {
     if (!crowd.walk.enabled) {
       return;
     }
-    require(settings_.dims() == 2, place + ".walk", "people walk in 2D worlds only");
     require(crowd.walk.route.size() < Leg::kMost, place + ".walk.route", "has {} waypoints; the limit is {}",
             crowd.walk.route.size(), Leg::kMost - 1);
     const size_t legs = crowd.walk.route.size() + crowd.walk.other_goals.size();

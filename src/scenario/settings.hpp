@@ -130,6 +130,8 @@ struct Settings {
   /// Those that some crowd walks to.
   [[nodiscard]] std::set<std::string> goal_zones() const;
   [[nodiscard]] bool anyone_walks() const;
+  /// Whether people walk on the floor of a 3D world.
+  [[nodiscard]] bool anyone_stands() const { return dims() == 3 && anyone_walks(); }
   /// s; the earliest of the world's, the levels', the zones' and the beacons'.
   [[nodiscard]] std::optional<double> first_alarm() const;
   /// Whether there is one, or an event sets one.

@@ -64,6 +64,7 @@ ParticleDetails details_of(const ParticleReadout& readout, const CompiledScene& 
           .body_force = given(crowd.contact.enabled, readout.body_force),
           .health = given(crowd.combat.enabled, saturate(1 - readout.wounds)),
           .free_speed = given(crowd.walk.enabled, readout.walker.speed()),
+          .spin = given(crowd.contact.enabled && crowd.contact.spin, glm::length(readout.spin)),
           .level = given(!scene.beacons.rows.empty(), readout.level),
           .destination = crowd.walk.enabled
                              ? destination_name(scene, readout.tag.crowd(), readout.walker, readout.person)
@@ -208,7 +209,6 @@ std::vector<Particle> Simulation::particles(float lag) const {
   const HostParticles all = store_->read(clock_.count);
   const std::span<const Position> positions = all.positions();
   const std::span<const Velocity> velocities = all.velocities();
-  const bool flat = !scene_->uses(feature::k3D);
   const Walls walls = compiled().places->obstacles.view();
   Atlas atlas = compiled().places->decks.view();
   std::vector<Deck> decks;
@@ -227,9 +227,9 @@ std::vector<Particle> Simulation::particles(float lag) const {
     const Position& position = positions[index];
     const Velocity& velocity = velocities[index];
     if (!position.tag.has(Tag::kDead)) {
-      const Vec3 speed(velocity.x, velocity.y, flat ? 0 : velocity.z);
-      const Vec3 at =
-          position_before(params_->edges, walls, {position.x, position.y, flat ? 0 : position.z}, speed, lag);
+      const bool is_aloft = compiled().dims_of(position.tag.crowd()) == 3;
+      const Vec3 speed(velocity.x, velocity.y, is_aloft ? velocity.z : 0);
+      const Vec3 at = position_before(params_->edges, walls, compiled().point_of(position), speed, lag);
       living.push_back({.id = velocity.id,
                         .crowd = position.tag.crowd(),
                         .position = glm::dvec3(scene_->uses(feature::kLevels) ? atlas.place_of(at) : at) +

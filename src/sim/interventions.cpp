@@ -159,8 +159,9 @@ std::vector<int64_t> Simulation::add(const std::string& crowd, std::span<const g
   for (uint32_t member = 0; member < count; ++member) {
     const Vec3 velocity(velocities[member]);
     ids.push_back(clock_.next_id);
-    added.positions.push_back({places[member].x, places[member].y, places[member].z, Tag{row}});
-    added.velocities.push_back({velocity.x, velocity.y, velocity.z, clock_.next_id++});
+    const bool is_aloft = compiled().dims_of(row) == 3;
+    added.positions.push_back({places[member].x, places[member].y, is_aloft ? places[member].z : 0, Tag{row}});
+    added.velocities.push_back({velocity.x, velocity.y, is_aloft ? velocity.z : 0, clock_.next_id++});
   }
   if (clock_.count + count > store_->capacity()) {
     bind(static_cast<uint32_t>(std::min(1.25 * (clock_.count + count), double{INT32_MAX})));
@@ -211,7 +212,8 @@ void Simulation::set_positions(std::span<const int64_t> ids, std::span<const glm
   const std::span<Walker> walkers = all.column<Walker>("walker");
   for (size_t row = 0; row < indices.size(); ++row) {
     Position& position = all.column<Position>("position")[indices[row]];
-    position = {places[row].x, places[row].y, places[row].z, Tag{position.tag.bits & ~Tag::kAtExit}};
+    position = {places[row].x, places[row].y, compiled().dims_of(position.tag.crowd()) == 3 ? places[row].z : 0,
+                Tag{position.tag.bits & ~Tag::kAtExit}};
     if (!walkers.empty()) {
       // Its way and its progress belong to where it stood.
       walkers[indices[row]].follow(walkers[indices[row]].choice().shortest());
@@ -236,7 +238,8 @@ void Simulation::set_velocities(std::span<const int64_t> ids, std::span<const gl
     }
     Velocity& stored = all.column<Velocity>("velocity")[indices[row]];
     const Vec3 velocity(velocities[row]);
-    stored = {velocity.x, velocity.y, scene_->uses(feature::k3D) ? velocity.z : stored.z, stored.id};
+    const bool is_aloft = compiled().dims_of(all.positions()[indices[row]].tag.crowd()) == 3;
+    stored = {velocity.x, velocity.y, is_aloft ? velocity.z : stored.z, stored.id};
   }
   const std::shared_ptr<const SceneView> before = scene_;
   expect(fastest_of(velocities), 0, false);

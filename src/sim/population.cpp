@@ -33,9 +33,10 @@ void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const 
   std::vector<std::pair<uint32_t, uint32_t>> candidates;  // id and index
   for (uint32_t index = 0; index < particles.count; ++index) {
     const Tag tag = particles.positions()[index].tag;
-    // Those who have left walk on only while anyone walks.
-    const uint32_t crowd =
-        new_crowds.emplace_back(tag.has_left() && !scene.uses(feature::kWalk) ? kNone : matches[tag.crowd()]);
+    // Those who have left walk on only while anyone walks, and never aloft.
+    const uint32_t match = matches[tag.crowd()];
+    const bool may_walk_on = scene.uses(feature::kWalk) && match != kNone && scene.dims_of(match) == 2;
+    const uint32_t crowd = new_crowds.emplace_back(tag.has_left() && !may_walk_on ? kNone : match);
     if (crowd != kNone && !tag.has_left() && ledgers[crowd].spawned > settings.crowds[crowd].size()) {
       candidates.emplace_back(particles.velocities()[index].id, index);
     }
@@ -49,6 +50,20 @@ void thin(HostParticles& particles, const std::vector<uint32_t>& matches, const 
     }
   }
   particles.reassign(new_crowds);
+}
+
+/// In a 3D world, those who begin to walk step down to the floor, and those who cease to start from there.
+void change_footing(HostParticles& particles, const std::vector<bool>& has_changed,
+                    const CompiledScene& scene) {
+  for (uint32_t index = 0; index < particles.count; ++index) {
+    Position& position = particles.column<Position>("position")[index];
+    if (const uint32_t crowd = position.tag.crowd(); has_changed[crowd]) {
+      position.z =
+          scene.dims_of(crowd) == 3 ? scene.params.edges.low.z + radius_of(scene.rows[crowd], position.tag) : 0;
+      position.tag.bits &= ~Tag::kAtExit;
+      particles.column<Velocity>("velocity")[index].z = 0;
+    }
+  }
 }
 
 }  // namespace
@@ -78,13 +93,15 @@ PopulationChange plan_population(const CompiledScene* earlier, const CompiledSce
   }
   const std::vector<uint32_t>& matches = change.matches;
   bool any_move = earlier != nullptr && earlier->uses(feature::kWalk) && !scene.uses(feature::kWalk);
+  std::vector<bool> has_new_footing(settings.crowds.size());
   for (uint32_t index = 0; index < matches.size(); ++index) {
     any_move |= matches[index] != index;
     if (matches[index] != kNone) {
       const Crowd& crowd = settings.crowds[matches[index]];
       Ledger& ledger = change.ledgers[matches[index]];
       ledger = ledgers[index];
-      any_move |= ledger.spawned > std::max(crowd.size(), ledger.exited);
+      has_new_footing[matches[index]] = earlier->dims_of(index) != scene.dims_of(matches[index]);
+      any_move |= has_new_footing[matches[index]] || ledger.spawned > std::max(crowd.size(), ledger.exited);
       if (crowd.spawn.over_time() != earlier->scenario.settings().crowds[index].spawn.over_time()) {
         ledger.next_site = 0;
       }
@@ -95,6 +112,7 @@ PopulationChange plan_population(const CompiledScene* earlier, const CompiledSce
   const bool has_new_layout = earlier != nullptr && was != is && places_of_decks(was) != places_of_decks(is);
   if (any_move || has_new_layout) {
     thin(change.kept.emplace(present()), matches, scene, change.ledgers);
+    change_footing(*change.kept, has_new_footing, scene);
   }
   if (has_new_layout) {
     relocate(*change.kept, places_of_decks(was), scene);

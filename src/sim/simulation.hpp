@@ -33,6 +33,7 @@ struct ParticleDetails {
   std::optional<float> body_force;  ///< N
   std::optional<float> health;      ///< the share that is left
   std::optional<float> free_speed;  ///< m/s
+  std::optional<float> spin;        ///< rad/s
   std::optional<float> level;       ///< dB
   std::string destination;          ///< in words; empty if it makes for no zone
   std::string profile = {};

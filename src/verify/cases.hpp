@@ -17,6 +17,7 @@ inline constexpr const char* kDrillEntries = "../drills/helsinki-office-entries.
 
 std::vector<Case> grain_cases();
 std::vector<Case> fluid_cases();
+std::vector<Case> afloat_cases();
 std::vector<Case> combat_cases();
 std::vector<Case> unit_cases();
 std::vector<Case> charge_cases();
@@ -31,8 +32,8 @@ std::vector<Case> experiment_cases();
 inline std::vector<Case> all_cases() {
   std::vector<Case> all;
   for (const auto group :
-       {grain_cases, fluid_cases, combat_cases, unit_cases, charge_cases, spring_cases, walking_cases,
-        rimea_cases, imo_cases, building_cases, people_cases, experiment_cases}) {
+       {grain_cases, fluid_cases, afloat_cases, combat_cases, unit_cases, charge_cases, spring_cases,
+        walking_cases, rimea_cases, imo_cases, building_cases, people_cases, experiment_cases}) {
     std::ranges::copy(group(), std::back_inserter(all));
   }
   return all;

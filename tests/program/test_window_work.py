@@ -32,6 +32,24 @@ class Work(ProgramTest):
         window.settle()
         return window
 
+    def test_the_search_shows_any_row_of_any_tab(self):
+        """Each key has one of these letters, so together they show all rows, the unset ones too."""
+        window = self.open("room.json", "--paused")
+        for tab, row in (
+            ("Crowds", "crowds.a.formation.spacing"),
+            ("World", "world.plan.file"),
+            ("View", "view.ground.file"),
+        ):
+            window.click(f"{tab} tab")
+            window.click("filter")
+            window.wait(lambda state: state["typing"])
+            seen = set()
+            for letter in "aeiouy":
+                window.send("type", letter)
+                seen |= set(window.state["widgets"])
+                window.send("key", "BackSpace")
+            self.assertIn(row, seen)
+
     def test_adding_an_event_leaves_live_edits_at_their_times(self):
         window = self.open_edited()
         for widget in ("World tab", "World section", "Add an event"):

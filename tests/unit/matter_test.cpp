@@ -1,22 +1,13 @@
 // Spin, static friction, buoyancy and bending, in scenes that are turned and redrawn at random.
-#include <glm/gtc/quaternion.hpp>
 #include <numbers>
 #include <ranges>
 
-#include "dice.hpp"
-#include "params/reflect.hpp"
-#include "support.hpp"
+#include "bodies.hpp"
 
 namespace throng::test {
 namespace {
 
 THRONG_TEST_SUITE(Matter);
-
-Json listed(glm::dvec3 point) { return {point.x, point.y, point.z}; }
-
-glm::dquat any_turn(Dice& dice) {
-  return {glm::dvec3{dice.between(0, 6), dice.between(0, 6), dice.between(0, 6)}};
-}
 
 /// In rad/s, in the order of the ids.
 std::vector<Vec3> spins_of(const Simulation& run) {

@@ -47,9 +47,7 @@ THRONG_HD FluidSample sample_fluid(const Self& self) {
   if (self.uses(feature::kBuoyancy) && is_liquid(self.crowd)) {
     density += fluid.rest_density * share_in_solids(self);
   }
-  const float pressure = fluid.stiffness * positive(1 - fluid.rest_density / density);  // p/ρ
-  return {density, self.mass() * pressure * (kernel.peak / density) * 20 * inverse_support, self.mass(),
-          inverse_support};
+  return sample_of(self.crowd, self.mass(), density, inverse_support);
 }
 
 /// Pressure, viscosity and cohesion between neighbours, and the forces of walls and solids.
@@ -137,12 +135,6 @@ class FluidLaw {
   [[nodiscard]] THRONG_HD bool active() const { return Self::may(feature::kFluid) && own_.mass > 0; }
   [[nodiscard]] THRONG_HD bool floats() const {
     return self_.uses(feature::kBuoyancy) && is_solid(self_.crowd);
-  }
-
-  /// In J: what the particle's energy grows by with the share of its support that is not fluid.
-  template <class Row>
-  THRONG_HD static float energy_per_share(const Row& crowd, const FluidSample& sample) {
-    return sample.push * crowd.fluid_kernel.support / 20 * (crowd.fluid.rest_density / crowd.fluid_kernel.peak);
   }
 
   /// For a liquid's particle and a solid one, whichever this is. Both find the same force.

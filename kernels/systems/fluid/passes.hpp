@@ -14,7 +14,7 @@ struct Density {
   static constexpr int kBlocks = Set == feature::kArmies ? 12 : 6;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index < sim.active()) {
+    if (index < sim.active() && sim.serves<Set>(sim.now.position[index])) {
       sim.fluid[index] = sample_fluid(ParticleView<Set>(sim, index));
     }
   }

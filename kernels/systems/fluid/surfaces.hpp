@@ -6,6 +6,27 @@
 
 namespace throng {
 
+/// The pressure that follows from a density.
+template <class Row>
+THRONG_HD FluidSample sample_of(const Row& crowd, float mass, float density, float inverse_support) {
+  const float pressure = crowd.fluid.stiffness * positive(1 - crowd.fluid.rest_density / density);  // p/ρ
+  return {density, mass * pressure * (crowd.fluid_kernel.peak / density) * 20 * inverse_support, mass,
+          inverse_support};
+}
+
+/// The sample, if a further share of the particle's support is not fluid.
+template <class Row>
+THRONG_HD FluidSample with_share(const Row& crowd, const FluidSample& sample, float share) {
+  return sample_of(crowd, sample.mass, sample.density + crowd.fluid.rest_density * share,
+                   sample.inverse_support);
+}
+
+/// In J: what the particle's energy grows by with the share of its support that is not fluid.
+template <class Row>
+THRONG_HD float energy_per_share(const Row& crowd, const FluidSample& sample) {
+  return sample.push * crowd.fluid_kernel.support / 20 * (crowd.fluid.rest_density / crowd.fluid_kernel.peak);
+}
+
 /// Calls `visit(distance, away)` for the wall edges and the nearest wall, if they are within reach.
 template <class Self, class Visit>
 THRONG_HD void for_each_wetted_wall(const Self& self, Visit&& visit) {

@@ -134,7 +134,7 @@ struct MarkTrails {
     TrailMark& mark = row[number % row.size];
     if (turn == kClaim) {
       atomic_max(mark.whose, whose);
-    } else if (mark.whose == whose) {
+    } else if (mark.whose == whose && sim.serves<Set>(sim.now.position[index])) {
       mark.position = place_before(ParticleView<Set>(sim, index), lag);
     }
   }

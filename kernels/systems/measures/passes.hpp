@@ -33,7 +33,7 @@ struct SampleAreas {
           turn_to(mark.tally);
           ++heads;
           const Velocity velocity = sim.now.velocity[index];
-          const Vec3 motion(velocity.x, velocity.y, (sim.features & feature::k3D) != 0 ? velocity.z : 0.0F);
+          const Vec3 motion(velocity.x, velocity.y, sim.is_aloft(position.tag) ? velocity.z : 0.0F);
           speeds += static_cast<int64_t>(lesser(glm::length(motion), 1e6F) * kSpeedUnits);
         }
       }

@@ -3,7 +3,10 @@
 
 #include "kernels/core/sprite.hpp"
 #include "kernels/step/census.hpp"
+#include "kernels/systems/soft_bodies/collision_law.hpp"
 #include "kernels/systems/soft_bodies/hinges.hpp"
+#include "kernels/systems/soft_bodies/rigid_motion.hpp"
+#include "kernels/systems/soft_bodies/rigid_touches.hpp"
 #include "kernels/systems/soft_bodies/springs.hpp"
 
 namespace throng {
@@ -76,6 +79,9 @@ struct PublishVertices {
 using SoftBodiesPasses =
     PassList<FindTouches<feature::kAll2D>, FindTouches<feature::kAll3D>, ListTouches<feature::kAll2D>,
              ListTouches<feature::kAll3D>, SolveContacts, MeasureFolds, Bend, StepSprings<false>,
-             StepSprings<true>, SlideThroughRings, EndTouches, RefreshPins, MeasureTension, PublishVertices>;
+             StepSprings<true>, SlideThroughRings, EndTouches, RefreshPins, MeasureTension, PublishVertices,
+             KeyElements, FitTree, ListCollisions, MeasureCollisions, PressCollisions, GatherLoads,
+             KickRigidBodies, MoveRigidBodies, FollowBodies, ListTreeTouches, WeighRigidVertices,
+             WetRigidBodies>;
 
 }  // namespace throng

@@ -24,6 +24,7 @@ struct alignas(16) Part {
   bool keeps_peak;
   float bending = 0;          ///< N·m² in a strand, and N·m in a mesh
   float bending_damping = 0;  ///< the same, times s
+  bool is_rigid = false;
 };
 
 /// In m from the world's centre, with 10 more bits on each axis than a float holds.
@@ -56,6 +57,7 @@ struct alignas(16) VertexPosition {
 
 /// In m/s, with the vertex's flags and the index of its Part in the spare lane.
 struct alignas(16) VertexVelocity {
+  static constexpr uint32_t kRigid = 1U << 28U;  ///< its body moves it
   static constexpr uint32_t kPinned = 1U << 29U;
   static constexpr uint32_t kAtRing = 1U << 30U;  ///< one of its springs runs, or ran, through a ring
   static constexpr uint32_t kTorn = 1U << 31U;    ///< one of its springs has broken
@@ -63,7 +65,7 @@ struct alignas(16) VertexVelocity {
   Vec3 value;
   uint32_t bits;
 
-  [[nodiscard]] THRONG_HD uint32_t part() const { return bits & (kPinned - 1); }
+  [[nodiscard]] THRONG_HD uint32_t part() const { return bits & (kRigid - 1); }
   [[nodiscard]] THRONG_HD bool has(uint32_t flag) const { return (bits & flag) != 0; }
 };
 

@@ -7,15 +7,15 @@
 
 namespace throng {
 
-/// Runs over vertices, and with `Full` also over lanes. Without it there are no rings, walls, hinges or
-/// touches.
+/// Runs over vertices, and with `Full` also over lanes. Without it there are no rings, walls, hinges,
+/// touches or collisions.
 template <bool Full>
 struct StepSprings {
   static constexpr const char* kLabel = "springs";
   static constexpr uint32_t kGrain = 1024;
   static constexpr int kBlocks = Full ? 6 : 8;
   uint32_t spring_substep;
-  const Vec3* bending_forces = nullptr;
+  const Vec3* other_forces = nullptr;  ///< N, from bending and collisions
 
   [[nodiscard]] THRONG_HD bool runs_backwards() const { return !Full && spring_substep % 2 == 1; }
 
@@ -33,7 +33,7 @@ struct StepSprings {
     VertexVelocity velocity = from.velocity[index];
     const Span<Link> links = {springs.links + springs.link_starts[index],
                               springs.link_starts[index + 1] - springs.link_starts[index]};
-    if (sim.clock->halt != Halt::none) {
+    if (sim.clock->halt != Halt::none || (Full && velocity.has(VertexVelocity::kRigid))) {
       return;
     }
     const Part part = springs.parts[velocity.part()];
@@ -42,8 +42,8 @@ struct StepSprings {
       force += part.home_stiffness * (Home(springs.homes[index]).at - position.at) -
                part.home_damping * velocity.value;
     }
-    if (Full && bending_forces != nullptr) {
-      force += bending_forces[index];
+    if (Full && other_forces != nullptr) {
+      force += other_forces[index];
     }
     if (Full && springs.touching) {
       force += take_impulse(springs, index, spring_substep + 1 == springs.substeps) / springs.substep;
@@ -226,6 +226,7 @@ struct RefreshPins {
     const Pin* pin = springs.pin_of(index);
     uint32_t& bits = springs.even.velocity[index].bits;
     bits = (bits & (VertexVelocity::kTorn | VertexVelocity::kAtRing)) | springs.homes[index].part;
+    bits |= springs.parts[springs.homes[index].part].is_rigid ? VertexVelocity::kRigid : 0;
     bits |= pin != nullptr && pin->released == 0 ? VertexVelocity::kPinned : 0;
     bits |= springs.ring_after(index) != nullptr || springs.ring_after(index - 1) != nullptr
                 ? VertexVelocity::kAtRing

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "kernels/step/particle_view.hpp"
+#include "kernels/systems/soft_bodies/closest_points.hpp"
 
 namespace throng {
 
@@ -34,25 +35,7 @@ struct Facet {
   [[nodiscard]] THRONG_HD Vec3 at(Vec3 weights) const { return a + weights.y * (b - a) + weights.z * (c - a); }
 
   /// The barycentric weights of its point nearest to `point`.
-  [[nodiscard]] THRONG_HD Vec3 nearest(Vec3 point) const {
-    const Vec3 normal = glm::cross(direction_of(b - a), direction_of(c - a));
-    if (Dims == 3 && length_squared(normal) > 1e-8F) {
-      const auto area = [&](Vec3 p, Vec3 q) { return glm::dot(normal, glm::cross(p - point, q - point)); };
-      const Vec3 areas(area(b, c), area(c, a), area(a, b));
-      if (areas.x >= 0 && areas.y >= 0 && areas.z >= 0 && areas.x + areas.y + areas.z > 0) {
-        return areas / (areas.x + areas.y + areas.z);
-      }
-    }
-    const auto along = [&](Vec3 p, Vec3 q) {
-      return saturate(glm::dot(point - p, q - p) / greater(length_squared(q - p), 1e-36F));
-    };
-    const auto nearer = [&](Vec3 one, Vec3 other) {
-      return length_squared(at(other) - point) < length_squared(at(one) - point) ? other : one;
-    };
-    const Vec3 shares(along(a, b), along(b, c), along(c, a));
-    return nearer(nearer({1 - shares.x, shares.x, 0}, {0, 1 - shares.y, shares.y}),
-                  {shares.z, 0, 1 - shares.z});
-  }
+  [[nodiscard]] THRONG_HD Vec3 nearest(Vec3 point) const { return nearest_on_triangle<Dims>(a, b, c, point); }
 
   /// The same among its points that a member of this crowd can touch. They are all 0 if there is none.
   [[nodiscard]] THRONG_HD Vec3 nearest_for(const CrowdRow& crowd, Vec3 point, float thickness) const {
@@ -104,6 +87,7 @@ THRONG_HD bool is_torn(const Vertices& state, Element corners) {
 }
 
 /// Runs over elements, and pairs each with its nearest particle and each particle with its nearest element.
+/// The elements of rigid bodies are often large, so rigid_touches.hpp searches from the particles.
 template <Features Set>
 struct FindTouches {
   static constexpr const char* kLabel = "touches";
@@ -118,7 +102,7 @@ struct FindTouches {
     uint32_t& nearest = springs.nearest_particles[element] = kNone;
     const Facet<kDims> facet(springs, element);
     const Part& part = springs.parts[springs.even.velocity[facet.corners.x].part()];
-    if (sim.active() == 0 || !part.touches || is_torn(springs.even, facet.corners)) {
+    if (sim.active() == 0 || !part.touches || part.is_rigid || is_torn(springs.even, facet.corners)) {
       return;
     }
     const Vec3 centre = facet.at(Vec3(1.0F / 3));
@@ -182,6 +166,40 @@ THRONG_HD Vec3 rim_of(const SimParams& sim, uint32_t particle) {
   return radius_of(sim.crowds[tag.crowd()], tag) * sim.now.spin[particle].rate;
 }
 
+/// Lists the touch of a particle at `point` with the place on an element that has these weights. Returns its
+/// index.
+template <int Dims>
+THRONG_HD uint32_t list_touch(const SimParams& sim, uint32_t particle, const Facet<Dims>& facet, Vec3 point,
+                              Vec3 weights, bool leads) {
+  const Springs& springs = sim.springs;
+  const Tag tag = sim.now.position[particle].tag;
+  const Vec3 offset = point - facet.at(weights);
+  const float reach = radius_of(sim.crowds[tag.crowd()], tag) +
+                      springs.parts[springs.even.velocity[facet.corners.x].part()].radius;
+  const Vec3 normal = length_squared(offset) > 1e-30F
+                          ? direction_of(offset)
+                          : widen(parting_direction<Dims>(sim.seed, sim.now.velocity[particle].id, kNone));
+  if (leads && sim.now.footholds != nullptr && sim.now.footholds[particle].life > 0) {
+    Vec3 velocity =
+        widen(vector_of<Dims>(sim.now.velocity[particle])) - glm::cross(rim_of(sim, particle), normal);
+    for (int corner = 0; corner < 3; ++corner) {
+      velocity -= weights[corner] * widen(Vec<Dims>(springs.even.velocity[facet.corners[corner]].value));
+    }
+    Vec3& slip = sim.now.footholds[particle].slip;
+    slip += sim.substep * velocity;
+    slip -= glm::dot(slip, normal) * normal;
+  }
+  const uint32_t index = atomic_add(*springs.touch_count, 1);
+  springs.touches[index] = {normal,  particle, point,         glm::length(offset) - reach,
+                            weights, reach,    facet.corners, leads ? 1U : 0U};
+  atomic_add(springs.touchers[particle].touches, 1);
+  for (int corner = 0; corner < 3; ++corner) {
+    atomic_add(springs.touched[facet.corners[corner]].weight,
+               static_cast<uint32_t>(std::ceil(weights[corner] * TouchedVertex::kWeightUnits)));
+  }
+  return index;
+}
+
 /// Runs over elements, then particles, and lists each pair that FindTouches has made as one Touch.
 template <Features Set>
 struct ListTouches {
@@ -209,29 +227,7 @@ struct ListTouches {
     const Vec3 point = facet.a + sim.edges.nearest_image(widen(vector_of<kDims>(position)) - facet.a);
     const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
     const float thickness = springs.parts[springs.even.velocity[facet.corners.x].part()].radius;
-    const Vec3 weights = facet.nearest_for(crowd, point, thickness);
-    const Vec3 offset = point - facet.at(weights);
-    const float reach = radius_of(crowd, position.tag) + thickness;
-    const Vec3 normal = length_squared(offset) > 1e-30F
-                            ? direction_of(offset)
-                            : widen(parting_direction<kDims>(sim.seed, sim.now.velocity[particle].id, kNone));
-    if (leads && sim.now.footholds != nullptr && sim.now.footholds[particle].life > 0) {
-      Vec3 velocity =
-          widen(vector_of<kDims>(sim.now.velocity[particle])) - glm::cross(rim_of(sim, particle), normal);
-      for (int corner = 0; corner < 3; ++corner) {
-        velocity -= weights[corner] * widen(Vec<kDims>(springs.even.velocity[facet.corners[corner]].value));
-      }
-      Vec3& slip = sim.now.footholds[particle].slip;
-      slip += sim.substep * velocity;
-      slip -= glm::dot(slip, normal) * normal;
-    }
-    springs.touches[atomic_add(*springs.touch_count, 1)] = {
-        normal, particle, point, glm::length(offset) - reach, weights, reach, facet.corners, leads ? 1U : 0U};
-    atomic_add(springs.touchers[particle].touches, 1);
-    for (int corner = 0; corner < 3; ++corner) {
-      atomic_add(springs.touched[facet.corners[corner]].weight,
-                 static_cast<uint32_t>(std::ceil(weights[corner] * TouchedVertex::kWeightUnits)));
-    }
+    list_touch(sim, particle, facet, point, facet.nearest_for(crowd, point, thickness), leads);
   }
 };
 
@@ -272,8 +268,9 @@ struct SolveContacts {
     Toucher& toucher = springs.touchers[touch.particle];
     const float inverse_mass = inverse_mass_of(sim, touch.particle);
     const Velocity stored = sim.now.velocity[touch.particle];
-    const Vec3 own = Vec3(stored.x, stored.y, axes.z > 0 ? stored.z : 0) + toucher.gain +
-                     (inverse_mass > 0 ? sim.substep : 0) * sim.gravity;
+    Vec3 own = Vec3(stored.x, stored.y, axes.z > 0 ? stored.z : 0) + toucher.gain +
+               (inverse_mass > 0 ? sim.substep : 0) * sim.gravity;
+    own.z = sim.stands(sim.now.position[touch.particle].tag) ? 0 : own.z;
 
     Vec3 offset(0.0F);
     Vec3 velocity(0.0F);
@@ -361,7 +358,8 @@ struct EndTouches {
         Velocity& velocity = sim.now.velocity[touch.particle];
         velocity.x += toucher.gain.x;
         velocity.y += toucher.gain.y;
-        velocity.z = (sim.features & feature::k3D) != 0 ? velocity.z + toucher.gain.z : velocity.z;
+        velocity.z =
+            sim.is_aloft(sim.now.position[touch.particle].tag) ? velocity.z + toucher.gain.z : velocity.z;
         const float pressed = positive(glm::dot(toucher.gain, touch.normal));  // m/s
         if (spins(sim, touch.particle)) {
           turn(sim, touch.particle, toucher.rim_gain, pressed);

@@ -21,7 +21,7 @@ struct FindFreeSites {
     const Site& site = sim.sites[index];
     const CrowdRow& crowd = sim.crowds[site.crowd];
     if (sim.ledgers[site.crowd].owed + 1.001F * crowd.release_rate * release_seconds(sim) < 1 ||
-        sim.clock->halt != Halt::none) {
+        sim.clock->halt != Halt::none || !sim.serves<Set>({0, 0, 0, Tag{site.crowd}})) {
       return;
     }
     const float room = crowd.fluid.enabled ? 0.9F * crowd.fluid_kernel.spacing : 0.0F;

@@ -20,7 +20,7 @@ struct Steer {
       return;
     }
     Vec3 velocity = velocities[row];
-    velocity.z = (sim.features & feature::k3D) != 0 ? velocity.z : 0;
+    velocity.z = sim.is_aloft(tag) ? velocity.z : 0;
     if (!(length_squared(velocity) < square(kFar))) {
       sim.now.steering[index] = {};
       return;

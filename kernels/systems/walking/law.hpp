@@ -286,7 +286,7 @@ class WalkLaw {
   Impression seen_;
 };
 
-/// People walk in 2D worlds only.
+/// In a 3D world too, people walk by the 2D law.
 template <class Self>
 class WalkLaw<Self, false> {
  public:

@@ -14,7 +14,7 @@ struct MeasureBodyForces {
   static constexpr uint32_t kGrain = 256;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index < sim.active()) {
+    if (index < sim.active() && sim.serves<feature::kAll2D>(sim.now.position[index])) {
       const ParticleView<feature::kAll2D> self(sim, index);
       sim.loads[index] = body_force(self);
       atomic_max(sim.ledgers[self.tag.crowd()].peak_load,

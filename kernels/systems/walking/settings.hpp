@@ -121,7 +121,7 @@ struct Given<WalkBehaviour> {
 
   template <class Visitor>
   void declare(Visitor& v) {
-    v(walk, {"walk", "Walk", "", {}, "Walking, in 2D worlds."});
+    v(walk, {"walk", "Walk", "", {}, "Walking. In a 3D world, people keep to its floor."});
   }
   [[nodiscard]] WalkBehaviour compiled() const { return {static_cast<const WalkParams&>(walk)}; }
 };

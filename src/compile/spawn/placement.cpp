@@ -124,7 +124,7 @@ class Placement {
     const Vec3 high = glm::clamp(scene_.params.edges.high - row.radius.mean, at, at + jitter);
     for (uint64_t tried = 0; tried < kTries && jitter > 0; ++tried) {
       Vec3 to = at;
-      for (int axis = 0; axis < settings_.dims(); ++axis) {
+      for (int axis = 0; axis < region.dims(); ++axis) {
         to[axis] = row.draw(Distribution::uniform(low[axis], high[axis]), settings_.seed,
                             order.first_id + member, Purpose::placement, 3 * tried + axis);
       }
@@ -144,8 +144,9 @@ class Placement {
     uint32_t astray = 0;
     for (uint32_t member = 0; member < order.count; ++member) {
       const uint32_t number = order.before + member;
-      const Vec3 at = seats.empty() ? scene_.laid(spawn.points[number], spawn.level)
-                                    : widen(Vec2(seats[number] - glm::dvec2(scene_.invariants.origin)));
+      Vec3 at = seats.empty() ? scene_.laid(spawn.points[number], spawn.level)
+                              : widen(Vec2(seats[number] - glm::dvec2(scene_.invariants.origin)));
+      at.z = region.dims() == 3 ? at.z : 0;
       astray += ground_.is_astray(at) || region.is_in_solid(at, 0) ? 1 : 0;
       result.points.push_back(jittered(order, region, member, at));
     }
@@ -178,7 +179,7 @@ class Placement {
     if (region.is_obstructed() || sites.spacing < 0.999 * least) {
       sites = region.lattice(order.count, radius, 0.999 * least);
     }
-    const double density = std::pow(row.fluid_kernel.spacing / sites.spacing, settings_.dims());
+    const double density = std::pow(row.fluid_kernel.spacing / sites.spacing, region.dims());
     if (is_liquid(row) && density > 1.1 && sites.points.size() > 1) {
       result.warnings.push_back(
           fmt::format(": starts {:.3g} times as dense as the fluid is at rest, and will burst", density));
@@ -193,7 +194,7 @@ class Placement {
   void place_at_random(Placed& result, const SpawnRegion& region) const {
     const SpawnOrder& order = result.order;
     const CrowdRow& row = scene_.rows[order.crowd];
-    const int dims = settings_.dims();
+    const int dims = region.dims();
     // No packing at all is denser than this, so there is no need to try.
     if (row.contact.enabled && order.count > 1 &&
         order.count > bodies_covering(region, row.radius.mean, dims, dims == 3 ? 0.74 : 0.91)) {
@@ -263,7 +264,7 @@ class Placement {
         balls.push_back({occupant.position, occupant.radius, kNone, kNone});
       }
     }
-    for (const uint32_t ball : relax(balls, regions_, settings_.dims())) {
+    for (const uint32_t ball : relax(balls, regions_, regions_.front().dims())) {
       results_[balls[ball].region].is_overfull = true;
     }
 #pragma omp parallel for if (balls.size() > 10'000)

@@ -53,9 +53,10 @@ uint32_t count_that_fits(const SpawnGround& ground, std::vector<SpawnOrder> orde
   constexpr double kMostToTry = 1e6;
   const Settings& settings = ground.scene.scenario.settings();
   const Crowd& crowd = settings.crowds[orders[overfull].crowd];
+  const int dims = ground.scene.dims_of(orders[overfull].crowd);
   double count =
       bodies_covering(SpawnRegion(ground, crowd, 0), ground.scene.rows[orders[overfull].crowd].radius.mean,
-                      settings.dims(), settings.dims() == 3 ? 0.56 : 0.76);
+                      dims, dims == 3 ? 0.56 : 0.76);
   count = std::min(count, orders[overfull].count - 1.0);
   count *= count > kQuickToFail ? 0.9 : 1;
   for (double share = 0.96; count >= 1 && count <= kMostToTry; share *= share) {
@@ -79,12 +80,23 @@ std::string explain_overfull(const SpawnGround& ground, const std::vector<SpawnO
                      count_that_fits(ground, {orders[overfull]}, 0, {}));
 }
 
-Occupants occupants_of(const CompiledScene& scene, std::span<const Position> present) {
+/// Those whom crowds that move in so many dimensions must keep clear of. To what is aloft, a person is a column
+/// of balls.
+Occupants occupants_of(const CompiledScene& scene, std::span<const Position> present, int dims) {
   std::vector<Occupant> batch;
   for (const Position& position : present) {
-    if (const CrowdRow& row = scene.rows[position.tag.crowd()]; !position.tag.has(Tag::kDead)) {
-      const Vec3 point(position.x, position.y, scene.uses(feature::k3D) ? position.z : 0);
-      batch.push_back(Occupant::of(row, point, radius_of(row, position.tag)));
+    const CrowdRow& row = scene.rows[position.tag.crowd()];
+    const int theirs = scene.dims_of(position.tag.crowd());
+    if (position.tag.has(Tag::kDead) || theirs > dims) {
+      continue;
+    }
+    const float radius = radius_of(row, position.tag);
+    const Vec3 point = dims == 3 ? scene.point_of(position) : widen(vector_of<2>(position));
+    const int balls = theirs < dims ? static_cast<int>(std::min(4 * kStature / radius, 64.0F)) + 2 : 1;
+    for (int ball = 0; ball < balls; ++ball) {
+      const float height =
+          ball > 0 ? (kStature - radius) * static_cast<float>(ball) / static_cast<float>(balls - 1) : 0;
+      batch.push_back(Occupant::of(row, point + Vec3(0, 0, height), radius));
     }
   }
   Occupants occupants;
@@ -92,9 +104,31 @@ Occupants occupants_of(const CompiledScene& scene, std::span<const Position> pre
   return occupants;
 }
 
+/// Places orders whose crowds all move in the same number of dimensions.
+void place_all(const SpawnGround& ground, const std::vector<SpawnOrder>& orders, const Occupants& occupants,
+               std::vector<Placed>& all, Problems& problems) {
+  const Settings& settings = ground.scene.scenario.settings();
+  for (const auto& [near, bounds] : neighbourhoods_of(ground, orders)) {
+    std::vector<Placed> placed = place(ground, near, occupants.within(bounds));
+    for (size_t index = 0; index < near.size(); ++index) {
+      constexpr size_t kMostExplained = 3;  // each takes several tries
+      std::string cause = placed[index].refusal;
+      if (placed[index].is_overfull) {
+        cause = problems.list().size() < kMostExplained
+                    ? explain_overfull(ground, near, index, occupants.within(bounds))
+                    : fmt::format("{}, but fewer fit", describe_request(near[index]));
+      }
+      if (!cause.empty()) {
+        problems.add("crowds." + settings.crowds[near[index].crowd].name + ".spawn", cause);
+      }
+    }
+    std::ranges::move(placed, std::back_inserter(all));
+  }
+}
+
 void append(const Settings& settings, const Placed& placed, Newcomers& result) {
   const Crowd& crowd = settings.crowds[placed.order.crowd];
-  const Vec3 launch(crowd.spawn.velocity.at);
+  const Vec3 launch = Vec3(crowd.spawn.velocity.at) * Vec3(1, 1, crowd.walk.enabled ? 0 : 1);
   const size_t first = result.positions.size();
   result.positions.resize(first + placed.points.size());
   result.velocities.resize(first + placed.points.size());
@@ -123,24 +157,27 @@ Newcomers spawn(const CompiledScene& scene, const std::vector<SpawnOrder>& order
                 std::span<const Position> present, std::span<const VertexPosition> vertices) {
   const Settings& settings = scene.scenario.settings();
   const SpawnGround ground(scene, vertices);
-  const Occupants occupants = occupants_of(scene, present);
   std::vector<Placed> all;
   Problems problems;
-  for (const auto& [near, bounds] : neighbourhoods_of(ground, orders)) {
-    std::vector<Placed> placed = place(ground, near, occupants.within(bounds));
-    for (size_t index = 0; index < near.size(); ++index) {
-      constexpr size_t kMostExplained = 3;  // each takes several tries
-      std::string cause = placed[index].refusal;
-      if (placed[index].is_overfull) {
-        cause = problems.list().size() < kMostExplained
-                    ? explain_overfull(ground, near, index, occupants.within(bounds))
-                    : fmt::format("{}, but fewer fit", describe_request(near[index]));
-      }
-      if (!cause.empty()) {
-        problems.add("crowds." + settings.crowds[near[index].crowd].name + ".spawn", cause);
+  // People who stand in a 3D world come first, and the rest keep clear of them.
+  std::vector<Position> with_people;
+  for (int dims = 2; dims <= settings.dims(); ++dims) {
+    std::vector<SpawnOrder> own;
+    std::ranges::copy_if(orders, std::back_inserter(own),
+                         [&](const SpawnOrder& order) { return scene.dims_of(order.crowd) == dims; });
+    if (own.empty()) {
+      continue;
+    }
+    for (const Placed& placed : all) {
+      for (const Vec3 at : placed.points) {
+        with_people.emplace_back(Position{at.x, at.y, 0, Tag{placed.order.crowd}}).tag.set_size(1);
       }
     }
-    std::ranges::move(placed, std::back_inserter(all));
+    if (!with_people.empty()) {
+      with_people.insert(with_people.end(), present.begin(), present.end());
+      present = with_people;
+    }
+    place_all(ground, own, occupants_of(scene, present, dims), all, problems);
   }
   if (const std::string& doubt = scene.scenario.floor()->plan->unit_doubt;
       !doubt.empty() && !problems.list().empty()) {

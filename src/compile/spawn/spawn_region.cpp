@@ -34,11 +34,17 @@ bool SpawnGround::divides(Vec2 from, Vec2 to) const {
 }
 
 SpawnRegion::SpawnRegion(const SpawnGround& ground, const Crowd& crowd, uint32_t key_shift)
-    : ground_(ground), key_shift_(key_shift), dims_(ground.scene.scenario.settings().dims()) {
+    : ground_(ground),
+      key_shift_(key_shift),
+      dims_(crowd.walk.enabled ? 2 : ground.scene.scenario.settings().dims()) {
   const CompiledScene& scene = ground.scene;
   const Floor& floor = *scene.scenario.atlas();
   low_ = floor.low - scene.invariants.origin;
   high_ = floor.high - scene.invariants.origin;
+  if (dims_ == 2 && scene.uses(feature::k3D)) {
+    waist_ = scene.params.edges.low.z + 0.5F * kStature;
+    low_.z = high_.z = 0;
+  }
   const auto clip = [&](glm::dvec3 low, glm::dvec3 high, int axes) {
     for (int axis = 0; axis < axes; ++axis) {
       low_[axis] = std::max(low_[axis], low[axis]);
@@ -63,6 +69,7 @@ SpawnRegion::SpawnRegion(const SpawnGround& ground, const Crowd& crowd, uint32_t
          floor.locate(shape.box[1]) - scene.invariants.origin, std::min(dims_, shape.box[0].dims));
   } else if (shape.circle && shape.circle->center.dims == dims_) {
     centre_ = scene.local(shape.circle->center);
+    centre_.z = dims_ == 3 || !waist_ ? centre_.z : 0;
     sphere_radius_ = static_cast<float>(shape.circle->radius);
     clip(centre_ - sphere_radius_, centre_ + sphere_radius_, dims_);
   } else if (shape.kinds() > 0) {
@@ -77,7 +84,12 @@ SpawnRegion::SpawnRegion(const SpawnGround& ground, const Crowd& crowd, uint32_t
 void SpawnRegion::find_solids() {
   constexpr uint32_t kSamples = 1000;
   for (const Solid& solid : ground_.solids) {
-    if (!bounds().meets({solid.low, solid.high})) {
+    Bounds reach = bounds();
+    if (waist_) {
+      reach.low.z = *waist_ - 0.5F * kStature;
+      reach.high.z = *waist_ + 0.5F * kStature;
+    }
+    if (!reach.meets({solid.low, solid.high})) {
       continue;
     }
     uint32_t all = 0;
@@ -85,7 +97,7 @@ void SpawnRegion::find_solids() {
     for (uint32_t sample = 0; sample < kSamples; ++sample) {
       const Vec3 point = random_point(sample, 0, low_, high_);
       all += in_shape(point) ? 1 : 0;
-      inside += in_shape(point) && solid.holds(point, 0) ? 1 : 0;
+      inside += in_shape(point) && is_in(solid, point, 0) ? 1 : 0;
     }
     if (10 * inside <= 9 * all) {
       solids.push_back(&solid);
@@ -100,7 +112,16 @@ bool SpawnRegion::in_shape(Vec3 point) const {
 }
 
 bool SpawnRegion::is_in_solid(Vec3 point, float radius) const {
-  return std::ranges::any_of(solids, [&](const Solid* solid) { return solid->holds(point, radius); });
+  return std::ranges::any_of(solids, [&](const Solid* solid) { return is_in(*solid, point, radius); });
+}
+
+bool SpawnRegion::is_in(const Solid& solid, Vec3 point, float radius) const {
+  if (!waist_) {
+    return solid.holds(point, radius);
+  }
+  return std::ranges::any_of(std::array{-0.4F, -0.2F, 0.0F, 0.2F, 0.4F}, [&](float share) {
+    return solid.holds({point.x, point.y, *waist_ + share * kStature}, radius);
+  });
 }
 
 bool SpawnRegion::fits(Vec3 point, float radius, Clearing clearing) const {

@@ -67,11 +67,13 @@ class SpawnRegion {
   [[nodiscard]] bool is_obstructed() const { return !solids.empty() || (taken_ && !taken_->empty()); }
 
   [[nodiscard]] Bounds bounds() const { return {low_, high_}; }
+  [[nodiscard]] int dims() const { return dims_; }
 
   std::vector<const Solid*> solids;  ///< those that take a part of it; not those that hold it, as a tank does
 
  private:
   void find_solids();
+  [[nodiscard]] bool is_in(const Solid& solid, Vec3 point, float radius) const;
   [[nodiscard]] bool in_shape(Vec3 point) const;
   [[nodiscard]] Vec3 held_inside(Vec3 point, float radius) const;
   [[nodiscard]] Vec3 random_point(uint32_t key, uint64_t counter, Vec3 low, Vec3 high) const;
@@ -81,6 +83,7 @@ class SpawnRegion {
   const SpawnGround& ground_;
   uint32_t key_shift_;
   int dims_;
+  std::optional<float> waist_;  ///< m; its true height, for people who stand in a 3D world. Their z is 0.
   glm::dvec3 low_;
   glm::dvec3 high_;
   Vec3 centre_{0.0F};

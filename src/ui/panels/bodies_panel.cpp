@@ -11,6 +11,12 @@ namespace throng::ui {
 namespace {
 
 void show_figures(const BodyFigures& body) {
+  if (body.rigid) {
+    paragraph(fmt::format("{:.4g} kg, at {:.3g} m/s and {:.3g} rad/s.", body.rigid->mass,
+                          glm::length(body.rigid->velocity), glm::length(body.rigid->spin)),
+              kFaint);
+    return;
+  }
   paragraph(
       fmt::format("{} vertices, {} springs. Tension {:.4g} N{}.", grouped(body.vertices), grouped(body.springs),
                   body.tension, body.broken > 0 ? fmt::format(", {} broken", grouped(body.broken)) : ""),
@@ -46,7 +52,14 @@ void show_bodies(Workspace& workspace) {
   if (button("Add a sheet", "A net, or in a 2D world a fence")) {
     workspace.edit(new_sheet(workspace));
   }
-  ImGui::SameLine();
+  if (workspace.settings().dims() == 3) {
+    ImGui::SameLine();
+    if (button("Add a box", "A rigid one, which falls from above the middle")) {
+      workspace.edit(new_box(workspace));
+    }
+  } else {
+    ImGui::SameLine();
+  }
   if (button("Add a beacon")) {
     workspace.edit(new_beacon(workspace, at(0.5, 0.5, 0.5), at(0.5, 0.5, 0.5)));
   }

@@ -26,6 +26,9 @@ void show_values(const Workspace& workspace, const ParticleDetails& details, glm
           fmt::join(&at.x, &at.x + (workspace.scene().uses(feature::kLevels) ? 3 : workspace.settings().dims()),
                     ", ")));
   row("Speed", fmt::format("{:.3g} m/s", glm::length(details.velocity)));
+  if (details.spin) {
+    row("Spin", fmt::format("{:.3g} rad/s", *details.spin));
+  }
   row("Size", fmt::format("{}, {:.3g} kg", length_text(tidy(details.radius, 3)), details.mass));
   if (details.body_force) {
     row("Body force", fmt::format("{:.4g} N", *details.body_force));

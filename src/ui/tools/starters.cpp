@@ -53,6 +53,17 @@ Edit new_sheet(const Workspace& workspace) {
   return {"meshes." + fresh_body_name(workspace.settings(), flat ? "fence" : "sheet"), mesh};
 }
 
+Edit new_box(const Workspace& workspace) {
+  const Floor& floor = *workspace.scenario().floor();
+  const glm::dvec3 extent = floor.high - floor.low;
+  const double side = tidy(std::min({extent.x, extent.y, extent.z}) / 5, 1);
+  const Json box = {{"size", {side, side, side}},
+                    {"position", point_json(floor.low + extent * glm::dvec3(0.5, 0.5, 0.8), 3)},
+                    {"rotation", {20, 10, 30}},
+                    {"rigid", true}};
+  return {"meshes." + fresh_body_name(workspace.settings(), "box"), box};
+}
+
 Edit new_mesh(const Scenario& scenario, const fs::path& file) {
   glm::dvec3 low(HUGE_VAL);
   glm::dvec3 high(-HUGE_VAL);

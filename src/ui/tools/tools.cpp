@@ -96,7 +96,8 @@ void Tools::show_palette(const Workspace& workspace) {
         ((tool == Tool::push || tool == Tool::strand) && workspace.scene().uses(feature::kLevels)) ||
         (tool >= Tool::queue && tool <= Tool::smoke && !workspace.scene().uses(feature::kWalk)) ||
         (tool == Tool::order && workspace.report.summary.units.empty()) ||
-        ((tool == Tool::spawn || tool == Tool::exit || tool == Tool::unit) &&
+        ((tool == Tool::spawn || tool == Tool::unit ||
+          (tool == Tool::exit && !workspace.scene().uses(feature::kWalk))) &&
          workspace.settings().dims() == 3) ||
         (tool == Tool::grab && workspace.settings().strands.empty() && workspace.settings().meshes.empty())) {
       continue;

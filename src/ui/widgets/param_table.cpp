@@ -85,7 +85,7 @@ class ParamTable {
   }
 
  private:
-  /// A level where there are none, or what belongs to another kind of link.
+  /// A level where there are none, or what belongs to another kind of link or of mesh.
   [[nodiscard]] bool is_needless(const Row& section, const Spec& child) const {
     const std::string_view key = child.param.key;
     if (key == "on_level" || (key == "level" && child.kind == Kind::text &&
@@ -99,11 +99,18 @@ class ParamTable {
       return true;
     }
     if (key == "outline" || key == "orders") {
-      return key == "orders" ||
-             section.first("/shape") != "drawn";  // the cue track has the orders
+      return key == "orders" || section.first("/shape") != "drawn";  // the cue track has the orders
     }
     if (key == "clips" || key == "tint") {
       return is_unset(section.first("/file"));
+    }
+    if (section.spec.member("rigid") != nullptr) {
+      constexpr std::array kOfSprings = {"point_mass",  "stiffness", "damping",        "bending",
+                                         "break_force", "pins",      "home_stiffness", "home_damping"};
+      const bool is_rigid = section.first("/rigid/enabled") == true;
+      return (is_rigid && std::ranges::count(kOfSprings, key) > 0) ||
+             (key == "size" && is_unset(section.first("/size"))) ||
+             (key == "rigid" && workspace_.settings().dims() == 2);
     }
     if (key == "lifts") {
       return workspace_.settings().lifts.empty();

@@ -15,6 +15,8 @@ namespace {
 constexpr double kMostSpringSubsteps = 20'000;  // in a step
 /// Semi-implicit Euler is stable while h²Ω² + 2hD < 4. Touches take 1.5 of that, and `calm` a little.
 constexpr double kStabilityBudget = 2.25;
+/// Collisions between bodies take up to 1.3 more.
+constexpr double kBudgetBesideCollisions = 1;
 
 class SpringCompiler {
  public:
@@ -31,9 +33,10 @@ class SpringCompiler {
     for (const auto& [vertex, pin] : pins_) {
       result_.pins.push_back(pin);
     }
+    result_.collisions = CollisionTables(settings_, topology_, result_.parts, problems_);
+    problems_.throw_if_any(scene_.scenario.file().string());
     choose_substeps();
     prepare_touches();
-    problems_.throw_if_any(scene_.scenario.file().string());
   }
 
  private:
@@ -66,6 +69,7 @@ class SpringCompiler {
 
   void add_mesh(const Mesh& mesh) {
     Part& whole = add_body(mesh, mesh.shift.at);
+    result_.starts.back().velocity *= mesh.rigid.enabled && mesh.rigid.fixed ? 0.0F : 1.0F;
     whole.home_stiffness = mesh.home_stiffness;
     whole.home_damping = mesh.home_damping;
     for (const Part usual = whole; const auto& [name, own] : mesh.parts) {
@@ -181,17 +185,51 @@ class SpringCompiler {
                                                              std::min(shake * shake / 1e-3, 1.0)));
   }
 
+  [[nodiscard]] double budget() const {
+    return result_.collisions.bodies.empty() ? kStabilityBudget : kBudgetBesideCollisions;
+  }
+
+  /// In a step. It warns if they are more than can be taken.
+  [[nodiscard]] double substeps_for_collisions() const {
+    if (result_.collisions.bodies.empty()) {
+      return 0;
+    }
+    const Vec3 gravity = scene_.params.gravity;
+    const Edges& edges = scene_.params.edges;
+    const float lowest = glm::dot(glm::max(gravity * edges.low, gravity * edges.high), Vec3(1.0F));
+    float fall = 0;  // m²/s²
+    for (const Home& home : topology_.homes) {
+      if (const uint32_t body = result_.parts[home.part].body; !result_.collisions.bodies[body].is_fixed) {
+        fall = std::max(fall, lowest - glm::dot(gravity, home.at + result_.starts[body].shift));
+      }
+    }
+    double speed = expected_body_speed(settings_) + std::sqrt(2 * fall);
+    for (size_t rigid = 0; rigid < result_.collisions.shapes.size(); ++rigid) {
+      speed = std::max<double>(
+          speed, glm::length(result_.collisions.spins[rigid]) * result_.collisions.shapes[rigid].size);
+    }
+    const double needed = settings_.time_step / result_.collisions.longest_substep(topology_, result_.parts,
+                                                                                   glm::length(gravity), speed);
+    if (needed > kMostSpringSubsteps) {
+      scene_.warnings.push_back(
+          fmt::format("bodies may sink into each other or pass through: their collisions need {:.3g} substeps, "
+                      "and the limit is {}. "
+                      "Shorten time_step, or make the lightest body heavier or the thinnest thicker",
+                      needed, kMostSpringSubsteps));
+    }
+    return std::min(needed, kMostSpringSubsteps);
+  }
+
   void choose_substeps() {
     std::vector<Vec2> stiffest(topology_.pieces.size(), Vec2(0.0F));
     for (const Part& part : result_.parts) {
       stiffest[part.body] = glm::max(stiffest[part.body], Vec2(part.stiffness, part.damping));
     }
-    double needed = least_substeps_;
+    double needed = std::max(least_substeps_, substeps_for_collisions());
     for (uint32_t part = 0; part < result_.parts.size(); ++part) {
       const glm::dvec2 rates = rates_of(part, stiffest);
       needed = std::max(needed, settings_.time_step *
-                                    (rates.y + std::sqrt(rates.y * rates.y + kStabilityBudget * rates.x)) /
-                                    kStabilityBudget);
+                                    (rates.y + std::sqrt(rates.y * rates.y + budget() * rates.x)) / budget());
     }
     Springs& springs = scene_.params.springs;
     const uint32_t substeps = scene_.params.substeps;
@@ -218,8 +256,8 @@ class SpringCompiler {
     for (uint32_t part = 0; part < result_.parts.size(); ++part) {
       const glm::dvec2 rates = rates_of(part, stiffest);
       double& most = excess[result_.parts[part].body];
-      most = std::max(
-          most, (spring_substep * spring_substep * rates.x + 2 * spring_substep * rates.y) / kStabilityBudget);
+      most =
+          std::max(most, (spring_substep * spring_substep * rates.x + 2 * spring_substep * rates.y) / budget());
     }
     for (Part& part : result_.parts) {
       for (float* value : {&part.stiffness, &part.damping, &part.home_stiffness, &part.home_damping,
@@ -257,7 +295,7 @@ class SpringCompiler {
       if (part.touches && springs.largest_radius > 0) {
         springs.touching = true;
         springs.largest_thickness = std::max(springs.largest_thickness, part.radius);
-        lightest = std::min(lightest, 1 / part.inverse_mass);
+        lightest = std::min(lightest, part.inverse_mass > 0 ? 1 / part.inverse_mass : HUGE_VALF);
         scene_.params.features |= part.friction > 0 && any_take_footholds ? feature::kFoothold : 0;
       }
     }

@@ -1,7 +1,7 @@
 // The values and pins of strands, meshes and colliders, compiled for the passes.
 #pragma once
 
-#include "kernels/systems/soft_bodies/compile/topology.hpp"
+#include "kernels/systems/soft_bodies/compile/collision_tables.hpp"
 
 namespace throng {
 
@@ -22,6 +22,7 @@ struct SpringTables {
   std::vector<Pin> pins;
   std::vector<Pin> rings;
   std::vector<Start> starts;  ///< by piece
+  CollisionTables collisions;
 };
 
 /// The most, in m/s, that bodies are likely to give the particles that they hit.

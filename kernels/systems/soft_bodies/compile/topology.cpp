@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/problems.hpp"
+#include "kernels/systems/soft_bodies/compile/collision_tables.hpp"
 #include "kernels/systems/soft_bodies/compile/hinge_lists.hpp"
 #include "params/reflect.hpp"
 
@@ -18,8 +19,8 @@ std::string shape_of(const Strand& strand) {
 }
 
 std::string shape_of(const Mesh& mesh) {
-  return Json{dump(mesh.file),     dump(mesh.sheet),    mesh.scale,
-              dump(mesh.rotation), dump(mesh.position), dump(mesh.shift)}
+  return Json{dump(mesh.file),     dump(mesh.sheet), mesh.scale,      dump(mesh.rotation),
+              dump(mesh.position), dump(mesh.shift), dump(mesh.size), mesh.rigid.enabled}
       .dump();
 }
 
@@ -135,8 +136,8 @@ class TopologyBuilder {
   void add(const Mesh& mesh) {
     const Surface generated = mesh.sheet ? sheet_surface({scenario_.floor()->locate_all(mesh.sheet->corners),
                                                           mesh.sheet->columns, mesh.sheet->rows})
-                                         : Surface();
-    const Surface& surface = mesh.sheet ? generated : scenario_.surface(mesh);
+                                         : box_surface(mesh.size.at);
+    const Surface& surface = mesh.file.path.empty() ? generated : scenario_.surface(mesh);
     const glm::dmat3 rotation = glm::mat3_cast(glm::dquat(glm::radians(mesh.rotation.at)));
     std::vector<glm::dvec3> points = surface.points;
     std::ranges::for_each(
@@ -144,6 +145,13 @@ class TopologyBuilder {
     const Piece& piece = add_piece(Piece::Kind::mesh, mesh.name, shape_of(mesh), points, surface.triangles);
     for (const uint32_t triangle : surface.back_faces) {
       topology_.back_faces.push_back(piece.first_element + triangle);
+    }
+    if (mesh.rigid.enabled) {
+      topology_.pieces.back().rigid = static_cast<uint32_t>(topology_.rigid_bodies.size());
+      topology_.insets.resize(topology_.homes.size());
+      std::ranges::transform(std::span(topology_.homes).subspan(piece.first_vertex), points.begin(), &Home::at);
+      topology_.rigid_bodies.push_back(
+          weigh(points, surface, std::span(topology_.insets).subspan(piece.first_vertex)));
     }
     for (const auto& [name, part] : mesh.parts) {
       const std::vector<uint32_t> members =
@@ -237,10 +245,15 @@ SoftBodyTopology::SoftBodyTopology(const Scenario& scenario, glm::dvec3 origin) 
                         [&](const auto& collider) { builder.add_collider(collider.first); });
   builder.count_links();
   list_hinges(settings, *this);
+  if (any_collide(settings)) {
+    insets.resize(homes.size());
+    element_rows = rows_of_elements(*this);
+  }
 }
 
 std::string SoftBodyTopology::inputs(const Settings& settings) {
   Json all = settings.colliders.names();
+  all.push_back(any_collide(settings));
   for (const Strand& strand : settings.strands) {
     all.push_back(
         {strand.name, shape_of(strand), dump(strand.length), dump(settings.world.gravity), strand.bending > 0});

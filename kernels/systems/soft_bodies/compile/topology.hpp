@@ -2,6 +2,8 @@
 #pragma once
 
 #include "compile/pieces.hpp"
+#include "kernels/systems/soft_bodies/collisions.hpp"
+#include "kernels/systems/soft_bodies/compile/mass_properties.hpp"
 #include "kernels/systems/soft_bodies/hinges.hpp"
 #include "scenario/scenario.hpp"
 
@@ -35,6 +37,11 @@ struct SoftBodyTopology : Pieces {
   std::vector<uint32_t> hinge_starts;
   std::vector<uint32_t> hinge_lists;
   std::vector<double> most_bending;  ///< by part: a bound on any vertex's stiffness, for a rigidity of 1
+
+  // These are empty if no body collides.
+  std::vector<ElementRow> element_rows;
+  std::vector<Vec3> insets;
+  std::vector<MassProperties> rigid_bodies;
 };
 
 }  // namespace throng

@@ -42,6 +42,9 @@ void carry_piece(const HostBodies& from, const Piece& old, size_t old_index, con
       }
     }
   }
+  if (old.rigid != kNone) {
+    to.rigid.push_back(from.rigid[old.rigid]);
+  }
   to.strains.push_back(from.strains[old_index]);
   to.first_ids.push_back(from.first_ids[old_index]);
 }
@@ -65,10 +68,14 @@ HostBodies HostBodies::from(const SnapshotParts& parts) {
   for_each_part(bodies, [&]<class Record>(const char* name, std::vector<Record>& records) {
     records = parts.get<Record>(name);
   });
+  bodies.rigid = parts.get<RigidState>("rigid_bodies");
   return bodies;
 }
 
 void HostBodies::save(SnapshotParts& parts) const {
+  if (!rigid.empty()) {
+    parts.put("rigid_bodies", rigid);
+  }
   for_each_part(*this, [&](const char* name, const auto& records) { parts.put(name, records); });
 }
 
@@ -79,7 +86,12 @@ bool HostBodies::fits(const CompiledScene& scene) const {
            topology.piece_of(ring.vertex).kind == Piece::Kind::strand &&
            &topology.piece_of(ring.vertex) == &topology.piece_of(ring.vertex + 1);
   };
-  return positions.size() == topology.homes.size() && velocities.size() == topology.homes.size() &&
+  const auto is_sound = [](const RigidState& state) {
+    return std::abs(glm::length(state.orientation) - 1) < 1e-6 &&
+           is_finite_vector(Vec3(state.centre) + state.velocity + state.momentum + state.spin);
+  };
+  return rigid.size() == topology.rigid_bodies.size() && std::ranges::all_of(rigid, is_sound) &&
+         positions.size() == topology.homes.size() && velocities.size() == topology.homes.size() &&
          strains.size() == topology.pieces.size() && first_ids.size() == topology.pieces.size() &&
          std::ranges::equal(pins, scene.springs.pins, {}, &Pin::vertex, &Pin::vertex) &&
          std::ranges::all_of(positions, is_finite_vector, &VertexPosition::at) &&
@@ -113,9 +125,22 @@ HostBodies rearranged(const HostBodies& from, const SoftBodyTopology* earlier, c
       continue;
     }
     const SpringTables::Start& start = scene.springs.starts[bodies.strains.size()];
+    Vec3 centre(0.0F);
+    if (piece.rigid != kNone) {
+      const RigidShape& shape = scene.springs.collisions.shapes[piece.rigid];
+      const Vec3 spin = shape.inverse_mass > 0 ? scene.springs.collisions.spins[piece.rigid] : Vec3(0.0F);
+      centre = shape.centre;
+      bodies.rigid.push_back({{0, 0, 0, 1},
+                              centre + start.shift,
+                              start.velocity,
+                              Vec3(topology.rigid_bodies[piece.rigid].inertia * glm::dvec3(spin)),
+                              spin,
+                              0});
+    }
     for (const Home& home : std::span(topology.homes).subspan(piece.first_vertex, piece.vertices)) {
       bodies.positions.push_back({home.at + start.shift, 0});
-      bodies.velocities.push_back({start.velocity, 0});
+      bodies.velocities.push_back(
+          {piece.rigid != kNone ? bodies.rigid.back().velocity_at(home.at - centre) : start.velocity, 0});
     }
     bodies.strains.emplace_back();
     bodies.first_ids.push_back(std::exchange(next_id, next_id + piece.vertices));

@@ -17,6 +17,7 @@ struct HostBodies {
   std::vector<Pin> rings;
   std::vector<Strain> strains;      ///< by piece
   std::vector<uint32_t> first_ids;  ///< by piece
+  std::vector<RigidState> rigid;
 
   /// Throws std::invalid_argument.
   static HostBodies from(const SnapshotParts& parts);

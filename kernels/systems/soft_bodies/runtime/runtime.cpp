@@ -1,6 +1,7 @@
 // Strands, meshes and colliders in a run: their vertices on the back end, and their spring substeps.
 #include "kernels/backend/launcher.hpp"
 #include "kernels/systems/soft_bodies/passes.hpp"
+#include "kernels/systems/soft_bodies/runtime/collision_solver.hpp"
 #include "runtime/interfaces.hpp"
 #include "runtime/system_runtime.hpp"
 
@@ -28,30 +29,45 @@ std::vector<Pin> with_state(const SoftBodyTopology& topology, std::vector<Pin> p
 }
 
 /// All the spring substeps of one of the particles' substeps.
-void step_springs(const StepContext& context, const Hinges& hinges, bool any_in_mesh) {
+void step_springs(const StepContext& context, const Hinges& hinges, bool any_in_mesh,
+                  const CollisionSolver& collisions) {
   const SoftBodiesLauncher passes(context.backend);
   const SimParams& params = context.params;
   const Springs& springs = params.springs;
   if (springs.touching) {
-    passes.run_for<FindTouches>(params.features, springs.elements.size);
-    passes.run_for<ListTouches>(params.features, springs.elements.size + context.capacity);
+    passes.run_for<FindTouches>(aloft(params.features), springs.elements.size);
+    passes.run_for<ListTouches>(aloft(params.features), springs.elements.size + context.capacity);
+  }
+  if (springs.touching && collisions.is_used()) {
+    collisions.list_touches(context);
   }
   const bool is_full =
-      springs.touching || !springs.rings.empty() || !params.walls.all.empty() || !hinges.all.empty();
+      springs.touching || !springs.rings.empty() || !params.walls.all.empty() || hinges.forces != nullptr;
   const uint32_t threads = std::max(springs.homes.size, springs.lanes);
   for (uint32_t substep = 0; substep < springs.substeps; ++substep) {
     passes.run(SolveContacts{substep}, springs.lanes);
     const Vertices& state = substep % 2 == 0 ? springs.even : springs.odd;
     passes.run(MeasureFolds{hinges, state, springs.parts}, any_in_mesh ? hinges.all.size : 0);
     passes.run(Bend{hinges, state, springs.parts}, hinges.all.empty() ? 0 : springs.homes.size);
+    if (collisions.is_used()) {
+      collisions.press(params, substep, hinges.forces, !hinges.all.empty());
+    }
     if (is_full) {
       passes.run(StepSprings<true>{substep, hinges.forces}, threads);
     } else {
       passes.run(StepSprings<false>{substep}, threads);
     }
     passes.run(SlideThroughRings{substep}, springs.rings.empty() ? 0 : 1);
+    if (collisions.is_used()) {
+      collisions.follow(params, substep);
+    }
   }
   passes.run(EndTouches{}, springs.lanes);
+}
+
+RigidFigures figures_of(const RigidState& state, const CompiledScene& scene, size_t piece) {
+  return {scene.springs.collisions.masses[piece], state.centre + scene.invariants.origin, state.orientation,
+          state.velocity, state.spin};
 }
 
 class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
@@ -67,11 +83,11 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
                (2 * sizeof(VertexPosition) + 2 * sizeof(VertexVelocity) + sizeof(Home) + 2 * sizeof(uint32_t)) +
            std::span(topology.links).size_bytes() + std::span(topology.elements).size_bytes() +
            std::span(topology.fans).size_bytes() + std::span(topology.hinges).size_bytes() +
-           (scene.params.springs.touching ? scratch : 0);
+           (scene.params.springs.touching ? scratch : 0) + CollisionSolver::bytes_needed(scene);
   }
 
   static bool fits(const CompiledScene& scene, const HostParticles& /*particles*/, const SnapshotParts& parts) {
-    return HostBodies::from(parts).fits(scene);
+    return HostBodies::from(parts).fits(scene) && CollisionSolver::fits(scene, parts);
   }
 
   void carry_over(const SceneChange& change, uint32_t& next_id) override {
@@ -82,6 +98,7 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
                                 earlier != nullptr ? topology_.get() : nullptr, scene, next_id));
     }
     take_values(scene);
+    collisions_.take_values(scene, earlier);
     pins_.assign(with_state(*topology_, scene.springs.pins, pins_.read(), [](Pin&, const Pin*) {}));
     rings_.assign(with_state(*topology_, scene.springs.rings, rings_.read(), [&](Pin& ring, const Pin* old) {
       if (old != nullptr) {
@@ -112,7 +129,8 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
     springs.nearest_particles = scratch(nearest_particles_, elements_.size());
     springs.touchers = scratch(touchers_, capacity);
     springs.touched = scratch(touched_, homes_.size());
-    springs.touches = scratch(touches_, capacity + elements_.size());
+    springs.touches = scratch(touches_, size_t{collisions_.is_used() ? 4U : 1U} * capacity + elements_.size());
+    collisions_.reserve(capacity, params);
     springs.touch_count = touch_count_.data();
     springs.lanes = backend_.on_gpu() ? std::min(touches_.span().size, 32768U)
                                       : std::min((touches_.span().size + 63) / 64, 1024U);
@@ -124,26 +142,44 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
                           hinge_starts_.data(),
                           hinge_lists_.data(),
                           hinge_strains_.data(),
-                          bending_forces_.data()};
+                          other_forces_.data()};
       const bool any_in_mesh = !hinges.all.empty() && !scene.topology->hinges.back().is_in_strand();
-      schedule.each_substep(Stage::constrain,
-                            [=](const StepContext& context) { step_springs(context, hinges, any_in_mesh); });
+      schedule.each_substep(Stage::constrain, [=, this](const StepContext& context) {
+        step_springs(context, hinges, any_in_mesh, collisions_);
+      });
+    }
+    if (collisions_.is_used()) {
+      constexpr double kTreeSeconds = 0.1;  // after which bodies have mixed enough for a new tree to pay
+      schedule.every(scene.steps_in(kTreeSeconds), Stage::decide,
+                     [this](const StepContext& context) { collisions_.renew(context.params); });
+    }
+    if (!scene.topology->rigid_bodies.empty() && scene.params.springs.touching && scene.uses(feature::kFluid)) {
+      schedule.each_substep(Stage::sense, [this](const StepContext& context) { collisions_.wet(context); });
     }
   }
 
-  void derive(const CompiledScene& /*scene*/, const StepContext& /*context*/) override {
+  void derive(const CompiledScene& /*scene*/, const StepContext& context) override {
     SoftBodiesLauncher(backend_).run(RefreshPins{}, homes_.span().size);
+    if (collisions_.is_used()) {
+      collisions_.renew(context.params);
+    }
   }
 
-  void save(SnapshotParts& parts) const override { read().save(parts); }
+  void save(SnapshotParts& parts) const override {
+    read().save(parts);
+    collisions_.save(parts);
+  }
   void restore(const CompiledScene& scene, const SnapshotParts& parts) override {
     install(scene, HostBodies::from(parts));
+    collisions_.take_values(scene, nullptr);
+    collisions_.restore(parts);
   }
   [[nodiscard]] uint64_t hash() const override { return read().hash(); }
 
-  void summarise(const RunState& /*run*/, Effort /*effort*/, Summary& summary) const override {
+  void summarise(const RunState& run, Effort /*effort*/, Summary& summary) const override {
     const SoftBodyTopology& topology = *topology_;
     const std::vector<Strain> strains = measure_strains();
+    const std::vector<RigidState> rigid = collisions_.rigid_states();
     std::vector<uint32_t> released(topology.pieces.size());
     for (const std::vector<Pin>& pins : {pins_.read(), rings_.read()}) {
       std::ranges::for_each(pins, [&](const Pin& pin) {
@@ -157,13 +193,21 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
       (piece.kind == Piece::Kind::mesh ? summary.meshes : summary.strands)
           .push_back({piece.name, piece.vertices, piece.springs, piece.elements, strain.broken_ends / 2,
                       released[index], float_of(strain.tension),
-                      float_of(std::max(strain.tension, strain.peak_tension))});
+                      float_of(std::max(strain.tension, strain.peak_tension)),
+                      piece.rigid != kNone ? std::optional(figures_of(rigid[piece.rigid], run.scene, index))
+                                           : std::nullopt});
+    }
+    if (collisions_.has_overflowed()) {
+      summary.warnings.emplace_back(
+          "too many parts of bodies have come near each other at once, so some may have passed through, and "
+          "the run "
+          "does not repeat exactly; use a smaller radius or coarser meshes");
     }
   }
 
   [[nodiscard]] HostBodies read() const override {
-    HostBodies bodies{positions_.read(), velocities_.read(), {},        pins_.read(),
-                      rings_.read(),     strains_.read(),    first_ids_};
+    HostBodies bodies{positions_.read(), velocities_.read(), {},         pins_.read(),
+                      rings_.read(),     strains_.read(),    first_ids_, collisions_.rigid_states()};
     if (std::ranges::any_of(bodies.velocities, [](const VertexVelocity& velocity) {
           return velocity.has(VertexVelocity::kTorn);
         })) {
@@ -196,7 +240,8 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
       hinge_lists_.assign(topology.hinge_lists);
       hinges_.assign(topology.hinges);
       hinge_strains_.resize(topology.hinges.size());
-      bending_forces_.resize(topology.hinges.empty() ? 0 : topology.homes.size());
+      other_forces_.resize(topology.hinges.empty() && topology.element_rows.empty() ? 0
+                                                                                    : topology.homes.size());
       odd_positions_.resize(topology.homes.size());
       odd_velocities_.resize(topology.homes.size());
     }
@@ -213,6 +258,7 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
     rings_.assign(bodies.rings);
     strains_.assign(bodies.strains);
     first_ids_ = bodies.first_ids;
+    collisions_.install(scene, bodies.rigid);
     take_values(scene);
   }
 
@@ -247,7 +293,7 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
   Array<uint32_t> hinge_lists_{backend_};
   Array<Hinge> hinges_{backend_};
   Array<float> hinge_strains_{backend_};
-  Array<Vec3> bending_forces_{backend_};
+  Array<Vec3> other_forces_{backend_};
   Array<Part> parts_{backend_};
   Array<Pin> pins_{backend_};
   Array<Pin> rings_{backend_};
@@ -258,6 +304,7 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
   Array<Touch> touches_{backend_};
   Array<uint32_t> touch_count_{backend_, 1};
   mutable Array<Strain> measured_{backend_};
+  CollisionSolver collisions_{backend_};
 };
 
 }  // namespace

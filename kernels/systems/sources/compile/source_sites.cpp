@@ -29,13 +29,13 @@ std::vector<Vec3> spots_in_region(const CompiledScene& scene, uint32_t index, ui
   }
   std::vector<Ball> balls;
   const double count = std::clamp(
-      bodies_covering(regions[0], radius, settings.dims(), settings.dims() == 3 ? 0.35 : 0.55), 1.0, most);
+      bodies_covering(regions[0], radius, regions[0].dims(), regions[0].dims() == 3 ? 0.35 : 0.55), 1.0, most);
   for (uint32_t id = 0; static_cast<double>(balls.size()) + 1 <= count; ++id) {
     if (const auto at = regions[0].draw(id, 0, radius)) {
       balls.push_back({*at, radius, id, 0});
     }
   }
-  for (const uint32_t cramped : relax(balls, regions, settings.dims())) {
+  for (const uint32_t cramped : relax(balls, regions, regions[0].dims())) {
     balls[cramped].region = cramped == 0 ? 0 : kNone;
   }
   std::ranges::sort(balls, {}, &Ball::id);
