@@ -107,12 +107,13 @@ class Launcher<PassList<Passes...>> {
   template <class Pass>
   static const CudaKernel* cuda_kernel() {
 #ifdef THRONG_WITH_CUDA
-    uint32_t index = 0;
-    static_cast<void>(((std::is_same_v<Pass, Passes> || (++index, false)) || ...));
-    return CudaModule<PassList<Passes...>>::kernel(index);
-#else
-    return nullptr;
+    if constexpr (!requires { Pass::kIsForCpu; }) {
+      uint32_t index = 0;
+      static_cast<void>(((std::is_same_v<Pass, Passes> || (++index, false)) || ...));
+      return CudaModule<PassList<Passes...>>::kernel(index);
+    }
 #endif
+    return nullptr;
   }
 
   template <template <Features> class Pass, class Listed, class... Arguments>

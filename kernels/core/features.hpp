@@ -51,6 +51,9 @@ inline constexpr Features kSpheres = k3D;
 inline constexpr Features kLiquid = k3D | kFluid;
 inline constexpr Features kGrains =
     k3D | kFriction | kGrip | kSpin | kRolling | kFoothold | kPlaces | kWrap | kDither;
+/// All that a scene with NearLists may use.
+inline constexpr Features kSolids3D = kGrains | kHertz | kLines;
+inline constexpr Features kSolids2D = kSolids3D & ~k3D;
 inline constexpr Features kDiscs = kFriction | kPlaces | kLines;
 inline constexpr Features kPeopleInTheOpen = kWalk | kFriction | kSteered;
 inline constexpr Features kPeople = kPeopleInTheOpen | kPlaces | kLines;

@@ -5,6 +5,7 @@
 // result.
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "kernels/core/math.hpp"
@@ -86,6 +87,30 @@ inline float sum_of(const Lanes& lanes) {
       __builtin_shufflevector(all, all, 0, 1, 2, 3) + __builtin_shufflevector(all, all, 4, 5, 6, 7);
   const auto quarter = half + __builtin_shufflevector(half, half, 2, 3, 2, 3);
   return quarter[0] + quarter[1];
+}
+
+/// The first four words of each lane's record, which lies at `record_of(lane)`.
+template <class RecordOf>
+std::array<Lanes, 4> transposed(RecordOf&& record_of) {
+  const auto pair_at = [&](uint32_t lane) {
+    using Record [[gnu::vector_size(16)]] = float;
+    Record low;
+    Record high;
+    std::memcpy(&low, record_of(lane), sizeof low);
+    std::memcpy(&high, record_of(lane + 4), sizeof high);
+    return Lanes(__builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7));
+  };
+  const auto firsts = [](const Lanes& a, const Lanes& b) {
+    return Lanes(__builtin_shufflevector(a.all, b.all, 0, 8, 1, 9, 4, 12, 5, 13));
+  };
+  const auto lasts = [](const Lanes& a, const Lanes& b) {
+    return Lanes(__builtin_shufflevector(a.all, b.all, 2, 10, 3, 11, 6, 14, 7, 15));
+  };
+  const std::array rows = {pair_at(0), pair_at(1), pair_at(2), pair_at(3)};
+  const std::array mixed = {firsts(rows[0], rows[2]), firsts(rows[1], rows[3]), lasts(rows[0], rows[2]),
+                            lasts(rows[1], rows[3])};
+  return {firsts(mixed[0], mixed[1]), lasts(mixed[0], mixed[1]), firsts(mixed[2], mixed[3]),
+          lasts(mixed[2], mixed[3])};
 }
 
 /// Whether to do work whose result is needed only where the mask is set. A CPU would lose more on the branch.

@@ -11,6 +11,7 @@
 // - `kHasLead`: it also has `lead_jobs(sim)` slow jobs, each done by `lead(sim, job)`, which a GPU starts
 // first.
 // - `kUsesLanes`: it computes with Lanes, so a CPU runs it with its widest vectors.
+// - `kIsForCpu`: it has no kernel for a GPU.
 // - `kStage` and `kSeconds`, if its system has no runtime of its own. It then runs over all particles in that
 //   stage. In a stage between steps it runs every `kSeconds` of simulated time.
 #pragma once

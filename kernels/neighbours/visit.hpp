@@ -43,7 +43,9 @@ class Shortlist {
 /// m; between two sorts, the cells and the keys tell only where the particles were.
 template <Features Set>
 THRONG_HD float drift_of(const SimParams& sim) {
-  return (Set & (feature::kWalk | feature::kListing)) == feature::kWalk ? sim.clock->drift : 0.0F;
+  return (Set & (feature::kWalk | feature::kListing)) == feature::kWalk || Set == feature::kAll3D
+             ? sim.clock->drift
+             : 0.0F;
 }
 
 template <Features Set, class Visit>

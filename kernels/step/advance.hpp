@@ -16,10 +16,9 @@ THRONG_HD void behave(const Self& self, Motion<Self::kDims>& motion, SystemList<
   apply_laws(self, motion, typename Each::template Law<Self>(self)...);
 }
 
-/// Moves a particle by a substep, and claims its slot if a sort follows.
-template <Features Set>
-THRONG_HD void advance_particle(const ParticleView<Set>& self) {
-  using Self = ParticleView<Set>;
+/// Moves a particle by a substep, and claims its slot if a sort follows. `Self` is a ParticleView.
+template <class Self>
+THRONG_HD void advance_particle(const Self& self, Motion<Self::kDims> motion = {}) {
   const SimParams& sim = self.sim;
   const uint32_t index = self.index;
   if (Self::may(feature::kCombat) && self.tag.has(Tag::kDead) && !self.has_left()) {
@@ -32,10 +31,9 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
       (Self::kDims == 3 && self.uses(feature::kStanding))) {
     copy_other_columns(sim.now, index, sim.next, index);
   }
-  Motion<Self::kDims> motion;
   behave(self, motion, Systems());
 
-  Integrator<Set> integrator(self);
+  Integrator<Self::kSet> integrator(self);
   const bool may_cross = self.uses(feature::kLines) && (!self.is_on_open_floor() || self.is_at_exit());
   Crossings crossings = may_cross ? sim.now.crossings[index] : Crossings{};
   auto reached = self.position;  // before it is wrapped
@@ -69,7 +67,9 @@ THRONG_HD void advance_particle(const ParticleView<Set>& self) {
     }
     sim.lists.heads[index].is_void = 0;
   }
-  if (stays) {
+  if constexpr (requires { &Self::end_move; }) {
+    self.end_move(stays, integrator.position());
+  } else if (stays) {
     claim_cell_slot<Self::may(feature::kWrap)>(sim, index, tag, integrator.position());
   } else {
     sim.grid.cell_slots[index] = {kNone, 0};

@@ -7,6 +7,7 @@
 
 #include "kernels/backend/backend.hpp"
 #include "kernels/core/pass.hpp"
+#include "kernels/neighbours/near_list.hpp"
 
 namespace throng {
 
@@ -16,6 +17,7 @@ struct StepContext {
   const SimParams& params;
   uint32_t capacity;  ///< the most particles that there can be meanwhile
   uint64_t step = 0;  ///< for the stages between steps
+  NearLists near = {};
 };
 
 /// The tasks of a step. Within a stage, they run in the order in which they were added.

@@ -15,7 +15,11 @@ void take_substep(const Schedule& schedule, const StepContext& context, Hop hop,
   if (hop == Hop::closing) {
     schedule.run(Stage::release, context);
   }
-  end_substep(context, hop);
+  if (context.near.are_used()) {
+    sort_if_stale(context);
+  } else {
+    end_substep(context, hop);
+  }
 }
 
 /// Takes the substeps of a cycle from `first` up to `end`.
@@ -40,8 +44,9 @@ void take_steps(const Schedule& schedule, const StepContext& context, uint64_t s
   const SimParams& params = context.params;
   uint64_t left = steps * params.substeps;
   if (!params.lists.are_used()) {
-    context.backend.repeat(
-        0, left, [&] { take_substep(schedule, context, Hop::closing, [&] { move_particles(context); }); });
+    const auto move = context.near.are_used() ? move_grains : move_particles;
+    context.backend.repeat(0, left,
+                           [&] { take_substep(schedule, context, Hop::closing, [&] { move(context); }); });
     return;
   }
   const uint32_t cycle = params.lists.substeps;

@@ -114,6 +114,11 @@ void print_run(const Json& result, bool as_json) {
   }
   for (const char* kind : {"strands", "meshes"}) {
     for (const auto& [name, body] : result[kind].items()) {
+      if (body.contains("rigid")) {
+        fmt::print("{}: {}, with its centre at {:.6g}\n", name, figure(body["rigid"]["mass"], "kg"),
+                   fmt::join(body["rigid"]["centre"].get<std::vector<double>>(), ", "));
+        continue;
+      }
       fmt::print("{}: {} vertices, {} springs, {} broken, tension {}\n", name, body["vertices"].dump(),
                  body["springs"].dump(), body["broken"].dump(), figure(body["tension"], "N"));
     }

@@ -111,6 +111,7 @@ CompiledScene::CompiledScene(Scenario from, RunInvariants inherited, const Compi
     std::ranges::copy(army->warnings, std::back_inserter(warnings));
   }
   compile_cycle();
+  compile_skin();
 }
 
 uint64_t CompiledScene::sample_steps() const {
@@ -177,6 +178,18 @@ void CompiledScene::compile_cycle() {
       std::ranges::all_of(rows, [](const CrowdRow& row) { return row.walk.enabled || row.fixed; });
   if (only_people && decisions.steps > 1 && cycle <= kLongestCycle) {
     params.lists = {.substeps = cycle, .horizon = decisions.seconds - params.substep};
+  }
+}
+
+void CompiledScene::compile_skin() {
+  constexpr float kRadii = 0.6F;  // a thinner skin is used up too soon, and a thicker makes the lists long
+  if ((params.features & ~(feature::kSolids3D | feature::kApart)) != 0 || params.grid.level_count != 1) {
+    return;
+  }
+  for (const CrowdRow& row : rows) {
+    if (row.contact.enabled) {
+      skin = std::min(skin > 0 ? skin : kFar, kRadii * row.radius.mean);
+    }
   }
 }
 

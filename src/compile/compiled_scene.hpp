@@ -65,6 +65,7 @@ struct CompiledScene : SceneView {
 
   SimParams params;  ///< with null pointers
   StepPlan step_plan;
+  float skin = 0;  ///< m, of the NearLists; 0 if the scene can have none
   std::vector<CrowdRow> rows;
   std::vector<std::vector<MixPart>> mixes;  ///< for each crowd
   PairTable pairs;
@@ -107,6 +108,7 @@ struct CompiledScene : SceneView {
   void compile_sources(const CompiledScene* earlier);
   void compile_others();
   void compile_cycle();
+  void compile_skin();
 };
 
 }  // namespace throng

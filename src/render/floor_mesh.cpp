@@ -155,12 +155,13 @@ bool covers_a_level(const DeckPlan& deck, std::span<const DeckPlan> decks) {
          });
 }
 
+constexpr double kLargestRoof = 2500;  // m²; a larger obstacle is open land, such as a pitch
+
 /// The holes in a floor, less any floor that lies within them.
 Area obstacles_in(const Area& floor) {
   Area obstacles;
   for (const Polygon& polygon : floor) {
     for (const Chain& hole : std::span(polygon).subspan(1)) {
-      constexpr double kLargestRoof = 2500;  // m²; a larger hole is open land, such as a pitch
       if (size_of({Polygon{hole}}) > kLargestRoof) {
         continue;
       }
@@ -174,6 +175,16 @@ Area obstacles_in(const Area& floor) {
     }
   }
   return obstacles;
+}
+
+/// In an open world, an obstacle at the edge makes no hole in the floor.
+Area roofs_of(const Floor& floor, const Area& walkable) {
+  if (floor.enclosed) {
+    return obstacles_in(walkable);
+  }
+  Area roofs = overlap(floor.outline, {rectangle(floor.low, floor.high)});
+  std::erase_if(roofs, [](const Polygon& roof) { return size_of({Polygon{roof.front()}}) > kLargestRoof; });
+  return roofs;
 }
 
 }  // namespace
@@ -200,7 +211,7 @@ FloorMesh::FloorMesh(const SceneView& scene, bool is_lit) {
   }
   if (is_lit && !scenario.building()) {
     FloorMesher(only, scene.invariants.origin, true, solid)
-        .add_area(obstacles_in(only.floor), kConcrete,
+        .add_area(roofs_of(*scenario.floor(), only.floor), kConcrete,
                   (only.relief ? 0 : scene.bounds().first.z) + 0.995 * wall_height_of(scene, true));
   }
   if (!scene.uses(feature::kLevels)) {

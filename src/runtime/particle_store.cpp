@@ -44,6 +44,12 @@ void ParticleStore::reserve(uint32_t capacity, const OwnColumns& own, SimParams&
   params.lists.members = list_members_.fit(params.lists.are_used() ? capacity_ : 0);
 }
 
+void ParticleStore::reserve_near_lists(float skin) {
+  const size_t size = skin > 0 ? (size_t{capacity_} / NearLists::kTile + 1) * NearLists::kTile : 0;
+  near_ = {skin, anchors_.fit(size), near_sizes_.fit(size), near_members_.fit(size * NearLists::kMost),
+           near_state_.fit(skin > 0 ? 1 : 0)};
+}
+
 void ParticleStore::write(const HostParticles& particles) {
   for (auto& [name, column] : columns_) {
     if (const auto found = particles.columns.find(name);

@@ -9,6 +9,7 @@
 #include "kernels/backend/memory.hpp"
 #include "kernels/neighbours/contact_list.hpp"
 #include "kernels/neighbours/grid.hpp"
+#include "kernels/neighbours/near_list.hpp"
 #include "runtime/host_particles.hpp"
 
 namespace throng {
@@ -23,7 +24,15 @@ class ParticleStore {
   /// at the arrays. A new column is zero, which every law takes as a fresh particle.
   void reserve(uint32_t capacity, const OwnColumns& own, SimParams& params);
 
+  /// The same for the NearLists, after `reserve`. A skin of 0 frees them.
+  void reserve_near_lists(float skin);
+  [[nodiscard]] const NearLists& near_lists() const { return near_; }
+  [[nodiscard]] std::vector<Position> read_anchors(uint32_t count) const { return anchors_.read(count); }
+
   void write(const HostParticles& particles);
+  void write_positions(std::span<const Position> positions) {
+    columns_.at("position").now.write(std::as_bytes(positions));
+  }
   void append(uint32_t first, std::span<const Position> positions, std::span<const Velocity> velocities);
   [[nodiscard]] HostParticles read(uint32_t count) const;
 
@@ -56,6 +65,11 @@ class ParticleStore {
   Array<uint32_t> starts_{memory_};
   Array<ListHead> list_heads_{memory_};
   Array<ListMembers> list_members_{memory_};
+  Array<Position> anchors_{memory_};
+  Array<uint32_t> near_sizes_{memory_};
+  Array<uint32_t> near_members_{memory_};
+  Array<NearListState> near_state_{memory_};
+  NearLists near_;
 };
 
 }  // namespace throng

@@ -26,7 +26,9 @@ double gibibytes(size_t bytes) { return static_cast<double>(bytes) / (1U << 30U)
 /// Whether particles that were sorted for one scene are sorted for the other too.
 bool has_same_order(const CompiledScene& a, const CompiledScene& b) {
   const Grid& grid = a.params.grid;
+  const auto room_taken = [](const CrowdRow& row) { return std::tie(row.radius, row.contact.enabled); };
   return a.params.features == b.params.features && a.params.lists.substeps == b.params.lists.substeps &&
+         a.skin == b.skin && (a.skin == 0 || std::ranges::equal(a.rows, b.rows, {}, room_taken, room_taken)) &&
          a.places.value == b.places.value && grid.level_count == b.params.grid.level_count &&
          std::ranges::equal(grid.levels, b.params.grid.levels) &&
          std::ranges::equal(a.rows, b.rows, {}, &CrowdRow::level, &CrowdRow::level);
@@ -62,7 +64,9 @@ Simulation::~Simulation() = default;
 
 const CompiledScene& Simulation::compiled() const { return static_cast<const CompiledScene&>(*scene_); }
 
-StepContext Simulation::context() const { return {*backend_, *params_, store_->capacity(), clock_.step}; }
+StepContext Simulation::context() const {
+  return {*backend_, *params_, store_->capacity(), clock_.step, store_->near_lists()};
+}
 
 void Simulation::restart(const Scenario& scenario) {
   Progress::report("Laying out the ground", 0.1);
@@ -106,9 +110,26 @@ void Simulation::restore(const Snapshot& snapshot) {
   if (const std::vector<uint32_t> cells = saved_cells(snapshot, *scene); !cells.empty()) {
     store_->write_cells(cells);
     forget_lists(context());
-  } else {
+  } else if (!restore_near_lists(snapshot)) {
     sort_cells();
   }
+}
+
+/// Repeats the last sort, with the particles at their anchors. Returns false if there is none to repeat.
+bool Simulation::restore_near_lists(const Snapshot& snapshot) {
+  const NearLists& lists = store_->near_lists();
+  const std::vector<Position> anchors =
+      lists.are_used() ? saved_anchors(snapshot, compiled(), lists.leeway()) : std::vector<Position>();
+  if (anchors.empty()) {
+    return false;
+  }
+  store_->write_positions(anchors);
+  sort_cells();
+  make_near_lists(context(), false);
+  store_->write(snapshot.particles);
+  clock_.drift = lists.leeway();
+  device_clock_.write({&clock_, 1});
+  return true;
 }
 
 void Simulation::apply(const std::vector<Edit>& edits) {
@@ -222,7 +243,8 @@ void Simulation::check_memory(const CompiledScene& scene) const {
                     scene.routes.goals.size(), gibibytes(bytes), gibibytes(kMostFieldBytes)));
   }
   // Spawning and results take about as much again on the host, which for the CPU is the same memory.
-  const size_t needed = bytes_needed(scene) * (backend_->on_gpu() ? 1 : 2);
+  const size_t lists = scene.skin > 0 ? scene.planned * NearLists::kBytesEach : 0;
+  const size_t needed = backend_->on_gpu() ? bytes_needed(scene) : 2 * bytes_needed(scene) + lists;
   const size_t held = scene_ ? bytes_needed(*scene_) : 0;
   if (bytes_needed(scene) <= held) {
     return;
@@ -274,6 +296,7 @@ void Simulation::bind(uint32_t capacity) {
   params_->may_stall = !events_->any_from(events_done_);
   params_->may_empty = !events_->may_add_particles_from(events_done_);
   store_->reserve(capacity, columns_of(scenario().behaviours()), *params_);
+  store_->reserve_near_lists(backend_->on_gpu() ? 0 : compiled().skin);
   for (const auto& runtime : *runtimes_) {
     runtime->reserve(store_->capacity(), *params_);
   }

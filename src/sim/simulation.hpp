@@ -185,6 +185,7 @@ class Simulation {
   void apply_due_events();
   size_t apply_together(std::span<const Event> events);
   void take_steps(uint64_t steps);
+  bool restore_near_lists(const Snapshot& snapshot);
   void sort_cells();
   void warn(const std::string& warning);
   void describe_crowds(Summary& summary) const;

@@ -40,6 +40,22 @@ std::vector<uint32_t> saved_cells(const Snapshot& snapshot, const CompiledScene&
   return fit ? starts : std::vector<uint32_t>();
 }
 
+std::vector<Position> saved_anchors(const Snapshot& snapshot, const CompiledScene& scene, float leeway) {
+  std::vector<Position> anchors = snapshot.parts.get<Position>("anchors");
+  const auto holds = [&](const Position& anchor, const Position& position) {
+    const Vec3 way = scene.params.edges.nearest_image(
+        scene.point_of(position) - scene.point_of({anchor.x, anchor.y, anchor.z, position.tag}));
+    return anchor.tag.bits == position.tag.bits && length_squared(way) <= square(leeway);
+  };
+  const auto cell_of = [&](const Position& anchor) {
+    return scene.params.grid.levels[0].cell_at<true>(vector_of<3>(anchor));
+  };
+  const bool fit = snapshot.clock.halt == Halt::none &&
+                   std::ranges::equal(anchors, snapshot.particles.positions(), holds) &&
+                   std::ranges::is_sorted(anchors, {}, cell_of);
+  return fit ? anchors : std::vector<Position>();
+}
+
 Snapshot laid_out_anew(Snapshot snapshot, const CompiledScene& scene) {
   relocate(snapshot.particles, snapshot.parts.get<DeckPlace>("decks"), scene);
   snapshot.parts.put("decks", places_of_decks(scene.scenario.building().get()));
@@ -54,6 +70,7 @@ void check_that_it_fits(const Snapshot& snapshot, const CompiledScene& scene) {
   std::string cause = "its state does not fit its scenario";
   try {
     static_cast<void>(saved_cells(snapshot, scene));  // it throws if the records are of another size
+    static_cast<void>(snapshot.parts.get<Position>("anchors"));
     const auto is_placed = [](const DeckPlace& deck) { return glm::length(deck.shift) < 1e9; };
     const auto is_issued = [&](const Velocity& one) { return one.id < snapshot.clock.next_id; };
     if (snapshot.parts.get<Ledger>("ledgers").size() == scene.rows.size() &&

@@ -129,6 +129,8 @@ TEST_P(Editing, SoDoesEachParameterOfThePlacesAndThings) {
                   numbers);
   // The zone is a box, and cannot be a circle as well.
   std::erase_if(numbers, [](const auto& number) { return number.first.starts_with("zones.a.circle"); });
+  // The next test tries these in a 3D world.
+  std::erase_if(numbers, [](const auto& number) { return number.first.starts_with("meshes.net.rigid"); });
   ASSERT_GT(numbers.size(), 30);
   for (const auto& [path, range] : numbers) {
     SCOPED_TRACE(path);
@@ -138,6 +140,32 @@ TEST_P(Editing, SoDoesEachParameterOfThePlacesAndThings) {
       run->advance(2);
       ASSERT_NE(run->summary().status, Status::failed) << value;
       ASSERT_TRUE(std::ranges::all_of(run->particles(), has_finite_state)) << value;
+    }
+  }
+}
+
+TEST_P(Editing, SoDoesEachParameterOfARigidBody) {
+  std::vector<std::pair<std::string, Range>> numbers;
+  collect_numbers(scenario_spec().member("meshes")->item(), "meshes.box", numbers);
+  // The box is no sheet, and at the least scale it has no volume.
+  std::erase_if(numbers, [](const auto& number) {
+    return number.first.starts_with("meshes.box.sheet") || number.first == "meshes.box.scale";
+  });
+  ASSERT_GT(numbers.size(), 10);
+  for (const auto& [path, range] : numbers) {
+    SCOPED_TRACE(path);
+    const auto run = start(
+        R"({ "time_step": 0.005, "world": { "min": [0, 0, 0], "max": [1, 1, 2], "gravity": [0, 0, -9.81] },
+      "meshes": [{ "name": "box", "size": [0.5, 0.5, 0.2], "position": [0.5, 0.5, 0.1], "rigid": true },
+                 { "size": [0.3, 0.3, 0.3], "position": [0.5, 0.5, 0.35], "rigid": true }],
+      "crowds": [{ "count": 16, "radius": 0.1, "mass": 8, "contact": false, "fluid": { "rest_density": 125 },
+                   "spawn": { "box": [[0, 0, 0], [1, 1, 0.2]], "formation": "grid" } }] })");
+    for (const Json& value : {Json(range.min), Json(range.max), Json()}) {
+      run->apply({{path, value}});
+      run->advance(2);
+      ASSERT_NE(run->summary().status, Status::failed) << value;
+      ASSERT_TRUE(std::ranges::all_of(run->particles(), has_finite_state)) << value;
+      ASSERT_TRUE(std::ranges::all_of(run->vertices(), has_finite_state)) << value;
     }
   }
 }

@@ -114,7 +114,8 @@ CollisionTables::CollisionTables(const Settings& settings, const SoftBodyTopolog
     if (properties.area == 0) {
       problems.add(piece.path() + ".rigid", "the mesh has no area");
     } else if (masses[index] == 0 && !mesh->rigid.fixed) {
-      problems.add(piece.path() + ".rigid.mass", "is missing; the mesh is open, so it has no volume to weigh");
+      problems.add(piece.path() + ".rigid.mass",
+                   "is missing; the mesh is open, or too small or thin to have a volume to weigh");
     }
     row.skin = rigid_skin(*mesh, properties);
     row.leeway = 2 * row.skin;
