@@ -16,6 +16,7 @@ struct Knot {
   vec3 normal;
   vec3 color;
   int torn;
+  bool is_rigid;
 };
 
 Knot knot_of(int element, int corner) {
@@ -26,7 +27,8 @@ Knot knot_of(int element, int corner) {
   vec3 color = vec3(uvec3(rest.z) >> uvec3(0, 8, 16) & 255u) / 255.0;
   if (u_scale_top > 0.0 && value >= 0.0) color = scale_color(value);
   if (u_flat_world) place.z = max(place.z, 0.0) + min(place.w, 0.02);
-  return Knot(place.xyz, place.w, vec3(uvec3(rest.x) >> uvec3(0, 10, 20) & 1023u) / 511.0 - 1.0, color, int(rest.w >> 31));
+  return Knot(place.xyz, place.w, vec3(uvec3(rest.x) >> uvec3(0, 10, 20) & 1023u) / 511.0 - 1.0, color, int(rest.w >> 31),
+              (rest.w >> 28 & 1u) != 0u);
 }
 
 // The slope at a knot towards the far end of a segment. `next` is the element on the knot's other side.
@@ -56,7 +58,7 @@ void main() {
   vec3 start = (u_pieces > 1 ? slope_at(a, b, element, element - 1) : chord) - chord;
   vec3 end = (u_pieces > 1 ? -slope_at(b, a, element, element + 1) : chord) - chord;
   Knot own = Knot(a.position + t * chord + t * (1.0 - t) * ((1.0 - t) * start - t * end), mix(a.radius, b.radius, t),
-                  a.normal, mix(a.color, b.color, t), 0);
+                  a.normal, mix(a.color, b.color, t), 0, false);
   float latitude = 6.283185 * float(ring - piece) / float(u_sides);
   float longitude = 6.283185 * float(quad % u_sides + (corner & 1)) / float(u_sides);
   vec3 along = (chord + (1.0 - t) * (1.0 - 3.0 * t) * start + t * (3.0 * t - 2.0) * end) * u_unit;
@@ -76,8 +78,9 @@ void main() {
   Knot c = knot_of(element, (corner + 2) % 3);
   vec3 face = normalize(cross((b.position - own.position) * u_unit, (c.position - own.position) * u_unit));
   float agreement = dot(face, own.normal);
-  // A crease stays sharp.
-  v_normal = turn_to_view(mix(face, sign(agreement) * own.normal, smoothstep(0.72, 0.85, abs(agreement))));
+  // A crease stays sharp. On a rigid body, so does a blunter edge.
+  float roundness = own.is_rigid ? smoothstep(0.93, 0.96, abs(agreement)) : smoothstep(0.72, 0.85, abs(agreement));
+  v_normal = turn_to_view(mix(face, sign(agreement) * own.normal, roundness));
   vec3 point = to_view(own.position);
   v_normal *= dot(turn_to_view(face), point) > 0.0 ? -1.0 : 1.0;
   v_weights = vec3(equal(ivec3(corner), ivec3(0, 1, 2)));

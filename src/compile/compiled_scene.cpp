@@ -182,7 +182,7 @@ void CompiledScene::compile_cycle() {
 }
 
 void CompiledScene::compile_skin() {
-  constexpr float kRadii = 0.6F;  // a thinner skin is used up too soon, and a thicker makes the lists long
+  constexpr float kRadii = 0.5F;  // a thinner skin is used up too soon, and a thicker makes the lists long
   if ((params.features & ~(feature::kSolids3D | feature::kApart)) != 0 || params.grid.level_count != 1) {
     return;
   }

@@ -78,8 +78,10 @@ void BodyWriter::add_piece(Body& body, const Piece& piece, const Frame& frame, d
       points.push_back(vertex.position);
       normals.push_back(Vec3(glm::uvec3(vertex.normal) >> glm::uvec3(0, 10, 20) & 1023U) / 511.0F - 1.0F);
     }
-    layer_.set_array(body.prim, "normals", "normal3f[]", normals,
-                     {{"time", time}, {"interpolation", "vertex"}});
+    if (piece.rigid == kNone) {  // without normals, a rigid body keeps its edges
+      layer_.set_array(body.prim, "normals", "normal3f[]", normals,
+                       {{"time", time}, {"interpolation", "vertex"}});
+    }
     if (std::exchange(body.corners, corners) != corners) {
       layer_.set_array(body.prim, "faceVertexCounts", "int[]", std::vector(corners.size() / 3, 3), at);
       layer_.set_array(body.prim, "faceVertexIndices", "int[]", corners, at);

@@ -36,7 +36,7 @@ class Work(ProgramTest):
         """Each key has one of these letters, so together they show all rows, the unset ones too."""
         window = self.open("room.json", "--paused")
         for tab, row in (
-            ("Crowds", "crowds.a.formation.spacing"),
+            ("Crowds", "crowds.a.figure.clips.run"),
             ("World", "world.plan.file"),
             ("View", "view.ground.file"),
         ):
