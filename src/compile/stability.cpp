@@ -212,6 +212,15 @@ void allow_for_spin(const ContactParams& contact, PairRow& pair) {
   pair.shear = 2 * pair.shear + (contact.rolling > 0 ? 0.5F * pair.damping : 0);
 }
 
+/// A rigid body is pressed by as many of a fluid's particles as cover it. `area_to_mass` is in m²/kg.
+void allow_for_rigid_bodies(const Settings& settings, const CrowdRow& row, double area_to_mass,
+                            Demands& demands) {
+  const double cover = area_to_mass * row.mass.max / std::pow(row.fluid_kernel.spacing, 4);  // 1/m²
+  demands.add(std::sqrt(0.5 * cover * row.fluid.stiffness) +
+                  (settings.world.slip < 1 ? 4 * cover * row.fluid.viscosity : 0),
+              [] { return std::string("make the lightest rigid body heavier"); });
+}
+
 }  // namespace
 
 StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
@@ -278,11 +287,7 @@ StepPlan plan_step(const Scenario& scenario, const std::vector<CrowdRow>& rows,
       burst = std::max(
           burst, 10 * std::sqrt(row.fluid.surface_tension * std::pow(spacing, settings.dims() - 1) / mass));
       demands.add(speed / (0.25 * extremes.smallest_support), slow_down);
-      // A rigid body is pressed by as many particles as cover it.
-      const double cover = area_to_mass * row.mass.max / std::pow(spacing, 4);  // 1/m²
-      demands.add(std::sqrt(0.5 * cover * row.fluid.stiffness) +
-                      (settings.world.slip < 1 ? 4 * cover * row.fluid.viscosity : 0),
-                  [] { return std::string("make the lightest rigid body heavier"); });
+      allow_for_rigid_bodies(settings, row, area_to_mass, demands);
       burst = std::max(burst, 2 * sound);
     }
     const double swing =

@@ -28,8 +28,10 @@ int piercings(const Simulation& run) {
       const uint32_t to = one[(edge + 1) % 3];
       for (const glm::uvec3 face : elements) {
         const glm::dvec3 first = vertices[face.x].position;
-        const glm::dmat3 ways(vertices[face.y].position - first, vertices[face.z].position - first, vertices[from].position - vertices[to].position);
-        if (std::abs(glm::determinant(ways)) > 1e-7 && !glm::any(glm::equal(face, glm::uvec3(from))) && !glm::any(glm::equal(face, glm::uvec3(to)))) {
+        const glm::dmat3 ways(vertices[face.y].position - first, vertices[face.z].position - first,
+                              vertices[from].position - vertices[to].position);
+        if (std::abs(glm::determinant(ways)) > 1e-7 && !glm::any(glm::equal(face, glm::uvec3(from))) &&
+            !glm::any(glm::equal(face, glm::uvec3(to)))) {
           const glm::dvec3 shares = glm::inverse(ways) * (vertices[from].position - first);
           count += std::min({shares.x, shares.y, 1 - shares.x - shares.y, shares.z, 1 - shares.z}) > 0 ? 1 : 0;
         }

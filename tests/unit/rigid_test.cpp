@@ -210,12 +210,16 @@ TEST_P(RigidBodies, ABallPushesAHollowBoxAndLiesInItsCorner) {
             {{"case.obj",
               boxes_file({{glm::dvec3(-0.6), glm::dvec3(0.6)}, {glm::dvec3(-0.5), glm::dvec3(0.5)}}, dice)}});
   finish(*run);
-  EXPECT_LT(glm::distance(glm::dvec3(run->particles()[0].velocity) + 3.0 * rigid_of(*run, 0).velocity, glm::dvec3(2.0)), 1e-3);
+  EXPECT_LT(glm::distance(glm::dvec3(run->particles()[0].velocity) + 3.0 * rigid_of(*run, 0).velocity,
+                          glm::dvec3(2.0)),
+            1e-3);
   EXPECT_GT(rigid_of(*run, 0).velocity.x, 0.49);
   run->apply({{"meshes.0.rigid.fixed", true}, {"world.gravity", {3, -5, -7}}});
   run->advance(200);
   const RigidFigures box = rigid_of(*run, 0);
-  EXPECT_LT(glm::distance(glm::inverse(turn_of(box)) * (run->particles()[0].position - box.centre), 0.4 * glm::dvec3(1, -1, -1)), 0.005);
+  EXPECT_LT(glm::distance(glm::inverse(turn_of(box)) * (run->particles()[0].position - box.centre),
+                          0.4 * glm::dvec3(1, -1, -1)),
+            0.005);
 }
 
 TEST_P(RigidBodies, AnEditKeepsTheStateAndANewShapeStartsAnew) {

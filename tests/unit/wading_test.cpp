@@ -25,7 +25,10 @@ TEST_P(Wading, PeopleLeaveA3DWorldAsTheyDoAFlatOne) {
   glm::dvec2 times(0.0);
   for (int seed = 1; seed <= 8; ++seed) {
     const auto flat = start(kHallWithADoor, {{"seed", seed}});
-    const auto deep = start(kHallWithADoor, {{"seed", seed}, {"world.min", {0, 0, 100}}, {"world.max", {12, 8, 103}}, {"world.gravity", {0, 0, -9.81}}});
+    const auto deep = start(kHallWithADoor, {{"seed", seed},
+                                             {"world.min", {0, 0, 100}},
+                                             {"world.max", {12, 8, 103}},
+                                             {"world.gravity", {0, 0, -9.81}}});
     deep->advance(200);
     for (const Particle& person : deep->particles()) {
       ASSERT_NEAR(person.position.z, 100, 1e-5);

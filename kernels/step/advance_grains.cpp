@@ -1,4 +1,4 @@
-#include "kernels/step/grains.hpp"
+#include "kernels/step/advance_grains.hpp"
 
 #include "kernels/backend/launcher.hpp"
 #include "kernels/step/stepper.hpp"
