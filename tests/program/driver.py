@@ -76,7 +76,13 @@ class Window:
         return self.wait(lambda state: state["idle"] and not state["playing"])
 
     def where(self, widget):
-        return [int(part) for part in self.wait(lambda state: widget in state["widgets"], 20)["widgets"][widget]]
+        """An edit that is still under way may move the widgets, so it gets a moment to finish."""
+        patience = time.monotonic() + 2
+
+        def is_at_rest(state):
+            return widget in state["widgets"] and (state["idle"] or state["playing"] or time.monotonic() > patience)
+
+        return [int(part) for part in self.wait(is_at_rest, 20)["widgets"][widget]]
 
     def at(self, x, y):
         """The pixel of a point on the ground, seen from above."""
