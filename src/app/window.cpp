@@ -306,7 +306,12 @@ int open_window(const Options& given) {
       continue;
     }
     const double shortest_frame = window.set_pace(interface.is_recording());
-    draw_frame(window, interface, times);
+    try {
+      draw_frame(window, interface, times);
+    } catch (const std::exception&) {
+      static_cast<void>(interface.interrupt());  // it keeps unsaved work for the next start
+      throw;
+    }
     frames_left = has_waiting_input() ? kFramesToSettle : frames_left;
     glFinish();
     const Stopwatch swapping;

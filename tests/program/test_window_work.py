@@ -50,6 +50,19 @@ class Work(ProgramTest):
                 window.send("key", "BackSpace")
             self.assertIn(row, seen)
 
+    def test_a_box_is_added_falls_and_is_saved(self):
+        yard = {"version": 1, "duration": 3, "world": {"min": [0, 0, 0], "max": [4, 4, 3], "gravity": [0, 0, -9.81]}}
+        window = self.open(self.write("yard.json", yard), "--paused")
+        for widget in ("Things tab", "Add a box", "play"):
+            window.click(widget)
+        box = window.wait(lambda state: state["run"]["time"] == 3)["run"]["meshes"]["box"]["rigid"]
+        window.key("ctrl+s")
+        window.wait(lambda state: "•" not in state["title"])
+        side = json.loads((self.folder / "yard.json").read_text())["meshes"][0]["size"][0]
+        self.assertAlmostEqual(box["mass"], 500 * side**3, places=2)
+        self.assertAlmostEqual(box["centre"][2], side / 2, places=3)
+        self.assertEqual(self.result("run", "yard.json")["meshes"]["box"]["rigid"], box)
+
     def test_adding_an_event_leaves_live_edits_at_their_times(self):
         window = self.open_edited()
         for widget in ("World tab", "World section", "Add an event"):

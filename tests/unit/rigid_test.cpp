@@ -179,6 +179,42 @@ TEST_P(RigidBodies, AStackStands) {
   }
 }
 
+/// An OBJ file of a square ring, 0.6 m across with a hole of 0.4 m, and 0.1 m thick.
+std::string ring_file() {
+  std::string text;
+  for (const auto& [x, y] : {std::pair(1, 1), {-1, 1}, {-1, -1}, {1, -1}}) {
+    for (const auto& [reach, z] : {std::pair(0.3, -0.05), {0.3, 0.05}, {0.2, 0.05}, {0.2, -0.05}}) {
+      text += fmt::format("v {} {} {}\n", reach * x, reach * y, z);
+    }
+  }
+  for (int vertex = 0; vertex < 16; ++vertex) {
+    const int next = vertex / 4 * 4 + (vertex + 1) % 4;
+    text += fmt::format("f {} {} {} {}\n", vertex + 1, next + 1, (next + 4) % 16 + 1, (vertex + 4) % 16 + 1);
+  }
+  return text;
+}
+
+TEST_P(RigidBodies, AChainOfRingsHangsAtItsFullLength) {
+  for (uint32_t seed = 0; seed < 3; ++seed) {
+    Dice dice(seed);
+    const glm::dquat turn = any_turn(dice);
+    Json rings;
+    for (int ring = 0; ring < 4; ++ring) {
+      rings.push_back(
+          {{"file", "ring.obj"},
+           {"rigid", {{"fixed", ring == 0}}},
+           {"position", listed(turn * glm::dvec3(0.3 * ring, 0, 0))},
+           {"rotation", degrees_of(turn * glm::dquat(glm::dvec3(ring % 2 * std::numbers::pi / 2, 0, 0)))}});
+    }
+    const auto run =
+        start(R"({ "time_step": 0.01, "duration": 2, "world": { "min": [-2, -2, -2], "max": [2, 2, 2] } })",
+              {{"meshes", rings}, {"world.gravity", listed(turn * glm::dvec3(9.81, 0, 0))}},
+              {{"ring.obj", ring_file()}});
+    finish(*run);
+    EXPECT_LT(glm::distance(rigid_of(*run, 3).centre, turn * glm::dvec3(3 * 0.4, 0, 0)), 0.01) << seed;
+  }
+}
+
 TEST_P(RigidBodies, WallsAndTheirCornersStopABox) {
   for (uint32_t seed = 0; seed < 8; ++seed) {
     Dice dice(seed);

@@ -179,6 +179,9 @@ void MeasuresPanel::show(const Workspace& workspace) const {
     plot("Momentum", fmt::format("{:.6g} kg·m/s", glm::length(energy->momentum)), times_,
          {{series_.at("x"), kAlarm, "x"}, {series_.at("y"), kCaution, "y"}, {series_.at("z"), kAccent, "z"}});
   }
+  if (summary.field_error) {
+    paragraph(fmt::format("The error of the forces is {:.2g}.", *summary.field_error), kFaint);
+  }
   show_verdicts(summary);
   if (!summary.crowds.empty()) {
     show_crowds(workspace);
