@@ -55,9 +55,6 @@ struct GrainView : ParticleView<Set> {
 
   template <class Visit, class Fetch>
   THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit, Fetch&& fetch) const {
-    if (is_summed) {
-      return;
-    }
     const uint32_t size = lists.sizes[this->index];
     if (size > NearLists::kMost) {
       // The cells and the keys are those of the anchors.
@@ -95,6 +92,17 @@ struct GrainView : ParticleView<Set> {
     return this->uses(feature::kWrap) ? this->sim.edges.nearest_image(offset) : offset;
   }
 };
+
+/// Contact is a grain's only law, so nothing is left to do once that is summed.
+template <Features Set, class... Each>
+THRONG_HD void behave(const GrainView<Set>& self, Motion<kDimsOf<Set>>& motion,
+                      SystemList<Each...> /*systems*/) {
+  if (self.is_summed) {
+    motion.speed_cap = self.sim.speed_cap;
+  } else {
+    apply_laws(self, motion, ContactLaw<GrainView<Set>>(self));
+  }
+}
 
 /// Runs over tiles of particles, and advances each particle by a substep.
 template <Features Set>

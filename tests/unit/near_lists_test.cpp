@@ -63,6 +63,51 @@ glm::dvec4 pushes_on(const Particle& grain, const std::vector<Particle>& all, bo
   return sum;
 }
 
+constexpr double kLeastOverlap = 0.0005;  // m; any that is missed and is deeper would show
+
+/// Takes a step, and returns the largest error of a grain's force, as m of overlap. It counts those who touch.
+double error_of_a_step(Simulation& run, bool is_periodic, int& touching) {
+  const std::vector<Particle> before = run.particles();
+  const double step = run.scenario().settings().time_step;
+  run.advance(1);
+  double worst = 0;
+  for (const Particle& grain : run.particles()) {
+    if (const auto old = std::ranges::find(before, grain.id, &Particle::id); old != before.end()) {
+      const glm::dvec4 pushes = pushes_on(*old, before, is_periodic);
+      touching += pushes.w > 0 ? 1 : 0;
+      worst =
+          std::max(worst, glm::distance(glm::dvec3(grain.velocity - old->velocity) / step, glm::dvec3(pushes)) /
+                              kGrainSpring);
+    }
+  }
+  return worst;
+}
+
+/// Nothing else uses up the whole skin, since the fastest grain brings on the sort.
+TEST_P(Grains, MissNoPairThatMeetsHeadOnFromAnyDistance) {
+  Json document = Json::parse(
+      R"({ "substeps": 1, "time_step": 0.004, "world": { "min": [-3, -1, -1], "max": [3, 40, 1] } })");
+  for (const double side : {-1, 1}) {
+    Json spawn = {{"velocity", {-side, 0, 0}}};
+    for (int pair = 0; pair < 60; ++pair) {
+      spawn["points"].push_back({side * (0.25 + 0.0031 * pair), 0.6 * pair, 0});
+    }
+    document["crowds"].push_back({{"radius", 0.25},
+                                  {"mass", 1},
+                                  {"contact", {{"spring", kGrainSpring}, {"damping", 0}}},
+                                  {"spawn", spawn}});
+  }
+  Simulation run(Scenario(document), backend().make());
+  int touching = 0;
+  int unsorted = 0;
+  for (int turn = 0; turn < 60; ++turn) {
+    ASSERT_LT(error_of_a_step(run, false, touching), kLeastOverlap) << turn;
+    unsorted += run.snapshot().clock.drift > 0 ? 1 : 0;
+  }
+  EXPECT_GT(touching, 1000);
+  EXPECT_TRUE(run.backend()->on_gpu() || unsorted > 50) << unsorted;
+}
+
 TEST_P(Grains, MissNoPairThatBruteForceFinds) {
   int touching = 0;
   for (uint32_t seed = 0; seed < seeds_to_try(); ++seed) {
@@ -81,20 +126,7 @@ TEST_P(Grains, MissNoPairThatBruteForceFinds) {
                     pushes_on(watched, before, seed % 2 == 0).w, 0.02)
             << seed << ", " << turn;
       }
-      run.advance(1);
-      for (const Particle& grain : run.particles()) {
-        const auto old = std::ranges::find(before, grain.id, &Particle::id);
-        if (old == before.end()) {
-          continue;
-        }
-        const glm::dvec4 pushes = pushes_on(*old, before, seed % 2 == 0);
-        touching += pushes.w > 0 ? 1 : 0;
-        // An overlap of half a millimetre would show.
-        ASSERT_LT(
-            glm::distance(glm::dvec3(grain.velocity), glm::dvec3(old->velocity) + 0.004 * glm::dvec3(pushes)),
-            0.0005 * kGrainSpring * 0.004)
-            << "seed " << seed << ", step " << turn << ", grain " << grain.id;
-      }
+      ASSERT_LT(error_of_a_step(run, seed % 2 == 0, touching), kLeastOverlap) << seed << ", " << turn;
     }
   }
   EXPECT_GT(touching, 1000 * seeds_to_try());
