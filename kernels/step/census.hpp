@@ -152,7 +152,15 @@ struct TakeCensus {
         point[axis] -= sim.edges.period[axis] * std::floor(turns + 0.5F);
       }
     }
-    return glm::vec<3, int64_t>(point / sim.census_unit);
+    return in_units(sim, point);
+  }
+
+  /// It saturates far outside the world, where a particle may be before its first step.
+  THRONG_HD static glm::vec<3, int64_t> in_units(const SimParams& sim, Vec3 point) {
+    const auto whole = [&](float metres) {
+      return static_cast<int64_t>(bounded(metres / sim.census_unit, -0x1p40F, 0x1p40F));
+    };
+    return {whole(point.x), whole(point.y), whole(point.z)};
   }
 
   /// `Plain` is for a scene without periodic edges, levels, walkers or steering.
@@ -166,8 +174,8 @@ struct TakeCensus {
     const uint32_t crowd = position.tag.crowd();
     const Vec3 point = sim.place_of(position);
     ++sum.alive;
-    const glm::vec<3, int64_t> units = Plain ? glm::vec<3, int64_t>(point / sim.census_unit)
-                                             : units_of(sim, point, sim.census[crowd].of_alive, crowd);
+    const glm::vec<3, int64_t> units =
+        Plain ? in_units(sim, point) : units_of(sim, point, sim.census[crowd].of_alive, crowd);
     sum.of_alive.sum += units;
     if (position.tag.has(Tag::kFleeing)) {
       ++sum.fleeing;

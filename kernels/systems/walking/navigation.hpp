@@ -108,7 +108,8 @@ struct Navigation {
   }
 
   [[nodiscard]] THRONG_HD glm::ivec2 tile_at(Vec2 point) const {
-    return glm::clamp(glm::ivec2((point - origin) / tile_size), glm::ivec2(0), size - 1);
+    const Vec2 tiles_out = (point - origin) / tile_size;
+    return glm::clamp(glm::ivec2(floor_of(tiles_out.x), floor_of(tiles_out.y)), glm::ivec2(0), size - 1);
   }
   [[nodiscard]] THRONG_HD Tile tile(glm::ivec2 at) const { return tiles[at.y * size.x + at.x]; }
   [[nodiscard]] THRONG_HD Vec2 corner(glm::ivec2 at) const { return origin + Vec2(at) * tile_size; }
