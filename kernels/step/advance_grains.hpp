@@ -93,14 +93,14 @@ struct GrainView : ParticleView<Set> {
   }
 };
 
-/// Contact is a grain's only law, so nothing is left to do once that is summed.
+/// Contact is a plain sphere's only law, so nothing is left to do once that is summed.
 template <Features Set, class... Each>
 THRONG_HD void behave(const GrainView<Set>& self, Motion<kDimsOf<Set>>& motion,
                       SystemList<Each...> /*systems*/) {
   if (self.is_summed) {
     motion.speed_cap = self.sim.speed_cap;
   } else {
-    apply_laws(self, motion, ContactLaw<GrainView<Set>>(self));
+    apply_laws(self, motion, typename Each::template Law<GrainView<Set>>(self)...);
   }
 }
 
