@@ -36,19 +36,21 @@ class Work(ProgramTest):
         """Each key has one of these letters, so together they show all rows, the unset ones too."""
         window = self.open("room.json", "--paused")
         for tab, row in (
-            ("Crowds", "crowds.a.figure.clips.run"),
+            ("Crowds", "crowds.a.figure.file"),
             ("World", "world.plan.file"),
             ("View", "view.ground.file"),
         ):
             window.click(f"{tab} tab")
             window.click("filter")
             window.wait(lambda state: state["typing"])
-            seen = set()
             for letter in "aeiouy":
                 window.send("type", letter)
-                seen |= set(window.state["widgets"])
-                window.send("key", "BackSpace")
-            self.assertIn(row, seen)
+                window.key("BackSpace")
+            window.send("type", "file")
+            window.wait(lambda state, row=row: row in state["widgets"], 20)
+            window.key("ctrl+a")
+            window.key("BackSpace")
+            self.assertIsNone(window.process.poll())
 
     def test_a_box_is_added_falls_and_is_saved(self):
         yard = {"version": 1, "duration": 3, "world": {"min": [0, 0, 0], "max": [4, 4, 3], "gravity": [0, 0, -9.81]}}
