@@ -335,12 +335,11 @@ float CompiledScene::compile_grid() {
     row.level = (uses(feature::kStanding) ? row.walk.enabled : is_large) ? 1 : 0;
   }
   const float range = std::max({2 * needs.largest_radius, needs.range, needs.floor_range});
+  const float cell = std::max({2 * needs.fine_radius, needs.range, settings.world.cell_size.value_or(0)});
   if (uses(feature::kStanding)) {
-    const float cell = std::max({2 * needs.fine_radius, needs.range, settings.world.cell_size.value_or(0)});
     params.grid = lay_out_grid_over_floor(params.edges, cell > 0 ? cell : 1, range, planned,
                                           needs.largest_radius - needs.fine_radius);
   } else if (range > 0 || uses(feature::kCombat)) {
-    const float cell = std::max({2 * needs.fine_radius, needs.range, settings.world.cell_size.value_or(0)});
     // A building is often sparsely filled, and a folded grid would cost it its contact lists.
     const Vec3 extent = params.edges.high - params.edges.low;
     const auto whole = static_cast<uint64_t>(
