@@ -176,10 +176,11 @@ double CollisionTables::longest_substep(const SoftBodyTopology& topology, const 
       bear(row.touches ? heaviest * gravity : 0, mass / 16, row.skin / 2);
     } else {
       bear(heaviest * gravity, mass, row.skin);
-      // It may be drawn over another until its springs are a quarter longer.
-      bear(
-          std::min<double>(0.25 * part.stiffness * topology.pieces[part.body].longest_spring, part.break_force),
-          mass / 4, row.skin);
+      // It may be drawn over another until its springs are a quarter longer. A sudden stop jerks it with v √(k
+      // m).
+      const double pull = std::max(0.25 * part.stiffness * topology.pieces[part.body].longest_spring,
+                                   speed * std::sqrt(part.stiffness * mass));
+      bear(std::min<double>(pull, part.break_force), mass / 4, row.skin);
     }
   }
   return std::sqrt(squared);
