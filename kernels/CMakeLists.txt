@@ -2,6 +2,8 @@ add_subdirectory(systems)
 throng_write_system_lists()
 throng_cuda_module(AdvancePasses kernels/step/advance.hpp)
 throng_cuda_module(ListedPasses kernels/step/advance.hpp)
+throng_cuda_module(AdvanceGrainPasses kernels/step/advance_grains.hpp)
+throng_cuda_module(NearListPasses kernels/neighbours/near_list_upkeep.hpp)
 throng_cuda_module(UpkeepPasses kernels/step/upkeep.hpp)
 throng_cuda_module(ObservePasses kernels/step/inspect.hpp)
 throng_cuda_module(SplatPasses kernels/step/splat.hpp)
@@ -17,9 +19,10 @@ target_compile_options(throng_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<
 if(THRONG_CUDA)
   get_property(modules GLOBAL PROPERTY THRONG_CUDA_MODULES)
   target_sources(throng_kernels PRIVATE backend/cuda/cuda_backend.cpp backend/cuda/cuda_gl_bridge.cpp backend/cuda/errors.cpp
-                                        backend/cuda/lender.cpp backend/cuda/own_kernels.cpp
-                                        backend/cuda/all_pairs.cu backend/cuda/mailbox.cu backend/cuda/one_block.cu
-                                        backend/cuda/scan.cu backend/cuda/sort.cu ${modules})
+                                        backend/cuda/lender.cpp backend/cuda/own_kernels.cpp backend/cuda/sequence.cpp
+                                        backend/cuda/all_pairs.cu backend/cuda/mailbox.cu backend/cuda/near_lists.cu
+                                        backend/cuda/one_block.cu backend/cuda/scan.cu backend/cuda/small_bodies.cu
+                                        backend/cuda/sort.cu ${modules})
   # A substep gives the same bits with a contact list as without. With fused multiply-adds, the two ways could round differently.
   set_source_files_properties(${THRONG_GENERATED}/ListedPasses.cu backend/cuda/one_block.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   # Likewise for a behaviour that is built in, and the same one as NVRTC compiles it.

@@ -47,6 +47,10 @@ class Backend : public Memory {
   /// What all later passes see.
   virtual void set_params(const SimParams& params) = 0;
 
+  /// Exchanges `now` and `next` for all later passes. Until a second call, only those that MaySwap can run, and
+  /// those in a `branch`.
+  virtual void swap_states() = 0;
+
   /// Calls the pass for each index below `count`. A Launcher does this by the type of the pass.
   virtual void run(const PassHandle& handle, const void* pass, uint32_t count) = 0;
 
@@ -63,6 +67,13 @@ class Backend : public Memory {
   /// Does `work` that many times. It may be recorded once and replayed until the params change, so
   /// it must be the same work in every call with this `kind`.
   virtual void repeat(uint32_t kind, uint64_t times, const std::function<void()>& work) = 0;
+  /// Does `work`, whose passes are each too short to be worth a launch. A GPU may then round differently, so
+  /// the scenario alone must decide whether to call this.
+  virtual void run_together(const char* /*label*/, const std::function<void()>& work) { work(); }
+  /// Does `work` if the word in the back end's memory is then set, and else `otherwise`. The host does not
+  /// wait.
+  virtual void branch(const uint32_t* condition, const std::function<void()>& work,
+                      const std::function<void()>& otherwise) = 0;
 
   /// While `times` is set, each pass is waited for and its time added there.
   virtual void time_passes(PassTimes* times) = 0;

@@ -49,8 +49,8 @@ inline constexpr Features kAll3D = k3D | (kAll2D & ~(kWalk | kExits | kLevels | 
 // The common kinds of scene get passes of their own, with fewer registers and branches.
 inline constexpr Features kSpheres = k3D;
 inline constexpr Features kLiquid = k3D | kFluid;
-inline constexpr Features kGrains =
-    k3D | kFriction | kGrip | kSpin | kRolling | kFoothold | kPlaces | kWrap | kDither;
+inline constexpr Features kBalls = k3D | kFriction | kGrip | kSpin | kFoothold | kDither;
+inline constexpr Features kGrains = kBalls | kRolling | kPlaces | kWrap;
 /// All that a scene with NearLists may use.
 inline constexpr Features kSolids3D = kGrains | kHertz | kLines;
 inline constexpr Features kSolids2D = kSolids3D & ~k3D;

@@ -18,7 +18,9 @@
 #ifdef __CUDA_ARCH__
 // Lanes of a warp loop different numbers of times, and would diverge over an unrolled loop's remainder.
 #define THRONG_NO_UNROLL _Pragma("unroll 1")
+#define THRONG_UNROLL _Pragma("unroll")
 #else
+#define THRONG_UNROLL
 #define THRONG_NO_UNROLL
 #endif
 
@@ -107,5 +109,18 @@ struct PackedDirection {
   }
   [[nodiscard]] THRONG_HD Vec2 get() const { return Vec2(x, y) * (1.0F / kScale); }
 };
+
+// For an axis that is not known when compiling. With brackets, a GPU would keep the vector in memory, and with
+// it the whole object that holds it.
+template <int Dims, class Number>
+THRONG_HD Number component(glm::vec<Dims, Number> vector, int axis) {
+  return axis == 0 ? vector.x : (axis == 1 ? vector.y : vector[Dims - 1]);
+}
+
+template <int Dims>
+THRONG_HD Vec<Dims> with_component(Vec<Dims> vector, int axis, float value) {
+  return Vec<Dims>(
+      Vec3(axis == 0 ? value : vector.x, axis == 1 ? value : vector.y, axis == 2 ? value : vector[Dims - 1]));
+}
 
 }  // namespace throng

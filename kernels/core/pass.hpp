@@ -12,6 +12,7 @@
 // first.
 // - `kUsesLanes`: it computes with Lanes, so a CPU runs it with its widest vectors.
 // - `kIsForCpu`: it has no kernel for a GPU.
+// - `kMaySwap`: it may run while `now` and `next` are swapped. Its kernel then takes SimParams as an argument.
 // - `kStage` and `kSeconds`, if its system has no runtime of its own. It then runs over all particles in that
 //   stage. In a stage between steps it runs every `kSeconds` of simulated time.
 #pragma once
@@ -39,5 +40,7 @@ template <class Pass>
 concept HasLead = Pass::kHasLead;
 template <class Pass>
 concept UsesLanes = Pass::kUsesLanes;
+template <class Pass>
+concept MaySwap = Pass::kMaySwap;
 
 }  // namespace throng

@@ -72,6 +72,12 @@ struct Grid {
   [[nodiscard]] THRONG_HD bool sorts() const { return level_count > 0; }
 };
 
+/// Of the rows of cells round a point, every `stride`-th from the `first`. So threads can share one search.
+struct RowShare {
+  int first = 0;
+  int stride = 1;
+};
+
 /// Steps through the runs of particles whose cells overlap a box around a point, in a fixed order.
 template <int Dims, bool Wraps>
 class GridRuns {
@@ -98,12 +104,25 @@ class GridRuns {
     left_ = count_.y * count_.z * (Wraps && first_.x + count_.x > size_.x ? 2 : 1);
   }
 
-  /// Leaves only the row of cells with this number, or none if there are fewer.
-  THRONG_HD void keep_row(int row) {
+  /// Leaves only some of the rows, or none if there are too few.
+  THRONG_HD void keep_rows(RowShare share) {
     static_assert(Wraps);
-    left_ = row < count_.y * count_.z ? left_ / (count_.y * count_.z) : 0;
-    y_ = row % count_.y;
-    z_ = row / count_.y;
+    const int rows = count_.y * count_.z;
+    left_ = share.first < rows ? left_ / rows * ((rows - 1 - share.first) / share.stride + 1) : 0;
+    y_ = share.first % count_.y;
+    z_ = share.first / count_.y;
+    stride_ = share.stride;
+  }
+
+  /// The same for any grid, if the share is less than the whole. Returns whether there is a run to take.
+  THRONG_HD bool take(RowShare share) {
+    if constexpr (Wraps) {
+      if (share.stride > 1) {
+        keep_rows(share);
+        return any_left();
+      }
+    }
+    return true;
   }
 
   [[nodiscard]] THRONG_HD bool any_left() const { return left_ > 0; }
@@ -136,9 +155,10 @@ class GridRuns {
     }
     begin = starts_[row + from];
     end = starts_[row + to];
-    if (!past_seam_ && ++y_ == count_.y) {
-      y_ = 0;
-      ++z_;
+    y_ += past_seam_ ? 0 : stride_;
+    if (y_ >= count_.y) {
+      z_ += stride_ == 1 ? 1 : y_ / count_.y;
+      y_ = stride_ == 1 ? 0 : y_ % count_.y;
     }
   }
 
@@ -152,6 +172,7 @@ class GridRuns {
   int left_ = 0;
   int y_ = 0;
   int z_ = 0;
+  int stride_ = 1;
   bool past_seam_ = false;  ///< the row goes on from the table's left side
 };
 

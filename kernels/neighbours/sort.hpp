@@ -58,11 +58,29 @@ THRONG_HD void copy_record(const Record& from, Record& to) {
   }
 }
 
+template <class Record>
+THRONG_HD void copy_in_column(Record* from, uint32_t index, Record* to, uint32_t place) {
+  if constexpr (IsTiled<Record>) {
+    typename Record::Tiled(to, place).copy_from({from, index});
+  } else {
+    copy_record(from[index], to[place]);
+  }
+}
+
+template <class Record>
+THRONG_HD void clear_in_column(Record* column, uint32_t index) {
+  if constexpr (IsTiled<Record>) {
+    typename Record::Tiled(column, index).clear();
+  } else {
+    column[index] = {};
+  }
+}
+
 /// All but position and velocity.
 THRONG_HD void copy_other_columns(const State& from, uint32_t index, const State& to, uint32_t place) {
   for_each_column([&](const char*, Features feature, auto column) {
     if (feature != 0 && from.*column != nullptr) {
-      copy_record((from.*column)[index], (to.*column)[place]);
+      copy_in_column(from.*column, index, to.*column, place);
     }
   });
 }

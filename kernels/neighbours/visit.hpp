@@ -40,6 +40,13 @@ class Shortlist {
 #endif
 };
 
+/// Room for the usual runs and no more: on the GPU, what the list takes is lost to the first-level cache. A
+/// kernel of many passes has larger blocks, and room for one list, which they share.
+template <Features Set>
+constexpr uint32_t kShortlistSize = kBlockSize > 128
+                                        ? 9
+                                        : (kDimsOf<Set> == 2 ? 4 : ((Set & feature::kFluid) != 0 ? 11 : 9));
+
 /// m; between two sorts, the cells and the keys tell only where the particles were.
 template <Features Set>
 THRONG_HD float drift_of(const SimParams& sim) {
@@ -50,7 +57,7 @@ THRONG_HD float drift_of(const SimParams& sim) {
 
 template <Features Set, class Visit>
 THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec<kDimsOf<Set>> point,
-                                 float range, uint32_t skipped, Visit&& visit) {
+                                 float range, uint32_t skipped, Visit&& visit, RowShare share) {
   constexpr int kDims = kDimsOf<Set>;
   constexpr bool kWraps = (Set & feature::kWrap) != 0;
   const Position* const positions = sim.now.position;
@@ -78,8 +85,10 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
 
   const float drift = drift_of<Set>(sim);
   GridRuns<kDims, kWraps> runs(level, sim.grid.starts, point, range + drift);
-  // Room for the usual runs and no more: on the GPU, what the list takes is lost to the first-level cache.
-  constexpr uint32_t kListed = kDims == 2 ? 4 : ((Set & feature::kFluid) != 0 ? 11 : 9);
+  if (!runs.take(share)) {
+    return;
+  }
+  constexpr uint32_t kListed = kShortlistSize<Set>;
   constexpr uint32_t kStride = Shortlist<kListed>::kStride;
   Shortlist<kListed> shortlist;
   uint32_t next = 0;
@@ -122,10 +131,10 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
 
 /// Calls `visit(index, tag, offset, range)` for each particle within range of `point`, but for `skipped`, and
 /// for a few just beyond. `ranges` are those on the fine and the coarse level. The order is fixed by the order
-/// of the decks, and then of storage.
+/// of the decks, and then of storage. Only a `Set` with kWrap can take a share.
 template <Features Set, class Visit>
 THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Vec2 ranges, uint32_t skipped,
-                               Visit&& visit) {
+                               Visit&& visit, RowShare share = {}) {
   if ((Set & feature::kStanding) != 0 && (sim.features & feature::kStanding) != 0) {
     ranges = kDimsOf<Set> == 2 ? Vec2(0, ranges.y) : Vec2(ranges.x, 0);
   }
@@ -133,7 +142,7 @@ THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Ve
     THRONG_NO_UNROLL
     for (uint32_t level = 0; level < sim.grid.level_count; ++level) {
       if (const float range = level == 0 ? ranges.x : ranges.y; range > 0) {
-        for_each_on_level<Set>(sim, sim.grid.levels[level], around, range, skipped, found);
+        for_each_on_level<Set>(sim, sim.grid.levels[level], around, range, skipped, found, share);
       }
     }
   };

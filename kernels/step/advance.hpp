@@ -56,6 +56,9 @@ THRONG_HD void advance_particle(const Self& self, Motion<Self::kDims> motion = {
   if constexpr (Self::may(feature::kLevels)) {
     integrator.move_by(keep_to_deck(self, integrator.position(), stays && !tag.has_left()));
   }
+  if constexpr (requires { &Self::end_move; }) {
+    self.end_move(stays, integrator.position(), tag);
+  }
   integrator.store(tag, motion.heading);
   if (may_cross) {
     self.written().crossings[index] = crossings;
@@ -67,12 +70,12 @@ THRONG_HD void advance_particle(const Self& self, Motion<Self::kDims> motion = {
     }
     sim.lists.heads[index].is_void = 0;
   }
-  if constexpr (requires { &Self::end_move; }) {
-    self.end_move(stays, integrator.position());
-  } else if (stays) {
-    claim_cell_slot<Self::may(feature::kWrap)>(sim, index, tag, integrator.position());
-  } else {
-    sim.grid.cell_slots[index] = {kNone, 0};
+  if constexpr (!requires { &Self::end_move; }) {
+    if (stays) {
+      claim_cell_slot<Self::may(feature::kWrap)>(sim, index, tag, integrator.position());
+    } else {
+      sim.grid.cell_slots[index] = {kNone, 0};
+    }
   }
 }
 

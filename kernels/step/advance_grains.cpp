@@ -2,39 +2,47 @@
 
 #include "kernels/backend/launcher.hpp"
 #include "kernels/step/stepper.hpp"
+#include "kernels/systems/contact/sphere_lanes.hpp"
 
 namespace throng {
 
-void make_near_lists(const StepContext& context, bool are_empty) {
-  if (context.near.are_used()) {
-    *context.near.state = {0, are_empty};
-    Launcher<GrainPasses>(context.backend)
-        .run_for<MakeNearLists>(context.params.features, context.capacity, context.near);
+namespace {
+
+/// A CPU's AdvanceGrains for plain spheres. It runs over tiles of them.
+struct AdvanceSpheresInLanes {
+  using Singly = AdvanceGrains<feature::kSpheres>;
+  static constexpr const char* kLabel = Singly::kLabel;
+  static constexpr uint32_t kGrain = 32;
+  static constexpr bool kIsForCpu = true;
+  static constexpr bool kUsesLanes = true;
+  NearLists lists;
+
+  void operator()(const SimParams& sim, uint32_t tile) const {
+    const uint32_t first = tile * NearLists::kTile;
+    if (first == 0 || first + NearLists::kTile > sim.active()) {
+      for (uint32_t lane = 0; lane < kLanes; ++lane) {
+        Singly{lists}(sim, first + lane);
+      }
+      return;
+    }
+    const SphereLanes sums(sim, lists, first);
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      advance_grain(GrainView<feature::kSpheres>(sim, first + lane, lists, sums.has(lane)),
+                    sums.motion_of(lane));
+    }
   }
-}
+};
+
+}  // namespace
 
 void move_grains(const StepContext& context) {
-  Launcher<GrainPasses>(context.backend)
-      .run_for<AdvanceGrains>(context.params.features, context.capacity / NearLists::kTile + 1, context.near);
-}
-
-void sort_if_stale(const StepContext& context) {
-  const Launcher<GrainPasses> passes(context.backend);
-  const Clock& clock = *context.params.clock;
-  const NearListState& state = *context.near.state;
-  // Only a sort finds that a scene with sources has emptied.
-  if (state.is_stale == 0 && clock.written == clock.count && clock.count > 0) {
-    if (state.are_empty) {
-      make_near_lists(context, false);  // `now` is still as the sort left it
-    }
-    passes.run(KeepPlaces{context.near.leeway()}, context.capacity);
-    return;
+  if ((context.params.features & ~feature::kApart) == feature::kSpheres && !context.backend.on_gpu()) {
+    Launcher<PassList<AdvanceSpheresInLanes>>(context.backend)
+        .run(AdvanceSpheresInLanes{context.near}, context.capacity / NearLists::kTile + 1);
+  } else {
+    Launcher<AdvanceGrainPasses>(context.backend)
+        .run_for<AdvanceGrains>(context.params.features, context.capacity, context.near);
   }
-  // Lists that last for one substep cost more than they save.
-  const bool has_just_sorted = clock.drift == 0;
-  passes.run(ClaimCells{}, context.capacity);
-  end_substep(context, Hop::closing);
-  make_near_lists(context, has_just_sorted);
 }
 
 }  // namespace throng

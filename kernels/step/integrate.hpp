@@ -183,17 +183,18 @@ class Integrator {
       return false;
     }
     bool held = false;
+    THRONG_NO_UNROLL
     for (int axis = 0; axis < kDims; ++axis) {
-      const float margin = lesser(self_.radius, 0.5F * (edges.high[axis] - edges.low[axis]));
-      const auto inside = [&] {
-        return bounded(position_[axis], edges.low[axis] + margin, edges.high[axis] - margin);
-      };
-      if (const float shortfall = inside() - position_[axis]; edges.is_wall[axis] && shortfall != 0) {
-        Vector away(0.0F);
-        away[axis] = shortfall > 0 ? 1.0F : -1.0F;
-        position_[axis] = inside();
-        position_ += bounce(away, std::fabs(shortfall));
-        position_[axis] = inside();
+      const float low = component(edges.low, axis);
+      const float high = component(edges.high, axis);
+      const float margin = lesser(self_.radius, 0.5F * (high - low));
+      const auto inside = [&] { return bounded(component(position_, axis), low + margin, high - margin); };
+      if (const float shortfall = inside() - component(position_, axis);
+          component(edges.is_wall, axis) && shortfall != 0) {
+        position_ = with_component(position_, axis, inside());
+        position_ +=
+            bounce(with_component(Vector(0.0F), axis, shortfall > 0 ? 1.0F : -1.0F), std::fabs(shortfall));
+        position_ = with_component(position_, axis, inside());
         held = true;
       }
     }

@@ -1,15 +1,17 @@
 // One particle as the laws see it: its own values, its crowd's row and its surroundings.
 #pragma once
 
+#include "kernels/neighbours/noted_neighbours.hpp"
 #include "kernels/neighbours/visit.hpp"
 
 namespace throng {
 
-/// Where a substep reads and writes. In a scene without contact lists, each is `closing`.
+/// Where a substep reads and writes. In a scene without lists, each is `closing`.
 enum class Hop : uint8_t {
   closing,  ///< from `now` to `next`, for the sort
   plain,    ///< from `now` to `next`, for CopyBack
-  // The quick ones come in pairs. They move only positions and velocities, and change other columns in `now`.
+  // The quick ones come in pairs. Walkers move only their positions and velocities, and change their other
+  // columns in `now`.
   outward,  ///< from `now` to `next`
   back,     ///< from `next` to `now`
 };
@@ -101,6 +103,9 @@ struct ParticleView {
            (list.bits & (ListHead::kOpenFloor | ListHead::kStrayed)) == ListHead::kOpenFloor;
   }
 
+  /// Whether the density pass notes its neighbours.
+  [[nodiscard]] THRONG_HD bool has_notes() const { return Set == feature::kLiquid && sim.noted != nullptr; }
+
   /// Calls `visit(index, tag, offset, distance²)`.
   template <bool ToTouch = false, class Visit>
   THRONG_HD void for_each_near(float range, Visit&& visit) const {
@@ -113,6 +118,12 @@ struct ParticleView {
   THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit, Fetch&& fetch) const {
     if constexpr (kHasList) {
       for_each_contact(ranges.x, visit);
+    } else if (has_notes() && NotedNeighbours(sim.noted, index).size() <= NotedNeighbours::kMost) {
+      NotedNeighbours(sim.noted, index).for_each(index, [&](uint32_t other) {
+        const Position at = sim.now.position[other];
+        fetch(other);
+        meet(other, at.tag, vector_of<kDims>(at) - position, visit);
+      });
     } else {
       for_each_listed<Set>(sim, position, ranges, index,
                            [&](uint32_t other, Tag other_tag, Vector offset, float) {
@@ -131,7 +142,12 @@ struct ParticleView {
 
   template <class Visit>
   THRONG_HD void meet(uint32_t other, Tag other_tag, Vector offset, Visit&& visit) const {
-    const Velocity theirs = source().velocity[other];  // before any branch, so that the loads overlap
+    // The velocity is loaded before any branch, so that the loads overlap.
+    meet(other, other_tag, source().velocity[other], offset, visit);
+  }
+
+  template <class Visit>
+  THRONG_HD void meet(uint32_t other, Tag other_tag, Velocity theirs, Vector offset, Visit&& visit) const {
     if constexpr (Set == feature::kArmies) {
       offset.x =
           other_tag.has(Tag::kDead) ? 1e15F : offset.x;  // beyond any range: a branch would part the loads

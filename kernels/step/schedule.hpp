@@ -15,9 +15,9 @@ namespace throng {
 struct StepContext {
   Backend& backend;  ///< it has been given `params`
   const SimParams& params;
-  uint32_t capacity;  ///< the most particles that there can be meanwhile
-  uint64_t step = 0;  ///< for the stages between steps
-  NearLists near = {};
+  uint32_t capacity;    ///< the most particles that there can be meanwhile
+  uint64_t step = 0;    ///< for the stages between steps
+  NearLists near = {};  ///< while they are in use
 };
 
 /// The tasks of a step. Within a stage, they run in the order in which they were added.

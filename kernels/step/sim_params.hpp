@@ -19,6 +19,10 @@ struct State : Systems::Columns {
   Velocity* velocity = nullptr;
 };
 
+/// On a back end, the 16-byte pieces of `kTile` such records lie side by side. Passes reach one as a `Tiled`.
+template <class Record>
+concept IsTiled = requires { Record::kTile; };
+
 /// Calls `visit(name, feature, member)` for each column. The two that every scene has have no feature.
 template <class Visit>
 THRONG_HD void for_each_column(Visit&& visit) {

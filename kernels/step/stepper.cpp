@@ -12,21 +12,36 @@ void take_substep(const Schedule& schedule, const StepContext& context, Hop hop,
   schedule.run(Stage::sense, context);
   move();
   schedule.run(Stage::follow, context);
-  if (hop == Hop::closing) {
+  if (hop == Hop::closing || context.near.are_used()) {
     schedule.run(Stage::release, context);
   }
   if (context.near.are_used()) {
-    sort_if_stale(context);
+    sort_if_stale(context, hop);
   } else {
     end_substep(context, hop);
   }
 }
 
+/// A task of another system would not know where a quick substep has left the particles.
+bool may_be_quick(const Schedule& schedule) {
+  return !schedule.has(Stage::constrain) && !schedule.has(Stage::sense) && !schedule.has(Stage::follow);
+}
+
+void take_substeps_of_grains(const Schedule& schedule, const StepContext& context, uint64_t substeps) {
+  const auto take = [&](Hop hop) { take_substep(schedule, context, hop, [&] { move_grains(context); }); };
+  const uint64_t pairs = may_be_quick(schedule) ? substeps / 2 : 0;
+  context.backend.repeat(1, pairs, [&] {
+    for (const Hop hop : {Hop::outward, Hop::back}) {
+      take(hop);
+      context.backend.swap_states();
+    }
+  });
+  context.backend.repeat(2, substeps - 2 * pairs, [&] { take(Hop::plain); });
+}
+
 /// Takes the substeps of a cycle from `first` up to `end`.
 void take_part_of_cycle(const Schedule& schedule, const StepContext& context, uint32_t first, uint32_t end) {
   const uint32_t closing = context.params.lists.substeps - 1;
-  // A task of another system would not know where a quick substep has left the particles.
-  const bool may_be_quick = !schedule.has(Stage::sense) && !schedule.has(Stage::follow);
   Hop hop = Hop::plain;
   for (uint32_t substep = first; substep < end; ++substep) {
     if (hop == Hop::outward) {
@@ -34,7 +49,7 @@ void take_part_of_cycle(const Schedule& schedule, const StepContext& context, ui
     } else if (substep == closing) {
       hop = Hop::closing;
     } else {
-      hop = may_be_quick && substep + 1 < std::min(end, closing) ? Hop::outward : Hop::plain;
+      hop = may_be_quick(schedule) && substep + 1 < std::min(end, closing) ? Hop::outward : Hop::plain;
     }
     take_substep(schedule, context, hop, [&] { (substep == 0 ? move_and_list : move_by_lists)(context, hop); });
   }
@@ -43,10 +58,13 @@ void take_part_of_cycle(const Schedule& schedule, const StepContext& context, ui
 void take_steps(const Schedule& schedule, const StepContext& context, uint64_t steps) {
   const SimParams& params = context.params;
   uint64_t left = steps * params.substeps;
+  if (context.near.are_used()) {
+    take_substeps_of_grains(schedule, context, left);
+    return;
+  }
   if (!params.lists.are_used()) {
-    const auto move = context.near.are_used() ? move_grains : move_particles;
-    context.backend.repeat(0, left,
-                           [&] { take_substep(schedule, context, Hop::closing, [&] { move(context); }); });
+    context.backend.repeat(
+        0, left, [&] { take_substep(schedule, context, Hop::closing, [&] { move_particles(context); }); });
     return;
   }
   const uint32_t cycle = params.lists.substeps;

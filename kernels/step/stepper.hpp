@@ -22,12 +22,16 @@ void move_particles(const StepContext& context);
 /// The same in a scene with contact lists: in the first substep of a cycle, and in the others.
 void move_and_list(const StepContext& context, Hop hop);
 void move_by_lists(const StepContext& context, Hop hop);
-/// The same in a scene with NearLists.
+/// The same while there are NearLists.
 void move_grains(const StepContext& context);
-/// Ends such a scene's substep.
-void sort_if_stale(const StepContext& context);
-/// After a sort. It does nothing in any other scene.
-void make_near_lists(const StepContext& context, bool are_empty);
+/// Ends such a substep.
+void sort_if_stale(const StepContext& context, Hop hop);
+/// After a sort.
+void make_near_lists(const StepContext& context);
+/// Whether any particle moves farther than so many metres in a substep. It waits for the answer.
+bool is_anyone_hasty(const StepContext& context, NearListState* state, float metres);
+/// Brings the last good state to `now`, after a run with NearLists has halted.
+void recover_grains(const StepContext& context);
 /// Ticks the clock, and brings `next` back to `now` as the hop requires.
 void end_substep(const StepContext& context, Hop hop);
 /// Lets everyone search the grid until the next cycle, after the host has changed what the lists rest on.

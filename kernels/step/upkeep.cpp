@@ -43,7 +43,6 @@ void sort_again(const StepContext& context) {
   Upkeep(context.backend).run(Rebin{}, context.capacity);
   sort(context, false);
   forget_lists(context);
-  make_near_lists(context, true);
 }
 
 void take_census(const StepContext& context) {

@@ -28,6 +28,7 @@ struct Workload {
   const char* drawn = nullptr;  ///< the scenario, if each step is also drawn
   const char* view = "{}";      ///< how it is then shown
   bool by_substep = false;      ///< each substep counts as a step, as each spring substep always does
+  bool in_gallery = false;      ///< it is that scene, and a whole step counts as one
 };
 
 const std::vector<Workload>& workloads() {
@@ -50,6 +51,9 @@ const std::vector<Workload>& workloads() {
       {"tree-10m", 20, 20},
       {.name = "hopper-1m", .warm_up = 300, .timed = 100, .by_substep = true},
       {"cloth-1m", 26, 25},
+      {.name = "grain-pile", .warm_up = 1, .timed = 1599, .in_gallery = true},
+      {.name = "net", .warm_up = 1, .timed = 1399, .in_gallery = true},
+      {.name = "barrier", .warm_up = 1, .timed = 3499, .in_gallery = true},
       {"frame-1m", 50, 200, false, "walk-1m", kPlain},
       {"frame-10m", 50, 200, false, "walk-10m", kPlain},
       {"figures-100k", 50, 200, false, "walk-100k", kRaised},
@@ -129,9 +133,10 @@ Json time_workload(const Workload& workload, const Options& options) {
     edits.push_back({"view." + key, value});
   }
   std::ranges::copy(options.edits(), std::back_inserter(edits));
-  Simulation simulation(
-      open_scenario("bench/" + (workload.drawn != nullptr ? workload.drawn : workload.name), edits),
-      options.backend.make());
+  Simulation simulation(open_scenario((workload.in_gallery ? "" : "bench/") +
+                                          (workload.drawn != nullptr ? workload.drawn : workload.name),
+                                      edits),
+                        options.backend.make());
   simulation.backend()->finish();
   Json result = {{"name", workload.name},
                  {"particles", simulation.count() + simulation.scene()->soft_bodies()->vertex_count()},
@@ -153,8 +158,11 @@ Json time_workload(const Workload& workload, const Options& options) {
   const uint64_t unseen = studio ? workload.warm_up - kDrawnToWarmUp : 0;
   simulation.advance(unseen);
   advance(workload.warm_up - unseen);
-  const uint32_t turns = std::max(
-      simulation.scene()->substeps() * (workload.by_substep ? 1 : simulation.scene()->spring_substeps()), 1U);
+  const uint32_t turns = workload.in_gallery
+                             ? 1
+                             : std::max(simulation.scene()->substeps() *
+                                            (workload.by_substep ? 1 : simulation.scene()->spring_substeps()),
+                                        1U);
   const Stopwatch clock;
   advance(workload.timed);
   result["ms_per_step"] = 1000 * clock.seconds() / static_cast<double>(workload.timed * turns);
@@ -162,6 +170,9 @@ Json time_workload(const Workload& workload, const Options& options) {
     fs::create_directories(options.frames);
     write_file(fs::path(options.frames) / (workload.name + ".png"),
                encode_png(studio->read(), {1920, 1080}, workload.name));
+  }
+  if (workload.in_gallery) {  // its sources have filled it by now
+    result["particles"] = simulation.count() + simulation.scene()->soft_bodies()->vertex_count();
   }
   const Summary summary = simulation.summary();
   if (summary.field_error) {

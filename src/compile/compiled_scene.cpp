@@ -7,6 +7,7 @@
 #include "compile/crowd_keys.hpp"
 #include "compile/grid_layout.hpp"
 #include "compile/grid_needs.hpp"
+#include "kernels/neighbours/near_list.hpp"
 #include "kernels/neighbours/sort.hpp"
 #include "kernels/systems/fluid/smoothing_kernel.hpp"
 #include "kernels/systems/long_range/compile/fields.hpp"
@@ -182,8 +183,10 @@ void CompiledScene::compile_cycle() {
 }
 
 void CompiledScene::compile_skin() {
-  constexpr float kRadii = 0.5F;  // a thinner skin is used up too soon, and a thicker makes the lists long
-  if ((params.features & ~(feature::kSolids3D | feature::kApart)) != 0 || params.grid.level_count != 1) {
+  constexpr float kRadii = 0.7F;  // a thinner skin is used up too soon, and a thicker makes the lists long
+  constexpr uint64_t kMostBytes = uint64_t{1} << 32U;
+  if ((params.features & ~(feature::kSolids3D | feature::kApart)) != 0 || params.grid.level_count != 1 ||
+      planned * NearLists::kBytesEach > kMostBytes) {
     return;
   }
   for (const CrowdRow& row : rows) {

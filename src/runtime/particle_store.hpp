@@ -47,9 +47,12 @@ class ParticleStore {
   [[nodiscard]] static size_t bytes_per_particle(Features features);
 
  private:
-  /// Two copies of one column, since a pass reads one and writes the other. `record` is in bytes.
+  /// Two copies of one column, since a pass reads one and writes the other.
   struct Column {
-    size_t record;
+    [[nodiscard]] size_t bytes_for(size_t count) const { return (count + tile - 1) / tile * tile * record; }
+
+    size_t record;  ///< bytes
+    size_t tile;    ///< 1 unless the record IsTiled
     Array<std::byte> now;
     Array<std::byte> next;
   };

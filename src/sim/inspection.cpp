@@ -196,7 +196,7 @@ Snapshot Simulation::snapshot() const {
   if (scenario().building()) {
     snapshot.parts.put("decks", places_of_decks(scenario().building().get()));
   }
-  if (clock_.drift > 0 && store_->near_lists().are_used()) {
+  if (has_near_lists()) {
     snapshot.parts.put("anchors", store_->read_anchors(clock_.count));
   } else if (clock_.drift > 0) {
     snapshot.parts.put("cells", store_->read_cells());

@@ -65,7 +65,8 @@ Simulation::~Simulation() = default;
 const CompiledScene& Simulation::compiled() const { return static_cast<const CompiledScene&>(*scene_); }
 
 StepContext Simulation::context() const {
-  return {*backend_, *params_, store_->capacity(), clock_.step, store_->near_lists()};
+  return {*backend_, *params_, store_->capacity(), clock_.step,
+          has_near_lists() ? store_->near_lists() : NearLists()};
 }
 
 void Simulation::restart(const Scenario& scenario) {
@@ -113,23 +114,6 @@ void Simulation::restore(const Snapshot& snapshot) {
   } else if (!restore_near_lists(snapshot)) {
     sort_cells();
   }
-}
-
-/// Repeats the last sort, with the particles at their anchors. Returns false if there is none to repeat.
-bool Simulation::restore_near_lists(const Snapshot& snapshot) {
-  const NearLists& lists = store_->near_lists();
-  const std::vector<Position> anchors =
-      lists.are_used() ? saved_anchors(snapshot, compiled(), lists.leeway()) : std::vector<Position>();
-  if (anchors.empty()) {
-    return false;
-  }
-  store_->write_positions(anchors);
-  sort_cells();
-  make_near_lists(context(), false);
-  store_->write(snapshot.particles);
-  clock_.drift = lists.leeway();
-  device_clock_.write({&clock_, 1});
-  return true;
 }
 
 void Simulation::apply(const std::vector<Edit>& edits) {
@@ -219,6 +203,7 @@ void Simulation::change_to(std::shared_ptr<const CompiledScene> scene, bool afre
   redraw_traits(context());
   if (!stays_sorted) {
     sort_cells();
+    review_near_lists();
   } else if (!has_same_lists(*earlier, compiled())) {
     forget_lists(context());
   }
@@ -244,7 +229,7 @@ void Simulation::check_memory(const CompiledScene& scene) const {
   }
   // Spawning and results take about as much again on the host, which for the CPU is the same memory.
   const size_t lists = scene.skin > 0 ? scene.planned * NearLists::kBytesEach : 0;
-  const size_t needed = backend_->on_gpu() ? bytes_needed(scene) : 2 * bytes_needed(scene) + lists;
+  const size_t needed = (backend_->on_gpu() ? 1 : 2) * bytes_needed(scene) + lists;
   const size_t held = scene_ ? bytes_needed(*scene_) : 0;
   if (bytes_needed(scene) <= held) {
     return;
@@ -296,7 +281,7 @@ void Simulation::bind(uint32_t capacity) {
   params_->may_stall = !events_->any_from(events_done_);
   params_->may_empty = !events_->may_add_particles_from(events_done_);
   store_->reserve(capacity, columns_of(scenario().behaviours()), *params_);
-  store_->reserve_near_lists(backend_->on_gpu() ? 0 : compiled().skin);
+  store_->reserve_near_lists(compiled().skin);
   for (const auto& runtime : *runtimes_) {
     runtime->reserve(store_->capacity(), *params_);
   }
@@ -313,7 +298,10 @@ void Simulation::advance(uint64_t steps) {
     for (const auto& runtime : *runtimes_) {
       batch = std::min(batch, runtime->longest_batch(compiled()));
     }
-    take_steps(batch);
+    take_steps(std::min(batch, review_steps() - clock_.step % review_steps()));
+    if (clock_.step % review_steps() == 0) {
+      review_near_lists();
+    }
     if (clock_.step >= compiled().ways_hold_until && !halted()) {
       change_to(Scenario(scenario()));
     }
@@ -383,6 +371,9 @@ void Simulation::take_steps(uint64_t steps) {
   if (halted()) {
     // The rest of the batch has sorted nothing, and so emptied the grid.
     bind(store_->capacity());
+    if (before.near.are_used()) {
+      recover_grains(context());
+    }
     sort_cells();
   }
 }

@@ -186,6 +186,12 @@ class Simulation {
   size_t apply_together(std::span<const Event> events);
   void take_steps(uint64_t steps);
   bool restore_near_lists(const Snapshot& snapshot);
+  /// Takes up NearLists if they would last long enough to pay, and else gives them up.
+  void review_near_lists();
+  void take_up_near_lists();
+  [[nodiscard]] bool has_near_lists() const;
+  /// From one review to the next.
+  [[nodiscard]] uint64_t review_steps() const;
   void sort_cells();
   void warn(const std::string& warning);
   void describe_crowds(Summary& summary) const;

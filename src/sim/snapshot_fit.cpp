@@ -45,7 +45,8 @@ std::vector<Position> saved_anchors(const Snapshot& snapshot, const CompiledScen
   const auto holds = [&](const Position& anchor, const Position& position) {
     const Vec3 way = scene.params.edges.nearest_image(
         scene.point_of(position) - scene.point_of({anchor.x, anchor.y, anchor.z, position.tag}));
-    return anchor.tag.bits == position.tag.bits && length_squared(way) <= square(leeway);
+    return ((anchor.tag.bits ^ position.tag.bits) & ~Tag::kAlerted) == 0 &&
+           length_squared(way) <= square(leeway);
   };
   const auto cell_of = [&](const Position& anchor) {
     return scene.params.grid.levels[0].cell_at<true>(vector_of<3>(anchor));

@@ -1,4 +1,4 @@
-// Scenes of grains, which a CPU sorts only when one of them has moved far.
+// Scenes of grains, which are sorted only when one of them has moved far.
 #include "dice.hpp"
 #include "support.hpp"
 
@@ -30,7 +30,8 @@ Json swarm(uint32_t seed) {
                      {"max", point(kBoxSide, kBoxSide)},
                      {"edges", seed % 2 == 0 ? "periodic" : "open"}}}};
   document["world"]["max_speed"] = 1000;
-  const double fastest = dice.spread(0.5, 40);
+  // A run takes up lists only while all are slow. The overlaps and the source soon make some fast.
+  const double fastest = dice.spread(0.2, 2);
   const Json contact = {{"spring", kGrainSpring}, {"damping", 0}};
   for (int crowd = 0; crowd < 4; ++crowd) {
     Json spawn = {{"velocity", point(-fastest, fastest)}};
@@ -46,6 +47,7 @@ Json swarm(uint32_t seed) {
   }
   document["crowds"][3]["count"] = 10;
   document["crowds"][3]["spawn"]["rate"] = 25;
+  document["crowds"][3]["spawn"]["velocity"] = point(-40, 40);
   return document;
 }
 
@@ -62,6 +64,8 @@ glm::dvec4 pushes_on(const Particle& grain, const std::vector<Particle>& all, bo
   }
   return sum;
 }
+
+bool has_lists(const Simulation& run) { return !run.snapshot().parts.get<Position>("anchors").empty(); }
 
 constexpr double kLeastOverlap = 0.0005;  // m; any that is missed and is deeper would show
 
@@ -99,23 +103,25 @@ TEST_P(Grains, MissNoPairThatMeetsHeadOnFromAnyDistance) {
   }
   Simulation run(Scenario(document), backend().make());
   int touching = 0;
-  int unsorted = 0;
+  int with_lists = 0;
   for (int turn = 0; turn < 60; ++turn) {
     ASSERT_LT(error_of_a_step(run, false, touching), kLeastOverlap) << turn;
-    unsorted += run.snapshot().clock.drift > 0 ? 1 : 0;
+    with_lists += has_lists(run) ? 1 : 0;
   }
   EXPECT_GT(touching, 1000);
-  EXPECT_TRUE(run.backend()->on_gpu() || unsorted > 50) << unsorted;
+  EXPECT_EQ(with_lists, 60);
 }
 
 TEST_P(Grains, MissNoPairThatBruteForceFinds) {
   int touching = 0;
+  int with_lists = 0;
   for (uint32_t seed = 0; seed < seeds_to_try(); ++seed) {
     Simulation run(Scenario(swarm(seed)), backend().make());
     Dice dice(seed);
     for (int turn = 0; turn < 120; ++turn) {
+      with_lists += has_lists(run) ? 1 : 0;
       if (turn % 17 == 16) {
-        run.apply({dice.chance(0.5) ? Edit{"crowds.1.radius", dice.between(0.1, 0.6)}
+        run.apply({dice.chance(0.2) ? Edit{"crowds.1.radius", dice.between(0.1, 0.6)}
                                     : Edit{"crowds.2.color", turn % 2 == 0 ? "#102030" : "#302010"}});
       }
       const std::vector<Particle> before = run.particles();
@@ -130,6 +136,7 @@ TEST_P(Grains, MissNoPairThatBruteForceFinds) {
     }
   }
   EXPECT_GT(touching, 1000 * seeds_to_try());
+  EXPECT_GT(with_lists, 40 * seeds_to_try());
 }
 
 TEST_P(Grains, ResumingInAnyStepAndAnEditOfTheLookChangeNothing) {
@@ -138,6 +145,11 @@ TEST_P(Grains, ResumingInAnyStepAndAnEditOfTheLookChangeNothing) {
     for (Json& crowd : document["crowds"]) {
       crowd["contact"].update(
           {{"damping", 2}, {"friction", seed % 4 < 2 ? 0.0 : 0.4}, {"spin", seed % 4 == 3}});
+    }
+    document["substeps"] = 1 + seed % 5;
+    if (seed % 7 == 1) {  // it marks those whom it reaches
+      document["beacons"]["horn"] = {{"position", document["crowds"][1]["spawn"]["points"][0]}, {"level", 80}};
+      document["crowds"][1]["signal"]["threshold"] = 75;
     }
     Simulation whole(Scenario(document), backend().make());
     whole.advance(78);
@@ -152,6 +164,54 @@ TEST_P(Grains, ResumingInAnyStepAndAnEditOfTheLookChangeNothing) {
     }
     EXPECT_EQ(pieces->hash(), whole.hash()) << seed;
   }
+}
+
+/// The first falls out through the floor, and the second through the place where it was last.
+TEST_P(Grains, WhoHasLeftIsCountedInItsStepAndMeetsNobody) {
+  for (const double friction : {0.0, 0.5}) {
+    for (const int substeps : {1, 2, 40, 41}) {
+      Json document = Json::parse(R"({ "time_step": 0.1,
+        "world": { "min": [0, 0, 0], "max": [40, 4, 4], "edges": "open" },
+        "crowds": [{ "radius": 0.5, "mass": 1, "spawn": { "velocity": [0, 0, -0.5] },
+                     "contact": { "spring": 10, "damping": 0 } }] })");
+      document["substeps"] = substeps;
+      document["crowds"][0]["contact"]["friction"] = friction;
+      for (int column = 0; column < 20; ++column) {
+        for (const double height : {0.105, 1.106}) {
+          document["crowds"][0]["spawn"]["points"].push_back({1 + 2 * column, 2, height});
+        }
+      }
+      Simulation run(Scenario(document), backend().make());
+      ASSERT_TRUE(has_lists(run));
+      run.advance(2);
+      EXPECT_EQ(run.count(), 40);
+      run.advance(1);
+      EXPECT_EQ(run.summary().crowds[0].exited, 20);
+      ASSERT_EQ(run.particles().size(), 20);
+      for (const Particle& grain : run.particles()) {
+        EXPECT_EQ(grain.velocity.z, -0.5) << substeps;
+      }
+      run.advance(100);
+      EXPECT_TRUE(run.halted());
+      EXPECT_EQ(run.step(), 23);  // 1.106 m at 0.5 m/s
+      EXPECT_EQ(run.summary().crowds[0].exited, 40);
+    }
+  }
+}
+
+/// It falls to a floor 20 m below, and comes to rest there.
+TEST_P(Grains, HaveListsOnlyWhileTheyAreSlow) {
+  Simulation run(Scenario(Json::parse(R"({ "time_step": 0.002, "substeps": 1,
+    "world": { "min": [0, 0, 0], "max": [0.1, 0.1, 21], "gravity": [0, 0, -10], "restitution": 0 },
+    "crowds": [{ "radius": 0.02, "mass": 1, "spawn": { "points": [[0.05, 0.05, 20]] } }] })")),
+                 backend().make());
+  EXPECT_TRUE(has_lists(run));
+  run.advance(600);
+  EXPECT_FALSE(has_lists(run));
+  EXPECT_NEAR(run.particles()[0].position.z, 20 - 5 * 1.2 * 1.2, 0.02);
+  run.advance(600);
+  EXPECT_TRUE(has_lists(run));
+  EXPECT_NEAR(run.particles()[0].position.z, 0.02, 1e-4);
 }
 
 constexpr const char* kSmallTray =

@@ -153,6 +153,27 @@ TEST_P(SoftBodies, HardCasesStayFiniteAndGainNoEnergy) {
   }
 }
 
+/// Only a scene without walls reads links in their short form. The sheet is large enough for launches of its
+/// own.
+TEST_P(SoftBodies, AWallOutOfReachChangesNothingAsASheetSagsAndARopeBreaks) {
+  constexpr const char* kScene = R"({ "time_step": 0.002,
+    "world": { "min": [-9, -9, -9], "max": [9, 9, 9], "gravity": [0, 0, -10] },
+    "strands": [{ "from": [3, 0, 0], "to": [3, 0, -1], "segments": 6, "point_mass": 1, "stiffness": 1e5, "damping": 50,
+                  "break_force": 55, "pins": ["first"] }],
+    "meshes": [{ "sheet": { "corners": [[0, 0, 0], [1.3, 0.2, 0.3], [0, 0.9, 0]], "columns": 97, "rows": 89 },
+                 "point_mass": 0.001, "stiffness": 100, "damping": 0.02, "pins": ["border"] }] })";
+  const auto open = start(kScene);
+  const auto walled = start(kScene, {{"world.obstacles", Json::parse(R"([{ "box": [[7, 7], [8, 8]] }])")}});
+  open->advance(50);
+  walled->advance(50);
+  EXPECT_EQ(open->summary().strands[0].broken, 1);
+  const std::vector<Particle> expected = walled->vertices();
+  const std::vector<Particle> found = open->vertices();
+  for (size_t vertex = 0; vertex < found.size(); ++vertex) {
+    ASSERT_LT(glm::distance(found[vertex].position, expected[vertex].position), 1e-5) << vertex;
+  }
+}
+
 TEST_P(SoftBodies, AColliderSweepsItsWayClear) {
   const auto run = start(
       R"({ "world": { "min": [0, 0], "max": [30, 20], "drag": 5 }, "colliders": { "c": { "position": [2, 10], "radius": 1.5 } },

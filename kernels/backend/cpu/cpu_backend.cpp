@@ -48,6 +48,7 @@ class CpuBackend final : public Backend {
   std::shared_ptr<Loan> lend(size_t bytes) override { return lend_on_host(bytes); }
 
   void set_params(const SimParams& params) override { params_ = params; }
+  void swap_states() override { std::swap(params_.now, params_.next); }
 
   void run(const PassHandle& handle, const void* pass, uint32_t count) override {
     timed(handle.label, [&] {
@@ -96,6 +97,11 @@ class CpuBackend final : public Backend {
     for (uint64_t done = 0; done < times; ++done) {
       work();
     }
+  }
+
+  void branch(const uint32_t* condition, const std::function<void()>& work,
+              const std::function<void()>& otherwise) override {
+    (*condition != 0 ? work : otherwise)();
   }
 
   void time_passes(PassTimes* times) override { times_ = times; }

@@ -9,9 +9,9 @@
 #include "kernels/backend/cuda/kernel.hpp"
 #include "kernels/backend/cuda/lender.hpp"
 #include "kernels/backend/cuda/mailbox.hpp"
-#include "kernels/backend/cuda/one_block.hpp"
 #include "kernels/backend/cuda/own_kernels.hpp"
 #include "kernels/backend/cuda/scan.hpp"
+#include "kernels/backend/cuda/sequence.hpp"
 #include "kernels/backend/cuda/sort.hpp"
 
 namespace throng {
@@ -61,6 +61,11 @@ class CudaBackend final : public Backend {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
+    queue_.stream = stream;
+    queue_.slot = slot_.index();
+    queue_.overlaps = cuda::can_kernels_overlap();
+    check(cudaDeviceGetAttribute(&processors_, cudaDevAttrMultiProcessorCount, device_),
+          "ask for the GPU's size");
   }
   CudaBackend(const CudaBackend&) = delete;
   CudaBackend& operator=(const CudaBackend&) = delete;
@@ -130,25 +135,34 @@ class CudaBackend final : public Backend {
 
   void set_params(const SimParams& params) override {
     recordings_.clear();
-    params_ = params;
+    queue_.params = params;
+    is_swapped_ = false;
     modules_with_params_.clear();
+  }
+
+  void swap_states() override {
+    std::swap(queue_.params.now, queue_.params.next);
+    is_swapped_ = !is_swapped_;
   }
 
   void run(const PassHandle& handle, const void* pass, uint32_t count) override {
     if (noting_ != nullptr) {
       noting_->add(handle, pass, count);
     } else if (count > 0) {
-      if (modules_with_params_.insert(handle.cuda->upload_params).second) {
-        check(handle.cuda->upload_params(slot_.index(), params_, stream()), "upload the parameters");
+      const CudaKernel::UploadParams upload_params = handle.cuda->upload_params;
+      if (upload_params != nullptr && is_swapped_) {
+        throw std::logic_error("this pass cannot run while the states are swapped");
       }
-      timed(handle.label,
-            [&] { check(handle.cuda->launch(slot_.index(), pass, count, stream()), "launch a kernel"); });
+      if (upload_params != nullptr && modules_with_params_.insert(upload_params).second) {
+        check(upload_params(queue_.slot, queue_.params, stream()), "upload the parameters");
+      }
+      timed(handle.label, [&] { check(handle.cuda->launch(queue_, pass, count), "launch a kernel"); });
     }
   }
 
   void run_own(const OwnLaunch& launch, uint32_t count) override {
     if (noting_ != nullptr) {
-      noting_->fits = false;
+      noting_->spoil();
     } else if (count > 0) {
       timed(launch.label, [&] { cuda::launch_own(launch, count, device_, stream()); });
     }
@@ -156,7 +170,7 @@ class CudaBackend final : public Backend {
 
   void scan(const uint32_t* values, uint32_t* sums, uint32_t count) override {
     if (noting_ != nullptr) {
-      noting_->add({kNone, count, 0, values, sums});
+      noting_->add({values, sums}, count);
       return;
     }
     size_t bytes = 0;
@@ -167,7 +181,7 @@ class CudaBackend final : public Backend {
 
   void sort(const KeySort& job, const char* label) override {
     if (noting_ != nullptr) {
-      noting_->fits = false;
+      noting_->spoil();
       return;
     }
     size_t bytes = 0;
@@ -178,30 +192,59 @@ class CudaBackend final : public Backend {
 
   void sum_pairs(const PairSum& sum) override {
     if (noting_ != nullptr) {
-      noting_->fits = false;
+      noting_->spoil();
       return;
     }
     // About 15 ms a launch on any GPU, where a desktop's watchdog allows seconds.
     constexpr uint64_t kInteractionsPerProcessor = uint64_t{1} << 28U;
-    int processors = 0;
-    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device_),
-          "ask for the GPU's size");
     timed(PairSum::kLabel, [&] {
-      check(cuda::sum_pairs(sum, processors * kInteractionsPerProcessor, stream()), "launch a kernel");
+      check(cuda::sum_pairs(sum, processors_ * kInteractionsPerProcessor, stream()), "launch a kernel");
     });
   }
 
   void repeat(uint32_t kind, uint64_t times, const std::function<void()>& work) override {
-    Recording& recording = recordings_[kind];
-    if (params_.is_small && !recording.sequence) {
-      noting_ = &recording.sequence.emplace();
-      work();
-      noting_ = nullptr;
+    if (times == 0) {
+      return;
     }
-    if (recording.sequence && recording.sequence->fits) {
+    Recording& recording = recordings_[kind];
+    if (queue_.params.is_small && !recording.sequence) {
+      note(recording.sequence.emplace(cuda::kWalkersKernel), work);
+    }
+    if (recording.sequence && recording.sequence->fits()) {
       repeat_in_one_block(times, *recording.sequence);
     } else {
       repeat_as_graphs(recording, times, work);
+    }
+  }
+
+  void branch(const uint32_t* condition, const std::function<void()>& work,
+              const std::function<void()>& otherwise) override {
+    if (noting_ != nullptr) {
+      noting_->spoil();
+      return;
+    }
+    cuda::PassSequence sequence(cuda::kNearListsKernel);
+    sequence.begin_branch(condition);
+    note(sequence, work);
+    sequence.begin_otherwise();
+    note(sequence, otherwise);
+    if (!sequence.fits()) {
+      throw std::logic_error("a pass of this branch is missing from its kernel");
+    }
+    launch(sequence, "sort and lists");
+  }
+
+  void run_together(const char* label, const std::function<void()>& work) override {
+    if (noting_ != nullptr) {
+      noting_->spoil();
+      return;
+    }
+    cuda::PassSequence sequence(cuda::kSmallBodiesKernel);
+    note(sequence, work);
+    if (sequence.fits()) {
+      launch(sequence, label);
+    } else {
+      work();
     }
   }
 
@@ -216,6 +259,30 @@ class CudaBackend final : public Backend {
   };
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  void note(cuda::PassSequence& sequence, const std::function<void()>& work) {
+    noting_ = &sequence;
+    work();
+    noting_ = nullptr;
+  }
+
+  void launch(const cuda::PassSequence& sequence, const char* label) {
+    constexpr uint32_t kThreads = cuda::SequenceKernel::kThreads;
+    int& each = blocks_each_[&sequence.kernel()];
+    if (each == 0) {
+      check(sequence.kernel().blocks_each(&each), "plan a launch");
+    }
+    // One block keeps its cache from pass to pass, which is worth a second turn of its threads. With more, a
+    // barrier costs about the same up to a block on each multiprocessor.
+    const uint32_t width = sequence.width();
+    const uint32_t spread = std::min<uint32_t>(width / 128, processors_);
+    const uint32_t blocks = width <= 2 * kThreads
+                                ? 1
+                                : std::clamp<uint32_t>((width - 1) / kThreads + 1, spread, each * processors_);
+    constexpr size_t kMostBlocksEach = 2048 / kThreads;
+    uint32_t* const block_sums = block_sums_.fit(kMostBlocksEach * processors_);
+    timed(label, [&] { check(sequence.run(queue_, 1, blocks, block_sums), "launch a kernel"); });
+  }
 
   /// The graphs hold the scratch's address, so they go with it.
   void widen_scratch(size_t bytes) {
@@ -232,11 +299,11 @@ class CudaBackend final : public Backend {
 
   void repeat_in_one_block(uint64_t times, const cuda::PassSequence& sequence) {
     constexpr uint64_t kMostPasses = 1024;
-    const uint64_t longest = kMostPasses / sequence.items.size() + 1;
+    const uint64_t longest = kMostPasses / sequence.size() + 1;
     for (uint64_t done = 0; done < times; done += longest) {
       const auto length = static_cast<uint32_t>(std::min(times - done, longest));
       timed("substeps in one block",
-            [&] { check(sequence.run(params_, length, stream()), "launch a kernel"); });
+            [&] { check(sequence.run(queue_, length, 1, nullptr), "launch a kernel"); });
     }
   }
 
@@ -307,7 +374,11 @@ class CudaBackend final : public Backend {
   Array<std::byte> scratch_{*this};
   std::shared_ptr<cuda::Lender> lender_;
   PassTimes* times_ = nullptr;
-  SimParams params_;
+  CudaQueue queue_;
+  bool is_swapped_ = false;
+  int processors_ = 0;
+  std::map<const cuda::SequenceKernel*, int> blocks_each_;  ///< that fit on a multiprocessor
+  Array<uint32_t> block_sums_{*this};
   std::set<CudaKernel::UploadParams> modules_with_params_;  ///< each gets them before its first launch
   cuda::PassSequence* noting_ = nullptr;                    ///< while set, work is noted there and not done
 

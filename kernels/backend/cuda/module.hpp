@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/backend/cuda/kernel.hpp"
+#include "kernels/backend/cuda/launch.hpp"
 #include "kernels/neighbours/visit.hpp"
 
 namespace throng {
@@ -34,9 +34,8 @@ template <class Pass>
 concept MayRunBackwards = requires(const Pass& pass) { pass.runs_backwards(); };
 
 template <class Pass>
-__global__ void __launch_bounds__(kBlockSize, kBlocksOf<Pass>)
-    for_each_index(int slot, uint32_t count, Pass pass, uint32_t lead_blocks) {
-  const auto& sim = reinterpret_cast<const SimParams&>(slots[slot]);
+__device__ __forceinline__ void run_block(const SimParams& sim, uint32_t count, const Pass& pass,
+                                          uint32_t lead_blocks) {
   uint32_t block = blockIdx.x;
   if constexpr (MayRunBackwards<Pass>) {
     block = pass.runs_backwards() ? gridDim.x - 1 - block : block;
@@ -59,15 +58,35 @@ __global__ void __launch_bounds__(kBlockSize, kBlocksOf<Pass>)
 }
 
 template <class Pass>
-cudaError_t launch(int slot, const void* pass, uint32_t count, cudaStream_t stream) {
-  const uint32_t blocks = (count + kBlockSize - 1) / kBlockSize;
-  // Only the device knows how many lead jobs there are. Blocks that find none end at once.
-  const uint32_t lead = HasLead<Pass> ? std::min(blocks, 128 + blocks / 64) : 0;
-  for_each_index<<<lead + blocks, kBlockSize, 0, stream>>>(slot, count, *static_cast<const Pass*>(pass), lead);
-  return cudaGetLastError();
+__global__ void __launch_bounds__(kBlockSize, kBlocksOf<Pass>)
+    for_each_index(int slot, uint32_t count, Pass pass, uint32_t lead_blocks) {
+  cuda::wait_for_earlier_kernels();
+  run_block(reinterpret_cast<const SimParams&>(slots[slot]), count, pass, lead_blocks);
 }
 
-cudaError_t upload_params(int slot, const SimParams& params, cudaStream_t stream) {
+/// Constant memory has no room for a second slot for each run, with the states swapped.
+template <class Pass>
+__global__ void __launch_bounds__(kBlockSize, kBlocksOf<Pass>)
+    for_each_index_of(const __grid_constant__ SimParams sim, uint32_t count, Pass pass) {
+  cuda::wait_for_earlier_kernels();
+  run_block(sim, count, pass, 0);
+}
+
+template <class Pass>
+cudaError_t launch_pass(const CudaQueue& queue, const void* arguments, uint32_t count) {
+  const Pass& pass = *static_cast<const Pass*>(arguments);
+  const uint32_t blocks = (count + kBlockSize - 1) / kBlockSize;
+  if constexpr (MaySwap<Pass>) {
+    return cuda::launch(for_each_index_of<Pass>, blocks, kBlockSize, false, queue, queue.params, count, pass);
+  } else {
+    // Only the device knows how many lead jobs there are. Blocks that find none end at once.
+    const uint32_t lead = HasLead<Pass> ? std::min(blocks, 128 + blocks / 64) : 0;
+    return cuda::launch(for_each_index<Pass>, lead + blocks, kBlockSize, false, queue, queue.slot, count, pass,
+                        lead);
+  }
+}
+
+[[maybe_unused]] cudaError_t upload_params(int slot, const SimParams& params, cudaStream_t stream) {
   return cudaMemcpyToSymbolAsync(slots, &params, sizeof params, slot * sizeof(Slot), cudaMemcpyHostToDevice,
                                  stream);
 }
@@ -75,7 +94,7 @@ cudaError_t upload_params(int slot, const SimParams& params, cudaStream_t stream
 template <class... Passes>
 std::array<CudaKernel, sizeof...(Passes)> kernels_of(PassList<Passes...> /*list*/,
                                                      CudaKernel::UploadParams upload) {
-  return {CudaKernel{launch<Passes>, upload}...};
+  return {CudaKernel{launch_pass<Passes>, MaySwap<Passes> ? nullptr : upload}...};
 }
 
 }  // namespace

@@ -16,4 +16,13 @@ cudaError_t probe_kernels() {
   return cudaFuncGetAttributes(&attributes, do_nothing);
 }
 
+bool can_kernels_overlap() {
+  // What counts is the architecture that they were compiled for, which may be older than the card's.
+  constexpr int kOldestDriver = 13000;  // that has been seen to do it in graphs
+  cudaFuncAttributes attributes{};
+  int driver = 0;
+  return cudaFuncGetAttributes(&attributes, do_nothing) == cudaSuccess && attributes.ptxVersion >= 90 &&
+         cudaDriverGetVersion(&driver) == cudaSuccess && driver >= kOldestDriver;
+}
+
 }  // namespace throng::cuda

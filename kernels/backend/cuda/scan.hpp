@@ -12,5 +12,7 @@ cudaError_t scan(void* scratch, size_t& scratch_bytes, const uint32_t* values, u
 
 /// Fails if the build has no code for this GPU.
 cudaError_t probe_kernels();
+/// Whether they can be made ready while the one before them ends, as from Hopper on.
+bool can_kernels_overlap();
 
 }  // namespace throng::cuda

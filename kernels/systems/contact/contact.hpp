@@ -1,9 +1,8 @@
 // The contact system: collisions between particles. law.hpp has the equations.
 #pragma once
 
-#include <iterator>
-
 #include "kernels/core/system.hpp"
+#include "kernels/systems/contact/grips.hpp"
 
 namespace throng {
 
@@ -67,29 +66,6 @@ struct ContactParams {
                     {0.01, 1},
                     "For Hertz's law: the share of their speed with which two particles part."});
   }
-};
-
-/// The tangential springs of some of a particle's contacts. The smaller of two holds their spring, so twelve
-/// are enough: no more balls of its own size or larger can touch a ball.
-struct alignas(16) Grips {
-  static constexpr uint32_t kMost = 12;
-  /// How far one contact has slid since it began, and the id of the other particle.
-  struct alignas(16) Grip {
-    Vec3 stretch;  ///< m
-    uint32_t id;
-  };
-  THRONG_HD void copy_from(const Grips& other) {
-    count = other.count;
-    for (uint32_t k = 0; k < other.count; ++k) {
-      with[k] = other.with[k];
-    }
-  }
-  void clear_unused() { std::fill(std::begin(with) + count, std::end(with), Grip{}); }
-  [[nodiscard]] bool is_valid() const { return count <= kMost; }
-
-  uint32_t count;
-  glm::uvec3 unused;  ///< zero; it takes the place of padding, which could hold anything
-  Grip with[kMost];   // NOLINT(modernize-avoid-c-arrays): std::array is not device code
 };
 
 /// A particle's angular velocity.

@@ -100,10 +100,10 @@ class ContactLaw {
       motion.torque += partial.torque;
     }
     if (Stores && self_.uses(feature::kGrip)) {
-      self_.sim.next.grips[self_.index].count = grips_;
+      Grips::Tiled(self_.sim.next.grips, self_.index).head() = grips_;
     }
     if (Stores && self_.uses(feature::kRolling)) {
-      self_.sim.next.rolls[self_.index].count = rolls_;
+      Grips::Tiled(self_.sim.next.rolls, self_.index).head() = rolls_;
     }
   }
 
@@ -151,23 +151,18 @@ class ContactLaw {
 
   /// How far a contact's spring was stretched, as this particle sees it. Both read the one record, so their
   /// forces are opposite.
-  [[nodiscard]] THRONG_HD Vec3 stretch_of(const Grips* column, const Neighbour<Self::kDims>& other,
+  [[nodiscard]] THRONG_HD Vec3 stretch_of(Grips* column, const Neighbour<Self::kDims>& other,
                                           float radius) const {
     const bool is_own = holds(other, radius);
-    const Grips& held = column[is_own ? self_.index : other.index];
-    THRONG_NO_UNROLL
-    for (uint32_t k = 0; k < held.count; ++k) {
-      if (const Grips::Grip grip = held.with[k]; grip.id == (is_own ? other.id : self_.id)) {
-        return is_own ? grip.stretch : -grip.stretch;
-      }
-    }
-    return Vec3(0.0F);
+    const Vec3 stretch =
+        Grips::Tiled(column, is_own ? self_.index : other.index).stretch_with(is_own ? other.id : self_.id);
+    return is_own ? stretch : -stretch;
   }
 
-  THRONG_HD void keep(Grips* column, uint32_t& count, const Neighbour<Self::kDims>& other, float radius,
+  THRONG_HD void keep(Grips* column, Grips::Head& head, const Neighbour<Self::kDims>& other, float radius,
                       Vec3 stretch) const {
-    if (Stores && holds(other, radius) && count < Grips::kMost) {
-      column[self_.index].with[count++] = {stretch, other.id};
+    if (Stores && holds(other, radius)) {
+      Grips::Tiled(column, self_.index).add(head, stretch, other.id);
     }
   }
 
@@ -193,8 +188,8 @@ class ContactLaw {
   const Self& self_;
   typename Self::Pair pair_{};
   uint32_t facing_ = 0;
-  uint32_t grips_ = 0;
-  uint32_t rolls_ = 0;
+  Grips::Head grips_{};
+  Grips::Head rolls_{};
   float smallest_ = 0;
   float spread_ = 0;
   float load_ = 0;

@@ -24,7 +24,8 @@ struct SumLargeContacts {
     const float range = self.radius + sim.largest_radius;
     PartialForce sum{Vec3(0.0F), 0, Vec3(0.0F)};
     GridRuns<Self::kDims, true> runs(fine, sim.grid.starts, self.position, range);
-    for (runs.keep_row(static_cast<int>(job % sim.grid.contact_rows));
+    for (runs.keep_rows(
+             {static_cast<int>(job % sim.grid.contact_rows), static_cast<int>(sim.grid.contact_rows)});
          runs.any_left() && !self.tag.has(Tag::kDead);) {
       uint32_t other = 0;
       uint32_t end = 0;

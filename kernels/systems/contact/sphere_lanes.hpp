@@ -42,7 +42,8 @@ class SphereLanes {
       const Lanes inverse = inverse_sqrt(greater(squared, 1e-36F));
       const Lanes distance = squared * inverse;
       const Lanes overlap = radius + facing.radius_of(other) - distance;
-      const LaneMask touches = (sizes > static_cast<float>(place)) & (overlap > 0.0F);
+      const LaneMask touches =
+          (sizes > static_cast<float>(place)) & (overlap > 0.0F) & LaneMask{(other.tags & Tag::kDead) == 0};
       coincide = coincide | (touches & (squared < 2e-36F));
 
       const Triple normal = each([&](size_t axis) { return offset[axis] * inverse; });

@@ -93,6 +93,8 @@ struct FluidSystem : SystemParts<FluidSystem> {
     float largest_support = 0;     ///< m
     float wall_hold = 0;           ///< 1 − world.slip
     FluidSample* fluid = nullptr;  ///< scratch, for each particle
+    /// NotedNeighbours, where all particles are of liquids with one support. Else it is null.
+    uint32_t* noted = nullptr;
   };
 };
 

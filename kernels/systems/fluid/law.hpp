@@ -8,6 +8,7 @@
 // k (m²/s²) is `stiffness`, ρ₀ is `rest_density` and m (kg) is the particle's mass. Forces are in N.
 #pragma once
 
+#include "kernels/neighbours/noted_neighbours.hpp"
 #include "kernels/systems/fluid/surfaces.hpp"
 
 namespace throng {
@@ -38,11 +39,24 @@ THRONG_HD FluidSample sample_fluid(const Self& self) {
   const float inverse_support = 1 / kernel.support;
   const bool all_are_fluid = kernel.all_are_fluid;
   float sum = 1;
-  self.for_each_near(kernel.support, [&](uint32_t, Tag tag, typename Self::Vector, float squared) {
-    if (all_are_fluid || tag.crowd() == self.tag.crowd() || self.sim.crowds[tag.crowd()].fluid.enabled) {
+  if (self.has_notes()) {
+    const NotedNeighbours noted(self.sim.noted, self.index);
+    uint32_t size = 0;
+    self.for_each_near(kernel.support, [&](uint32_t other, Tag, typename Self::Vector, float squared) {
       sum += kernel_shape(std::sqrt(squared) * inverse_support);
-    }
-  });
+      if (size < NotedNeighbours::kMost) {
+        noted[size] = other;
+      }
+      ++size;
+    });
+    noted.size() = size;
+  } else {
+    self.for_each_near(kernel.support, [&](uint32_t, Tag tag, typename Self::Vector, float squared) {
+      if (all_are_fluid || tag.crowd() == self.tag.crowd() || self.sim.crowds[tag.crowd()].fluid.enabled) {
+        sum += kernel_shape(std::sqrt(squared) * inverse_support);
+      }
+    });
+  }
   float density = kernel.peak * sum + fluid.rest_density * WallShare<Self>(self).share;
   if (self.uses(feature::kBuoyancy) && is_liquid(self.crowd)) {
     density += fluid.rest_density * share_in_solids(self);
@@ -55,12 +69,15 @@ template <class Self>
 class FluidLaw {
   using Vector = typename Self::Vector;
   static_assert(!(Self::may(feature::kFluid) && Self::kHasList), "a pass with lists does not call `fetch`");
+  /// In a plain liquid most neighbours are alike, and their Blend is worth its registers.
+  static constexpr bool kRemembers = Self::kSet == feature::kLiquid;
 
  public:
   THRONG_HD explicit FluidLaw(const Self& self) : self_(self) {
     if (self.uses(feature::kFluid)) {
       own_ = self.sim.fluid[self.index];
       pairs_ = self.sim.pairs[self.crowd.pair_row];
+      with_alike_ = kRemembers ? blend_with(own_, self.tag) : Blend{};
     }
   }
 
@@ -95,23 +112,18 @@ class FluidLaw {
     float push = own_.push * kernel_slope(other.distance * own_.inverse_support) +
                  theirs.push * kernel_slope(other.distance * theirs.inverse_support);
 
-    const auto& pair = pairs_[other.tag.crowd()];
-    const float mass = harmonic_mean(own_.mass, theirs.mass);
-    const float inverse_support = 0.5F * (own_.inverse_support + theirs.inverse_support);
-    const float q = other.distance * inverse_support;
-    // A weak core parts particles that are too few to build up pressure.
-    push += 0.2F * mass * pair.fluid_stiffness * inverse_support * positive(1 - 3 * q);
+    Blend blend = with_alike_;
+    if (!kRemembers || other.tag.crowd() != self_.tag.crowd() || theirs.mass != own_.mass) {
+      blend = blend_with(theirs, other.tag);
+    }
+    const float q = other.distance * blend.inverse_support;
+    push += blend.core * positive(1 - 3 * q);
     if (self_.uses(feature::kWetting)) {
       push -= self_.crowd.fluid_kernel.cohesion * self_.sim.crowds[other.tag.crowd()].fluid_kernel.cohesion *
               kernel_pull(q);
     }
-
-    constexpr float kPi = std::numbers::pi_v<float>;
-    const float peak =
-        Self::kDims == 3 ? 21 / (2 * kPi) * cube(inverse_support) : 7 / kPi * square(inverse_support);
-    const float weight =
-        peak / (own_.density + theirs.density) * 20 * cube(positive(1 - q)) * square(inverse_support);
-    force_ += (4 * pair.viscosity * mass * weight) * other.velocity - push * other.normal;
+    force_ += (blend.drag / (own_.density + theirs.density) * cube(positive(1 - q))) * other.velocity -
+              push * other.normal;
   }
 
   THRONG_HD void finish(Motion<Self::kDims>& motion) const {
@@ -132,6 +144,24 @@ class FluidLaw {
   }
 
  private:
+  /// What holds for two particles at any distance.
+  struct Blend {
+    float inverse_support;
+    float core;  ///< N; a weak push that parts particles which are too few to build up pressure
+    float drag;  ///< viscosity's, less the factor (1 − q)³ over the sum of the densities
+  };
+
+  [[nodiscard]] THRONG_HD Blend blend_with(const FluidSample& theirs, Tag tag) const {
+    constexpr float kPi = std::numbers::pi_v<float>;
+    const auto& pair = pairs_[tag.crowd()];
+    const float mass = harmonic_mean(own_.mass, theirs.mass);
+    const float inverse_support = 0.5F * (own_.inverse_support + theirs.inverse_support);
+    const float peak =
+        Self::kDims == 3 ? 21 / (2 * kPi) * cube(inverse_support) : 7 / kPi * square(inverse_support);
+    return {inverse_support, 0.2F * mass * pair.fluid_stiffness * inverse_support,
+            80 * pair.viscosity * mass * peak * square(inverse_support)};
+  }
+
   [[nodiscard]] THRONG_HD bool active() const { return Self::may(feature::kFluid) && own_.mass > 0; }
   [[nodiscard]] THRONG_HD bool floats() const {
     return self_.uses(feature::kBuoyancy) && is_solid(self_.crowd);
@@ -165,6 +195,7 @@ class FluidLaw {
   const typename Self::Pair* pairs_ = nullptr;
   FluidSample own_{};
   FluidSample theirs_{};
+  Blend with_alike_{};
   Vector force_{0.0F};
   Vec3 torque_{0.0F};
 };

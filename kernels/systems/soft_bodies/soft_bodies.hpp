@@ -172,7 +172,7 @@ struct Springs {
   Strain* strains = nullptr;
 
   // Scratch for the touches.
-  uint32_t* nearest_particles = nullptr;  ///< by element
+  uint64_t* nearest_particles = nullptr;  ///< by element: how near, above the particle's inverted index
   Toucher* touchers = nullptr;
   TouchedVertex* touched = nullptr;
   Touch* touches = nullptr;

@@ -1,30 +1,33 @@
 // One spring substep: forces, pins, motion, and strands sliding through rings.
 #pragma once
 
+#include "kernels/core/caching.hpp"
 #include "kernels/ground/bounce.hpp"
+#include "kernels/systems/soft_bodies/short_links.hpp"
 #include "kernels/systems/soft_bodies/spring_law.hpp"
 #include "kernels/systems/soft_bodies/touch.hpp"
 
 namespace throng {
 
-/// Runs over vertices, and with `Full` also over lanes. Without it there are no rings, walls, hinges,
+/// Runs over vertices, and with `Full` then over lanes. Without it there are no rings, walls, hinges,
 /// touches or collisions.
 template <bool Full>
 struct StepSprings {
   static constexpr const char* kLabel = "springs";
   static constexpr uint32_t kGrain = 1024;
-  static constexpr int kBlocks = Full ? 6 : 8;
+  static constexpr int kBlocks = Full ? 6 : 10;
   uint32_t spring_substep;
   const Vec3* other_forces = nullptr;  ///< N, from bending and collisions
+  ShortLinks short_links = {};         ///< only without `Full`
 
   [[nodiscard]] THRONG_HD bool runs_backwards() const { return !Full && spring_substep % 2 == 1; }
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const Springs& springs = sim.springs;
-    if (Full && index < springs.lanes) {
-      settle_touches(sim, index);
-    }
     if (index >= springs.homes.size) {
+      if constexpr (Full) {
+        settle_touches(sim, index - springs.homes.size);
+      }
       return;
     }
     const Vertices& from = spring_substep % 2 == 0 ? springs.even : springs.odd;
@@ -37,8 +40,12 @@ struct StepSprings {
       return;
     }
     const Part part = springs.parts[velocity.part()];
+    const bool has_home = part.home_stiffness > 0 || part.home_damping > 0;
+    if (!Full && has_home) {
+      prefetch(&springs.homes[index]);
+    }
     Vec3 force = spring_force(springs, from, index, position.at, velocity, part, links);
-    if (part.home_stiffness > 0 || part.home_damping > 0) {
+    if (has_home) {
       force += part.home_stiffness * (Home(springs.homes[index]).at - position.at) -
                part.home_damping * velocity.value;
     }
@@ -69,15 +76,26 @@ struct StepSprings {
 
  private:
   /// Breaks the springs that are overloaded. Their other ends find the same.
-  THRONG_HD static Vec3 spring_force(const Springs& springs, const Vertices& from, uint32_t index, Vec3 at,
-                                     VertexVelocity& velocity, const Part& part, Span<Link> links) {
+  THRONG_HD Vec3 spring_force(const Springs& springs, const Vertices& from, uint32_t index, Vec3 at,
+                              VertexVelocity& velocity, const Part& part, Span<Link> links) const {
     const bool by_ring = Full && velocity.has(VertexVelocity::kAtRing);
     Vec3 force(0.0F);
     float tension = 0;
-    for (const Link link : links) {
+    const auto add = [&](Link link) {
       const Pull pull = pull_of(springs, from, index, at, velocity, part, link, by_ring);
       force += (pull.tension + pull.drag) * pull.direction;
       tension = greater(tension, pull.tension);
+    };
+    if (!Full && short_links.all != nullptr && !velocity.has(VertexVelocity::kTorn)) {
+      THRONG_NO_UNROLL
+      for (uint32_t link = 0; link < links.size; ++link) {
+        add(short_links.link_of(springs, index, static_cast<uint32_t>(links.data - springs.links) + link));
+      }
+    } else {
+      THRONG_NO_UNROLL
+      for (const Link link : links) {
+        add(link);
+      }
     }
     if (part.keeps_peak) {
       atomic_max(springs.strains[part.body].peak_tension, bits_of(tension));

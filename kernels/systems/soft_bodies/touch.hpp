@@ -86,20 +86,22 @@ THRONG_HD bool is_torn(const Vertices& state, Element corners) {
   return torn(corners.x) + torn(corners.y) + (corners.z != corners.y ? torn(corners.z) : 0) >= 2;
 }
 
-/// Runs over elements, and pairs each with its nearest particle and each particle with its nearest element.
-/// The elements of rigid bodies are often large, so rigid_touches.hpp searches from the particles.
+/// Runs over elements and their threads, and pairs each element with its nearest particle and each particle
+/// with its nearest element. The elements of rigid bodies are often large, so rigid_touches.hpp searches from
+/// the particles.
 template <Features Set>
 struct FindTouches {
   static constexpr const char* kLabel = "touches";
   static constexpr uint32_t kGrain = 128;
+  uint32_t threads_each;  ///< that share an element's search, which changes no result
 
-  THRONG_HD void operator()(const SimParams& sim, uint32_t element) const {
+  THRONG_HD void operator()(const SimParams& sim, uint32_t job) const {
+    const uint32_t element = job / threads_each;
     constexpr int kDims = kDimsOf<Set>;
     const Springs& springs = sim.springs;
-    if (element == 0) {
+    if (job == 0) {
       *springs.touch_count = 0;
     }
-    uint32_t& nearest = springs.nearest_particles[element] = kNone;
     const Facet<kDims> facet(springs, element);
     const Part& part = springs.parts[springs.even.velocity[facet.corners.x].part()];
     if (sim.active() == 0 || !part.touches || part.is_rigid || is_torn(springs.even, facet.corners)) {
@@ -118,7 +120,7 @@ struct FindTouches {
     const float range =
         size + widest + sweep + 0.5F * springs.largest_radius + lesser(sim.speed_cap * sim.substep, 4 * widest);
 
-    float least = kFar;
+    uint64_t nearest = 0;
     for_each_listed<Set>(
         sim, Vec<kDims>(centre), Vec2(range), kNone,
         [&](uint32_t index, Tag tag, Vec<kDims> offset, float within) {
@@ -135,11 +137,12 @@ struct FindTouches {
               NearWalls(sim.walls, Vec2(point)).hide(Vec2(way))) {
             return;
           }
-          atomic_max(springs.touchers[index].nearest,
-                     uint64_t{~bits_of(positive(gap + widest_reach(springs)))} << 32U | element);
-          nearest = gap < least ? index : nearest;
-          least = lesser(least, gap);
-        });
+          const uint64_t nearness = uint64_t{~bits_of(positive(gap + widest_reach(springs)))} << 32U;
+          atomic_max(springs.touchers[index].nearest, nearness | element);
+          nearest = glm::max(nearest, nearness | ~index);
+        },
+        {static_cast<int>(job % threads_each), static_cast<int>(threads_each)});
+    atomic_max(springs.nearest_particles[element], nearest);
   }
 
  private:
@@ -208,7 +211,8 @@ struct ListTouches {
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const Springs& springs = sim.springs;
     if (index < springs.elements.size) {
-      const uint32_t particle = springs.nearest_particles[index];
+      const uint32_t particle = ~static_cast<uint32_t>(springs.nearest_particles[index]);
+      springs.nearest_particles[index] = 0;
       if (particle != kNone && static_cast<uint32_t>(springs.touchers[particle].nearest) != index) {
         add(sim, particle, index, false);
       }
@@ -313,13 +317,17 @@ struct SolveContacts {
                  static_cast<int64_t>(bounded(glm::cross(impulse, touch.normal)[axis] / springs.impulse_unit,
                                               -0x1p52F, 0x1p52F)));
     }
+    Impulse sum(0);
     for (int corner = 0; corner < 3; ++corner) {
       for (int axis = 0; axis < 3 && touch.weights[corner] > 0; ++axis) {
         const auto units = static_cast<int64_t>(
             bounded(touch.weights[corner] * impulse[axis] / springs.impulse_unit, -0x1p52F, 0x1p52F));
-        atomic_add(toucher.impulse[axis], units);
+        sum[axis] += units;
         atomic_add(springs.touched[touch.corners[corner]].impulse[axis], -units);
       }
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      atomic_add(toucher.impulse[axis], sum[axis]);
     }
   }
 };

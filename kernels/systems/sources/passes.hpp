@@ -1,6 +1,7 @@
 // The passes that release new particles.
 #pragma once
 
+#include "kernels/neighbours/near_list.hpp"
 #include "kernels/neighbours/sort.hpp"
 #include "kernels/step/crowd_tables.hpp"
 #include "kernels/step/particle_view.hpp"
@@ -16,6 +17,7 @@ THRONG_HD float release_seconds(const SimParams& sim) {
 template <Features Set>
 struct FindFreeSites {
   static constexpr const char* kLabel = "sources";
+  static constexpr bool kMaySwap = true;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     const Site& site = sim.sites[index];
@@ -49,6 +51,8 @@ THRONG_HD uint32_t most_at_once(const Source& source, float seconds) {
 /// Appends the particles that are due. One thread does it, so that ids and order repeat.
 struct ReleaseParticles {
   static constexpr const char* kLabel = "sources";
+  static constexpr bool kMaySwap = true;
+  NearListState* near = nullptr;  ///< while there are NearLists
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t /*thread*/) const {
     Clock& clock = *sim.clock;
@@ -81,6 +85,9 @@ struct ReleaseParticles {
         }
       }
       clock.to_come += source.count - glm::min(source.count, ledger.spawned);
+    }
+    if (near != nullptr && clock.written != clock.count) {
+      near->is_stale = 1;
     }
   }
 
@@ -145,7 +152,7 @@ struct ReleaseParticles {
     const uint32_t index = sim.clock->written++;
     for_each_column([&](const char*, Features, auto column) {
       if (sim.next.*column != nullptr) {
-        (sim.next.*column)[index] = {};
+        clear_in_column(sim.next.*column, index);
       }
     });
     for (const OwnColumn& column : sim.own_columns) {

@@ -2,6 +2,7 @@
 #include "kernels/backend/launcher.hpp"
 #include "kernels/systems/soft_bodies/passes.hpp"
 #include "kernels/systems/soft_bodies/runtime/collision_solver.hpp"
+#include "kernels/systems/soft_bodies/runtime/short_link_tables.hpp"
 #include "runtime/interfaces.hpp"
 #include "runtime/system_runtime.hpp"
 
@@ -28,22 +29,28 @@ std::vector<Pin> with_state(const SoftBodyTopology& topology, std::vector<Pin> p
   return pins;
 }
 
+void list_touches(const StepContext& context, const CollisionSolver& collisions) {
+  const SoftBodiesLauncher passes(context.backend);
+  const Features features = aloft(context.params.features);
+  const uint32_t elements = context.params.springs.elements.size;
+  // Few elements would leave most of a GPU idle. A CPU shares a little too, so that its tests take this way.
+  const uint32_t threads = context.backend.on_gpu() ? 1U << 16U : 16;
+  const uint32_t each = std::clamp(std::bit_floor(threads / std::max(elements, 1U)), 1U, 32U);
+  passes.run_for<FindTouches>(features, elements * each, each);
+  passes.run_for<ListTouches>(features, elements + context.capacity);
+  if (collisions.is_used()) {
+    collisions.list_touches(context);
+  }
+}
+
 /// All the spring substeps of one of the particles' substeps.
-void step_springs(const StepContext& context, const Hinges& hinges, bool any_in_mesh,
+void step_springs(const StepContext& context, const Hinges& hinges, bool any_in_mesh, ShortLinks short_links,
                   const CollisionSolver& collisions) {
   const SoftBodiesLauncher passes(context.backend);
   const SimParams& params = context.params;
   const Springs& springs = params.springs;
-  if (springs.touching) {
-    passes.run_for<FindTouches>(aloft(params.features), springs.elements.size);
-    passes.run_for<ListTouches>(aloft(params.features), springs.elements.size + context.capacity);
-  }
-  if (springs.touching && collisions.is_used()) {
-    collisions.list_touches(context);
-  }
   const bool is_full =
       springs.touching || !springs.rings.empty() || !params.walls.all.empty() || hinges.forces != nullptr;
-  const uint32_t threads = std::max(springs.homes.size, springs.lanes);
   for (uint32_t substep = 0; substep < springs.substeps; ++substep) {
     passes.run(SolveContacts{substep}, springs.lanes);
     const Vertices& state = substep % 2 == 0 ? springs.even : springs.odd;
@@ -53,9 +60,9 @@ void step_springs(const StepContext& context, const Hinges& hinges, bool any_in_
       collisions.press(params, substep, hinges.forces, !hinges.all.empty());
     }
     if (is_full) {
-      passes.run(StepSprings<true>{substep, hinges.forces}, threads);
+      passes.run(StepSprings<true>{substep, hinges.forces}, springs.homes.size + springs.lanes);
     } else {
-      passes.run(StepSprings<false>{substep}, threads);
+      passes.run(StepSprings<false>{substep, nullptr, short_links}, springs.homes.size);
     }
     passes.run(SlideThroughRings{substep}, springs.rings.empty() ? 0 : 1);
     if (collisions.is_used()) {
@@ -78,12 +85,13 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
     const SoftBodyTopology& topology = *scene.topology;
     const size_t scratch = topology.homes.size() * sizeof(TouchedVertex) +
                            scene.planned * (sizeof(Toucher) + sizeof(Touch)) +
-                           topology.elements.size() * (sizeof(Touch) + sizeof(uint32_t));
+                           topology.elements.size() * (sizeof(Touch) + sizeof(uint64_t));
     return topology.homes.size() *
                (2 * sizeof(VertexPosition) + 2 * sizeof(VertexVelocity) + sizeof(Home) + 2 * sizeof(uint32_t)) +
-           std::span(topology.links).size_bytes() + std::span(topology.elements).size_bytes() +
-           std::span(topology.fans).size_bytes() + std::span(topology.hinges).size_bytes() +
-           (scene.params.springs.touching ? scratch : 0) + CollisionSolver::bytes_needed(scene);
+           topology.links.size() * (sizeof(Link) + sizeof(ShortLink)) +
+           std::span(topology.elements).size_bytes() + std::span(topology.fans).size_bytes() +
+           std::span(topology.hinges).size_bytes() + (scene.params.springs.touching ? scratch : 0) +
+           CollisionSolver::bytes_needed(scene);
   }
 
   static bool fits(const CompiledScene& scene, const HostParticles& /*particles*/, const SnapshotParts& parts) {
@@ -132,7 +140,8 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
     springs.touches = scratch(touches_, size_t{collisions_.is_used() ? 4U : 1U} * capacity + elements_.size());
     collisions_.reserve(capacity, params);
     springs.touch_count = touch_count_.data();
-    springs.lanes = backend_.on_gpu() ? std::min(touches_.span().size, 32768U)
+    // Seldom do more than half of those touch that could.
+    springs.lanes = backend_.on_gpu() ? std::min((touches_.span().size + 1) / 2, 32768U)
                                       : std::min((touches_.span().size + 63) / 64, 1024U);
   }
 
@@ -145,7 +154,16 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
                           other_forces_.data()};
       const bool any_in_mesh = !hinges.all.empty() && !scene.topology->hinges.back().is_in_strand();
       schedule.each_substep(Stage::constrain, [=, this](const StepContext& context) {
-        step_springs(context, hinges, any_in_mesh, collisions_);
+        constexpr uint32_t kFewVertices = 8192;
+        const auto step = [&] { step_springs(context, hinges, any_in_mesh, short_links_.view(), collisions_); };
+        if (context.params.springs.touching) {
+          list_touches(context, collisions_);
+        }
+        if (homes_.size() <= kFewVertices && !collisions_.is_used()) {
+          context.backend.run_together(StepSprings<true>::kLabel, step);
+        } else {
+          step();
+        }
       });
     }
     if (collisions_.is_used()) {
@@ -233,6 +251,7 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
     if (std::exchange(topology_, scene.topology.value) != scene.topology.value) {
       homes_.assign(topology.homes);
       link_starts_.assign(topology.link_starts);
+      short_links_.install(topology);
       elements_.assign(topology.elements);
       fan_starts_.assign(topology.fan_starts);
       fans_.assign(topology.fans);
@@ -286,6 +305,7 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
   Array<Home> homes_{backend_};
   Array<uint32_t> link_starts_{backend_};
   Array<Link> links_{backend_};
+  ShortLinkTables short_links_{backend_};
   Array<Element> elements_{backend_};
   Array<uint32_t> fan_starts_{backend_};
   Array<uint32_t> fans_{backend_};
@@ -298,7 +318,7 @@ class SoftBodiesRuntime final : public SystemRuntime, public HasVertices {
   Array<Pin> pins_{backend_};
   Array<Pin> rings_{backend_};
   Array<Strain> strains_{backend_};
-  Array<uint32_t> nearest_particles_{backend_};
+  Array<uint64_t> nearest_particles_{backend_};
   Array<Toucher> touchers_{backend_};
   Array<TouchedVertex> touched_{backend_};
   Array<Touch> touches_{backend_};

@@ -34,7 +34,7 @@ class SourcesRuntime final : public SystemRuntime {
       schedule.each_substep(Stage::release, [](const StepContext& context) {
         const SourcesLauncher passes(context.backend);
         passes.run_for<FindFreeSites>(context.params.features, context.params.sites.size);
-        passes.run(ReleaseParticles{}, 1);
+        passes.run(ReleaseParticles{context.near.state}, 1);
       });
     }
   }
