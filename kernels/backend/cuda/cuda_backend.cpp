@@ -1,5 +1,3 @@
-#include <bitset>
-#include <mutex>
 #include <set>
 
 #include "kernels/backend/backend.hpp"
@@ -10,6 +8,7 @@
 #include "kernels/backend/cuda/lender.hpp"
 #include "kernels/backend/cuda/mailbox.hpp"
 #include "kernels/backend/cuda/own_kernels.hpp"
+#include "kernels/backend/cuda/params_slot.hpp"
 #include "kernels/backend/cuda/scan.hpp"
 #include "kernels/backend/cuda/sequence.hpp"
 #include "kernels/backend/cuda/sort.hpp"
@@ -27,33 +26,6 @@ struct Destroyer {
 /// Owns a CUDA handle, which is a pointer to an opaque struct.
 template <class Handle, auto Destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
-
-/// One simulation's place in the constant-memory array of SimParams.
-class ParamsSlot {
- public:
-  ParamsSlot() {
-    const std::scoped_lock lock(mutex);
-    while (index_ < CudaKernel::kSlots && taken[index_]) {
-      ++index_;
-    }
-    if (index_ == CudaKernel::kSlots) {
-      throw DeviceError("more than " + std::to_string(CudaKernel::kSlots) + " simulations on the GPU at once");
-    }
-    taken[index_] = true;
-  }
-  ParamsSlot(const ParamsSlot&) = delete;
-  ParamsSlot& operator=(const ParamsSlot&) = delete;
-  ~ParamsSlot() {
-    const std::scoped_lock lock(mutex);
-    taken[index_] = false;
-  }
-  [[nodiscard]] int index() const { return index_; }
-
- private:
-  static inline std::mutex mutex;
-  static inline std::bitset<CudaKernel::kSlots> taken;
-  int index_ = 0;
-};
 
 class CudaBackend final : public Backend {
  public:
@@ -367,7 +339,7 @@ class CudaBackend final : public Backend {
   }
 
   int device_;
-  ParamsSlot slot_;
+  cuda::ParamsSlot slot_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   cuda::Mailbox mailbox_;
   std::map<uint32_t, Recording> recordings_;
