@@ -79,7 +79,7 @@ class Draft:
             level.floor = shapely.set_precision(floor.simplify(0.004), 10**-DIGITS)
         levels = sorted((level for level in self.levels if not level.floor.is_empty), key=lambda one: one.elevation)
         if not levels:
-            raise Refusal("; ".join(["has no floor", *self._all_notes()]))
+            raise Refusal("; ".join(["has no floor", *self.all_notes()]))
         links = [link for link in self.links if link.lower in levels and link.upper in levels]
         doors, rooms, exits = (
             [one for one in all if one.level in levels] for all in (self.doors, self.rooms, self.exits)
@@ -93,12 +93,12 @@ class Draft:
             "rooms": [_place(room) for room in rooms],
             "exits": [_place(way_out) for way_out in exits],
             "layers": [self._layers[name] for name in sorted(self._layers)],
-            "notes": self._all_notes(),
+            "notes": self.all_notes(),
             "unit": self.unit,
             "storey_height": self.storey_height,
         }
 
-    def _all_notes(self) -> list[str]:
+    def all_notes(self) -> list[str]:
         most = 6
         cases = [
             f"{what}: {', '.join(names[:most])}" + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -11,7 +11,7 @@ import shapely
 from .bodies import Surface
 from .draft import Draft, Level, Link, Place
 from .ifc_model import Element, Model, Storey, label_of, whole_of
-from .ifc_stairs import Flight, fewer_lines, is_landing, ramp_flights, stair_flights, treads_of
+from .ifc_stairs import Flight, fewer_lines, is_landing, landing_between, ramp_flights, stair_flights, treads_of
 from .plane import Edge, Geometry, filled, grown, left_of, parts_of, union, unit, without_gaps
 from .refusal import Refusal
 
@@ -43,7 +43,8 @@ def read_ifc(file: Path, scale: float | None, draft: Draft) -> None:
     surfaces += _missing_slabs(model, surfaces, draft)
     floors = _find_floors(model, surfaces, draft)
     if not floors:
-        raise Refusal("has no space and no door that stands on a slab, so no storey can be found")
+        cause = "has no space and no door that stands on a slab, so no storey can be found"
+        raise Refusal("; ".join([cause, *draft.all_notes()]))
     Stairs(floors, surfaces, draft).add_all(model.elements["stair"])
     for floor in list(floors):
         if not floor.doors and not floor.mouths and UNUSED.search(floor.level.name):
@@ -127,24 +128,42 @@ class Stairs:
             treads = treads_of(bodies)
             found = ramp_flights(bodies) if "Ramp" in whole.is_a() else stair_flights(treads)
             for landing in filter(is_landing, treads):
-                self._surfaces.append(landing)
-                for floor in self._floors_at(landing.height, STEP):
-                    floor.slabs = union([floor.slabs, landing.area])
+                self._add_landing(landing)
             if not found:
                 self._draft.note("skipped stairs and ramps in which no flight was found", label_of(whole))
             flights += [(label_of(whole), flight, len(found) > 1) for flight in found]
+        self._add_missing_landings([(label, flight) for label, flight, _ in flights if len(flight.lines) > 2])
         for label, flight, has_others in sorted(flights, key=lambda entry: entry[1].foot):
             # The bearing at a flight's head looks like a lone step.
             if not self._add(flight) and not (has_others and flight.riser > 0 and len(flight.lines) == 2):
-                self._draft.note("skipped flights with no floor at one end", f"{label} at {flight.foot:.1f} m")
+                self._draft.note("skipped flights with no floor at one end", f"{label} at {flight.foot:z.1f} m")
+
+    def _add_landing(self, landing: Surface) -> None:
+        self._surfaces.append(landing)
+        for floor in self._floors_at(landing.height, STEP):
+            floor.slabs = union([floor.slabs, landing.area])
+
+    def _add_missing_landings(self, flights: list[tuple[str, Flight]]) -> None:
+        """Where one flight ends in the air and the next begins beside it, the slab is in another model."""
+
+        def is_in_the_air(mouth: Edge, height: float) -> bool:
+            before = _floor_before(mouth)
+            return not any(abs(one.height - height) < 0.5 and one.area.intersects(before) for one in self._surfaces)
+
+        uppers = [flight for _, flight in flights if is_in_the_air(flight.lower_mouth, flight.foot)]
+        for label, lower in flights:
+            for upper in uppers:
+                if (landing := landing_between(lower, upper)) and is_in_the_air(lower.upper_mouth, landing.height):
+                    self._add_landing(landing)
+                    self._draft.note("added landings that the model lacks", f"{label} at {landing.height:z.1f} m")
 
     def _floors_at(self, height: float, slack: float) -> list[Floor]:
         return [floor for floor in self._floors if abs(floor.level.elevation - height) < slack]
 
     def _add(self, flight: Flight) -> bool:
         lines = flight.lines
-        lower = self._level_at(lines[0].facing(lines[1].middle), flight.foot, flight.foot)
-        upper = self._level_at(lines[-1].facing(lines[-2].middle), flight.head, flight.head + flight.riser)
+        lower = self._level_at(flight.lower_mouth, flight.foot, flight.foot)
+        upper = self._level_at(flight.upper_mouth, flight.head, flight.head + flight.riser)
         if lower is None or upper is None or lower is upper:
             return lower is not None and lower is upper
         is_flush = flight.last_tread is not None and len(lines) > 2 and upper.elevation - flight.head < flight.riser / 2
@@ -170,7 +189,7 @@ class Stairs:
 
     def _level_at(self, mouth: Edge, low: float, high: float) -> Level | None:
         """The one that lies before the mouth, nearest to that range of heights."""
-        before = mouth.part(0.2, 0.8).strip(-0.5, -0.02)
+        before = _floor_before(mouth)
         known = [(floor.level, floor.slabs) for floor in self._floors] + [(one, one.floor) for one in self._landings]
         misses = [
             (max(low - one.elevation, one.elevation - high), one) for one, area in known if area.intersects(before)
@@ -189,6 +208,10 @@ class Stairs:
         self._landings.append(landing := Level(f"landing {len(self._landings) + 1}", height, area))
         self._draft.levels.append(landing)
         return landing
+
+
+def _floor_before(mouth: Edge) -> Geometry:
+    return mouth.part(0.2, 0.8).strip(-0.5, -0.02)
 
 
 def _hull_of(element: Element) -> Geometry:

@@ -40,6 +40,15 @@ class Flight:
     """0 for a ramp."""
     last_tread: Geometry = None
 
+    @property
+    def lower_mouth(self) -> Edge:
+        """Its normal points into the flight, like that of the upper one."""
+        return self.lines[0].facing(self.lines[1].middle)
+
+    @property
+    def upper_mouth(self) -> Edge:
+        return self.lines[-1].facing(self.lines[-2].middle)
+
 
 def treads_of(bodies: list[Body]) -> list[Surface]:
     """From the lowest up, without the tops of railings and stringers."""
@@ -112,6 +121,17 @@ def stair_flights(treads: list[Surface]) -> list[Flight]:
             step = line.moved(0.25 * line.facing(centre_of(upper.area)).normal)
             flights.append(Flight([line, step], lower.height, upper.height, upper.height - lower.height))
     return flights
+
+
+def landing_between(lower: Flight, upper: Flight) -> Surface | None:
+    """The landing that would lead from one flight on to the other. It is as deep as they are wide."""
+    mouths = lower.upper_mouth, upper.lower_mouth
+    width = min(mouth.length for mouth in mouths)
+    is_level = lower.head - 0.05 < upper.foot < lower.head + lower.riser + 0.05
+    if not is_level or mouths[0].shape.distance(mouths[1].shape) > 2 * width:
+        return None
+    hull = union(mouth.strip(-width, 0) for mouth in mouths).convex_hull
+    return Surface(upper.foot, hull.difference(union(mouth.strip(0, 3 * width) for mouth in mouths)))
 
 
 def ramp_flights(bodies: list[Body]) -> list[Flight]:

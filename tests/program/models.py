@@ -28,7 +28,8 @@ class Placing:
         return [self.point(*corner) for corner in corners]
 
 
-def write_ifc(path, seed=0, schema="IFC4", millimetres=False, slabs=True):
+def write_ifc(path, seed=0, schema="IFC4", millimetres=False, slabs=True, turns=None):
+    """With `turns`, the stair has two flights and turns by 0, 90 or 180 degrees, on a landing that is left out."""
     import ifcopenshell.api as api
     import numpy as np
 
@@ -85,12 +86,23 @@ def write_ifc(path, seed=0, schema="IFC4", millimetres=False, slabs=True):
     add("IfcWall", "store", (9, 0, 9.1, 8, RISE, RISE + 2.8))
     add("IfcSlab" if slabs else "IfcFooting", "ground", (-0.2, -0.2, 12.2, 8.2, -0.2, 0))
     slab = (RISE - 0.2, RISE)
-    add("IfcSlab", "upper", (-0.2, 1.2, 12.2, 8.2, *slab), (-0.2, -0.2, 2, 1.2, *slab), (7, -0.2, 12.2, 1.2, *slab))
-    add(
-        "IfcStair",
-        "stair",
-        *((2 + step * 5 / 16, 0, 2 + (step + 1) * 5 / 16, 1.2, 0, (step + 1) * RISE / 17) for step in range(16)),
-    )
+    if turns is None:
+        add("IfcSlab", "upper", (-0.2, 1.2, 12.2, 8.2, *slab), (-0.2, -0.2, 2, 1.2, *slab), (7, -0.2, 12.2, 1.2, *slab))
+        steps = ((2 + step * 5 / 16, 0, 2 + (step + 1) * 5 / 16, 1.2, 0, (step + 1) * RISE / 17) for step in range(16))
+        add("IfcStair", "stair", *steps)
+    else:
+        flights = {
+            "lower": lambda near, far: (2 + near, 0, 2 + far, 1.2),
+            0: lambda near, far: (5.2 + near, 0, 5.2 + far, 1.2),
+            90: lambda near, far: (4, 1.2 + near, 5.2, 1.2 + far),
+            180: lambda near, far: (4 - far, 1.4, 4 - near, 2.6),
+        }
+        for foot, flight in ((0, flights["lower"]), (RISE / 2, flights[turns])):
+            steps = ((*flight(step / 4, (step + 1) / 4), foot, foot + (step + 1) * RISE / 18) for step in range(8))
+            add("IfcStair", "flight", *steps)
+        right, top = {0: (7.2, 1.2), 90: (5.2, 3.2), 180: (5.2, 2.6)}[turns]
+        parts = (-0.2, top, 12.2, 8.2), (-0.2, -0.2, 2, top), (right, -0.2, 12.2, top)
+        add("IfcSlab", "upper", *((*part, *slab) for part in parts))
     add("IfcSpace", "hall", (0, 0, 12, 8, 0, 2.8))
     add("IfcSpace", "office", (0, 0, 9, 8, RISE, RISE + 2.8))
     add("IfcSpace", "store", (9.1, 0, 12, 8, RISE, RISE + 2.8))

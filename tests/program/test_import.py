@@ -72,6 +72,22 @@ class TheHouse(Import):
         self.assertIn("no slabs", " ".join(found["notes"]))
         self.assert_is_the_house(found)
 
+    def test_a_landing_that_is_left_to_the_engineer_is_added(self):
+        for seed, turns in enumerate((0, 90, 180), 7):
+            with self.subTest(turns):
+                models.write_ifc(self.folder / "house.ifc", seed, turns=turns)
+                found = self.imported("house.ifc")
+                self.assertIn("added landings", " ".join(found["notes"]))
+                self.assertEqual([level["elevation"] for level in found["levels"].values()], [0, 1.5, 3])
+                self.assertEqual((len(found["links"]), len(found["no_way_out"])), (2, 1))
+                self.assert_empties()
+
+    def test_a_model_with_no_storey_is_refused_with_what_was_skipped(self):
+        models.write_ifc(self.folder / "house.ifc")
+        skips = "--role", "IfcSlab=skip", "--role", "IfcDoor=skip"
+        error = self.throng("import", "house.ifc", "--out", "out.json", *skips, status=2).stderr
+        self.assertRegex(error, "no storey can be found; skipped rooms with no slab under them: .*hall")
+
     def test_from_a_map(self):
         for seed, name, write in [(3, "house.osm", models.write_osm), (4, "house.geojson", models.write_geojson)]:
             with self.subTest(name):
