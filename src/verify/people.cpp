@@ -256,12 +256,8 @@ void group_leaves_together(Bench& bench) {
     return Figures{seconds, seconds > 10 ? 1.0 : 0.0};
   };
   const Figures together = bench.mean_over_seeds(30, document, spread);
-  constexpr const char* kReason =
-      "the group meets the slow strangers at the door, and each who gets in between takes 5 s";
-  bench.expect_between("from the group's first out to its last, s", together[0], 0.1, 10).known_miss = {kReason,
-                                                                                                        10, 22};
-  bench.expect_near("share of the seeds in which that is over 10 s", together[1], 0, 0).known_miss = {kReason,
-                                                                                                      0, 0.8};
+  bench.expect_between("from the group's first out to its last, s", together[0], 0.1, 10);
+  bench.expect_near("share of the seeds in which that is over 10 s", together[1], 0, 0);
   document["crowds"][0].erase("groups");
   bench.expect_at_least("the same five as strangers, s", bench.mean_over_seeds(30, document, spread)[0], 10);
 }

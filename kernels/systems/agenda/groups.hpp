@@ -85,11 +85,13 @@ THRONG_HD float step_abreast(const Company& company, Vec2 left, float from_walls
 
 /// Adds the group's part to the cue of someone who travels, and returns the share of its speed that it keeps.
 THRONG_HD float keep_together(const Attendee& self, Cue& cue) {
-  constexpr float kAbreast = 0.1F;  // m of lead that nobody minds
-  constexpr float kWaitsFrom = 3;   // m of lead; at twice that it stands
-  constexpr float kHurry = 0.5F;    // the share of the pace that someone a metre behind adds
-  constexpr float kClear = 4;       // s of walking that take it out of others' way
-  constexpr float kPatience = 20;   // s
+  constexpr float kAbreast = 0.1F;     // m of lead that nobody minds
+  constexpr float kWaitsFrom = 3;      // m of lead; at twice that it stands
+  constexpr float kHurry = 0.5F;       // the share of the pace that someone a metre behind adds
+  constexpr float kClear = 4;          // s of walking that take it out of others' way
+  constexpr float kPatience = 20;      // s
+  constexpr float kLeftBehind = 0.5F;  // m
+  constexpr float kRoomToPass = 3;     // 1/m²
   Person& person = self.person;
   if (self.mates().empty() || cue.kind != Cue::Kind::way) {
     return 1;
@@ -122,6 +124,8 @@ THRONG_HD float keep_together(const Attendee& self, Cue& cue) {
     cue = Cue::of(Cue::Kind::queue, cue.direction, pace, kNoEase);
     return keeps;
   }
+  // Whoever is left behind slips past strangers, where there is room to.
+  cue.flags |= ahead < -kLeftBehind && self.density_at(self.position) < kRoomToPass ? Cue::kInsists : 0;
   return keeps * pace;
 }
 

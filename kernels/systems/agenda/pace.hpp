@@ -64,9 +64,9 @@ THRONG_HD float gain_on_slope(const Attendee& self) {
 /// it.
 THRONG_HD void keep_off_steps(const Attendee& self, Cue& cue) {
   constexpr float kCrowd = 1.5F;  // 1/m²
-  cue.flags =
+  cue.flags |=
       self.row.profiles.empty() ? 0 : static_cast<uint8_t>(self.row.profiles[self.person.profile].avoids);
-  if (cue.flags == 0 || cue.kind != Cue::Kind::way || self.density_at(self.position) < kCrowd) {
+  if (cue.avoids() == 0 || cue.kind != Cue::Kind::way || self.density_at(self.position) < kCrowd) {
     return;
   }
   const bool is_carried_off = glm::dot(vector_of<2>(self.motion), self.heading()) < 0.5F * self.speed();
@@ -74,7 +74,7 @@ THRONG_HD void keep_off_steps(const Attendee& self, Cue& cue) {
   for (const uint32_t item : self.sim.marks.index.near(self.position)) {
     const Mark& mark = self.sim.marks.all[item];
     const Vec2 away = mark.line.offset_to(self.position);
-    if (mark.kind == Mark::Kind::steps && (mark.slot & cue.flags) != 0 && glm::length(away) < kWalkRange &&
+    if (mark.kind == Mark::Kind::steps && (mark.slot & cue.avoids()) != 0 && glm::length(away) < kWalkRange &&
         cross(mark.line.b - mark.line.a, away) < 0) {
       cue.direction += 0.5F * direction_of(away);
       cue.flags |= Cue::kInsists;
