@@ -109,10 +109,7 @@ void check_neck(Bench& bench, const std::string& name, const Json& measured, con
 bool check_corridor(Bench& bench, const std::string& name, const Json& measured, const Bench::Figures& found) {
   const auto [flow, density, speed] =
       std::array<double, 3>{measured.at("flow"), measured.at("density"), measured.at("speed")};
-  Finding& through = bench.expect_near(name + " flow, 1/s", found[0], flow, 0.2 * flow);
-  if (name == "bot-360-160-160") {
-    through.known_miss = {"two streams at 2 per m² get through each other too readily", flow, 1.3 * flow};
-  }
+  bench.expect_near(name + " flow, 1/s", found[0], flow, 0.2 * flow);
   const bool is_as_dense = bench.expect_near(name + " density, 1/m²", found[1], density, 0.2 * density).holds();
   return bench.expect_near(name + " speed, m/s", found[2], speed, 0.15)
              .on(kCorridors, density, found[1])

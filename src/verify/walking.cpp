@@ -96,17 +96,16 @@ void no_deadlock(Bench& bench) {
 void smoothness(Bench& bench) {
   for (const char* preset : {"design", "measured"}) {
     const Edit chosen{"crowds.people.walk.preset", preset};
-    const auto check = [&](const char* place, const Json& document) -> Finding& {
+    const auto check = [&](const char* place, const Json& document) {
       const Bench::Figures found = bench.mean_over_seeds(4, document, [](Simulation& simulation) {
         return Bench::Figures{finish_for_acceleration(simulation)};
       });
-      return bench.expect_between(fmt::format("{}, {}: acceleration, m/s²", preset, place), found[0], 0.01,
-                                  kSmoothEnough);
+      bench.expect_between(fmt::format("{}, {}: acceleration, m/s²", preset, place), found[0], 0.01,
+                           kSmoothEnough);
     };
     check("at a 1 m door", room_with_neck(1, {chosen}));
     check("at 2 per m²", endless_corridor(16, 4, 2, {chosen}));
-    check("opposing streams", opposing_streams(preset)).known_miss = {
-        "people dodge sharply where two streams meet", kSmoothEnough, 0.7};
+    check("opposing streams", opposing_streams(preset));
   }
 }
 

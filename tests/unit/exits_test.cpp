@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "placing.hpp"
 #include "support.hpp"
 #include "verify/layouts.hpp"
@@ -223,6 +225,81 @@ TEST_P(Exits, EachLaneOfASlantedRowOfGatesUnderOneZonePassesWhatItWouldAlone) {
   EXPECT_NEAR(flow_of_a_lane(5, verify::shape({-2, -1.5, 9, 7})) / alone, 1, 0.15);
   EXPECT_NEAR(flow_of_a_lane(5, {{"polygon", {at(-1, 0.4), at(10, 0.4), at(10, 1), at(-1, 1)}}}) / alone, 1,
               0.15);
+}
+
+TEST_P(Exits, EachOfManyCloseTurnstilesPassesWhatItWouldAlone) {
+  // Lanes of 0.5 m lie 0.9 m apart, between posts with pointed ends. Alone, a lane has a wide queue to itself.
+  constexpr double kSeconds = 200;
+  const auto flows = [](int lanes, const Placing& placing, double exit_from, int seed) {
+    const auto at = [&](double along, double across) { return placing.point(along, across); };
+    const double left = lanes == 1 ? -3 : 0;
+    const double right = 0.9 * lanes - left;
+    std::vector<Edit> edits = {
+        {"seed", seed},
+        {"duration", kSeconds},
+        {"world.plan", placing.plan({{left, -55, right, 9}})},
+        {"zones.out", placing.shape({left, exit_from, right, exit_from + 1})},
+        {"crowds.a", {{"count", lanes == 1 ? 220 : 900}, {"walk", {{"goal", "out"}}}}},
+        {"crowds.a.spawn", placing.shape({left, lanes == 1 ? -14.0 : -55.0, right, -1})}};
+    Json posts = Json::array();
+    for (int post = 0; post <= lanes; ++post) {
+      const double from = post == 0 ? left - 0.2 : 0.9 * post - 0.2;
+      const double to = post == lanes ? right + 0.2 : 0.9 * post + 0.2;
+      posts.push_back(
+          {{"polygon",
+            {at(from, 0), at(from + 0.1, -0.15), at(to - 0.1, -0.15), at(to, 0), at(to, 1), at(from, 1)}}});
+      edits.push_back(
+          {fmt::format("measures.lane{}", post), {{"line", {at(0.9 * post, 0.2), at(0.9 * post + 0.9, 0.2)}}}});
+    }
+    edits.back() = {"world.obstacles", posts};
+    const Summary summary = finish(*start("{}", edits));
+    std::vector<double> each(lanes);
+    for (int lane = 0; lane < lanes; ++lane) {
+      each[lane] = static_cast<double>(summary.line(fmt::format("lane{}", lane)).count) / kSeconds;
+    }
+    return each;
+  };
+  for (const auto& [drawing, exit_from] : {std::pair{0U, 0.3}, {1U, 1.0}, {2U, 7.0}}) {
+    const Placing placing(drawing);
+    double alone = 0;
+    for (int seed = 1; seed <= 4; ++seed) {
+      alone += flows(1, placing, exit_from, seed).front() / 4;
+    }
+    // SFPE's hand calculation gives 0.26, and volunteers at Jülich reached 1.16.
+    EXPECT_THAT(alone, AllOf(testing::Gt(0.26), testing::Lt(1.16)));
+    const std::vector<double> in_a_row = flows(6, placing, exit_from, 1);
+    EXPECT_NEAR(std::accumulate(in_a_row.begin(), in_a_row.end(), 0.0) / 6, alone, 0.15 * alone) << drawing;
+    // The way to a farther exit favours some lanes, by how they lie on the field's lattice.
+    if (exit_from < 1.5) {
+      EXPECT_THAT(in_a_row, testing::Each(testing::DoubleNear(alone, 0.15 * alone))) << drawing;
+    }
+  }
+}
+
+TEST_P(Exits, NoCrowdIsCaughtAtANarrowGateHoweverThatIsTurned) {
+  for (uint32_t seed = 0; seed < 24; ++seed) {
+    const Placing placing(seed);
+    const double half = 0.2 + 0.025 * (seed % 3);
+    Json jambs = Json::array();
+    for (const double side : {-1, 1}) {
+      jambs.push_back(
+          {{"polygon",
+            {placing.point(4 * side, 0), placing.point((half + 0.15) * side, 0),
+             placing.point(half * side, -0.15), placing.point(half * side, -1), placing.point(4 * side, -1)}}});
+    }
+    for (const Json& walk :
+         {Json{{"preset", "design"}}, {{"preset", "measured"}}, {{"preset", "measured"}, {"courtesy", 1}}}) {
+      const Summary summary =
+          finish(*start(R"({ "duration": 600 })",
+                        {{"seed", seed},
+                         {"world.plan", placing.plan({{-3, -4, 3, 6}})},
+                         {"world.obstacles", jambs},
+                         {"zones.out", placing.shape({-3, -4, 3, -3})},
+                         {"crowds.a", {{"count", 60}, {"spawn", placing.shape({-3, 0, 3, 4})}, {"walk", walk}}},
+                         {"crowds.a.walk.goal", "out"}}));
+      EXPECT_EQ(summary.zone("out").count, 60) << seed << walk;
+    }
+  }
 }
 
 TEST(ExitZones, ThatMayNotMeanWhatWasDrawnAreRemarkedOn) {

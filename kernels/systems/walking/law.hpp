@@ -175,10 +175,16 @@ class WalkLaw {
     });
 
     // The jambs of a tight gap would turn people back. They mean to squeeze through, and only keep to its
-    // middle.
+    // middle. The courteous take any gap for one at their own pace, so that its flow does not depend on how
+    // many it has to itself. But two who are caught in its mouth need a push.
+    constexpr float kSingleGap = 0.7F;   // m
     constexpr float kTightGap = 0.495F;  // m
-    if (length_squared(left - right) < square(kTightGap)) {
-      const float squeeze = saturate((kTightGap - glm::distance(left, right)) / 0.05F);
+    constexpr uint32_t kCaught = 6;      // route updates
+    float courtesy = 0;
+    if (length_squared(left - right) < square(kSingleGap)) {
+      const float gap = glm::distance(left, right);
+      courtesy = walker_.idle < kCaught ? walk.courtesy * saturate((kSingleGap - gap) / 0.1F) : 0;
+      const float squeeze = glm::mix(saturate((kTightGap - gap) / 0.05F), 1.0F, 0.5F * courtesy);
       from_walls += (squeeze * positive(-glm::dot(from_walls, course_.direction))) * course_.direction;
     }
 
@@ -206,7 +212,7 @@ class WalkLaw {
     // Slow people give way in proportion, or a corner or a bystander would hold them up for good.
     const float vigour = free_speed / kUsualSpeed;
     const float from_behind = positive(-glm::dot(seen_.crowding, course_.direction));
-    const Vec2 crowding = seen_.crowding + (walk.firmness * from_behind) * course_.direction;
+    const Vec2 crowding = seen_.crowding + (greater(walk.firmness, courtesy) * from_behind) * course_.direction;
     const float spacing =
         (boards ? 0.25F : 1) * walk.spacing * calm * vigour / (1 + walk.funnel_spacing * funnel);
     const float veer = course_.queues ? 0 : bounded(seen_.veer, -1, 1) * calm * vigour / (1 + funnel);

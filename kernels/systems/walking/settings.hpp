@@ -139,25 +139,26 @@ void take_walking_preset(const Json& json, Crowd& crowd) {
   crowd.contact.grip = 0;
   if (json["walk"].value("preset", "") == "measured") {
     crowd.radius = Distribution::uniform(0.165F, 0.205F);
-    crowd.walk.speed = {1.142F, 1.942F, 1.542F, 0.2F};
-    crowd.walk.caution = 1.514F;
-    crowd.walk.jam_density = 5.62F;
-    crowd.walk.confinement = 0.785F;
-    crowd.walk.creep = 0.23F;
-    crowd.walk.spacing = 1.36F;
-    crowd.walk.wall_spacing = 2.52F;
-    crowd.walk.avoidance = 1.575F;
-    crowd.walk.oncoming = 0.423F;
-    crowd.walk.sidestep = 0.15F;
-    crowd.walk.lanes = 3.063F;
+    crowd.walk.speed = {1.155F, 1.955F, 1.555F, 0.2F};
+    crowd.walk.caution = 1.475F;
+    crowd.walk.jam_density = 5.45F;
+    crowd.walk.confinement = 1.06F;
+    crowd.walk.creep = 0.265F;
+    crowd.walk.spacing = 1.49F;
+    crowd.walk.wall_spacing = 2.33F;
+    crowd.walk.avoidance = 1.54F;
+    crowd.walk.oncoming = 0.445F;
+    crowd.walk.sidestep = 0;
+    crowd.walk.lanes = 2.3F;
     crowd.walk.foresight = 0.4F;
-    crowd.walk.relaxation = 0.562F;
+    crowd.walk.relaxation = 0.625F;
     crowd.walk.stair_caution = 1;
     crowd.walk.patience = 550;
-    crowd.walk.anticipation = 1.25F;
-    crowd.walk.firmness = 0.43F;
-    crowd.walk.funnel_caution = 1.904F;
-    crowd.walk.funnel_density = 1.7F;
+    crowd.walk.anticipation = 1.08F;
+    crowd.walk.firmness = 0.21F;
+    crowd.walk.courtesy = 0.75F;
+    crowd.walk.funnel_caution = 2.04F;
+    crowd.walk.funnel_density = 2.55F;
     crowd.walk.funnel_spacing = 0;
   }
 }

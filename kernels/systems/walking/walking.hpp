@@ -52,6 +52,7 @@ struct WalkParams {
   float patience = 250;
   float anticipation = 0;
   float firmness = 0;
+  float courtesy = 1;
   float funnel_caution = 0;
   float funnel_density = 0.53F;
   float funnel_spacing = 0.26F;
@@ -104,6 +105,11 @@ struct WalkParams {
                      "How much less someone ahead counts, for each m/s at which they draw away."});
     v(firmness,
       {"firmness", "Firmness", "", {0, 1}, "How far people ignore those who come close behind them."});
+    v(courtesy, {"courtesy",
+                 "Courtesy",
+                 "",
+                 {0, 1},
+                 "How far people take a gap for one at their own pace, and are not hurried by those behind."});
     v(funnel_caution, {"funnel_caution",
                        "Caution in a funnel",
                        "m",
