@@ -174,7 +174,7 @@ Newcomers spawn(const CompiledScene& scene, const std::vector<SpawnOrder>& order
       }
     }
     if (!with_people.empty()) {
-      with_people.insert(with_people.end(), present.begin(), present.end());
+      std::ranges::copy(present, std::back_inserter(with_people));
       present = with_people;
     }
     place_all(ground, own, occupants_of(scene, present, dims), all, problems);
