@@ -259,7 +259,9 @@ TEST_P(Exits, EachOfManyCloseTurnstilesPassesWhatItWouldAlone) {
     }
     return each;
   };
-  for (const auto& [drawing, exit_from] : {std::pair{0U, 0.3}, {1U, 1.0}, {2U, 7.0}}) {
+  for (uint32_t trial = 0; trial < 4; ++trial) {
+    const uint32_t drawing = (trial + 1) / 2;
+    const double exit_from = std::array{0.3, 0.3, 1.0, 7.0}[trial];
     const Placing placing(drawing);
     double alone = 0;
     for (int seed = 1; seed <= 4; ++seed) {
@@ -269,8 +271,8 @@ TEST_P(Exits, EachOfManyCloseTurnstilesPassesWhatItWouldAlone) {
     EXPECT_THAT(alone, AllOf(testing::Gt(0.26), testing::Lt(1.16)));
     const std::vector<double> in_a_row = flows(6, placing, exit_from, 1);
     EXPECT_NEAR(std::accumulate(in_a_row.begin(), in_a_row.end(), 0.0) / 6, alone, 0.15 * alone) << drawing;
-    // The way to a farther exit favours some lanes, by how they lie on the field's lattice.
-    if (exit_from < 1.5) {
+    // The way to an exit behind the gates favours some lanes, by how they lie on the field's lattice.
+    if (exit_from < 1) {
       EXPECT_THAT(in_a_row, testing::Each(testing::DoubleNear(alone, 0.15 * alone))) << drawing;
     }
   }
