@@ -229,7 +229,7 @@ TEST_P(Exits, EachLaneOfASlantedRowOfGatesUnderOneZonePassesWhatItWouldAlone) {
 
 TEST_P(Exits, EachOfManyCloseTurnstilesPassesWhatItWouldAlone) {
   // Lanes of 0.5 m lie 0.9 m apart, between posts with pointed ends. Alone, a lane has a wide queue to itself.
-  constexpr double kSeconds = 200;
+  static constexpr double kSeconds = 200;
   const auto flows = [](int lanes, const Placing& placing, double exit_from, int seed) {
     const auto at = [&](double along, double across) { return placing.point(along, across); };
     const double left = lanes == 1 ? -3 : 0;
