@@ -232,6 +232,7 @@ void lift_rides(Bench& bench) {
   bench.expect_near("60 people: left", crowd.crowd("people").exited, 60, 0);
   bench.expect_between("60 people: trips with anyone aboard", crowd.lifts[0].trips + crowd.lifts[1].trips, 8,
                        10);
+  bench.expect_near("60 people: by the first lift", static_cast<double>(crowd.link("0").count), 30, 8);
 }
 
 /// ISO 20414 test 21: an escalator 2 m wide, of 45° and 3 m high. The way in is longer, so that the start does

@@ -1,4 +1,6 @@
 // Lifts: their times, their capacity and their modes.
+#include <set>
+
 #include "placing.hpp"
 #include "support.hpp"
 
@@ -57,6 +59,76 @@ TEST_P(Lifts, ACarTakesItsCapacityAndNoMoreHoweverItIsTurned) {
     EXPECT_THAT(times.back(), AllOf(testing::Gt(4 * (24 + 10 + 10)), testing::Lt(4 * (24 + 10 + 22) + 10)));
   }
   EXPECT_LT(std::ranges::max(times), 1.1 * std::ranges::min(times));
+}
+
+TEST_P(Lifts, TwoWhoComeAbreastAfterALullDoNotShareTheLastPlace) {
+  for (uint32_t seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    const Placing at(seed);
+    Json document = rooms_with_a_lift(at, 2);
+    const double lag = 0.01 * seed;  // m
+    document["crowds"][0].merge_patch({{"count", nullptr}, {"walk", {{"speed", 1.2}}}});
+    document["crowds"][0]["spawn"] = {{"level", "top"}, {"points", {at.point(1, 2.2), at.point(1 - lag, 2.8)}}};
+    document["lifts"]["car"].merge_patch({{"capacity", 1}, {"start", "top"}, {"door_time", 0.5}});
+    EXPECT_EQ(finish(*start(document.dump())).lifts[0].trips, 2);
+  }
+}
+
+/// The same rooms, 12 m wide, with so many cars 2.4 m apart. The exit lies at one end, nearest to the first.
+Json rooms_with_a_bank(const Placing& at, int cars, int people) {
+  Json document = rooms_with_a_lift(at, people);
+  document.update(at.layout({{0, 0, 8, 12}}, people, {1, 0, 7, 12}, {5, 0, 7, 0.5}));
+  document["crowds"][0]["spawn"]["level"] = "top";
+  document["duration"] = 1000;
+  Json lift = document["lifts"]["car"];
+  document["lifts"] = Json::object();
+  for (int car = 0; car < cars; ++car) {
+    lift["front"] = at.line(8, 1.7 + 2.4 * car, 3.3 + 2.4 * car)["line"];
+    lift["back"] = at.line(9.5, 1.7 + 2.4 * car, 3.3 + 2.4 * car)["line"];
+    document["lifts"][std::to_string(car)] = lift;
+  }
+  return document;
+}
+
+TEST_P(Lifts, TheCarsOfABankShareTheCrowdHoweverItIsTurned) {
+  for (uint32_t seed = 0; seed < 6; ++seed) {
+    SCOPED_TRACE(seed);
+    const int cars = 2 + static_cast<int>(seed % 3);
+    const Summary summary = finish(*start(rooms_with_a_bank(Placing(seed), cars, 24 * cars).dump()));
+    for (int car = 0; car < cars; ++car) {
+      EXPECT_NEAR(summary.link(std::to_string(car)).count, 24, 6) << car;
+    }
+    // Four full rounds each, timed as for one car above, and at most one more for those who are left over.
+    EXPECT_THAT(summary.egress_time.value(), AllOf(testing::Gt(4 * 44), testing::Lt(5 * 56 + 10)));
+  }
+}
+
+TEST_P(Lifts, NobodyCrossesToACarThatIsOffOrGoesElsewhereOrIsOutOfSight) {
+  const Placing at(7);
+  Json document = rooms_with_a_bank(at, 2, 18);
+  document["crowds"][0]["spawn"].update(at.shape({1, 0, 7, 3.4}));
+  const auto by_second = [&](const std::vector<Edit>& edits) {
+    const Summary summary = finish(*start(document.dump(), edits));
+    EXPECT_EQ(summary.crowd("people").exited, 18);
+    return summary.link("1").count;
+  };
+  EXPECT_GE(by_second({}), 6);
+  EXPECT_EQ(by_second({{"lifts.1.mode", "off"}}), 0);
+  EXPECT_EQ(by_second({{"lifts.1.stops", {"top", "middle"}}}), 0);
+  EXPECT_EQ(by_second({{"levels.top", at.level(20, {{0, 0, 8, 3.5}, {0, 3.9, 8, 12}, {0, 3, 0.9, 4.5}})}}), 0);
+}
+
+TEST_P(Lifts, OnePersonCallsOneCarOfABank) {
+  const auto run = start(rooms_with_a_bank(Placing(8), 4, 1).dump());
+  std::set<std::string> moved;
+  for (; !run->halted(); run->advance(50)) {
+    for (const auto& lift : run->summary().lifts) {
+      if (lift.height > 1) {
+        moved.insert(lift.name);
+      }
+    }
+  }
+  EXPECT_EQ(moved.size(), 1);
 }
 
 TEST_P(Lifts, AnEvacuationLeadsOnlyToTheDischargeAndALiftThatIsOffNowhere) {

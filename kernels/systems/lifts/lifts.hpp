@@ -72,15 +72,23 @@ struct Car {
 /// What people ask of a stop. It is zero between two rounds.
 struct Calls {
   glm::uvec2 waiting;  ///< to go up, and down
+  glm::uvec2 nearby;   ///< the same, of those who wait at another lift and would take this one
   uint32_t riders;     ///< who want to get out there
-  uint32_t aboard;     ///< of the whole lift, at its first stop
+  // Of the whole lift, at its first stop.
+  uint32_t aboard;
+  uint64_t last_in;  ///< the rider nearest to the door: how near, and in the low half its index
 };
 
 /// What a lift asks of a walker until the next decision.
 struct alignas(4) LiftCue {
-  enum class Kind : uint16_t { none, queue, hold, pass, ride };  // NOLINT(performance-enum-size): no padding
+  // NOLINTNEXTLINE(performance-enum-size): no padding
+  enum class Kind : uint16_t { none, queue, hold, pass, ride, cross };
   Kind kind;
   PackedDirection<std::int8_t> direction;
+
+  THRONG_HD static LiftCue of(Kind kind, Vec2 way) {
+    return {kind, PackedDirection<std::int8_t>::of(direction_of(way))};
+  }
 };
 
 /// The lifts' tables and state, as passes read them.

@@ -5,11 +5,14 @@
 #pragma once
 
 #include "kernels/core/pass.hpp"
-#include "kernels/systems/lifts/rides.hpp"
+#include "kernels/systems/lifts/calling.hpp"
 #include "kernels/systems/walking/goals.hpp"
-#include "kernels/systems/walking/leaving.hpp"
 
 namespace throng {
+
+THRONG_HD LiftCue cue_to_alight(const LiftStop& stop, Vec2 point) {
+  return LiftCue::of(LiftCue::Kind::pass, aim_at(stop, point - stop.shift) - 0.3F * stop.inward());
+}
 
 /// Runs over particles. It counts the calls, and gives each walker a cue.
 struct CallLifts {
@@ -27,20 +30,15 @@ struct CallLifts {
     const uint32_t field = field_followed(sim, index);
     LiftCue cue{};
     if (const uint32_t stop = sim.atlas.decks[deck].stop; stop != kNone && !position.tag.has(Tag::kDead)) {
-      cue = as_rider(sim, field, lifts.stops[stop], point);
+      cue = as_rider(sim, index, field, lifts.stops[stop], point);
     }
-    for (uint32_t place = lifts.starts[deck];
-         field != kNone && cue.kind == LiftCue::Kind::none && place < lifts.starts[deck + 1]; ++place) {
-      cue = as_caller(sim, field, lifts.by_level[place], point);
+    if (field != kNone && cue.kind == LiftCue::Kind::none) {
+      cue = Caller(sim, field, deck, point).call();
     }
     sim.now.lift_cue[index] = cue;
   }
 
  private:
-  THRONG_HD static LiftCue cue_of(LiftCue::Kind kind, Vec2 way) {
-    return {kind, PackedDirection<std::int8_t>::of(direction_of(way))};
-  }
-
   /// kNone unless it is on its way to a zone by the shortest way, since no approach leads into a lift.
   THRONG_HD static uint32_t field_followed(const SimParams& sim, uint32_t index) {
     const Tag tag = sim.now.position[index].tag;
@@ -54,10 +52,13 @@ struct CallLifts {
     return field != kNone && sim.navigation.fields[field].approach == kNone ? field : kNone;
   }
 
-  THRONG_HD static LiftCue as_rider(const SimParams& sim, uint32_t field, const LiftStop& stop, Vec2 point) {
+  THRONG_HD static LiftCue as_rider(const SimParams& sim, uint32_t index, uint32_t field, const LiftStop& stop,
+                                    Vec2 point) {
     const LiftRow& lift = sim.lifts->rows[stop.lift];
     const Car& car = sim.lifts->cars[stop.lift];
     atomic_add(sim.lifts->calls[lift.first_stop].aboard, 1);
+    const float share = sim.atlas.decks[stop.deck].slope.share_at(point);
+    atomic_max(sim.lifts->calls[lift.first_stop].last_in, uint64_t{bits_of(1 - share)} << 32U | index);
     if (field == kNone) {
       return {};
     }
@@ -65,50 +66,12 @@ struct CallLifts {
     const uint32_t to = best == kNone ? car.stop : best;
     atomic_add(sim.lifts->calls[lift.first_stop + to].riders, 1);
     if (to == car.stop && (car.phase == CarPhase::alighting || car.phase == CarPhase::boarding)) {
-      return cue_of(LiftCue::Kind::pass, aim_at(stop, point - stop.shift) - 0.3F * stop.inward());
+      return cue_to_alight(stop, point);
     }
     // Towards the back, for as long as others are getting in.
-    const float share = sim.atlas.decks[stop.deck].slope.share_at(point);
     const bool makes_room =
         (car.phase == CarPhase::boarding && (1 - share) * lift.depth > 0.25F) || share * lift.depth < 0.15F;
-    return cue_of(makes_room ? LiftCue::Kind::ride : LiftCue::Kind::hold, stop.inward());
-  }
-
-  /// From a point on the level to the middle part of the door.
-  THRONG_HD static Vec2 aim_at(const LiftStop& stop, Vec2 point) {
-    return -middle_of(stop.door).offset_to(point);
-  }
-
-  THRONG_HD static LiftCue as_caller(const SimParams& sim, uint32_t field, uint32_t index, Vec2 point) {
-    constexpr float kQueue = 12;    // m
-    constexpr float kCall = 4;      // m
-    constexpr float kBerth = 1.2F;  // m that those who wait leave free before the door
-    const LiftStop& stop = sim.lifts->stops[index];
-    const Vec2 way = aim_at(stop, point);
-    const float distance = glm::length(way);
-    if (distance > kQueue) {
-      return {};
-    }
-    // Its way leads into the car if the field falls through the door, and falls all the way from here.
-    const float inside = sim.navigation.way(field, stop.middle() + stop.shift + 0.3F * stop.inward()).remaining;
-    const float own = sim.navigation.way(field, point).remaining;
-    if (own >= kFar || inside > sim.navigation.way(field, stop.before()).remaining - 0.2F ||
-        own < inside + 0.95F * distance || own > inside + 1.5F * distance + 1.5F) {
-      return {};
-    }
-    if (distance > kCall) {
-      return cue_of(LiftCue::Kind::queue, Vec2(0.0F));
-    }
-    const LiftRow& lift = sim.lifts->rows[stop.lift];
-    const Car& car = sim.lifts->cars[stop.lift];
-    const uint32_t here = index - lift.first_stop;
-    const uint32_t goes_down = best_ride(sim, field, stop, true).to < here ? 1 : 0;
-    atomic_add(sim.lifts->calls[index].waiting[static_cast<int>(goes_down)], 1);
-    if (distance > kBerth) {
-      return cue_of(LiftCue::Kind::queue, Vec2(0.0F));
-    }
-    const bool may_board = car.phase == CarPhase::boarding && car.stop == here && car.goes_down == goes_down;
-    return cue_of(may_board ? LiftCue::Kind::pass : LiftCue::Kind::hold, way + 0.3F * stop.inward());
+    return LiftCue::of(makes_room ? LiftCue::Kind::ride : LiftCue::Kind::hold, stop.inward());
   }
 };
 
@@ -125,13 +88,18 @@ class LiftControl {
     const bool is_open = car_.phase == CarPhase::alighting || car_.phase == CarPhase::boarding;
     car_.time = is_open && calls_[0].aboard != car_.aboard ? 0 : car_.time + seconds;
     car_.aboard = calls_[0].aboard;
+    if (is_overloaded()) {
+      const auto index = static_cast<uint32_t>(calls_[0].last_in);
+      sim_.now.lift_cue[index] = cue_to_alight(sim_.lifts->stops[lift_.first_stop + car_.stop],
+                                               vector_of<2>(sim_.now.position[index]));
+    }
     if (const CarPhase next = next_phase(); next != car_.phase) {
       car_.phase = next;
       car_.time = 0;
-      // With a whole credit, two who stand abreast could pass at once.
-      float& credit = sim_.marks.turnstiles[lift_.turnstile].credit;
-      credit = lesser(credit, 0);
     }
+    // The doors save up no credit, or two could pass before the next count.
+    float& credit = sim_.marks.turnstiles[lift_.turnstile].credit;
+    credit = lesser(credit, 1e-3F);
     for (uint32_t stop = 0; stop < lift_.stop_count; ++stop) {
       calls_[stop] = {};
     }
@@ -141,8 +109,16 @@ class LiftControl {
   [[nodiscard]] THRONG_HD float height_of(uint32_t stop) const {
     return sim_.lifts->stops[lift_.first_stop + stop].height;
   }
+  /// Two can cross the sill in one substep. The doors then stay open until the last in has stepped out.
+  [[nodiscard]] THRONG_HD bool is_overloaded() const {
+    return car_.phase == CarPhase::boarding && lift_.capacity > 0 && car_.aboard > lift_.capacity;
+  }
   [[nodiscard]] THRONG_HD bool takes(uint32_t stop, uint32_t goes_down) const {
-    return car_.aboard < lift_.capacity && calls_[stop].waiting[static_cast<int>(goes_down)] > 0;
+    // Those who wait at another lift get this one too if it is there already, or if they are more than a load.
+    const auto way = static_cast<int>(goes_down);
+    const uint32_t enough = stop == car_.stop && car_.phase != CarPhase::moving ? 1 : lift_.capacity + 1;
+    return car_.aboard < lift_.capacity &&
+           (calls_[stop].waiting[way] > 0 || calls_[stop].nearby[way] >= enough);
   }
 
   THRONG_HD CarPhase next_phase() {
@@ -158,7 +134,8 @@ class LiftControl {
         car_.goes_down ^= !takes(car_.stop, car_.goes_down) && next_stop(car_.goes_down) == kNone ? 1U : 0U;
         return takes(car_.stop, car_.goes_down) ? CarPhase::boarding : CarPhase::closing;
       case CarPhase::boarding:
-        return takes(car_.stop, car_.goes_down) && !is_in_vain ? car_.phase : CarPhase::closing;
+        return (takes(car_.stop, car_.goes_down) || is_overloaded()) && !is_in_vain ? car_.phase
+                                                                                    : CarPhase::closing;
       case CarPhase::closing:
         return car_.time < lift_.door_time ? car_.phase : set_off();
       case CarPhase::moving:
