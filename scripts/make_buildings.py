@@ -18,7 +18,7 @@ def link(kind: str, start: Json, finish: Json, **keys: object) -> Json:
     return {"kind": kind, "from": start, "to": finish, **keys}
 
 
-def tower(storeys: int, size: Point, wells: list[Point], people: int, stair: float) -> Json:
+def tower(storeys: int, size: Point, wells: list[Point], people: int, stair: float, *, delayed: bool) -> Json:
     """An open floor round dog-leg stairs, each given by the lower left corner of its well."""
     height, run, wall, door = 3.8, 3.0, 0.2, stair - 0.2
     wide = 2 * stair + 0.2
@@ -55,7 +55,7 @@ def tower(storeys: int, size: Point, wells: list[Point], people: int, stair: flo
                 )
     front = 1.2 * len(wells)
     zones = {name: box(size[0] / 2 - front / 2, y, front, 0.3) for name, y in (("south", 0), ("north", size[1] - 0.3))}
-    walk = {"goal": list(zones), "delay": {"min": 0, "max": 30}}
+    walk = {"goal": list(zones), **({"delay": {"min": 0, "max": 30}} if delayed else {})}
     crowds = [
         {"name": name, "count": people, "spawn": {"level": name}, "walk": walk}
         for name in levels
@@ -65,7 +65,7 @@ def tower(storeys: int, size: Point, wells: list[Point], people: int, stair: flo
 
 
 def towers() -> None:
-    small = tower(12, [36, 22], [[6, 8], [26.8, 8]], 110, 1.5)
+    small = tower(12, [36, 22], [[6, 8], [26.8, 8]], 110, 1.5, delayed=True)
     write(
         "tower",
         "Tower",
@@ -77,8 +77,8 @@ def towers() -> None:
     write(
         "bench/tower-100k",
         "A tower of 100,000",
-        "100,000 people leave 50 storeys of 80 × 60 m by eight stairs.",
-        {"duration": 600, **tower(50, [80, 60], wells, 2000, 2)},
+        "100,000 people leave 100 storeys of 80 × 60 m by eight stairs.",
+        {"duration": 600, **tower(100, [80, 60], wells, 1000, 2, delayed=False)},
     )
 
 

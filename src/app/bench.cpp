@@ -41,7 +41,7 @@ const std::vector<Workload>& workloads() {
       {"walk-10m", 250, 500},
       {"walk-100m", 250, 500},
       {"venue-1m", 250, 500},
-      {"tower-100k", 1500, 500},
+      {"tower-100k", 250, 500},
       {"battle-1m", 100, 500},
       {"army-1m", 500, 500},
       {"dam-1m", 100, 500},

@@ -83,11 +83,15 @@ int64_t* TallyLog::row_for(uint64_t step, uint64_t sample) {
 
 void TallyLog::collect(uint64_t last_step) {
   const std::vector<int64_t> rows = rows_.read(noted_.size() * keys_.size());
+  std::vector<std::vector<int64_t>*> series;
+  for (size_t tally = 0; tally < keys_.size() && !noted_.empty(); ++tally) {
+    series.push_back(&history_.totals[keys_[tally]]);
+  }
   for (size_t row = 0; row < noted_.size(); ++row) {
     if (const auto [step, sample] = noted_[row]; step <= last_step && sample % history_.stride == 0) {
       history_.steps.push_back(step);
       for (size_t tally = 0; tally < keys_.size(); ++tally) {
-        history_.totals[keys_[tally]].push_back(rows[row * keys_.size() + tally]);
+        series[tally]->push_back(rows[row * keys_.size() + tally]);
       }
       thin_out();
     }
