@@ -32,20 +32,33 @@ struct alignas(4) ListHead {
   [[nodiscard]] THRONG_HD Vec2 velocity() const { return Vec2(x, y) * (1 / kUnits); }
 };
 
-/// The members of one list, each as its index less that of the list's own particle.
-struct alignas(16) ListMembers {
-  static constexpr uint32_t kMost = 8;
-  std::int16_t offsets[kMost];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+/// A list's head and its first members, each as its index less that of the list's own particle. Most lists have
+/// no more, so one trip to memory fetches them whole.
+struct alignas(8) ListFront {
+  static constexpr uint32_t kMembers = 2;
+  ListHead head;
+  std::int16_t offsets[kMembers];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+};
+
+/// The further members.
+struct alignas(4) ListTail {
+  static constexpr uint32_t kMembers = 6;
+  std::int16_t offsets[kMembers];  // NOLINT(modernize-avoid-c-arrays)
 };
 
 /// The lists of all particles. They are scratch: a run that forgets them goes on with the same bits.
 struct ContactLists {
   uint32_t substeps = 0;  ///< in a cycle, from one sort to the next; 0 in a scene without lists
   float horizon = 0;      ///< s from the making of a list to its last use
-  ListHead* heads = nullptr;
-  ListMembers* members = nullptr;
+  ListFront* fronts = nullptr;
+  ListTail* tails = nullptr;
 
   [[nodiscard]] THRONG_HD bool are_used() const { return substeps > 0; }
+  [[nodiscard]] THRONG_HD ListHead& head(uint32_t index) const { return fronts[index].head; }
+  [[nodiscard]] THRONG_HD std::int16_t& offset(uint32_t index, uint32_t member) const {
+    return member < ListFront::kMembers ? fronts[index].offsets[member]
+                                        : tails[index].offsets[member - ListFront::kMembers];
+  }
 };
 
 /// Fills one particle's list.
@@ -55,11 +68,11 @@ class ListWriter {
 
   THRONG_HD void add(uint32_t other) {
     const auto offset = static_cast<std::int32_t>(other - index_);
-    if (bits_ >= ListMembers::kMost || offset != static_cast<std::int16_t>(offset)) {
+    if (bits_ >= ListFront::kMembers + ListTail::kMembers || offset != static_cast<std::int16_t>(offset)) {
       bits_ = ListHead::kOverflowed;
       return;
     }
-    lists_.members[index_].offsets[bits_++] = static_cast<std::int16_t>(offset);
+    lists_.offset(index_, bits_++) = static_cast<std::int16_t>(offset);
   }
 
   /// Returns the head that it has stored.
@@ -69,7 +82,7 @@ class ListWriter {
       return static_cast<std::int8_t>(is_fast ? 0 : floor_of(speed * ListHead::kUnits + 0.5F));
     };
     // Strays may be writing `is_void` meanwhile.
-    ListHead& head = lists_.heads[index_];
+    ListHead& head = lists_.head(index_);
     const ListHead made{units(velocity.x), units(velocity.y),
                         static_cast<uint8_t>(bits_ | (is_fast ? ListHead::kStrayed : 0) |
                                              (is_on_open_floor ? ListHead::kOpenFloor : 0)),

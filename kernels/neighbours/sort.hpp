@@ -76,10 +76,11 @@ THRONG_HD void clear_in_column(Record* column, uint32_t index) {
   }
 }
 
-/// All but position and velocity.
+/// All but position and velocity, in a scene that uses no more than these features.
+template <Features Most = ~Features{0}>
 THRONG_HD void copy_other_columns(const State& from, uint32_t index, const State& to, uint32_t place) {
   for_each_column([&](const char*, Features feature, auto column) {
-    if (feature != 0 && from.*column != nullptr) {
+    if ((feature & Most) != 0 && from.*column != nullptr) {
       copy_in_column(from.*column, index, to.*column, place);
     }
   });
@@ -197,7 +198,7 @@ struct ForgetLists {
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index < sim.clock->count) {
-      sim.lists.heads[index] = {0, 0, ListHead::kForgotten | ListHead::kStrayed, 0};
+      sim.lists.head(index) = {0, 0, ListHead::kForgotten | ListHead::kStrayed, 0};
       note_if_near_exit(sim, index, is_near_exit(sim, sim.now.position[index]));
     }
   }

@@ -1,6 +1,7 @@
 // The pass at the heart of a substep: the laws decide and meet the neighbours, and then the particle moves.
 #pragma once
 
+#include "kernels/core/caching.hpp"
 #include "kernels/law_list.hpp"
 #include "kernels/neighbours/sort.hpp"
 #include "kernels/step/integrate.hpp"
@@ -27,8 +28,7 @@ THRONG_HD void advance_particle(const Self& self, Motion<Self::kDims> motion = {
     return;
   }
   // No 3D law carries the walkers' columns over.
-  if ((Self::may(feature::kListed) && !self.is_quick()) ||
-      (Self::kDims == 3 && self.uses(feature::kStanding))) {
+  if (Self::kDims == 3 && self.uses(feature::kStanding)) {
     copy_other_columns(sim.now, index, sim.next, index);
   }
   behave(self, motion, Systems());
@@ -61,14 +61,14 @@ THRONG_HD void advance_particle(const Self& self, Motion<Self::kDims> motion = {
   }
   integrator.store(tag, motion.heading);
   if (may_cross) {
-    self.written().crossings[index] = crossings;
+    self.write(&State::crossings, crossings);
   }
   if constexpr (Self::kHasList) {
     if (!self.is_closing()) {
       watch_for_straying(self, integrator.position());
       return;
     }
-    sim.lists.heads[index].is_void = 0;
+    sim.lists.head(index).is_void = 0;
   }
   if constexpr (!requires { &Self::end_move; }) {
     if (stays) {
@@ -87,7 +87,7 @@ inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListing> = 7;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeopleWithAgenda | feature::kListing> = 7;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListed> = 8;
+inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListed> = 7;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeopleOnLevels | feature::kListed> = 7;
 template <>
@@ -113,8 +113,14 @@ struct Advance {
   static constexpr int kBlocks = kAdvanceBlocks<Set>;
   static constexpr bool kHasLead = (Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0;
   Hop hop = Hop::closing;
+  bool is_carried = false;  ///< only lead jobs have changed their other columns since the cycle's decision
+
+  [[nodiscard]] THRONG_HD bool runs_backwards() const {
+    return (Set & feature::kListed) != 0 && hop == Hop::back;
+  }
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    prefetch_records(sim, index);
     const uint32_t count = sim.active();
     if (index == 0) {
       sim.clock->written = count;
@@ -126,6 +132,7 @@ struct Advance {
     const uint32_t flag = kHasLead ? sim.near_exit.flags[index] : 0;
     // One test of both, so that the two loads overlap. The flag alone would say the same.
     if (!kHasLead || (flag | (self.tag.bits & Tag::kAtExit)) == 0) {
+      carry_over(self, is_carried);
       advance_particle(self);
     }
   }
@@ -136,7 +143,33 @@ struct Advance {
 
   THRONG_HD void lead(const SimParams& sim, uint32_t job) const {
     constexpr Features kAtExit = Set | feature::kExits | feature::kPlaces | feature::kLines;
-    advance_particle(ParticleView<kAtExit>(sim, sim.near_exit.indices[job], hop));
+    const ParticleView<kAtExit> self(sim, sim.near_exit.indices[job], hop);
+    carry_over(self, false);
+    advance_particle(self);
+  }
+
+ private:
+  /// A GPU puts off each load until the branches before it are settled, and would wait for memory several
+  /// times.
+  THRONG_HD void prefetch_records(const SimParams& sim, uint32_t index) const {
+    if constexpr ((Set & feature::kListed) != 0) {
+      prefetch((hop == Hop::back ? sim.next : sim.now).velocity + index);
+      prefetch(sim.lists.fronts + index);
+      prefetch(sim.now.drive + index);
+    } else if constexpr ((Set & feature::kListing) != 0) {
+      prefetch(sim.now.velocity + index);
+      prefetch(sim.now.walker + index);
+      prefetch(sim.now.convergence + index);
+    }
+  }
+
+  /// Between decisions, the laws leave that to this pass.
+  template <class Self>
+  THRONG_HD static void carry_over(const Self& self, bool is_done) {
+    if (Self::may(feature::kListed) && !self.is_quick() && !is_done) {
+      copy_other_columns<Set | feature::kAgenda | feature::kApart>(self.sim.now, self.index, self.sim.next,
+                                                                   self.index);
+    }
   }
 };
 

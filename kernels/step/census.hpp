@@ -125,8 +125,7 @@ struct TakeCensus {
   THRONG_HD void operator()(const SimParams& sim, uint32_t chunk) const {
     for_each_crowd_in(sim, chunk, [&](uint32_t crowd, uint32_t first, uint32_t members) {
       Census sum{};
-      const bool is_plain = !sim.edges.is_periodic() && !sim.has_levels() && sim.now.walker == nullptr &&
-                            sim.now.steering == nullptr;
+      const bool is_plain = !sim.edges.is_periodic() && !sim.has_levels() && sim.now.walker == nullptr;
       for (; members != 0; members &= members - 1) {
         if (is_plain) {
           count<true>(sim, first + kCensusStride * lowest_bit(members), sum);
@@ -163,7 +162,7 @@ struct TakeCensus {
     return {whole(point.x), whole(point.y), whole(point.z)};
   }
 
-  /// `Plain` is for a scene without periodic edges, levels, walkers or steering.
+  /// `Plain` is for a scene without periodic edges, levels or walkers.
   template <bool Plain>
   THRONG_HD static void count(const SimParams& sim, uint32_t index, Census& sum) {
     const Position position = sim.now.position[index];
@@ -184,17 +183,8 @@ struct TakeCensus {
                                  ? units_of(sim, point, sim.census[crowd].of_unbroken, crowd)
                                  : units;
     }
-    if (Plain) {
-      return;
-    }
-    if (sim.now.steering != nullptr && sim.now.steering[index].is_set()) {
-      ++sum.busy;
-    } else if (sim.now.walker != nullptr && sim.crowds[crowd].walk.enabled &&
-               sim.crowds[crowd].has_way_for(sim.now.walker[index])) {
-      const Walker walker = sim.now.walker[index];
-      const bool stuck = is_stuck(sim, sim.crowds[crowd], walker, vector_of<2>(position));
-      sum.stuck += walker.best == kLost || stuck ? 1 : 0;
-      sum.busy += stuck ? 0 : 1;
+    if (!Plain && sim.now.walker != nullptr) {
+      sum.stuck += status_of(sim, index, position, sim.now.walker[index]).is_stuck ? 1 : 0;
     }
   }
 
@@ -203,7 +193,6 @@ struct TakeCensus {
     add_as_warp(total.dead, part.dead);
     add_as_warp(total.fleeing, part.fleeing);
     add_as_warp(total.stuck, part.stuck);
-    add_as_warp(total.busy, part.busy);
     for (int axis = 0; axis < 3; ++axis) {
       if (axis < 2 || (sim.features & (feature::k3D | feature::kLevels)) != 0) {
         add_as_warp(total.of_alive.sum[axis], part.of_alive.sum[axis]);

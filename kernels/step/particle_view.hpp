@@ -11,7 +11,7 @@ enum class Hop : uint8_t {
   closing,  ///< from `now` to `next`, for the sort
   plain,    ///< from `now` to `next`, for CopyBack
   // The quick ones come in pairs. Walkers move only their positions and velocities, and change their other
-  // columns in `now`.
+  // columns in `now`. A decision leaves those in `next` as well, which can spare the closing substep its copy.
   outward,  ///< from `now` to `next`
   back,     ///< from `next` to `now`
 };
@@ -48,7 +48,7 @@ struct ParticleView {
       : sim(params),
         index(at),
         hop(way),
-        list(may(feature::kListed) ? read_head(params.lists.heads[at]) : ListHead{}),
+        list(may(feature::kListed) ? read_head(params.lists.head(at)) : ListHead{}),
         stored_position(source().position[at]),
         stored_velocity(source().velocity[at]) {}
 
@@ -62,6 +62,13 @@ struct ParticleView {
   }
   /// The other columns after it. Before it, they are always in `now`.
   [[nodiscard]] THRONG_HD const State& written() const { return is_quick() ? sim.now : sim.next; }
+  template <class Record, class Holder>
+  THRONG_HD void write(Record* Holder::* column, Record value) const {
+    (written().*column)[index] = value;
+    if (may(feature::kListing) && is_quick()) {
+      (sim.next.*column)[index] = value;
+    }
+  }
   [[nodiscard]] THRONG_HD bool is_quick() const { return kHasList && hop >= Hop::outward; }
   [[nodiscard]] THRONG_HD bool is_closing() const {
     return !kHasList || (may(feature::kListed) && hop == Hop::closing);
@@ -215,7 +222,7 @@ struct ParticleView {
     }
     THRONG_NO_UNROLL
     for (uint32_t member = 0; member < (list.bits & ListHead::kSize); ++member) {
-      const uint32_t other = index + sim.lists.members[index].offsets[member];
+      const uint32_t other = index + sim.lists.offset(index, member);
       touch(other, positions[other]);
     }
   }

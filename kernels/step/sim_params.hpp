@@ -45,7 +45,6 @@ struct Census {
   uint32_t dead;
   uint32_t fleeing;
   uint32_t stuck;
-  uint32_t busy;  ///< walkers who wait on purpose or are getting somewhere
   Centroid of_alive;
   Centroid of_unbroken;
 };

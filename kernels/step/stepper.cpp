@@ -42,6 +42,8 @@ void take_substeps_of_grains(const Schedule& schedule, const StepContext& contex
 /// Takes the substeps of a cycle from `first` up to `end`.
 void take_part_of_cycle(const Schedule& schedule, const StepContext& context, uint32_t first, uint32_t end) {
   const uint32_t closing = context.params.lists.substeps - 1;
+  // Then no other pass comes between the decision and any substep here.
+  const bool is_carried = first == 0 && may_be_quick(schedule);
   Hop hop = Hop::plain;
   for (uint32_t substep = first; substep < end; ++substep) {
     if (hop == Hop::outward) {
@@ -51,7 +53,8 @@ void take_part_of_cycle(const Schedule& schedule, const StepContext& context, ui
     } else {
       hop = may_be_quick(schedule) && substep + 1 < std::min(end, closing) ? Hop::outward : Hop::plain;
     }
-    take_substep(schedule, context, hop, [&] { (substep == 0 ? move_and_list : move_by_lists)(context, hop); });
+    take_substep(schedule, context, hop,
+                 [&] { substep == 0 ? move_and_list(context, hop) : move_by_lists(context, hop, is_carried); });
   }
 }
 

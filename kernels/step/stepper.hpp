@@ -21,7 +21,7 @@ void advance_steps(const Schedule& schedule, StepContext context, uint64_t to);
 void move_particles(const StepContext& context);
 /// The same in a scene with contact lists: in the first substep of a cycle, and in the others.
 void move_and_list(const StepContext& context, Hop hop);
-void move_by_lists(const StepContext& context, Hop hop);
+void move_by_lists(const StepContext& context, Hop hop, bool is_carried);
 /// The same while there are NearLists.
 void move_grains(const StepContext& context);
 /// Ends such a substep.

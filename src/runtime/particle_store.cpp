@@ -68,8 +68,8 @@ void ParticleStore::reserve(uint32_t capacity, const OwnColumns& own, SimParams&
   grid.keys = keys_.fit(size_t{capacity_} + kGroup);
   grid.counts = counts_.fit(grid.cell_count + size_t{1});
   grid.starts = starts_.fit(grid.cell_count + size_t{1});
-  params.lists.heads = list_heads_.fit(params.lists.are_used() ? capacity_ : 0);
-  params.lists.members = list_members_.fit(params.lists.are_used() ? capacity_ : 0);
+  params.lists.fronts = list_fronts_.fit(params.lists.are_used() ? capacity_ : 0);
+  params.lists.tails = list_tails_.fit(params.lists.are_used() ? capacity_ : 0);
 }
 
 void ParticleStore::reserve_near_lists(float skin) {
@@ -128,7 +128,7 @@ HostParticles ParticleStore::read(uint32_t count) const {
 
 size_t ParticleStore::bytes_per_particle(Features features) {
   size_t bytes = sizeof(CellSlot) + 2 * sizeof(uint32_t) +
-                 ((features & feature::kWalk) != 0 ? sizeof(ListHead) + sizeof(ListMembers) : 0);
+                 ((features & feature::kWalk) != 0 ? sizeof(ListFront) + sizeof(ListTail) : 0);
   for_each_column([&]<class Record, class Owner>(const char*, Features feature, Record* Owner::*) {
     bytes += feature == 0 || (features & feature) != 0 ? 2 * sizeof(Record) : 0;
   });

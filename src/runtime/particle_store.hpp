@@ -66,8 +66,8 @@ class ParticleStore {
   Array<uint32_t> keys_{memory_};
   Array<uint32_t> counts_{memory_};
   Array<uint32_t> starts_{memory_};
-  Array<ListHead> list_heads_{memory_};
-  Array<ListMembers> list_members_{memory_};
+  Array<ListFront> list_fronts_{memory_};
+  Array<ListTail> list_tails_{memory_};
   Array<Position> anchors_{memory_};
   Array<uint32_t> near_sizes_{memory_};
   Array<uint32_t> near_members_{memory_};

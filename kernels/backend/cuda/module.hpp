@@ -37,9 +37,6 @@ template <class Pass>
 __device__ __forceinline__ void run_block(const SimParams& sim, uint32_t count, const Pass& pass,
                                           uint32_t lead_blocks) {
   uint32_t block = blockIdx.x;
-  if constexpr (MayRunBackwards<Pass>) {
-    block = pass.runs_backwards() ? gridDim.x - 1 - block : block;
-  }
   if constexpr (HasLead<Pass>) {
     if (block < lead_blocks) {
       const uint32_t jobs = pass.lead_jobs(sim);
@@ -50,6 +47,9 @@ __device__ __forceinline__ void run_block(const SimParams& sim, uint32_t count, 
       return;
     }
     block -= lead_blocks;
+  }
+  if constexpr (MayRunBackwards<Pass>) {
+    block = pass.runs_backwards() ? gridDim.x - lead_blocks - 1 - block : block;
   }
   const uint32_t index = block * kBlockSize + threadIdx.x;
   if (index < count) {

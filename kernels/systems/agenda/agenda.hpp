@@ -150,7 +150,7 @@ struct AgendaSystem : SystemParts<AgendaSystem> {
     THRONG_HD explicit Law(const Self& self) : self_(self) {}
 
     THRONG_HD void finish(Motion<Self::kDims>& /*motion*/) const {
-      if (!Self::may(feature::kListed) && self_.uses(feature::kAgenda) && !self_.is_quick()) {
+      if (!Self::may(feature::kListed) && self_.uses(feature::kAgenda)) {
         self_.sim.next.person[self_.index] = self_.sim.now.person[self_.index];
         self_.sim.next.cue[self_.index] = self_.sim.now.cue[self_.index];
       }

@@ -19,7 +19,7 @@ THRONG_HD Vec2 keep_to_deck(const ParticleView<Set>& self, Vec2 to, bool is_pres
   if (!self.uses(feature::kLevels)) {
     return shift;
   }
-  if (!self.may(feature::kListed) && !self.is_quick()) {
+  if (!self.may(feature::kListed)) {
     sim.next.entry[self.index] = sim.now.entry[self.index];
     if (self.uses(feature::kLifts)) {
       sim.next.lift_cue[self.index] = sim.now.lift_cue[self.index];

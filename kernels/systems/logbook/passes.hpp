@@ -155,7 +155,7 @@ struct LogDensities {
     const FloorPatch patch = patches[index];
     const bool is_near_portal = sim.has_levels() && !sim.atlas.index.near(centre).empty();
     if (sim.clock->halt != Halt::none || patch.area == 0 ||
-        (cell.density == 0 && !is_near_portal && is_deserted(sim, centre, radius))) {
+        (cell.density == 0 && !is_near_portal && is_deserted<feature::kAll2D>(sim, centre, radius))) {
       return;
     }
     float people = 0;

@@ -58,7 +58,7 @@ struct SteeringSystem : SystemParts<SteeringSystem> {
       if (Self::may(feature::kListed) || !self_.uses(feature::kSteered)) {
         return;
       }
-      if (!self_.is_quick()) {
+      if (!Self::may(feature::kListed)) {
         self_.sim.next.steering[self_.index] = self_.sim.now.steering[self_.index];
       }
       // A scene with contact lists has nothing that moves but walkers.

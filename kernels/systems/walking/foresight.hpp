@@ -10,30 +10,18 @@ namespace throng {
 
 template <bool HasOneWays>
 struct LookAhead {
-  static constexpr const char* kLabel = "foresight";
-  static constexpr uint32_t kGrain = 256;
-
-  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index >= sim.active()) {
-      return;
-    }
-    const Position position = sim.now.position[index];
+  /// The new swerve of a walker who is on its way.
+  THRONG_HD static float swerve_of(const SimParams& sim, Position position, Walker walker) {
     const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
-    Walker& walker = sim.now.walker[index];
-    if (walker.waiting()) {
-      return;
+    const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
+    if (leg.choice_count == 0) {
+      return sim.walls.all.empty() ? walker.swerve() : way_round(sim, position, leg.direction, walker.swerve());
     }
-    if (const Leg& leg = sim.legs[crowd.first_leg + walker.leg()]; leg.choice_count == 0) {
-      if (!sim.walls.all.empty()) {
-        walker.set_swerve(way_round(sim, index, leg.direction, walker.swerve()));
-      }
-    } else {
-      const Vec2 point = vector_of<2>(position);
-      const float best = best_swerve(sim, field_ahead(sim, field_of(sim, leg, walker.choice()), point), point,
-                                     crowd.walk.foresight);
-      // Half way, or a whole crowd would swing from side to side.
-      walker.set_swerve(0.5F * (walker.swerve() + best));
-    }
+    const Vec2 point = vector_of<2>(position);
+    const float best = best_swerve(sim, field_ahead(sim, field_of(sim, leg, walker.choice()), point), point,
+                                   crowd.walk.foresight);
+    // Half way, or a whole crowd would swing from side to side.
+    return 0.5F * (walker.swerve() + best);
   }
 
  private:
@@ -91,11 +79,10 @@ struct LookAhead {
   }
 
   /// The swerve of someone who follows a direction. It leads to the nearest clear line past a wall ahead.
-  THRONG_HD static float way_round(const SimParams& sim, uint32_t index, Vec2 direction, float swerve) {
+  THRONG_HD static float way_round(const SimParams& sim, Position position, Vec2 direction, float swerve) {
     constexpr int kLook = 3;       // strides
     constexpr float kStep = 0.3F;  // m aside
     constexpr int kSteps = 12;
-    const Position position = sim.now.position[index];
     const Vec2 point = vector_of<2>(position);
     const int free = free_strides(sim, point, direction, kLook);
     if (free == kLook) {

@@ -54,4 +54,26 @@ THRONG_HD bool is_stuck(const SimParams& sim, const CrowdRow& crowd, Walker walk
   return walker.best == kLost || speed == 0 || speed * seconds >= 2 * least_progress(leg);
 }
 
+/// Whether a particle keeps a run going, and whether it counts as stuck. Someone who has only just lost their
+/// way is both.
+struct WalkerStatus {
+  bool is_busy = false;
+  bool is_stuck = false;
+};
+
+THRONG_HD WalkerStatus status_of(const SimParams& sim, uint32_t index, Position position, Walker walker) {
+  const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
+  if (position.tag.has(Tag::kDead)) {
+    return {};
+  }
+  if (sim.now.steering != nullptr && sim.now.steering[index].is_set()) {
+    return {.is_busy = true};
+  }
+  if (!crowd.walk.enabled || !crowd.has_way_for(walker)) {
+    return {};
+  }
+  const bool stuck = is_stuck(sim, crowd, walker, vector_of<2>(position));
+  return {!stuck, stuck || walker.best == kLost};
+}
+
 }  // namespace throng

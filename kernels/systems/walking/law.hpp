@@ -24,7 +24,6 @@ class WalkLaw {
   /// Moves the journey on, sets the course and looks round.
   THRONG_HD void decide() {
     const State& now = self_.sim.now;
-    const State& written = self_.written();
     const uint32_t index = self_.index;
     if (Self::may(feature::kListed) || !self_.uses(feature::kWalk)) {
       return;
@@ -44,10 +43,10 @@ class WalkLaw {
       }
       obey(steering_of(self_));
     }
-    written.walker[index] = walker_;
+    self_.write(&State::walker, walker_);
     if (!Self::kHasList && !(decides_ && walks_)) {
-      written.drive[index] = walks_ ? now.drive[index] : Drive{};
-      written.convergence[index] = now.convergence[index];
+      self_.write(&State::drive, walks_ ? now.drive[index] : Drive{});
+      self_.write(&State::convergence, now.convergence[index]);
       return;
     }
     Glance glance(self_.crowd.walk, course_.direction);
@@ -55,14 +54,14 @@ class WalkLaw {
     seen_ = glance.impression();
     const Convergence convergence =
         now.convergence[index].drawn_to(seen_.converging, self_.sim.decisions.seconds);
-    written.convergence[index] = convergence;
+    self_.write(&State::convergence, convergence);
     seen_.converging = convergence.get();
   }
 
   THRONG_HD void finish(Motion<2>& motion) const {
     if (!walks_) {
       if (Self::may(feature::kListing)) {
-        self_.written().drive[self_.index] = {};
+        self_.write(&State::drive, Drive{});
       }
       return;
     }
@@ -71,7 +70,7 @@ class WalkLaw {
     Drive drive{};
     if (!Self::may(feature::kListed) && decides_) {
       drive = course_.leaves ? Drive::leaving() : Drive::towards(steer(motion.load));
-      self_.written().drive[self_.index] = drive;
+      self_.write(&State::drive, drive);
       motion.heading = course_.direction;
       motion.at_exit = course_.at_exit;
       motion.exit = course_.exit;

@@ -8,14 +8,26 @@ namespace throng {
 inline constexpr float kCrowdedDensity = 4;  ///< 1/m²; IMO's mark of congestion
 inline constexpr float kDensityRadius = 1;   ///< m, over which maps count people
 
+// What the maps' passes are compiled for, beside kAll2D. With kCombat, they pass over those who have left.
+inline constexpr Features kOpenMap = feature::kWalk | feature::kCombat;
+inline constexpr Features kWalledMap = kOpenMap | feature::kExits | feature::kPlaces;
+/// The features that need kAll2D.
+inline constexpr Features kRareOnMaps =
+    feature::kWrap | feature::kLevels | feature::kStanding | feature::kHertz;
+
+template <Features Set>
+inline constexpr int kMapBlocks = Set == kOpenMap ? 12 : (Set == kWalledMap ? 9 : 7);
+
 /// Finds each particle's body force, and its crowd's peak.
+template <Features Set>
 struct MeasureBodyForces {
   static constexpr const char* kLabel = "maps";
   static constexpr uint32_t kGrain = 256;
+  static constexpr int kBlocks = kMapBlocks<Set>;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index < sim.active() && sim.serves<feature::kAll2D>(sim.now.position[index])) {
-      const ParticleView<feature::kAll2D> self(sim, index);
+    if (index < sim.active() && sim.serves<Set>(sim.now.position[index])) {
+      const ParticleView<Set> self(sim, index);
       sim.loads[index] = body_force(self);
       atomic_max(sim.ledgers[self.tag.crowd()].peak_load,
                  static_cast<uint32_t>(lesser(sim.loads[index], 4e9F)));
@@ -24,9 +36,11 @@ struct MeasureBodyForces {
 };
 
 /// Whether the grid's cells round the point are empty. Most of a place usually is.
+template <Features Set>
 THRONG_HD bool is_deserted(const SimParams& sim, Vec2 point, float radius) {
   bool is_empty = sim.grid.level_count == 1;
-  for (GridRuns<2, true> runs(sim.grid.levels[0], sim.grid.starts, point, radius + sim.clock->drift);
+  for (GridRuns<2, (Set & feature::kWrap) != 0> runs(sim.grid.levels[0], sim.grid.starts, point,
+                                                     radius + sim.clock->drift);
        is_empty && runs.any_left();) {
     uint32_t begin = 0;
     uint32_t end = 0;
@@ -37,8 +51,10 @@ THRONG_HD bool is_deserted(const SimParams& sim, Vec2 point, float radius) {
 }
 
 /// Runs over map cells.
+template <Features Set>
 struct UpdateMap {
   static constexpr const char* kLabel = "maps";
+  static constexpr int kBlocks = kMapBlocks<Set>;
   static constexpr uint32_t kGrain = 1024;
   float seconds;
 
@@ -50,17 +66,17 @@ struct UpdateMap {
     const Vec2 centre = map.centre_of(index);
     const float radius = greater(kDensityRadius, 0.75F * map.cell);
     MapCell cell = map.cells[index];
-    if (cell.density == 0 && is_deserted(sim, centre, radius)) {
+    if (cell.density == 0 && is_deserted<Set>(sim, centre, radius)) {
       return;
     }
     cell.density = 0;
-    for_each_near<feature::kAll2D>(sim, centre, radius, kNone, NearWalls(sim.walls, centre),
-                                   [&](uint32_t other, Tag, Vec2, float squared) {
-                                     cell.density += density_weight<2>(squared, radius);
-                                     if (squared < square(greater(0.3F, 0.75F * map.cell))) {
-                                       cell.peak_load = greater(cell.peak_load, sim.loads[other]);
-                                     }
-                                   });
+    const NearWalls walls = (Set & feature::kPlaces) != 0 ? NearWalls(sim.walls, centre) : NearWalls();
+    for_each_near<Set>(sim, centre, radius, kNone, walls, [&](uint32_t other, Tag, Vec2, float squared) {
+      cell.density += density_weight<2>(squared, radius);
+      if (squared < square(greater(0.3F, 0.75F * map.cell))) {
+        cell.peak_load = greater(cell.peak_load, sim.loads[other]);
+      }
+    });
     cell.peak_density = greater(cell.peak_density, cell.density);
     cell.crowded_time += cell.density > kCrowdedDensity ? seconds : 0;
     map.cells[index] = cell;

@@ -3,7 +3,6 @@
 
 #include "kernels/systems/lifts/rides.hpp"
 #include "kernels/systems/walking/eikonal.hpp"
-#include "kernels/systems/walking/foresight.hpp"
 #include "kernels/systems/walking/ghost_nodes.hpp"
 #include "kernels/systems/walking/maps.hpp"
 #include "kernels/systems/walking/progress.hpp"
@@ -15,9 +14,11 @@
 namespace throng {
 
 using WalkingPasses =
-    PassList<MeasureGround, MarkGhostNodes, SeedFields, RelaxFields, CopyToGhosts, SeedLifts, MeasureBodyForces,
-             MeasureWallLoads, UpdateMap, MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits,
-             ForecastDelays, ChooseApproach, LookAhead<false>, LookAhead<true>, TrackProgress, DetectStall,
-             FindLost, RenumberLegs, SendToGoal, Reroute, ForgetChoices, RestartWait>;
+    PassList<MeasureGround, MarkGhostNodes, SeedFields, RelaxFields, CopyToGhosts, SeedLifts,
+             MeasureBodyForces<kOpenMap>, MeasureBodyForces<kWalledMap>, MeasureBodyForces<feature::kAll2D>,
+             MeasureWallLoads, UpdateMap<kOpenMap>, UpdateMap<kWalledMap>, UpdateMap<feature::kAll2D>,
+             MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits, ForecastDelays, ChooseApproach,
+             ReviewWays<false>, ReviewWays<true>, NoteRemainders, DetectStall, FindLost, RenumberLegs,
+             SendToGoal, Reroute, ForgetChoices, RestartWait>;
 
 }  // namespace throng

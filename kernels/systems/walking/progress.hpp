@@ -1,49 +1,93 @@
 // Finds who gets nowhere, who has no way, and whether the whole run has stalled.
 #pragma once
 
-#include "kernels/systems/walking/goals.hpp"
+#include "kernels/systems/walking/foresight.hpp"
 
 namespace throng {
 
-/// Runs over particles, and counts the route updates since each walker last got nearer to its goal.
-struct TrackProgress {
+/// Counts the route updates since the walker last got nearer to its goal.
+THRONG_HD void track_progress(const SimParams& sim, uint32_t index, Position position, bool time_passed,
+                              Walker& walker) {
+  const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
+  if (!crowd.has_way_for(walker) || (walker.waiting() && walker.stage > 0) || position.tag.has_left()) {
+    return;
+  }
+  const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
+  const Vec2 point = vector_of<2>(position);
+  const Preference preference = preference_of(sim, index);
+  // A push may have taken it to where there is an open way, or none.
+  if (!walker.waiting() && (walker.choice().offset == 0 || leads_to_shut_door(sim, walker.choice()))) {
+    walker.set_choice(first_way(sim, leg, position.tag, preference, point));
+  }
+  // Getting nearer to a shut door is no progress.
+  const Choice choice = walker.waiting() || leads_to_shut_door(sim, walker.choice())
+                            ? shortest_way(leg, position.tag, preference)
+                            : walker.choice();
+  const float remaining = leg.choice_count == 0
+                              ? -glm::dot(Vec2(sim.place_of(position)), leg.direction)
+                              : sim.navigation.way(field_of(sim, leg, choice), point).remaining;
+  // Someone swept this far back, or round a periodic world, starts afresh.
+  const float setback = sim.edges.is_periodic() ? 1 : 8;  // m
+  const bool progress = walker.waiting() || (walker.best != 0 && remaining < walker.best - least_progress(leg));
+  if (progress || walker.best == 0 || remaining > walker.best + setback) {
+    walker.best = remaining;
+  }
+  walker.idle = progress ? 0 : static_cast<uint16_t>(glm::min(walker.idle + (time_passed ? 1 : 0), 0xFFFF));
+}
+
+/// Runs over particles after an edit, and notes how far each has to go.
+struct NoteRemainders {
   static constexpr const char* kLabel = "progress";
   static constexpr uint32_t kGrain = 1024;
-  bool time_passed;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < sim.active()) {
+      track_progress(sim, index, sim.now.position[index], false, sim.now.walker[index]);
+    }
+  }
+};
+
+/// What one route update has found. Each entry holds the number of the last update that found it, so none needs
+/// clearing.
+struct Headway {
+  static constexpr uint32_t kAnyoneBusy = 0;  ///< someone waits on purpose or is getting somewhere
+  static constexpr uint32_t kAnyoneStuck = 1;
+  static constexpr uint32_t kStuckInCrowd = 2;  ///< plus the crowd's index
+  uint32_t* entries;
+  uint32_t update;  ///< from 1
+
+  THRONG_HD void note(uint32_t entry) const { atomic_max(entries[entry], update); }
+  [[nodiscard]] THRONG_HD bool has(uint32_t entry) const { return entries[entry] == update; }
+};
+
+/// Runs over particles. Each walker looks ahead, and checks its progress.
+template <bool HasOneWays>
+struct ReviewWays {
+  static constexpr const char* kLabel = "foresight";
+  static constexpr uint32_t kGrain = 256;
+  static constexpr int kBlocks = 8;
+  Headway headway;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index >= sim.active()) {
       return;
     }
     const Position position = sim.now.position[index];
-    const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
     Walker walker = sim.now.walker[index];
-    if (!crowd.has_way_for(walker) || (walker.waiting() && walker.stage > 0) || position.tag.has_left()) {
-      return;
+    if (!walker.waiting()) {
+      walker.set_swerve(LookAhead<HasOneWays>::swerve_of(sim, position, walker));
     }
-    const Leg& leg = sim.legs[crowd.first_leg + walker.leg()];
-    const Vec2 point = vector_of<2>(position);
-    const Preference preference = preference_of(sim, index);
-    // A push may have taken it to where there is an open way, or none.
-    if (!walker.waiting() && (walker.choice().offset == 0 || leads_to_shut_door(sim, walker.choice()))) {
-      walker.set_choice(first_way(sim, leg, position.tag, preference, point));
-    }
-    // Getting nearer to a shut door is no progress.
-    const Choice choice = walker.waiting() || leads_to_shut_door(sim, walker.choice())
-                              ? shortest_way(leg, position.tag, preference)
-                              : walker.choice();
-    const float remaining = leg.choice_count == 0
-                                ? -glm::dot(Vec2(sim.place_of(position)), leg.direction)
-                                : sim.navigation.way(field_of(sim, leg, choice), point).remaining;
-    // Someone swept this far back, or round a periodic world, starts afresh.
-    const float setback = sim.edges.is_periodic() ? 1 : 8;  // m
-    const bool progress =
-        walker.waiting() || (walker.best != 0 && remaining < walker.best - least_progress(leg));
-    if (progress || walker.best == 0 || remaining > walker.best + setback) {
-      walker.best = remaining;
-    }
-    walker.idle = progress ? 0 : static_cast<uint16_t>(glm::min(walker.idle + (time_passed ? 1 : 0), 0xFFFF));
+    track_progress(sim, index, position, true, walker);
     sim.now.walker[index] = walker;
+
+    const WalkerStatus status = status_of(sim, index, position, walker);
+    if (status.is_busy) {
+      headway.note(Headway::kAnyoneBusy);
+    }
+    if (status.is_stuck) {
+      headway.note(Headway::kAnyoneStuck);
+      headway.note(Headway::kStuckInCrowd + position.tag.crowd());
+    }
   }
 };
 
@@ -86,33 +130,34 @@ struct FindLost {
   }
 };
 
-/// Halts a run in which some are stuck and nobody is getting anywhere. One thread, after a census.
+/// Halts a run in which some are stuck and nobody is getting anywhere. One thread, after ReviewWays.
 struct DetectStall {
   static constexpr const char* kLabel = "progress";
+  Headway headway;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t /*thread*/) const {
-    uint32_t stuck = 0;
-    uint32_t busy = 0;
+    if (headway.has(Headway::kAnyoneBusy) || !headway.has(Headway::kAnyoneStuck)) {
+      return;
+    }
+    bool goes_on = false;
     for (uint32_t crowd = 0; crowd < sim.crowds.size; ++crowd) {
-      stuck += sim.census[crowd].stuck;
       // Whoever left a moment ago was getting somewhere, and has made room for the next.
       const double since_exit =
           static_cast<double>(sim.clock->step - sim.ledgers[crowd].last_exit_step) * sim.time_step;
-      const bool just_left = sim.crowds[crowd].leg_count + sim.crowds[crowd].other_goals > 0 &&
-                             sim.ledgers[crowd].exited > 0 &&
-                             since_exit < static_cast<float>(sim.stuck_updates) * sim.route_update_seconds;
-      busy += sim.census[crowd].busy + (just_left ? 1 : 0);
+      goes_on |= sim.crowds[crowd].leg_count + sim.crowds[crowd].other_goals > 0 &&
+                 sim.ledgers[crowd].exited > 0 &&
+                 since_exit < static_cast<float>(sim.stuck_updates) * sim.route_update_seconds;
     }
     for (const Source& source : sim.sources) {
       const Ledger& ledger = sim.ledgers[source.crowd];
-      const bool blocked = ledger.owed >= 2 && sim.census[source.crowd].stuck > 0;
-      busy += ledger.spawned < source.count && !blocked ? 1 : 0;
+      const bool blocked = ledger.owed >= 2 && headway.has(Headway::kStuckInCrowd + source.crowd);
+      goes_on |= ledger.spawned < source.count && !blocked;
     }
     // A door that is still earning the credit for its next person will go on.
     for (const Turnstile& turnstile : sim.marks.turnstiles) {
-      busy += turnstile.credit < 1 ? 1 : 0;
+      goes_on |= turnstile.credit < 1;
     }
-    if (stuck > 0 && busy == 0 && sim.may_stall && sim.clock->halt == Halt::none) {
+    if (!goes_on && sim.may_stall && sim.clock->halt == Halt::none) {
       sim.clock->halt = Halt::stalled;
     }
   }

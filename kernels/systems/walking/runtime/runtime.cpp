@@ -21,25 +21,35 @@ uint64_t update_steps(const CompiledScene& scene) {
   return scene.uses(feature::kWalk) ? kSamplesPerRouteUpdate * scene.sample_steps() : 0;
 }
 
-/// The maps, each walker's choice of way and swerve, and the check for a stall.
-void update_routes(const StepContext& context) {
+template <Features Set>
+void update_maps(const StepContext& context) {
   const WalkingLauncher passes(context.backend);
   const SimParams& params = context.params;
-  const float seconds = params.route_update_seconds;
-  passes.run(MeasureBodyForces{}, context.capacity);
+  passes.run(MeasureBodyForces<Set>{}, context.capacity);
   passes.run(MeasureWallLoads{}, context.capacity);
-  passes.run(UpdateMap{seconds}, params.map.size.x * params.map.size.y);
+  passes.run(UpdateMap<Set>{params.route_update_seconds}, params.map.size.x * params.map.size.y);
+}
+
+/// The maps, each walker's choice of way and swerve, and the check for a stall.
+void update_routes(const StepContext& context, Headway headway) {
+  const WalkingLauncher passes(context.backend);
+  const SimParams& params = context.params;
+  if ((params.features & kRareOnMaps) != 0) {
+    update_maps<feature::kAll2D>(context);
+  } else if ((params.features & feature::kPlaces) != 0) {
+    update_maps<kWalledMap>(context);
+  } else {
+    update_maps<kOpenMap>(context);
+  }
   if (!params.route_choice.approaches.empty()) {
     weigh_queues(context, 0);
   }
-  if (context.params.navigation.one_ways != nullptr) {
-    passes.run(LookAhead<true>{}, context.capacity);
+  if (params.navigation.one_ways != nullptr) {
+    passes.run(ReviewWays<true>{headway}, context.capacity);
   } else {
-    passes.run(LookAhead<false>{}, context.capacity);
+    passes.run(ReviewWays<false>{headway}, context.capacity);
   }
-  passes.run(TrackProgress{true}, context.capacity);
-  take_census(context);
-  passes.run(DetectStall{}, 1);
+  passes.run(DetectStall{headway}, 1);
 }
 
 /// Lets those who weigh queues settle on their ways, as they would if they had watched each other for a while.
@@ -95,6 +105,7 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
       exit_walls_view_ = exit_walls_.upload(scene.places->exit_walls);
       walled_ = scene.places.value;
     }
+    headway_.fit(scene.uses(feature::kWalk) ? Headway::kStuckInCrowd + scene.rows.size() : 0);
     params.exit_walls = exit_walls_view_;
     params.legs = legs_.update(scene.routes.legs);
     wayfinder_.upload(scene, params);
@@ -112,7 +123,9 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
 
   void schedule(const CompiledScene& scene, Schedule& schedule) override {
     if (scene.uses(feature::kWalk)) {
-      schedule.every(update_steps(scene), Stage::replan, update_routes);
+      schedule.every(update_steps(scene), Stage::replan, [this](const StepContext& context) {
+        update_routes(context, {headway_.data(), ++updates_});
+      });
     }
   }
 
@@ -209,7 +222,7 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
     const SimParams& params = context.params;
     const Array<uint32_t> people(backend_, size_t{params.legs.size} * Choice::kMostBodies);
     const Array<uint32_t> spots(backend_, people.size());
-    passes.run(TrackProgress{false}, context.capacity);
+    passes.run(NoteRemainders{}, context.capacity);
     passes.run(FindLost{people.data(), false}, context.capacity);
     passes.run(FindLost{spots.data(), true}, params.sites.size);
     const double time = static_cast<double>(context.step) * params.time_step;
@@ -258,6 +271,8 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
   Array<uint32_t> exit_indices_{backend_};
   Array<uint32_t> exit_count_{backend_};
   Array<float> loads_{backend_};
+  Array<uint32_t> headway_{backend_};
+  uint32_t updates_ = 0;
 };
 
 }  // namespace
