@@ -9,6 +9,7 @@ import sys
 from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 from pxr import Gf, Sdf, Vt
 
 # A binary layer lets go of its arrays when it is saved, so a long take never holds more than this.
@@ -29,7 +30,7 @@ def value_of(command: dict[str, Any], stream: BinaryIO) -> Any:
     if "bytes" not in command:
         return VALUES[kind](*command["value"]) if kind in VALUES else command["value"]
     array, number, shape = ARRAYS.get(kind, (Vt.Vec3fArray, np.float32, (3,)))
-    numbers = np.frombuffer(stream.read(command["bytes"]), number).reshape(-1, *shape)
+    numbers: NDArray[Any] = np.frombuffer(stream.read(command["bytes"]), number).reshape(-1, *shape)
     return array.FromNumpy(numbers.astype(np.float16) if kind == "quath[]" else numbers)
 
 
