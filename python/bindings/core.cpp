@@ -142,7 +142,7 @@ void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
     constexpr std::array kClasses = {"InputError", "DeviceError", "Error", "Error"};
-    const std::string_view text = error.what();
+    const std::string text = error.what();
     // A message may quote a file that is not UTF-8.
     const nb::object message = nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
     PyErr_SetObject(

@@ -275,6 +275,7 @@ std::vector<Series> Run::series() const {
   return data_->with([](const Simulation& run) {
     const Measures measures = run.summary(Effort::quick).measures;
     std::vector<Series> all;
+    all.reserve(measures.lines.size() + measures.patterns.size() + measures.areas.size());
     for (const LineFigures& line : measures.lines) {
       all.push_back(series_of(line.name, measures.times, {{"count", line.counts}}));
     }

@@ -85,7 +85,7 @@ fs::path unpacked_headers() {
   std::string place;
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line) && problems.size() < kMostErrors;) {
-    const size_t at = line.find(mention) == 0 ? mention.size() + 1 : line.size();
+    const size_t at = line.starts_with(mention) ? mention.size() + 1 : line.size();
     if (at < line.size() && std::isdigit(static_cast<unsigned char>(line[at])) != 0) {
       place = fmt::format("line {}", std::stoul(line.substr(at)));
       if (!problems.empty() && problems.back().place.empty()) {

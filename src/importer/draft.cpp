@@ -34,7 +34,7 @@ class TemporaryFolder {
   std::string path_;
 };
 
-Json ask_reader(Json request, const std::string& file) {
+Json ask_reader(const Json& request, const std::string& file) {
   const TemporaryFolder folder;
   fs::create_directory(folder.path() / "importer");
   for (const auto& [name, bytes] : resources()) {
@@ -175,7 +175,7 @@ Json read_draft(const ImportSource& source) {
       throw InputError(file.string(), "", with_options(error.what()));
     }
   }
-  Json draft = ask_reader(std::move(request), first);
+  Json draft = ask_reader(request, first);
   std::ranges::transform(notes, std::back_inserter(draft["notes"]), with_options);
   return draft;
 }

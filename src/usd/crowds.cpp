@@ -59,7 +59,7 @@ CrowdWriter::Pose CrowdWriter::pose_of(Pose pose, const Posture& posture, uint32
     share = pose.action == Action::strike ? glm::fract(share + 0.618F * static_cast<float>(id % 1024))
                                           : std::min(share, 1.0F);
   }
-  pose.moment = static_cast<uint32_t>(share * kMoments + 0.5F);
+  pose.moment = static_cast<uint32_t>(std::lround(share * kMoments));
   pose.moment %= pose.action >= Action::shoot ? kMoments + 1 : kMoments;
   return pose;
 }
