@@ -2,6 +2,7 @@
 // tile. Tiles take turns like the colours of a chessboard, so none is read while it is written.
 #pragma once
 
+#include "kernels/core/team.hpp"
 #include "kernels/step/sim_params.hpp"
 #include "kernels/systems/walking/field_recipe.hpp"
 
@@ -23,6 +24,7 @@ struct EikonalWork {
   uint32_t* dirty;       ///< one for each job
   uint32_t* changed_in;  ///< for each job, the last sweep that changed it
   uint32_t* any_changed;
+  uint32_t jobs;
 
   [[nodiscard]] THRONG_HD const FieldRecipe& recipe_of(uint32_t job) const {
     uint32_t first = 0;
@@ -63,36 +65,48 @@ struct Patch {
   [[nodiscard]] THRONG_HD Vec2 point(int x, int y) const { return corner + Vec2(x, y) * spacing; }
 };
 
-/// Runs over jobs, and works on the dirty tiles of one colour.
+/// Runs over Team::threads_for the jobs, and works on the dirty tiles of one colour.
 struct RelaxFields {
   static constexpr const char* kLabel = "navigation";
   static constexpr uint32_t kGrain = 512;
   EikonalWork work;
   uint32_t sweep_number;  ///< from 1; its parity is the colour
 
-  THRONG_HD void operator()(const SimParams& sim, uint32_t job) const {
-    if (shared_load(work.dirty[job]) == 0) {
-      return;
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    constexpr uint32_t kFewCells = 4;
+    const uint32_t job = Team::job_of(index, work.jobs);
+    bool is_due = job < work.jobs && shared_load(work.dirty[job]) != 0;
+    bool is_long = false;
+    if (is_due) {
+      const FieldRecipe& recipe = work.recipe_of(job);
+      const glm::ivec2 at = tile_of(sim.navigation.fields[recipe.field], job - recipe.first_job);
+      is_due = (at.x + at.y + sweep_number) % 2 != 0;
+      is_long = sim.navigation.tile(at).cells > kFewCells;
     }
-    const Navigation& navigation = sim.navigation;
+    Team::do_jobs(job, is_due, is_long, [&](uint32_t taken, Team team) { relax(sim.navigation, taken, team); });
+  }
+
+ private:
+  THRONG_HD void relax(const Navigation& navigation, uint32_t job, Team team) const {
     const FieldRecipe& recipe = work.recipe_of(job);
     const Field& field = navigation.fields[recipe.field];
     const glm::ivec2 at = tile_of(field, job - recipe.first_job);
-    if ((at.x + at.y + sweep_number) % 2 == 0) {
-      return;
-    }
     const Patch patch(navigation, at);
     const Tiled own{&navigation.node(field, at, patch.tile.first_node), work.ground + patch.tile.first_node,
                     recipe.least_gap, field.approach == kNone ? 0 : 0xFU, recipe.avoids};
     bool changed = work.dirty[job] == kUnsettled;
     for_each_side(field, at, [&](glm::ivec2 side) {
       const Patch other(navigation, at + side);
-      changed |= import_border(own.nodes, patch, &navigation.node(field, other.at, other.tile.first_node),
-                               other, side);
+      const FieldNode* theirs = &navigation.node(field, other.at, other.tile.first_node);
+      changed |= team.any_of(
+          0, patch.side, [&](int along) { return import_node(own.nodes, patch, theirs, other, side, along); });
     });
     bool unsettled = false;
     for (int order = 0; changed && order < 4; ++order) {
-      unsettled |= sweep(own, patch, order);
+      unsettled |= sweep(own, patch, order, team);
+    }
+    if (!team.is_first()) {
+      return;
     }
     work.dirty[job] = unsettled ? kUnsettled : 0;
     if (changed) {
@@ -104,7 +118,6 @@ struct RelaxFields {
     }
   }
 
- private:
   /// One field in one tile.
   struct Tiled {
     FieldNode* nodes;
@@ -125,40 +138,41 @@ struct RelaxFields {
     }
   }
 
-  THRONG_HD static bool import_border(FieldNode* nodes, const Patch& patch, const FieldNode* theirs,
-                                      const Patch& other, glm::ivec2 side) {
-    const auto border = [](const Patch& of, glm::ivec2 towards, int along) {
+  /// For one node of the border with the tile on that side.
+  THRONG_HD static bool import_node(FieldNode* nodes, const Patch& patch, const FieldNode* theirs,
+                                    const Patch& other, glm::ivec2 side, int along) {
+    const auto border = [](const Patch& of, glm::ivec2 towards, int place) {
       const int across = towards.x + towards.y > 0 ? of.side - 1 : 0;
-      return towards.x != 0 ? of.node(across, along) : of.node(along, across);
+      return towards.x != 0 ? of.node(across, place) : of.node(place, across);
     };
-    bool changed = false;
-    for (int along = 0; along < patch.side; ++along) {
-      const uint32_t scaled = along * other.tile.cells;
-      const int whole = static_cast<int>(scaled / patch.tile.cells);
-      const float share = static_cast<float>(scaled % patch.tile.cells) / static_cast<float>(patch.tile.cells);
-      FieldNode offered = theirs[border(other, -side, whole)];
-      if (share > 0) {
-        const FieldNode next = theirs[border(other, -side, whole + 1)];
-        const bool known = offered.remaining < kFar && next.remaining < kFar;
-        offered = {known ? glm::mix(offered.remaining, next.remaining, share) : kFar,
-                   (share < 0.5F && offered.remaining > 0) || next.remaining == 0 ? offered.direction
-                                                                                  : next.direction};
-      }
-      if (FieldNode& own = nodes[border(patch, side, along)]; improves(offered.remaining, own.remaining)) {
-        own = offered;
-        changed = true;
-      }
+    const uint32_t scaled = along * other.tile.cells;
+    const int whole = static_cast<int>(scaled / patch.tile.cells);
+    const float share = static_cast<float>(scaled % patch.tile.cells) / static_cast<float>(patch.tile.cells);
+    FieldNode offered = theirs[border(other, -side, whole)];
+    if (share > 0) {
+      const FieldNode next = theirs[border(other, -side, whole + 1)];
+      const bool known = offered.remaining < kFar && next.remaining < kFar;
+      offered = {
+          known ? glm::mix(offered.remaining, next.remaining, share) : kFar,
+          (share < 0.5F && offered.remaining > 0) || next.remaining == 0 ? offered.direction : next.direction};
     }
-    return changed;
+    FieldNode& own = nodes[border(patch, side, along)];
+    if (!improves(offered.remaining, own.remaining)) {
+      return false;
+    }
+    own = offered;
+    return true;
   }
 
-  THRONG_HD static bool sweep(const Tiled& field, const Patch& patch, int order) {
+  /// Diagonal by diagonal, whose nodes do not read each other. That gives the same as row by row.
+  THRONG_HD static bool sweep(const Tiled& field, const Patch& patch, int order, Team team) {
+    const int last = patch.side - 1;
     bool changed = false;
-    for (int row = 0; row < patch.side; ++row) {
-      for (int column = 0; column < patch.side; ++column) {
-        changed |= update(field, patch, order % 2 == 0 ? column : patch.side - 1 - column,
-                          order < 2 ? row : patch.side - 1 - row);
-      }
+    for (int sum = 0; sum <= 2 * last; ++sum) {
+      changed |= team.any_of(glm::max(sum - last, 0), glm::min(sum, last) + 1, [&](int row) {
+        return update(field, patch, order % 2 == 0 ? sum - row : last - (sum - row),
+                      order < 2 ? row : last - row);
+      });
     }
     return changed;
   }

@@ -32,7 +32,7 @@ struct MarkGhostNodes {
   }
 };
 
-/// Runs over fields and twins, after each sweep. The fields cover the whole ground.
+/// Runs over Team::threads_for the fields and twins, after each sweep. The fields cover the whole ground.
 struct CopyToGhosts {
   static constexpr const char* kLabel = "navigation";
   static constexpr uint32_t kGrain = 2048;
@@ -40,31 +40,43 @@ struct CopyToGhosts {
   Span<const TwinTiles> twins;
   uint32_t sweep_number;
 
-  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    const Navigation& navigation = sim.navigation;
-    const FieldRecipe& recipe = work.recipes[index / twins.size];
-    const TwinTiles twin = twins[index % twins.size];
-    const auto job_of = [&](glm::ivec2 tile) { return recipe.first_job + tile.y * navigation.size.x + tile.x; };
-    if (work.changed_in[job_of(twin.real)] != sweep_number || !sim.atlas.ghosts[twin.ghost].leads_on) {
-      return;
+  THRONG_HD void operator()(const SimParams& sim, uint32_t thread) const {
+    const uint32_t index = Team::job_of(thread, work.recipes.size * twins.size);
+    bool is_due = index < work.recipes.size * twins.size;
+    if (is_due) {
+      const TwinTiles twin = twins[index % twins.size];
+      is_due = work.changed_in[job_of(sim, index, twin.real)] == sweep_number &&
+               sim.atlas.ghosts[twin.ghost].leads_on;
     }
-    const Field& field = navigation.fields[recipe.field];
+    Team::do_jobs(index, is_due, true, [&](uint32_t taken, Team team) { copy_tile(sim, taken, team); });
+  }
+
+ private:
+  [[nodiscard]] THRONG_HD uint32_t job_of(const SimParams& sim, uint32_t index, glm::ivec2 tile) const {
+    return work.recipes[index / twins.size].first_job + tile.y * sim.navigation.size.x + tile.x;
+  }
+
+  THRONG_HD void copy_tile(const SimParams& sim, uint32_t index, Team team) const {
+    const Navigation& navigation = sim.navigation;
+    const TwinTiles twin = twins[index % twins.size];
+    const Field& field = navigation.fields[work.recipes[index / twins.size].field];
     const Patch copy(navigation, twin.copy);
     const uint32_t first_real = navigation.tile(twin.real).first_node;
     FieldNode* copies = &navigation.node(field, twin.copy, copy.tile.first_node);
     const FieldNode* reals = &navigation.node(field, twin.real, first_real);
-    bool changed = false;
-    for (int node = 0; node < copy.side * copy.side; ++node) {
-      if (const Ground ground = work.ground[copy.tile.first_node + node];
+    const bool changed = team.any_of(0, copy.side * copy.side, [&](int node) {
+      const Ground ground = work.ground[copy.tile.first_node + node];
+      const bool gains =
           ground.is_ghost && ground.clearance >= kSolidClearance && !work.ground[first_real + node].is_ghost &&
           sim.atlas.covers(sim.atlas.ghosts[twin.ghost], copy.point(node % copy.side, node / copy.side)) &&
-          improves(reals[node].remaining, copies[node].remaining)) {
+          improves(reals[node].remaining, copies[node].remaining);
+      if (gains) {
         copies[node] = reals[node];
-        changed = true;
       }
-    }
-    if (changed) {
-      atomic_max(work.dirty[job_of(twin.copy)], kUnsettled);
+      return gains;
+    });
+    if (changed && team.is_first()) {
+      atomic_max(work.dirty[job_of(sim, index, twin.copy)], kUnsettled);
       shared_store(*work.any_changed, 1);
     }
   }

@@ -195,7 +195,8 @@ void Wayfinder::build(const std::vector<FieldRecipe>& recipes, const Array<Groun
                          ground.data(),
                          dirty.data(),
                          changed_in.data(),
-                         any_changed.data()};
+                         any_changed.data(),
+                         jobs};
   passes.run(SeedFields{work, walls, openings, shut_doors}, jobs);
   uint32_t number = 0;
   do {
@@ -203,8 +204,8 @@ void Wayfinder::build(const std::vector<FieldRecipe>& recipes, const Array<Groun
     Progress::report("Finding the ways", 0.8);
     any_changed.clear();
     for (int sweep = 0; sweep < kSweepsBetweenLooks; ++sweep) {
-      passes.run(RelaxFields{work, ++number}, jobs);
-      passes.run(CopyToGhosts{work, twins, number}, work.recipes.size * twins.size);
+      passes.run(RelaxFields{work, ++number}, Team::threads_for(jobs));
+      passes.run(CopyToGhosts{work, twins, number}, Team::threads_for(work.recipes.size * twins.size));
     }
     if (!twins.empty() && any_changed.read().front() == 0) {
       passes.run(SeedLifts{work}, work.recipes.size * lift_stops_);
