@@ -37,8 +37,12 @@ struct MutualField {
   /// At the source with this rank.
   [[nodiscard]] THRONG_HD Vec3 field_at(uint32_t rank) const {
     Vec3 sum(0.0F);
-    for (uint32_t row = 0; sums != nullptr && rank < stride && row < rows; ++row) {
-      sum += vector_of<3>(sums[size_t{row} * stride + rank]);
+    constexpr uint32_t kTogether = 8;  // rows whose loads overlap
+    for (uint32_t first = 0; sums != nullptr && rank < stride && first < rows; first += kTogether) {
+      THRONG_UNROLL
+      for (uint32_t row = first; row < first + kTogether; ++row) {
+        sum += vector_of<3>(row < rows ? sums[size_t{row} * stride + rank] : PointSource{});
+      }
     }
     return scale * sum;
   }
