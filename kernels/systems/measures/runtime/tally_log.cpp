@@ -60,46 +60,51 @@ Span<int64_t> TallyLog::track(const std::vector<Tally>& tallies, uint64_t step) 
   }
   TallyHistory kept{history_.stride, history_.steps, {}, {}};
   std::vector<int64_t> values;
-  keys_.clear();
+  tracked_.clear();
   for (const Tally& tally : tallies) {
-    const std::string& key = keys_.emplace_back(tally.key());
+    const std::string key = tally.key();
     kept.totals[key] = std::move(history_.totals[key]);
     kept.totals[key].resize(kept.steps.size());
     values.push_back(kept.latest[key] = history_.latest[key]);
+    tracked_.push_back({&kept.totals[key], &kept.latest[key]});
   }
   history_ = std::move(kept);
   tallies_.assign(values);
   rows_.resize(kRows * values.size());
+  fetched_.resize(rows_.size());
   return tallies_.span();
 }
 
 int64_t* TallyLog::row_for(uint64_t step, uint64_t sample) {
-  if (keys_.empty() || sample % history_.stride != 0) {
+  if (tracked_.empty() || sample % history_.stride != 0) {
     return nullptr;
   }
   noted_.emplace_back(step, sample);
-  return rows_.data() + (noted_.size() - 1) * keys_.size();
+  return rows_.data() + (noted_.size() - 1) * tracked_.size();
 }
 
 void TallyLog::collect(uint64_t last_step) {
-  const std::vector<int64_t> rows = rows_.read(noted_.size() * keys_.size());
-  std::vector<std::vector<int64_t>*> series;
-  for (size_t tally = 0; tally < keys_.size() && !noted_.empty(); ++tally) {
-    series.push_back(&history_.totals[keys_[tally]]);
+  if (!noted_.empty()) {
+    backend_.download(fetched_.data(), rows_.data(), noted_.size() * tracked_.size() * sizeof(int64_t));
+  }
+  for (const Tracked& tally : tracked_) {
+    if (const size_t size = tally.totals->size() + noted_.size(); size > tally.totals->capacity()) {
+      tally.totals->reserve(size + size / 4);
+    }
   }
   for (size_t row = 0; row < noted_.size(); ++row) {
     if (const auto [step, sample] = noted_[row]; step <= last_step && sample % history_.stride == 0) {
       history_.steps.push_back(step);
-      for (size_t tally = 0; tally < keys_.size(); ++tally) {
-        series[tally]->push_back(rows[row * keys_.size() + tally]);
+      for (size_t tally = 0; tally < tracked_.size(); ++tally) {
+        tracked_[tally].totals->push_back(fetched_[row * tracked_.size() + tally]);
       }
       thin_out();
     }
   }
   noted_.clear();
   const std::vector<int64_t> latest = tallies_.read();
-  for (size_t tally = 0; tally < keys_.size(); ++tally) {
-    history_.latest[keys_[tally]] = latest[tally];
+  for (size_t tally = 0; tally < tracked_.size(); ++tally) {
+    *tracked_[tally].latest = latest[tally];
   }
 }
 

@@ -30,7 +30,10 @@ class TallyLog {
   explicit TallyLog(Backend& backend) : backend_(backend) {}
 
   /// `track` must follow.
-  void reset(TallyHistory history) { history_ = std::move(history); }
+  void reset(TallyHistory history) {
+    history_ = std::move(history);
+    tracked_.clear();
+  }
 
   /// Lays out the device's tallies. Those that were there before keep their totals.
   Span<int64_t> track(const std::vector<Tally>& tallies, uint64_t step);
@@ -48,7 +51,13 @@ class TallyLog {
 
   Backend& backend_;
   TallyHistory history_;
-  std::vector<std::string> keys_;
+  /// Where a tally's figures lie in `history_`.
+  struct Tracked {
+    std::vector<int64_t>* totals;
+    int64_t* latest;
+  };
+  std::vector<Tracked> tracked_;
+  std::vector<int64_t> fetched_;  ///< the host's copy of `rows_`
   std::vector<std::pair<uint64_t, uint64_t>> noted_;
   Array<int64_t> tallies_{backend_};
   Array<int64_t> rows_{backend_};
