@@ -15,27 +15,67 @@ struct alignas(16) Wall {
 struct Walls {
   Span<const Wall> all;
   PlaneIndex index;
+
+  /// Calls `visit(place, line)` for each wall in a list of the index. The loads of several overlap.
+  template <class Visit>
+  THRONG_HD void for_each_line(Span<const uint32_t> list, Visit&& visit) const {
+#ifdef __CUDA_ARCH__
+    constexpr uint32_t kTogether = 4;
+#else
+    constexpr uint32_t kTogether = 1;
+#endif
+    THRONG_NO_UNROLL
+    for (uint32_t first = 0; first < list.size; first += kTogether) {
+      Segment lines[kTogether];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+      THRONG_UNROLL
+      for (uint32_t k = 0; k < kTogether; ++k) {
+        lines[k] = all[list[glm::min(first + k, list.size - 1)]].line;
+      }
+      THRONG_UNROLL
+      for (uint32_t k = 0; k < kTogether; ++k) {
+        if (first + k < list.size) {
+          visit(first + k, lines[k]);
+        }
+      }
+    }
+  }
+
+  /// Whether a wall crosses a way of no more than the index's reach. NearWalls is quicker for many ways.
+  [[nodiscard]] THRONG_HD bool hide(Vec2 point, Vec2 way) const {
+    bool crossed = false;
+    for_each_line(index.near(point), [&](uint32_t, Segment line) { crossed |= line.crossed_by(point, way); });
+    return crossed;
+  }
 };
 
-/// Those of a list whose places in it, modulo 32, have their bits set. At least one bit must be.
-struct PickedItems {
-  Span<const uint32_t> list;
-  uint32_t bits;
-  uint32_t place = from(0);
+/// Those of a list whose places in it, modulo 32, have their bits set.
+class PickedItems {
+ public:
+  THRONG_HD PickedItems(Span<const uint32_t> list, uint32_t bits) : list_(list), bits_(bits) { take_word(); }
 
   struct End {};
   [[nodiscard]] THRONG_HD PickedItems begin() const { return *this; }
   [[nodiscard]] THRONG_HD static End end() { return {}; }
-  THRONG_HD bool operator!=(End /*end*/) const { return place < list.size; }
-  THRONG_HD uint32_t operator*() const { return list[place]; }
-  THRONG_HD void operator++() { place = from(place + 1); }
-
-  [[nodiscard]] THRONG_HD uint32_t from(uint32_t first) const {
-    return first + lowest_bit(bits >> first % 32 | bits << (0 - first) % 32);
+  THRONG_HD bool operator!=(End /*end*/) const { return left_ != 0; }
+  THRONG_HD uint32_t operator*() const { return list_[lowest_bit(left_)]; }
+  THRONG_HD void operator++() {
+    left_ &= left_ - 1;
+    if (left_ == 0 && list_.size > 32) [[unlikely]] {
+      list_ = list_.part(32, list_.size - 32);
+      take_word();
+    }
   }
+
+ private:
+  THRONG_HD void take_word() { left_ = list_.size < 32 ? bits_ & ((1U << list_.size) - 1) : bits_; }
+
+  Span<const uint32_t> list_;
+  uint32_t bits_;
+  uint32_t left_ = 0;  ///< among the first 32 of the list
 };
 
-/// The walls around one point. It notes which are close, since a stairwell lists many and a body touches few.
+/// The walls around one point. It notes which are close and on which sides they lie, since a stairwell lists
+/// many, and a body touches few.
 class NearWalls {
  public:
   NearWalls() = default;
@@ -46,17 +86,23 @@ class NearWalls {
         near_(walls.index.near(point)),
         point_(point),
         sight_(looks_round ? square(1.1F * walls.index.reach) : 0) {
-    THRONG_NO_UNROLL
-    for (uint32_t place = 0; place < near_.size; ++place) {
-      const Vec2 offset = walls_[near_[place]].line.offset_to(point);
+    walls.for_each_line(near_, [&](uint32_t place, Segment line) {
+      const Vec2 offset = line.offset_to(point);
       const float squared = length_squared(offset);
       close_ |= squared < 1.05F * square(kClose) ? 1U << place % 32 : 0;
-      in_sight_ |= looks_round && squared < 1.05F * sight_ ? 1U << place % 32 : 0;
+      if (looks_round) {
+        constexpr float kRounding = 1e-3F;  // m
+        const uint32_t bit = squared < 1.05F * sight_ ? 1U << place % 32 : 0;
+        east_ |= greater(line.a.x, line.b.x) >= point.x - kRounding ? bit : 0;
+        west_ |= lesser(line.a.x, line.b.x) <= point.x + kRounding ? bit : 0;
+        north_ |= greater(line.a.y, line.b.y) >= point.y - kRounding ? bit : 0;
+        south_ |= lesser(line.a.y, line.b.y) <= point.y + kRounding ? bit : 0;
+      }
       if (squared < squared_) {
         squared_ = squared;
         offset_ = offset;
       }
-    }
+    });
   }
 
   /// To the nearest wall; exact up to the index's reach.
@@ -67,10 +113,14 @@ class NearWalls {
     if (length_squared(way) < squared_) {
       return false;
     }
+    uint32_t bits = length_squared(way) < square(kClose) ? close_ : ~0U;
+    if (length_squared(way) < sight_) {
+      bits &= (way.x > 0 ? east_ : west_) & (way.y > 0 ? north_ : south_);
+    }
     bool crossed = false;
     THRONG_NO_UNROLL
-    for (const uint32_t wall : within(length_squared(way))) {
-      crossed = crossed || walls_[wall].line.crossed_by(point_, way);
+    for (PickedItems wall(near_, bits); !crossed && wall != PickedItems::end(); ++wall) {
+      crossed = walls_[*wall].line.crossed_by(point_, way);
     }
     return crossed;
   }
@@ -150,9 +200,9 @@ class NearWalls {
  private:
   static constexpr float kClose = 0.6F;  // m
 
-  /// Some that include all within the root of `squared`, which must reach the nearest.
+  /// Some that include all within the root of `squared`.
   [[nodiscard]] THRONG_HD PickedItems within(float squared) const {
-    return {near_, squared < square(kClose) ? close_ : (squared < sight_ ? in_sight_ : ~0U)};
+    return {near_, squared < square(kClose) ? close_ : (squared < sight_ ? east_ | west_ : ~0U)};
   }
 
   const Wall* walls_ = nullptr;
@@ -160,7 +210,11 @@ class NearWalls {
   Vec2 point_{0.0F};
   float sight_ = 0;  ///< m²
   uint32_t close_ = 0;
-  uint32_t in_sight_ = 0;
+  // Those in sight that reach to each side of the point.
+  uint32_t east_ = 0;
+  uint32_t west_ = 0;
+  uint32_t north_ = 0;
+  uint32_t south_ = 0;
   Vec2 offset_{0.0F};
   float squared_ = kFar;
 };

@@ -58,7 +58,7 @@ struct LookAhead {
   /// How many strides, up to `most`, cross no wall.
   THRONG_HD static int free_strides(const SimParams& sim, Vec2 point, Vec2 direction, int most) {
     int strides = sim.walls.all.empty() && !HasOneWays ? most : 0;
-    for (; strides < most && !NearWalls(sim.walls, point).hide(kStride * direction) &&
+    for (; strides < most && !sim.walls.hide(point, kStride * direction) &&
            !(HasOneWays && sim.navigation.forbids(point, kStride * direction));
          ++strides) {
       point += kStride * direction;
