@@ -22,7 +22,7 @@ if(THRONG_CUDA)
                                         backend/cuda/lender.cpp backend/cuda/own_kernels.cpp backend/cuda/sequence.cpp
                                         backend/cuda/all_pairs.cu backend/cuda/mailbox.cu backend/cuda/near_lists.cu
                                         backend/cuda/one_block.cu backend/cuda/scan.cu backend/cuda/small_bodies.cu
-                                        backend/cuda/sort.cu ${modules})
+                                        backend/cuda/short_scan.cu backend/cuda/sort.cu ${modules})
   # A substep gives the same bits with a contact list as without. With fused multiply-adds, the two ways could round differently.
   set_source_files_properties(${THRONG_GENERATED}/ListedPasses.cu backend/cuda/one_block.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   # Likewise for a behaviour that is built in, and the same one as NVRTC compiles it.

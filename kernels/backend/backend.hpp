@@ -56,7 +56,7 @@ class Backend : public Memory {
 
   virtual void run_own(const OwnLaunch& launch, uint32_t count) = 0;
 
-  /// The exclusive prefix sum.
+  /// The exclusive prefix sum. Both arrays are aligned to 16 bytes.
   virtual void scan(const uint32_t* values, uint32_t* sums, uint32_t count) = 0;
 
   /// Equal keys keep their order. `label` names its timer.

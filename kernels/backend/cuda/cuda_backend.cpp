@@ -11,6 +11,7 @@
 #include "kernels/backend/cuda/params_slot.hpp"
 #include "kernels/backend/cuda/scan.hpp"
 #include "kernels/backend/cuda/sequence.hpp"
+#include "kernels/backend/cuda/short_scan.hpp"
 #include "kernels/backend/cuda/sort.hpp"
 
 namespace throng {
@@ -143,6 +144,11 @@ class CudaBackend final : public Backend {
   void scan(const uint32_t* values, uint32_t* sums, uint32_t count) override {
     if (noting_ != nullptr) {
       noting_->add({values, sums}, count);
+      return;
+    }
+    if (count <= cuda::ShortScan::kLongest) {
+      const cuda::ShortScan job{values, sums, count, block_totals_.fit(cuda::ShortScan::kTotals)};
+      timed("sort", [&] { check(job.launch(queue_), "scan"); });
       return;
     }
     size_t bytes = 0;
@@ -351,6 +357,7 @@ class CudaBackend final : public Backend {
   int processors_ = 0;
   std::map<const cuda::SequenceKernel*, int> blocks_each_;  ///< that fit on a multiprocessor
   Array<uint32_t> block_sums_{*this};
+  Array<uint64_t> block_totals_{*this};
   std::set<CudaKernel::UploadParams> modules_with_params_;  ///< each gets them before its first launch
   cuda::PassSequence* noting_ = nullptr;                    ///< while set, work is noted there and not done
 
