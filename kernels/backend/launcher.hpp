@@ -53,7 +53,9 @@ PassHandle make_handle(const CudaKernel* cuda) {
     handle.grain = Pass::kGrain;
   }
   if constexpr (HasLead<Pass>) {
-    handle.lead_jobs = Pass::lead_jobs;
+    handle.lead_jobs = [](const void* pass, const SimParams& sim) {
+      return static_cast<const Pass*>(pass)->lead_jobs(sim);
+    };
     handle.run_lead = runners_of<Pass, LeadOf<Pass>>();
   }
   return handle;

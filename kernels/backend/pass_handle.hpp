@@ -23,7 +23,7 @@ struct PassHandle {
   std::uint32_t size;   ///< of the arguments, in bytes
   std::uint32_t grain;  ///< indices that are worth a CPU thread's while
   Runners run_range;
-  std::uint32_t (*lead_jobs)(const SimParams& sim);  ///< null if it has none
+  std::uint32_t (*lead_jobs)(const void* pass, const SimParams& sim);  ///< null if it has none
   Runners run_lead;
   const CudaKernel* cuda;  ///< null in a build without CUDA
 };

@@ -6,10 +6,8 @@
 // - `kGrain`: the number of indices that are worth a CPU thread's while.
 // - `kBlocks`: the blocks that should fit on a GPU's multiprocessor at once, which caps the kernel's registers.
 //   More of them hide more waiting, until values spill or the first-level cache overflows.
-// - `runs_backwards()`: a pass that starts where the one before it ended finds its first data still in the
-// cache.
-// - `kHasLead`: it also has `lead_jobs(sim)` slow jobs, each done by `lead(sim, job)`, which a GPU starts
-// first.
+// - `runs_backwards()`: a pass that starts where the last one ended finds its first data still in the cache.
+// - `kHasLead`: it also has `lead_jobs(sim)` slow jobs, which a GPU starts first. `lead(sim, job)` does one.
 // - `kUsesLanes`: it computes with Lanes, so a CPU runs it with its widest vectors.
 // - `kIsForCpu`: it has no kernel for a GPU.
 // - `kMaySwap`: it may run while `now` and `next` are swapped. Its kernel then takes SimParams as an argument.

@@ -22,7 +22,7 @@ struct alignas(4) ListHead {
   static constexpr uint8_t kOverflowed = 0x10;
   static constexpr uint8_t kStrayed = 0x20;
   static constexpr uint8_t kForgotten = 0x40;  ///< as are all lists, so that no stray needs to void any
-  static constexpr uint8_t kOpenFloor = 0x80;  ///< no wall, line or door can matter in this cycle
+  static constexpr uint8_t kOpenFloor = 0x80;  ///< no wall, edge, line or door can matter in this cycle
 
   std::int8_t x, y;  ///< the velocity when the list was made
   uint8_t bits;      ///< written by its own particle alone
@@ -37,13 +37,13 @@ struct alignas(4) ListHead {
 struct alignas(8) ListFront {
   static constexpr uint32_t kMembers = 2;
   ListHead head;
-  std::int16_t offsets[kMembers];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+  uint32_t offsets;  ///< in 16 bits each, from the low end
 };
 
 /// The further members.
 struct alignas(4) ListTail {
   static constexpr uint32_t kMembers = 6;
-  std::int16_t offsets[kMembers];  // NOLINT(modernize-avoid-c-arrays)
+  std::int16_t offsets[kMembers];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
 };
 
 /// The lists of all particles. They are scratch: a run that forgets them goes on with the same bits.
@@ -55,9 +55,20 @@ struct ContactLists {
 
   [[nodiscard]] THRONG_HD bool are_used() const { return substeps > 0; }
   [[nodiscard]] THRONG_HD ListHead& head(uint32_t index) const { return fronts[index].head; }
-  [[nodiscard]] THRONG_HD std::int16_t& offset(uint32_t index, uint32_t member) const {
-    return member < ListFront::kMembers ? fronts[index].offsets[member]
-                                        : tails[index].offsets[member - ListFront::kMembers];
+
+  [[nodiscard]] THRONG_HD ListFront read_front(uint32_t index) const {
+#ifdef __CUDA_ARCH__
+    return fronts[index];
+#else
+    ListHead& own = head(index);  // a stray may be writing its last byte
+    return {{own.x, own.y, own.bits, shared_load(own.is_void)}, fronts[index].offsets};
+#endif
+  }
+
+  /// The index of the member at this place in a particle's list.
+  [[nodiscard]] THRONG_HD uint32_t member(uint32_t index, ListFront front, uint32_t place) const {
+    return index + (place < ListFront::kMembers ? static_cast<std::int16_t>(front.offsets >> (16 * place))
+                                                : tails[index].offsets[place - ListFront::kMembers]);
   }
 };
 
@@ -72,11 +83,16 @@ class ListWriter {
       bits_ = ListHead::kOverflowed;
       return;
     }
-    lists_.offset(index_, bits_++) = static_cast<std::int16_t>(offset);
+    if (bits_ < ListFront::kMembers) {
+      offsets_ |= uint32_t{static_cast<uint16_t>(offset)} << (16 * bits_);
+    } else {
+      lists_.tails[index_].offsets[bits_ - ListFront::kMembers] = static_cast<std::int16_t>(offset);
+    }
+    ++bits_;
   }
 
-  /// Returns the head that it has stored.
-  [[nodiscard]] THRONG_HD ListHead finish(Vec2 velocity, bool is_on_open_floor) const {
+  /// Returns the front that it has stored.
+  [[nodiscard]] THRONG_HD ListFront finish(Vec2 velocity, bool is_on_open_floor) const {
     const bool is_fast = !(length_squared(velocity) <= square(kFastestListed));
     const auto units = [&](float speed) {
       return static_cast<std::int8_t>(is_fast ? 0 : floor_of(speed * ListHead::kUnits + 0.5F));
@@ -90,13 +106,15 @@ class ListWriter {
     head.x = made.x;
     head.y = made.y;
     head.bits = made.bits;
-    return made;
+    lists_.fronts[index_].offsets = offsets_;
+    return {made, offsets_};
   }
 
  private:
   const ContactLists& lists_;
   uint32_t index_;
   uint32_t bits_ = 0;
+  uint32_t offsets_ = 0;
 };
 
 }  // namespace throng

@@ -1,4 +1,4 @@
-// The counting sort that brings `next` back to `now` in cell order, and the clock's tick.
+// The counting sort that brings `next` back to `now` in cell order.
 //
 // Whoever writes a particle claims a slot in its cell. After a scan of the counts, FillCells lists each
 // cell's members and Reorder ranks them by their previous index, which makes the order repeatable.
@@ -6,7 +6,8 @@
 
 #include <cstring>
 
-#include "kernels/step/sim_params.hpp"
+#include "kernels/core/caching.hpp"
+#include "kernels/step/tick.hpp"
 
 namespace throng {
 
@@ -46,7 +47,9 @@ THRONG_HD void claim_cell_slot(const SimParams& sim, uint32_t index) {
 }
 
 template <class Record>
-concept CopiesInPart = requires(Record& record) { record.copy_from(record); };
+concept CopiesInPart = requires(Record& record) {
+  record.copy_from(record);
+};
 
 /// A record that is mostly unused has a `copy_from`, which copies only the part in use.
 template <class Record>
@@ -114,60 +117,14 @@ struct Rebin {
   }
 };
 
-/// Ends a substep, and returns whether it counts. No other thread of its pass may read what it writes.
-THRONG_HD bool tick(const SimParams& sim, bool sorts) {
-  Clock& clock = *sim.clock;
-  if (clock.halt != Halt::none) {
-    return false;
-  }
-  if (clock.fault != 0) {
-    clock.halt = Halt::failed;
-    return false;
-  }
-  if (sorts) {
-    clock.count = sim.grid.starts[sim.grid.cell_count];
-  } else {
-    clock.drift += greater(sim.usual_move(), float_of(clock.longest_move));
-  }
-  clock.longest_move = 0;
-  const uint32_t present = clock.count - clock.gone;
-  clock.any_left = clock.any_left || present < clock.written;
-  clock.gone = 0;
-  sim.marks.settle_turnstiles(sim.substep);
-  if (++clock.substep >= sim.substeps) {
-    clock.substep = 0;
-    ++clock.step;
-    // Sources say what is to come only before a sort.
-    if (present == 0 && clock.to_come == 0 && (sorts || sim.sources.empty()) && clock.any_left &&
-        sim.may_empty) {
-      clock.halt = Halt::emptied;
-    }
-  }
-  if ((sim.features & feature::kWalk) != 0 && !sim.lists.are_used()) {
-    clock.decides = sim.decisions.is_due(clock.step, clock.substep);
-  }
-  return true;
-}
-
-/// Ends a quick substep. One thread runs it.
-struct Tick {
-  static constexpr const char* kLabel = "sort";
-  bool ends_in_next;
-
-  THRONG_HD void operator()(const SimParams& sim, uint32_t /*thread*/) const {
-    if (tick(sim, false)) {
-      sim.clock->is_in_next = ends_in_next;
-    }
-  }
-};
-
 /// Ends a substep after which the particles keep their order.
 struct CopyBack {
   static constexpr const char* kLabel = "sort";
+  uint32_t late = 0;
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
     if (index == 0) {
-      tick(sim, false);
+      tick(sim, false, late);
     }
     // Nothing is written once the run has halted, and after a fault `now` stays as it is.
     if (index < sim.clock->written && sim.clock->fault == 0) {
@@ -207,19 +164,16 @@ struct ForgetLists {
 /// Lists the members of each cell, and leaves the counts at zero for the next sort.
 struct FillCells {
   static constexpr const char* kLabel = "sort";
+  /// Its threads before the first particle's, so that no particle waits in a warp with the tick.
+  static constexpr uint32_t kAhead = 32;
   bool ends_substep;
+  uint32_t late = 0;
 
-  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    if (index == 0 && ends_substep) {
-      tick(sim, true);
+  THRONG_HD void operator()(const SimParams& sim, uint32_t thread) const {
+    if (thread == 0) {
+      keep_books(sim);
     }
-    if (index == 0) {
-      sim.clock->drift = 0;
-      sim.clock->is_in_next = sim.clock->is_in_next && ends_substep;  // after a halt, Rebin is still to come
-    }
-    if (index == 0 && sim.near_exit.count != nullptr) {
-      *sim.near_exit.count = 0;
-    }
+    const uint32_t index = thread - kAhead;
     if (index >= sim.clock->written) {
       return;
     }
@@ -229,6 +183,19 @@ struct FillCells {
       if (claim.slot == 0) {
         sim.grid.counts[claim.cell] = 0;
       }
+    }
+  }
+
+ private:
+  THRONG_HD void keep_books(const SimParams& sim) const {
+    if (ends_substep) {
+      tick(sim, true, late);
+    } else {
+      sim.clock->is_in_next = false;  // Rebin has seen to it
+    }
+    sim.clock->drift = 0;
+    if (sim.near_exit.count != nullptr) {
+      *sim.near_exit.count = 0;
     }
   }
 };
@@ -246,6 +213,7 @@ THRONG_HD uint32_t sorted_place(const SimParams& sim, uint32_t index, uint32_t c
 /// Copies each particle from `next` to its place in `now`.
 struct Reorder {
   static constexpr const char* kLabel = "sort";
+  static constexpr int kBlocks = 10;
 
   [[nodiscard]] THRONG_HD static bool runs_backwards() { return true; }
 
@@ -259,7 +227,7 @@ struct Reorder {
     const Position position = sim.next.position[index];
     const Velocity velocity = sim.next.velocity[index];
     const uint32_t cell = sim.grid.cell_slots[index].cell;
-    if (cell == kNone) {
+    if (is_never_set(velocity.id, first_bytes(sim.next, index)) || cell == kNone) {
       if (Ledger& ledger = sim.ledgers[position.tag.crowd()]; !position.tag.has_left()) {
         atomic_add(ledger.exited, 1);
         shared_store(ledger.last_exit_step, static_cast<uint32_t>(clock.step) + (clock.substep > 0 ? 1 : 0));
@@ -273,6 +241,18 @@ struct Reorder {
     sim.now.velocity[place] = velocity;
     sim.grid.keys[place] = level_of(sim, position.tag).key_at(vector_of<3>(position));
     note_if_near_exit(sim, place, is_lead);
+  }
+
+ private:
+  /// Loads a walker's other records. Their copies would each wait for the one before.
+  THRONG_HD static uint32_t first_bytes(const State& state, uint32_t index) {
+    uint32_t all = ~0U;
+    for_each_column([&](const char*, Features feature, auto column) {
+      if (feature == feature::kWalk && state.*column != nullptr) {
+        all &= static_cast<uint32_t>(*reinterpret_cast<const std::int8_t*>(state.*column + index));
+      }
+    });
+    return all;
   }
 };
 

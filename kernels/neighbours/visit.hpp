@@ -55,7 +55,7 @@ THRONG_HD float drift_of(const SimParams& sim) {
              : 0.0F;
 }
 
-template <Features Set, class Visit>
+template <Features Set, uint32_t Together, class Visit>
 THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec<kDimsOf<Set>> point,
                                  float range, uint32_t skipped, Visit&& visit, RowShare share) {
   constexpr int kDims = kDimsOf<Set>;
@@ -116,23 +116,45 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
     }
 
     Candidates left{};
-    THRONG_NO_UNROLL
-    for (const Candidates* waiting = first; left.bits != 0 || waiting != last; left.bits &= left.bits - 1) {
+    const Candidates* waiting = first;
+    const auto any_waiting = [&] { return left.bits != 0 || waiting != last; };
+    const auto take = [&] {
       if (left.bits == 0) {
         left = *waiting;
         waiting += kStride;
       }
       const uint32_t index = left.first + lowest_bit(left.bits);
-      const Position other = positions[index];
-      visit(index, other.tag, offset_to(other), range);
+      left.bits &= left.bits - 1;
+      return index;
+    };
+    THRONG_NO_UNROLL
+    while (any_waiting()) {
+      uint32_t indices[Together];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+      THRONG_UNROLL
+      for (uint32_t k = 0; k < Together; ++k) {
+        indices[k] = k == 0 || any_waiting() ? take() : indices[0];
+      }
+      Position others[Together];  // NOLINT(modernize-avoid-c-arrays)
+      THRONG_UNROLL
+      for (uint32_t k = 0; k < Together; ++k) {
+        others[k] = positions[indices[k]];
+      }
+      THRONG_UNROLL
+      for (uint32_t k = 0; k < Together; ++k) {
+        // One that only makes up the number is put out of range. A branch would part the loads.
+        Vec<kDims> offset = offset_to(others[k]);
+        offset.x = k > 0 && indices[k] == indices[0] ? 1e6F : offset.x;
+        visit(indices[k], others[k].tag, offset, range);
+      }
     }
   } while (next != end || runs.any_left());
 }
 
 /// Calls `visit(index, tag, offset, range)` for each particle within range of `point`, but for `skipped`, and
 /// for a few just beyond. `ranges` are those on the fine and the coarse level. The order is fixed by the order
-/// of the decks, and then of storage. Only a `Set` with kWrap can take a share.
-template <Features Set, class Visit>
+/// of the decks, and then of storage. Only a `Set` with kWrap can take a share. So many `Together` are loaded
+/// at once, and some are then visited again, far out of range.
+template <Features Set, uint32_t Together = 1, class Visit>
 THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Vec2 ranges, uint32_t skipped,
                                Visit&& visit, RowShare share = {}) {
   if ((Set & feature::kStanding) != 0 && (sim.features & feature::kStanding) != 0) {
@@ -142,7 +164,7 @@ THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Ve
     THRONG_NO_UNROLL
     for (uint32_t level = 0; level < sim.grid.level_count; ++level) {
       if (const float range = level == 0 ? ranges.x : ranges.y; range > 0) {
-        for_each_on_level<Set>(sim, sim.grid.levels[level], around, range, skipped, found, share);
+        for_each_on_level<Set, Together>(sim, sim.grid.levels[level], around, range, skipped, found, share);
       }
     }
   };
@@ -166,8 +188,8 @@ THRONG_HD void for_each_listed(const SimParams& sim, Vec<kDimsOf<Set>> point, Ve
 /// `range` of the point, in the order of storage. The grid is one that has lists: plain, and of one level.
 template <class Visit>
 THRONG_HD void for_each_on_stale_deck(const SimParams& sim, const Position* positions, Vec2 point, float range,
-                                      Visit&& visit) {
-  GridRuns<2, false> runs(sim.grid.levels[0], sim.grid.starts, point, range + sim.clock->drift);
+                                      float drift, Visit&& visit) {
+  GridRuns<2, false> runs(sim.grid.levels[0], sim.grid.starts, point, range + drift);
   uint32_t index = 0;
   uint32_t end = 0;
   THRONG_NO_UNROLL
@@ -177,30 +199,40 @@ THRONG_HD void for_each_on_stale_deck(const SimParams& sim, const Position* posi
       continue;
     }
     // With a margin, so that rounding loses nobody whom a law would count.
-    if (const Position other = positions[index];
-        length_squared(vector_of<2>(other) - point) < 1.01F * square(range)) {
-      visit(index, other);
+    constexpr uint32_t kTogether = 4;  // whose loads overlap
+    uint32_t bits = 0;
+    THRONG_UNROLL
+    for (uint32_t k = 0; k < kTogether; ++k) {
+      bits |=
+          length_squared(vector_of<2>((positions + index)[k]) - point) < 1.01F * square(range) ? 1U << k : 0;
     }
-    ++index;
+    const uint32_t count = glm::min(end - index, kTogether);
+    THRONG_NO_UNROLL
+    for (bits &= bits_below(count); bits != 0; bits &= bits - 1) {
+      const uint32_t other = index + lowest_bit(bits);
+      visit(other, positions[other]);
+    }
+    index += count;
   }
 }
 
 /// The same on each deck in sight.
 template <Features Set, class Visit>
 THRONG_HD void for_each_in_stale_grid(const SimParams& sim, const Position* positions, Vec2 point, float range,
-                                      Visit&& visit) {
+                                      float drift, Visit&& visit) {
   if constexpr ((Set & feature::kLevels) != 0) {
-    DecksInSight decks(sim.atlas, point, range + sim.clock->drift);
+    DecksInSight decks(sim.atlas, point, range + drift);
     THRONG_NO_UNROLL
     do {
-      for_each_on_stale_deck(sim, positions, point + decks.shift(), range, [&](uint32_t index, Position other) {
-        if (decks.admits(vector_of<2>(other))) {
-          visit(index, other);
-        }
-      });
+      for_each_on_stale_deck(sim, positions, point + decks.shift(), range, drift,
+                             [&](uint32_t index, Position other) {
+                               if (decks.admits(vector_of<2>(other))) {
+                                 visit(index, other);
+                               }
+                             });
     } while (decks.next());
   } else {
-    for_each_on_stale_deck(sim, positions, point, range, visit);
+    for_each_on_stale_deck(sim, positions, point, range, drift, visit);
   }
 }
 
@@ -213,16 +245,16 @@ THRONG_HD bool is_seen(Tag tag, Vec<kDimsOf<Set>> offset, const NearWalls& walls
 
 /// Calls `visit(index, tag, offset, distance²)` for those within `range` that are seen. With `ToTouch`, the
 /// range is one that allows for SimParams::largest_radius, and grows for the large bodies on the coarse level.
-template <Features Set, bool ToTouch = false, class Visit>
+template <Features Set, bool ToTouch = false, uint32_t Together = 1, class Visit>
 THRONG_HD void for_each_near(const SimParams& sim, Vec<kDimsOf<Set>> point, float range, uint32_t skipped,
                              const NearWalls& walls, Visit&& visit) {
-  for_each_listed<Set>(sim, point, {range, range + (ToTouch ? sim.grid.extra_radius : 0)}, skipped,
-                       [&](uint32_t index, Tag tag, Vec<kDimsOf<Set>> offset, float within) {
-                         if (const float squared = length_squared(offset);
-                             squared < within * within && is_seen<Set>(tag, offset, walls)) {
-                           visit(index, tag, offset, squared);
-                         }
-                       });
+  for_each_listed<Set, Together>(sim, point, {range, range + (ToTouch ? sim.grid.extra_radius : 0)}, skipped,
+                                 [&](uint32_t index, Tag tag, Vec<kDimsOf<Set>> offset, float within) {
+                                   if (const float squared = length_squared(offset);
+                                       squared < within * within && is_seen<Set>(tag, offset, walls)) {
+                                     visit(index, tag, offset, squared);
+                                   }
+                                 });
 }
 
 }  // namespace throng

@@ -14,11 +14,11 @@ void move_and_list(const StepContext& context, Hop hop) {
       .run_for<Advance>(context.params.features | feature::kListing, context.capacity, hop);
 }
 
-void move_by_lists(const StepContext& context, Hop hop, bool is_carried) {
+void move_by_lists(const StepContext& context, Hop hop, bool is_carried, uint32_t late) {
   // Only a decision reads the agenda.
   Launcher<ListedPasses>(context.backend)
       .run_for<Advance>((context.params.features & ~feature::kAgenda) | feature::kListed, context.capacity, hop,
-                        is_carried);
+                        is_carried, static_cast<uint8_t>(late));
 }
 
 }  // namespace throng

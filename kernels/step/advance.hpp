@@ -42,10 +42,13 @@ THRONG_HD void advance_particle(const Self& self, Motion<Self::kDims> motion = {
     if (integrator.accelerate(motion)) {
       integrator.travel(crossings);
       reached = integrator.position();
-      is_inside = integrator.wrap();
+      is_inside = self.is_on_open_floor() || integrator.wrap();
     } else {
       const bool began_here = std::isnan(length_squared(self.velocity) + length_squared(self.position));
       atomic_max(sim.clock->fault, (self.id + 1) | (began_here ? Clock::kFaultBeganHere : 0));
+      if constexpr (Self::kHasList) {
+        sim.clock->halt_after(self.late);
+      }
     }
   }
   Tag tag = self.tag;
@@ -83,19 +86,17 @@ THRONG_HD void advance_particle(const Self& self, Motion<Self::kDims> motion = {
 template <Features Set>
 inline constexpr int kAdvanceBlocks = 6;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListing> = 7;
+inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListing> = 6;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeopleWithAgenda | feature::kListing> = 7;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kPeople | feature::kListed> = 7;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeopleOnLevels | feature::kListed> = 7;
-template <>
 inline constexpr int kAdvanceBlocks<feature::kDiscs> = 8;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen | feature::kListing> = 8;
+inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen | feature::kListing> = 7;
 template <>
-inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen | feature::kListed> = 10;
+inline constexpr int kAdvanceBlocks<feature::kPeopleInTheOpen | feature::kListed> = 8;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kSpheres> = 9;
 template <>
@@ -114,53 +115,74 @@ struct Advance {
   static constexpr bool kHasLead = (Set & feature::kWalk) != 0 && (Set & feature::kExits) == 0;
   Hop hop = Hop::closing;
   bool is_carried = false;  ///< only lead jobs have changed their other columns since the cycle's decision
+  uint8_t late = 0;
 
   [[nodiscard]] THRONG_HD bool runs_backwards() const {
     return (Set & feature::kListed) != 0 && hop == Hop::back;
   }
 
   THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
-    prefetch_records(sim, index);
-    const uint32_t count = sim.active();
+    const uint32_t count = active(sim);
     if (index == 0) {
       sim.clock->written = count;
     }
     if (index >= count || !sim.serves<Set>(sim.now.position[index])) {
       return;
     }
-    const ParticleView<Set> self(sim, index, hop);
+    const ParticleView<Set> self(sim, index, hop, late);
     const uint32_t flag = kHasLead ? sim.near_exit.flags[index] : 0;
-    // One test of both, so that the two loads overlap. The flag alone would say the same.
-    if (!kHasLead || (flag | (self.tag.bits & Tag::kAtExit)) == 0) {
+    // One test of all, so that the loads overlap. The flag alone would say the same.
+    if (!kHasLead ||
+        ((flag | (self.tag.bits & Tag::kAtExit) | load_records(self)) == 0 && !load_row(self, count))) {
       carry_over(self, is_carried);
       advance_particle(self);
     }
   }
 
-  [[nodiscard]] THRONG_HD static uint32_t lead_jobs(const SimParams& sim) {
-    return sim.active() > 0 ? *sim.near_exit.count : 0;
+  [[nodiscard]] THRONG_HD uint32_t lead_jobs(const SimParams& sim) const {
+    return active(sim) > 0 ? *sim.near_exit.count : 0;
   }
 
   THRONG_HD void lead(const SimParams& sim, uint32_t job) const {
     constexpr Features kAtExit = Set | feature::kExits | feature::kPlaces | feature::kLines;
-    const ParticleView<kAtExit> self(sim, sim.near_exit.indices[job], hop);
+    const ParticleView<kAtExit> self(sim, sim.near_exit.indices[job], hop, late);
     carry_over(self, false);
     advance_particle(self);
   }
 
  private:
-  /// A GPU puts off each load until the branches before it are settled, and would wait for memory several
-  /// times.
-  THRONG_HD void prefetch_records(const SimParams& sim, uint32_t index) const {
+  [[nodiscard]] THRONG_HD uint32_t active(const SimParams& sim) const {
+    const uint32_t count = sim.clock->count;
+    return (Set & feature::kListed) == 0 ? sim.active() : (sim.clock->lets_run(late) ? count : 0);
+  }
+
+  /// Returns 0, once those that the laws will read are in the first-level cache.
+  THRONG_HD static uint32_t load_records(const ParticleView<Set>& self) {
+    const State& now = self.sim.now;
     if constexpr ((Set & feature::kListed) != 0) {
-      prefetch((hop == Hop::back ? sim.next : sim.now).velocity + index);
-      prefetch(sim.lists.fronts + index);
-      prefetch(sim.now.drive + index);
+      return is_never_set(self.id, self.list.offsets, static_cast<std::int16_t>(now.drive[self.index].x));
     } else if constexpr ((Set & feature::kListing) != 0) {
-      prefetch(sim.now.velocity + index);
-      prefetch(sim.now.walker + index);
-      prefetch(sim.now.convergence + index);
+      return is_never_set(self.id, now.walker[self.index].waited,
+                          static_cast<std::int16_t>(now.convergence[self.index].units));
     }
+    return 0;
+  }
+
+  /// Returns false. A small crowd's threads all start at once, and would all wait for each part of their
+  /// crowd's row in turn. So each lane of a warp first loads another sector of it.
+  THRONG_HD static bool load_row([[maybe_unused]] const ParticleView<Set>& self,
+                                 [[maybe_unused]] uint32_t count) {
+#ifdef __CUDA_ARCH__
+    constexpr uint32_t kSmall = 150000;
+    if (ParticleView<Set>::kHasList && count < kSmall) {
+      const auto* const words = reinterpret_cast<const uint32_t*>(&self.crowd);
+      const auto word_of = [&](uint32_t sector) {
+        return words[glm::min<uint32_t>(8 * sector, sizeof(CrowdRow) / 4 - 1)];
+      };
+      return is_never_set(self.id, word_of(threadIdx.x % 32), word_of(32 + threadIdx.x % 32));
+    }
+#endif
+    return false;
   }
 
   /// Between decisions, the laws leave that to this pass.

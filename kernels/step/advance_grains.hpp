@@ -11,6 +11,7 @@ template <Features Set>
 struct GrainView : ParticleView<Set> {
   using Base = ParticleView<Set>;
   static constexpr bool kMeetsAll = Set == feature::kSpheres;
+  static constexpr bool kMayMeetLarge = false;
   const NearLists& lists;
   bool is_summed;  ///< its contacts are in its Motion already
   // Loaded early, so that they are on their way with the particle's own records.

@@ -54,7 +54,7 @@ class Integrator {
   THRONG_HD void travel(Crossings& crossings) {
     const Vector way = mean_velocity() * sim_.substep;
     move(self_.sees_walls() ? slide_along_walls(way) : way);
-    const bool held = !self_.is_at_exit_or_beyond() && hold_at_edges();
+    const bool held = !self_.is_at_exit_or_beyond() && !self_.is_on_open_floor() && hold_at_edges();
     const Vec2 from(self_.position);
     if (self_.sees_walls() && held && !self_.walls.is_safe(Vec2(position_) - from, clearance()) &&
         !sim_.edges.hide(from)) {

@@ -1,6 +1,7 @@
 // One particle as the laws see it: its own values, its crowd's row and its surroundings.
 #pragma once
 
+#include "kernels/core/caching.hpp"
 #include "kernels/neighbours/noted_neighbours.hpp"
 #include "kernels/neighbours/visit.hpp"
 
@@ -22,6 +23,8 @@ struct ParticleView {
   static constexpr Features kSet = Set;
   static constexpr int kDims = kDimsOf<Set>;
   static constexpr bool kHasList = (Set & (feature::kListing | feature::kListed)) != 0;
+  /// Whether the grid can have a coarse level.
+  static constexpr bool kMayMeetLarge = !kHasList;
   /// Whether `sees` can be false.
   static constexpr bool kMayOverlook = (Set & (feature::kCombat | feature::kExits | feature::kPlaces)) != 0;
   using Vector = Vec<kDims>;
@@ -30,7 +33,8 @@ struct ParticleView {
   const SimParams& sim;
   uint32_t index;
   Hop hop;
-  mutable ListHead list;  ///< `survey` makes it, in a pass that makes lists
+  uint32_t late;           ///< the substeps before this one that the clock has yet to count
+  mutable ListFront list;  ///< `survey` makes it, in a pass that makes lists
   Position stored_position;
   Velocity stored_velocity;
   Tag tag = stored_position.tag;
@@ -44,13 +48,23 @@ struct ParticleView {
                                              !may(feature::kListed))
                                  : NearWalls();
 
-  THRONG_HD ParticleView(const SimParams& params, uint32_t at, Hop way = Hop::closing)
+  THRONG_HD ParticleView(const SimParams& params, uint32_t at, Hop way = Hop::closing, uint32_t uncounted = 0)
       : sim(params),
         index(at),
         hop(way),
-        list(may(feature::kListed) ? read_head(params.lists.head(at)) : ListHead{}),
+        late(may(feature::kListed) ? uncounted : 0),
+        list(may(feature::kListed) ? params.lists.read_front(at) : ListFront{}),
         stored_position(source().position[at]),
         stored_velocity(source().velocity[at]) {}
+
+  /// The step that this substep is part of.
+  [[nodiscard]] THRONG_HD uint64_t step() const {
+    return sim.clock->step + (may(feature::kListed) ? (sim.clock->substep + late) / sim.substeps : 0);
+  }
+  /// m that anyone may have moved since the sort.
+  [[nodiscard]] THRONG_HD float drift() const {
+    return sim.clock->drift + static_cast<float>(late) * sim.longest_move();
+  }
 
   /// The positions and velocities before the substep.
   [[nodiscard]] THRONG_HD const State& source() const {
@@ -63,7 +77,7 @@ struct ParticleView {
   /// The other columns after it. Before it, they are always in `now`.
   [[nodiscard]] THRONG_HD const State& written() const { return is_quick() ? sim.now : sim.next; }
   template <class Record, class Holder>
-  THRONG_HD void write(Record* Holder::* column, Record value) const {
+  THRONG_HD void write(Record* Holder::*column, Record value) const {
     (written().*column)[index] = value;
     if (may(feature::kListing) && is_quick()) {
       (sim.next.*column)[index] = value;
@@ -104,19 +118,19 @@ struct ParticleView {
   [[nodiscard]] THRONG_HD bool sees_walls() const {
     return is_at_exit() || (uses(feature::kPlaces) && !has_left() && !is_on_open_floor());
   }
-  /// Whether its list says that no wall, line or door is near.
+  /// Whether its list says that no wall, edge, line or door is near.
   [[nodiscard]] THRONG_HD bool is_on_open_floor() const {
     return may(feature::kListed) &&
-           (list.bits & (ListHead::kOpenFloor | ListHead::kStrayed)) == ListHead::kOpenFloor;
+           (list.head.bits & (ListHead::kOpenFloor | ListHead::kStrayed)) == ListHead::kOpenFloor;
   }
 
   /// Whether the density pass notes its neighbours.
   [[nodiscard]] THRONG_HD bool has_notes() const { return Set == feature::kLiquid && sim.noted != nullptr; }
 
   /// Calls `visit(index, tag, offset, distance²)`.
-  template <bool ToTouch = false, class Visit>
+  template <bool ToTouch = false, uint32_t Together = 1, class Visit>
   THRONG_HD void for_each_near(float range, Visit&& visit) const {
-    throng::for_each_near<Set, ToTouch>(sim, position, range, index, walls, visit);
+    throng::for_each_near<Set, ToTouch, Together>(sim, position, range, index, walls, visit);
   }
 
   /// Calls `visit(Neighbour)`. Each law must pass over those beyond its own range. `fetch(index)` comes first
@@ -125,7 +139,8 @@ struct ParticleView {
   THRONG_HD void for_each_neighbour(Vec2 ranges, Visit&& visit, Fetch&& fetch) const {
     if constexpr (kHasList) {
       for_each_contact(ranges.x, visit);
-    } else if (has_notes() && NotedNeighbours(sim.noted, index).size() <= NotedNeighbours::kMost) {
+    } else if (has_notes() && ranges.x > 0 &&
+               NotedNeighbours(sim.noted, index).size() <= NotedNeighbours::kMost) {
       NotedNeighbours(sim.noted, index).for_each(index, [&](uint32_t other) {
         const Position at = sim.now.position[other];
         fetch(other);
@@ -197,23 +212,22 @@ struct ParticleView {
   }
 
  private:
-  /// Byte by byte, since a stray may be writing the last.
-  THRONG_HD static ListHead read_head(ListHead& head) {
-    return {head.x, head.y, head.bits, shared_load(head.is_void)};
-  }
-
   template <class Visit>
   THRONG_HD void for_each_contact(float range, Visit&& visit) const {
     const Position* const positions = source().position;
     const auto touch = [&](uint32_t other, Position at) {
-      const Vec2 offset = vector_of<2>(at) - position;
-      meet(other, at.tag, may(feature::kLevels) ? Atlas::true_offset(offset) : offset, visit);
+      const Velocity theirs = source().velocity[other];
+      const Vec2 apart = vector_of<2>(at) - position;
+      if (const Vec2 offset = may(feature::kLevels) ? Atlas::true_offset(apart) : apart;
+          length_squared(offset) < 1.005F * square(range) || is_never_set(theirs.id)) {
+        meet(other, at.tag, theirs, offset, visit);
+      }
     };
     if (range <= 0) {
       return;
     }
-    if (list.is_void != 0 || list.has(ListHead::kOverflowed | ListHead::kStrayed)) {
-      for_each_in_stale_grid<Set>(sim, positions, position, range, [&](uint32_t other, Position at) {
+    if (list.head.is_void != 0 || list.head.has(ListHead::kOverflowed | ListHead::kStrayed)) {
+      for_each_in_stale_grid<Set>(sim, positions, position, range, drift(), [&](uint32_t other, Position at) {
         if (other != index) {
           touch(other, at);
         }
@@ -221,8 +235,8 @@ struct ParticleView {
       return;
     }
     THRONG_NO_UNROLL
-    for (uint32_t member = 0; member < (list.bits & ListHead::kSize); ++member) {
-      const uint32_t other = index + sim.lists.offset(index, member);
+    for (uint32_t member = 0; member < (list.head.bits & ListHead::kSize); ++member) {
+      const uint32_t other = sim.lists.member(index, list, member);
       touch(other, positions[other]);
     }
   }

@@ -21,7 +21,9 @@ struct State : Systems::Columns {
 
 /// On a back end, the 16-byte pieces of `kTile` such records lie side by side. Passes reach one as a `Tiled`.
 template <class Record>
-concept IsTiled = requires { Record::kTile; };
+concept IsTiled = requires {
+  Record::kTile;
+};
 
 /// Calls `visit(name, feature, member)` for each column. The two that every scene has have no feature.
 template <class Visit>
@@ -148,6 +150,15 @@ struct SimParams : Model, Systems::Arrays {
   [[nodiscard]] THRONG_HD uint32_t active() const {
     const uint32_t count = clock->count;
     return clock->halt == Halt::none ? count : 0;
+  }
+  /// m that anyone has moved in any substep that the clock has yet to count.
+  [[nodiscard]] THRONG_HD float longest_move() const {
+    return greater(usual_move(), float_of(shared_load(clock->longest_move)));
+  }
+  /// Whether the run ends if nobody is left at the end of a step. Sources say what is to come only before a
+  /// sort.
+  [[nodiscard]] THRONG_HD bool ends_if_empty(bool sorts) const {
+    return may_empty && clock->to_come == 0 && (sorts || sources.empty());
   }
 };
 

@@ -1,24 +1,22 @@
 #include "kernels/step/stepper.hpp"
 
+#include <utility>
+
 #include "kernels/step/particle_view.hpp"
 
 namespace throng {
 
 namespace {
 
+/// All of a substep but its end.
 template <class Move>
-void take_substep(const Schedule& schedule, const StepContext& context, Hop hop, Move&& move) {
+void begin_substep(const Schedule& schedule, const StepContext& context, Hop hop, Move&& move) {
   schedule.run(Stage::constrain, context);
   schedule.run(Stage::sense, context);
   move();
   schedule.run(Stage::follow, context);
   if (hop == Hop::closing || context.near.are_used()) {
     schedule.run(Stage::release, context);
-  }
-  if (context.near.are_used()) {
-    sort_if_stale(context, hop);
-  } else {
-    end_substep(context, hop);
   }
 }
 
@@ -28,7 +26,10 @@ bool may_be_quick(const Schedule& schedule) {
 }
 
 void take_substeps_of_grains(const Schedule& schedule, const StepContext& context, uint64_t substeps) {
-  const auto take = [&](Hop hop) { take_substep(schedule, context, hop, [&] { move_grains(context); }); };
+  const auto take = [&](Hop hop) {
+    begin_substep(schedule, context, hop, [&] { move_grains(context); });
+    sort_if_stale(context, hop);
+  };
   const uint64_t pairs = may_be_quick(schedule) ? substeps / 2 : 0;
   context.backend.repeat(1, pairs, [&] {
     for (const Hop hop : {Hop::outward, Hop::back}) {
@@ -44,6 +45,10 @@ void take_part_of_cycle(const Schedule& schedule, const StepContext& context, ui
   const uint32_t closing = context.params.lists.substeps - 1;
   // Then no other pass comes between the decision and any substep here.
   const bool is_carried = first == 0 && may_be_quick(schedule);
+  // Turnstiles are settled at each tick, and sources read the clock.
+  const bool may_be_late = context.params.marks.turnstiles.empty();
+  const uint32_t on_time = std::min(end, schedule.has(Stage::release) ? closing : end);
+  uint32_t late = 0;
   Hop hop = Hop::plain;
   for (uint32_t substep = first; substep < end; ++substep) {
     if (hop == Hop::outward) {
@@ -53,8 +58,17 @@ void take_part_of_cycle(const Schedule& schedule, const StepContext& context, ui
     } else {
       hop = may_be_quick(schedule) && substep + 1 < std::min(end, closing) ? Hop::outward : Hop::plain;
     }
-    take_substep(schedule, context, hop,
-                 [&] { substep == 0 ? move_and_list(context, hop) : move_by_lists(context, hop, is_carried); });
+    begin_substep(schedule, context, hop, [&] {
+      substep == 0 ? move_and_list(context, hop) : move_by_lists(context, hop, is_carried, late);
+    });
+    // A pair is not parted, so the next must have room as a whole.
+    const bool may_wait = hop == Hop::outward || (hop == Hop::back && substep + 1 < on_time &&
+                                                  late + (substep + 1 == closing ? 1 : 2) <= Clock::kMostLate);
+    if (may_be_late && may_wait) {
+      ++late;
+    } else {
+      end_substep(context, hop, std::exchange(late, 0));
+    }
   }
 }
 
@@ -66,8 +80,10 @@ void take_steps(const Schedule& schedule, const StepContext& context, uint64_t s
     return;
   }
   if (!params.lists.are_used()) {
-    context.backend.repeat(
-        0, left, [&] { take_substep(schedule, context, Hop::closing, [&] { move_particles(context); }); });
+    context.backend.repeat(0, left, [&] {
+      begin_substep(schedule, context, Hop::closing, [&] { move_particles(context); });
+      end_substep(context, Hop::closing);
+    });
     return;
   }
   const uint32_t cycle = params.lists.substeps;

@@ -21,7 +21,7 @@ void advance_steps(const Schedule& schedule, StepContext context, uint64_t to);
 void move_particles(const StepContext& context);
 /// The same in a scene with contact lists: in the first substep of a cycle, and in the others.
 void move_and_list(const StepContext& context, Hop hop);
-void move_by_lists(const StepContext& context, Hop hop, bool is_carried);
+void move_by_lists(const StepContext& context, Hop hop, bool is_carried, uint32_t late);
 /// The same while there are NearLists.
 void move_grains(const StepContext& context);
 /// Ends such a substep.
@@ -32,8 +32,8 @@ void make_near_lists(const StepContext& context);
 bool is_anyone_hasty(const StepContext& context, NearListState* state, float metres);
 /// Brings the last good state to `now`, after a run with NearLists has halted.
 void recover_grains(const StepContext& context);
-/// Ticks the clock, and brings `next` back to `now` as the hop requires.
-void end_substep(const StepContext& context, Hop hop);
+/// Ticks the clock, and brings `next` back to `now` as the hop requires. tick.hpp explains `late`.
+void end_substep(const StepContext& context, Hop hop, uint32_t late = 0);
 /// Lets everyone search the grid until the next cycle, after the host has changed what the lists rest on.
 void forget_lists(const StepContext& context);
 /// Restores cell order after the host has changed the particles or the grid.

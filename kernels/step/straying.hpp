@@ -12,24 +12,22 @@ THRONG_HD void watch_for_straying(const ParticleView<Set>& self, Vec2 to) {
   const SimParams& sim = self.sim;
   const Vec2 move = to - self.position;
   constexpr float kSure = kLeeway - 1 / ListHead::kUnits;  // the head's velocity is rounded
-  // It is read again, which spares a GPU two registers.
-  const Vec2 assumed =
-      self.may(feature::kListed) ? sim.lists.head(self.index).velocity() : self.list.velocity();
-  if (!self.list.has(ListHead::kStrayed) &&
-      length_squared(move - sim.substep * assumed) <= square(kSure * sim.substep)) {
+  const ListHead head = self.list.head;
+  if (!head.has(ListHead::kStrayed) &&
+      length_squared(move - sim.substep * head.velocity()) <= square(kSure * sim.substep)) {
     return;
   }
   if (const float length = glm::length(move); length > sim.usual_move()) {
     atomic_max(sim.clock->longest_move, bits_of(length));  // positive floats rank as their bits do
   }
-  if (self.list.has(ListHead::kForgotten)) {
+  if (head.has(ListHead::kForgotten)) {
     return;
   }
-  sim.lists.head(self.index).bits = self.list.bits | ListHead::kStrayed;
+  sim.lists.head(self.index).bits = head.bits | ListHead::kStrayed;
   // Anyone who moves farther than this has strayed too, and needs no telling.
   const float their_move = (kFastestListed + kLeeway) * sim.substep;
   for_each_in_stale_grid<Set>(
-      sim, self.source().position, to, self.radius + sim.largest_radius + their_move,
+      sim, self.source().position, to, self.radius + sim.largest_radius + their_move, self.drift(),
       [&](uint32_t other, Position) { shared_store(sim.lists.head(other).is_void, 1); });
 }
 

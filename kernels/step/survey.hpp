@@ -112,12 +112,16 @@ void visit_in_lanes(const Self& self, float range, MayTouch&& may_touch, Note&& 
 template <class Self>
 THRONG_HD bool is_on_open_floor(const Self& self) {
   const SimParams& sim = self.sim;
-  if (!self.uses(feature::kPlaces | feature::kLines)) {
-    return true;
-  }
   const float speed = std::fabs(self.velocity.x) + std::fabs(self.velocity.y) + kLeeway;
   const float reach =
       self.radius + sim.largest_radius + speed * sim.lists.horizon + sim.speed_cap * sim.substep;
+  if (self.position.x - reach <= sim.edges.low.x || self.position.x + reach >= sim.edges.high.x ||
+      self.position.y - reach <= sim.edges.low.y || self.position.y + reach >= sim.edges.high.y) {
+    return false;
+  }
+  if (!self.uses(feature::kPlaces | feature::kLines)) {
+    return true;
+  }
   return reach < sim.walls.index.reach && reach < sim.marks.index.reach && self.walls.distance() > reach &&
          sim.marks.index.near(self.position).empty();
 }

@@ -10,10 +10,10 @@ namespace {
 
 using Upkeep = Launcher<UpkeepPasses>;
 
-void sort(const StepContext& context, bool ends_substep) {
+void sort(const StepContext& context, bool ends_substep, uint32_t late = 0) {
   const Grid& grid = context.params.grid;
   context.backend.scan(grid.counts, grid.starts, grid.cell_count + 1);
-  Upkeep(context.backend).run(FillCells{ends_substep}, context.capacity);
+  Upkeep(context.backend).run(FillCells{ends_substep, late}, FillCells::kAhead + context.capacity);
   Upkeep(context.backend).run(Reorder{}, context.capacity);
   if (!context.params.own_columns.empty()) {
     Upkeep(context.backend).run(ReorderOwn{}, context.capacity);
@@ -22,13 +22,13 @@ void sort(const StepContext& context, bool ends_substep) {
 
 }  // namespace
 
-void end_substep(const StepContext& context, Hop hop) {
+void end_substep(const StepContext& context, Hop hop, uint32_t late) {
   if (hop == Hop::closing) {
-    sort(context, true);
+    sort(context, true, late);
   } else if (hop == Hop::plain) {
-    Upkeep(context.backend).run(CopyBack{}, context.capacity);
+    Upkeep(context.backend).run(CopyBack{late}, context.capacity);
   } else {
-    Upkeep(context.backend).run(Tick{hop == Hop::outward}, 1);
+    Upkeep(context.backend).run(Tick{hop == Hop::outward, late}, 1);
   }
 }
 

@@ -86,17 +86,23 @@ constexpr const char* kPressAtADoor = R"({
   "events": [{ "at": 1.04, "set": "crowds.people.radius", "to": 0.2 }, { "at": 2.06, "set": "crowds.people.mass", "to": 70 }]})";
 
 /// Cycles of an odd and an even length, cycles of whole steps and of substeps, and a crowd too large for one
-/// block.
+/// block. Each comes with the flow limit and without, when one tick counts several substeps.
 std::vector<std::vector<Edit>> variations() {
-  return {{},
-          {{"time_step", 0.01}},
-          {{"substeps", 3}},
-          {{"time_step", 0.2}},
-          {{"world.decision_interval", 0.04}},
-          {{"measures.route", {{"pattern", {"stop", "out"}}}}},
-          {{"world.max", {20, 60}},
-           {"crowds.far",
-            {{"count", 1000}, {"spawn", {{"box", {{0, 20}, {11, 60}}}}}, {"walk", {{"goal", "out"}}}}}}};
+  std::vector<std::vector<Edit>> all = {
+      {},
+      {{"time_step", 0.01}},
+      {{"substeps", 3}},
+      {{"time_step", 0.2}},
+      {{"world.decision_interval", 0.04}},
+      {{"measures.route", {{"pattern", {"stop", "out"}}}}},
+      {{"world.max", {20, 60}},
+       {"crowds.far",
+        {{"count", 1000}, {"spawn", {{"box", {{0, 20}, {11, 60}}}}}, {"walk", {{"goal", "out"}}}}}}};
+  for (std::vector<Edit> edits : std::vector(all)) {
+    edits.push_back({"doors", nullptr});
+    all.push_back(edits);
+  }
+  return all;
 }
 
 TEST_P(Cycles, BatchingAndResumingInAnyPhaseChangeNothing) {
@@ -117,9 +123,12 @@ TEST_P(Cycles, BatchingAndResumingInAnyPhaseChangeNothing) {
 }
 
 TEST_P(Cycles, ARunEmptiesAtTheSameStepInAnyBatches) {
-  for (int seed = 1; seed <= 10; ++seed) {
-    const std::vector<Edit> few = {
+  for (int seed = 1; seed <= 30; ++seed) {
+    std::vector<Edit> few = {
         {"seed", seed}, {"crowds.people.count", 3}, {"crowds.late", nullptr}, {"events", nullptr}};
+    if (seed > 10) {
+      few.insert(few.end(), {{"doors", nullptr}, {"substeps", 1 + seed % 2}});
+    }
     const auto whole = start(kPressAtADoor, few);
     whole->advance(5000);
     const auto stepped = start(kPressAtADoor, few);
@@ -129,6 +138,23 @@ TEST_P(Cycles, ARunEmptiesAtTheSameStepInAnyBatches) {
     EXPECT_EQ(whole->summary().status, Status::emptied);
     EXPECT_EQ(stepped->step(), whole->step());
     EXPECT_EQ(stepped->hash(), whole->hash());
+    EXPECT_EQ(to_json(stepped->summary()), to_json(whole->summary()));
+  }
+}
+
+TEST_P(Cycles, AFailureInAnyPhaseKeepsTheLastGoodState) {
+  for (uint64_t steps = 5; steps < 10; ++steps) {
+    const auto sound = start(kPressAtADoor, {{"doors", nullptr}, {"crowds.late", nullptr}});
+    sound->advance(steps);
+    Snapshot snapshot = sound->snapshot();
+    reinterpret_cast<Velocity*>(snapshot.particles.columns["velocity"].data())[7].x = std::nanf("");
+    Simulation run(snapshot, backend().make());
+    run.advance(100);
+
+    EXPECT_EQ(run.summary().status, Status::failed);
+    EXPECT_EQ(run.step(), steps);
+    EXPECT_TRUE(
+        std::ranges::equal(sound->particles(), run.particles(), {}, &Particle::position, &Particle::position));
   }
 }
 

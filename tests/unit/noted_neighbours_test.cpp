@@ -7,7 +7,9 @@ namespace {
 
 THRONG_TEST_SUITE(Liquids);
 
-/// Two liquids of different masses stir each other. In places they are too dense for their notes.
+/// Two liquids of different masses stir each other. In places they are too dense for their notes. With an odd
+/// seed all are of one liquid, whose forces read the briefs, and two lie at one point. Half of those have a box
+/// in them.
 Json stirred_liquids(uint32_t seed) {
   Dice dice(seed);
   Json document = Json::parse(R"({ "substeps": 1, "time_step": 0.0001,
@@ -27,6 +29,17 @@ Json stirred_liquids(uint32_t seed) {
          {"fluid",
           {{"rest_density", 700}, {"stiffness", dice.between(5, 20)}, {"viscosity", dice.between(0, 0.1)}}},
          {"spawn", spawn}});
+  }
+  if (seed % 2 == 1) {
+    Json& points = document["crowds"][0]["spawn"]["points"];
+    const Json& others = document["crowds"][1]["spawn"]["points"];
+    points.insert(points.end(), others.begin(), others.end());
+    points.back() = points[100];
+    document["crowds"].erase(1);
+  }
+  if (seed % 4 == 3) {
+    document["meshes"] =
+        Json::parse(R"([{ "size": [0.2, 0.2, 0.2], "position": [0.2, 0.2, 0.2], "rigid": true }])");
   }
   return document;
 }

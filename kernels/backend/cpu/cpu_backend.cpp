@@ -53,7 +53,7 @@ class CpuBackend final : public Backend {
   void run(const PassHandle& handle, const void* pass, uint32_t count) override {
     timed(handle.label, [&] {
       if (handle.lead_jobs != nullptr) {
-        run_all(handle.run_lead, handle.grain, pass, handle.lead_jobs(params_));
+        run_all(handle.run_lead, handle.grain, pass, handle.lead_jobs(pass, params_));
       }
       run_all(handle.run_range, handle.grain, pass, count);
     });

@@ -110,7 +110,7 @@ class ContactLaw {
  private:
   /// Whether SumLargeContacts has summed its contacts with the fine level.
   [[nodiscard]] THRONG_HD bool is_summed_ahead() const {
-    return self_.sim.grid.contact_rows > 0 && self_.crowd.level > 0;
+    return Self::kMayMeetLarge && self_.sim.grid.contact_rows > 0 && self_.crowd.level > 0;
   }
 
   /// Most neighbours are of the crowd met last, so its values stay in registers.

@@ -28,6 +28,20 @@ THRONG_HD float share_in_solids(const Self& self) {
   return share;
 }
 
+/// Where all particles are alike, this and the position are all that a neighbour needs. That is a third less to
+/// load.
+struct alignas(16) FluidBrief {
+  Vec3 velocity;
+  float density;
+};
+
+/// Rigid bodies change densities and velocities after the density pass, so a scene with bodies has none.
+template <class Self>
+THRONG_HD bool has_briefs(const Self& self) {
+  return self.has_notes() && self.sim.crowds.size == 1 && self.crowd.mass.min == self.crowd.mass.max &&
+         self.sim.springs.homes.empty();
+}
+
 /// Sums the density at a particle, and from it finds the particle's pressure.
 template <class Self>
 THRONG_HD FluidSample sample_fluid(const Self& self) {
@@ -42,13 +56,14 @@ THRONG_HD FluidSample sample_fluid(const Self& self) {
   if (self.has_notes()) {
     const NotedNeighbours noted(self.sim.noted, self.index);
     uint32_t size = 0;
-    self.for_each_near(kernel.support, [&](uint32_t other, Tag, typename Self::Vector, float squared) {
-      sum += kernel_shape(std::sqrt(squared) * inverse_support);
-      if (size < NotedNeighbours::kMost) {
-        noted[size] = other;
-      }
-      ++size;
-    });
+    self.template for_each_near<false, 2>(kernel.support,
+                                          [&](uint32_t other, Tag, typename Self::Vector, float squared) {
+                                            sum += kernel_shape(std::sqrt(squared) * inverse_support);
+                                            if (size < NotedNeighbours::kMost) {
+                                              noted[size] = other;
+                                            }
+                                            ++size;
+                                          });
     noted.size() = size;
   } else {
     self.for_each_near(kernel.support, [&](uint32_t, Tag tag, typename Self::Vector, float squared) {
@@ -61,7 +76,11 @@ THRONG_HD FluidSample sample_fluid(const Self& self) {
   if (self.uses(feature::kBuoyancy) && is_liquid(self.crowd)) {
     density += fluid.rest_density * share_in_solids(self);
   }
-  return sample_of(self.crowd, self.mass(), density, inverse_support);
+  const FluidSample sample = sample_of(self.crowd, self.mass(), density, inverse_support);
+  if (has_briefs(self)) {
+    NotedNeighbours::brief<FluidBrief>(self.sim.noted, self.index) = {widen(self.velocity), density};
+  }
+  return sample;
 }
 
 /// Pressure, viscosity and cohesion between neighbours, and the forces of walls and solids.
@@ -71,6 +90,7 @@ class FluidLaw {
   static_assert(!(Self::may(feature::kFluid) && Self::kHasList), "a pass with lists does not call `fetch`");
   /// In a plain liquid most neighbours are alike, and their Blend is worth its registers.
   static constexpr bool kRemembers = Self::kSet == feature::kLiquid;
+  static constexpr uint32_t kTogether = 2;  ///< briefs whose loads overlap
 
  public:
   THRONG_HD explicit FluidLaw(const Self& self) : self_(self) {
@@ -78,6 +98,19 @@ class FluidLaw {
       own_ = self.sim.fluid[self.index];
       pairs_ = self.sim.pairs[self.crowd.pair_row];
       with_alike_ = kRemembers ? blend_with(own_, self.tag) : Blend{};
+    }
+  }
+
+  /// Meets the neighbours by their briefs, if it can.
+  THRONG_HD void decide() {
+    if constexpr (kRemembers) {
+      if (has_briefs(self_) && NotedNeighbours(self_.sim.noted, self_.index).size() <= NotedNeighbours::kMost) {
+        is_done_ = true;
+        const Liquid liquid{self_.crowd.fluid, self_.crowd.fluid_kernel};
+        NotedNeighbours(self_.sim.noted, self_.index)
+            .template for_each_round<kTogether>(self_.index, [&](auto round) { meet_round(liquid, round); });
+        force_ = is_done_ ? force_ : Vector(0.0F);
+      }
     }
   }
 
@@ -91,7 +124,7 @@ class FluidLaw {
       const float range = wall_reach(self_.crowd.fluid_kernel) + sim.largest_radius;
       return glm::max(Vec2(range, range + sim.grid.extra_radius), sim.largest_support);
     }
-    return Vec2(active() ? sim.largest_support : 0.0F);
+    return Vec2(active() && !is_done_ ? sim.largest_support : 0.0F);
   }
 
   THRONG_HD void fetch(uint32_t other) {
@@ -105,25 +138,14 @@ class FluidLaw {
       meet_across_surface(other);
       return;
     }
-    const FluidSample& theirs = theirs_;
-    if (!active() || theirs.mass == 0) {
+    if (!active() || theirs_.mass == 0) {
       return;
     }
-    float push = own_.push * kernel_slope(other.distance * own_.inverse_support) +
-                 theirs.push * kernel_slope(other.distance * theirs.inverse_support);
-
     Blend blend = with_alike_;
-    if (!kRemembers || other.tag.crowd() != self_.tag.crowd() || theirs.mass != own_.mass) {
-      blend = blend_with(theirs, other.tag);
+    if (!kRemembers || other.tag.crowd() != self_.tag.crowd() || theirs_.mass != own_.mass) {
+      blend = blend_with(theirs_, other.tag);
     }
-    const float q = other.distance * blend.inverse_support;
-    push += blend.core * positive(1 - 3 * q);
-    if (self_.uses(feature::kWetting)) {
-      push -= self_.crowd.fluid_kernel.cohesion * self_.sim.crowds[other.tag.crowd()].fluid_kernel.cohesion *
-              kernel_pull(q);
-    }
-    force_ += (blend.drag / (own_.density + theirs.density) * cube(positive(1 - q))) * other.velocity -
-              push * other.normal;
+    press(other, theirs_, blend);
   }
 
   THRONG_HD void finish(Motion<Self::kDims>& motion) const {
@@ -144,6 +166,12 @@ class FluidLaw {
   }
 
  private:
+  /// What `sample_of` reads of a crowd's row. A copy stays in registers.
+  struct Liquid {
+    FluidParams fluid;
+    FluidKernel fluid_kernel;
+  };
+
   /// What holds for two particles at any distance.
   struct Blend {
     float inverse_support;
@@ -160,6 +188,48 @@ class FluidLaw {
         Self::kDims == 3 ? 21 / (2 * kPi) * cube(inverse_support) : 7 / kPi * square(inverse_support);
     return {inverse_support, 0.2F * mass * pair.fluid_stiffness * inverse_support,
             80 * pair.viscosity * mass * peak * square(inverse_support)};
+  }
+
+  THRONG_HD void press(const Neighbour<Self::kDims>& other, const FluidSample& theirs, const Blend& blend) {
+    float push = own_.push * kernel_slope(other.distance * own_.inverse_support) +
+                 theirs.push * kernel_slope(other.distance * theirs.inverse_support);
+    const float q = other.distance * blend.inverse_support;
+    push += blend.core * positive(1 - 3 * q);
+    if (self_.uses(feature::kWetting)) {
+      push -= self_.crowd.fluid_kernel.cohesion * self_.sim.crowds[other.tag.crowd()].fluid_kernel.cohesion *
+              kernel_pull(q);
+    }
+    force_ += (blend.drag / (own_.density + theirs.density) * cube(positive(1 - q))) * other.velocity -
+              push * other.normal;
+  }
+
+  THRONG_HD void meet_round(const Liquid& liquid, glm::vec<kTogether, uint32_t> indices) {
+    Position positions[kTogether];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+    FluidBrief briefs[kTogether];   // NOLINT(modernize-avoid-c-arrays)
+    uint32_t words = ~0U;
+    THRONG_UNROLL
+    for (uint32_t k = 0; k < kTogether; ++k) {
+      positions[k] = self_.sim.now.position[indices[k]];
+      briefs[k] = NotedNeighbours::brief<FluidBrief>(self_.sim.noted, indices[k]);
+      words &= positions[k].tag.bits & bits_of(briefs[k].density);
+    }
+    if (is_never_set(self_.id, words)) {
+      return;
+    }
+    THRONG_UNROLL
+    for (uint32_t k = 0; k < kTogether; ++k) {
+      meet_brief(liquid, indices[k], vector_of<3>(positions[k]) - self_.position, briefs[k]);
+    }
+  }
+
+  /// Its own brief adds nothing. Two at one point need their ids to part, so it leaves them to `meet`.
+  THRONG_HD void meet_brief(const Liquid& liquid, uint32_t index, Vec3 offset, FluidBrief brief) {
+    const float squared = length_squared(offset);
+    const float inverse = inverse_sqrt(greater(squared, 1e-36F));
+    is_done_ &= squared > 1e-36F || index == self_.index;
+    press(
+        {index, 0, self_.tag, squared * inverse, offset * inverse, brief.velocity - self_.velocity, Vec2(0.0F)},
+        sample_of(liquid, own_.mass, brief.density, own_.inverse_support), with_alike_);
   }
 
   [[nodiscard]] THRONG_HD bool active() const { return Self::may(feature::kFluid) && own_.mass > 0; }
@@ -196,6 +266,7 @@ class FluidLaw {
   FluidSample own_{};
   FluidSample theirs_{};
   Blend with_alike_{};
+  bool is_done_ = false;  ///< it has met its neighbours
   Vector force_{0.0F};
   Vec3 torque_{0.0F};
 };

@@ -6,8 +6,9 @@
 
 namespace throng {
 
-THRONG_HD void note_leaving(const SimParams& sim, uint32_t deck) {
-  shared_store(sim.last_left[deck], static_cast<uint32_t>(sim.clock->step) + 1);
+template <Features Set>
+THRONG_HD void note_leaving(const ParticleView<Set>& self, uint32_t deck) {
+  shared_store(self.sim.last_left[deck], static_cast<uint32_t>(self.step()) + 1);
 }
 
 /// Returns the shift that takes a particle at `to` from a ghost to the real deck. It is zero unless a sort
@@ -27,7 +28,7 @@ THRONG_HD Vec2 keep_to_deck(const ParticleView<Set>& self, Vec2 to, bool is_pres
   }
   if (!is_present) {
     if (!self.has_left()) {
-      note_leaving(sim, sim.atlas.deck_at(self.position));
+      note_leaving(self, sim.atlas.deck_at(self.position));
     }
     return shift;
   }
@@ -59,7 +60,7 @@ THRONG_HD Vec2 keep_to_deck(const ParticleView<Set>& self, Vec2 to, bool is_pres
       }
       entry = home.is_link() ? LinkSide::none : ghost.side;
     }
-    note_leaving(sim, ghost.home);
+    note_leaving(self, ghost.home);
     shift += ghost.shift;
     if (found == ghost.first) {
       break;

@@ -8,14 +8,16 @@
 namespace throng {
 
 /// Counts the walker as having left, unless that has been done. `zone` is kNone at an open edge.
-THRONG_HD void count_as_left(const SimParams& sim, uint32_t zone, Tag& tag) {
+template <Features Set>
+THRONG_HD void count_as_left(const ParticleView<Set>& self, uint32_t zone, Tag& tag) {
+  const SimParams& sim = self.sim;
   if (tag.has_left()) {
     return;
   }
   tag.bits |= Tag::kLeft;
   Ledger& ledger = sim.ledgers[tag.crowd()];
   atomic_add(ledger.exited, 1);
-  shared_store(ledger.last_exit_step, static_cast<uint32_t>(sim.clock->step) + 1);
+  shared_store(ledger.last_exit_step, static_cast<uint32_t>(self.step()) + 1);
   if (zone != kNone) {
     atomic_add(sim.marks.tallies[sim.marks.zones[zone].tally], 1);
   }
@@ -52,10 +54,10 @@ THRONG_HD bool settle_departure(const ParticleView<Set>& self, Vec2 to, bool is_
     cross_threshold(self, to, motion);
   }
   if (motion.exit != kNone) {
-    count_as_left(sim, motion.exit, tag);
+    count_as_left(self, motion.exit, tag);
   }
   if (!is_inside && !(tag.has_left() && self.written().walker[self.index].is_past_exit())) {
-    count_as_left(sim, kNone, tag);
+    count_as_left(self, kNone, tag);
     motion.heading = length_squared(motion.heading) > 0 ? motion.heading : direction_of(to - self.position);
     self.written().walker[self.index].pass_exit();
   }
@@ -65,7 +67,11 @@ THRONG_HD bool settle_departure(const ParticleView<Set>& self, Vec2 to, bool is_
   // An edit may have taken the exit from someone who was still on the way to its threshold.
   const bool stays = !motion.leaves && (motion.at_exit || self.written().walker[self.index].is_past_exit());
   if (stays ? !sim.marks.apply_to_leavers(to) : !self.is_closing()) {
-    atomic_add(sim.clock->gone, 1);
+    Clock& clock = *sim.clock;
+    if (atomic_add(clock.gone[self.late], 1) + 1 == clock.count && self.is_quick() &&
+        (clock.substep + self.late + 1) % sim.substeps == 0 && sim.ends_if_empty(false)) {
+      clock.halt_after(self.late);
+    }
   }
   return stays;
 }

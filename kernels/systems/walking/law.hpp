@@ -65,8 +65,10 @@ class WalkLaw {
       }
       return;
     }
-    self_.for_each_wall(wall_radius(self_.radius),
-                        [&](float distance, Vec2 away) { touch_wall(distance, away, motion); });
+    if (!self_.is_on_open_floor() || self_.is_at_exit()) {
+      self_.for_each_wall(wall_radius(self_.radius),
+                          [&](float distance, Vec2 away) { touch_wall(distance, away, motion); });
+    }
     Drive drive{};
     if (!Self::may(feature::kListed) && decides_) {
       drive = course_.leaves ? Drive::leaving() : Drive::towards(steer(motion.load));

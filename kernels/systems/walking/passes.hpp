@@ -16,9 +16,10 @@ namespace throng {
 using WalkingPasses =
     PassList<MeasureGround, MarkGhostNodes, SeedFields, RelaxFields, CopyToGhosts, SeedLifts,
              MeasureBodyForces<kOpenMap>, MeasureBodyForces<kWalledMap>, MeasureBodyForces<feature::kAll2D>,
-             MeasureWallLoads, UpdateMap<kOpenMap>, UpdateMap<kWalledMap>, UpdateMap<feature::kAll2D>,
-             MeasureApproaches, CountTravellers, TraceTravellers, ForecastWaits, ForecastDelays, ChooseApproach,
-             ReviewWays<false>, ReviewWays<true>, NoteRemainders, DetectStall, FindLost, RenumberLegs,
-             SendToGoal, Reroute, ForgetChoices, RestartWait>;
+             MeasureWallLoads, UpdateMap<kOpenMap>, UpdateMap<kWalledMap>,
+             MeasureWallLoadsAnd<UpdateMap<feature::kAll2D>>, MeasureApproaches, CountTravellers,
+             TraceTravellers, ForecastWaits, ForecastDelays, ChooseApproach, ReviewWays<false>,
+             ReviewWays<true>, NoteRemainders, DetectStall, FindLost, RenumberLegs, SendToGoal, Reroute,
+             ForgetChoices, RestartWait>;
 
 }  // namespace throng

@@ -96,4 +96,23 @@ struct MeasureWallLoads {
   }
 };
 
+/// Runs over `particles` for the loads, and then over the cells of the map. In a building a few threads of the
+/// first take as long as all of the second.
+template <class UpdateCell>
+struct MeasureWallLoadsAnd {
+  static constexpr const char* kLabel = MeasureWallLoads::kLabel;
+  static constexpr uint32_t kGrain = MeasureWallLoads::kGrain;
+  static constexpr int kBlocks = UpdateCell::kBlocks;
+  uint32_t particles;
+  UpdateCell update_cell;
+
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+    if (index < particles) {
+      MeasureWallLoads{}(sim, index);
+    } else {
+      update_cell(sim, index - particles);
+    }
+  }
+};
+
 }  // namespace throng

@@ -11,7 +11,7 @@ using FluidLauncher = Launcher<FluidPasses>;
 
 bool notes_neighbours(const CompiledScene& scene) {
   constexpr float kWidest = 2.25F;              // spacings, within which about 48 lie
-  constexpr uint64_t kMostParticles = 1 << 24;  // whose notes take 4 GiB
+  constexpr uint64_t kMostParticles = 1 << 24;  // whose notes take 4.25 GiB
   return (scene.params.features & ~feature::kApart) == feature::kLiquid && scene.planned <= kMostParticles &&
          std::ranges::all_of(scene.rows, [&](const CrowdRow& row) {
            return is_liquid(row) && row.fluid.smoothing <= kWidest &&

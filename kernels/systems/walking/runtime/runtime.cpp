@@ -26,8 +26,14 @@ void update_maps(const StepContext& context) {
   const WalkingLauncher passes(context.backend);
   const SimParams& params = context.params;
   passes.run(MeasureBodyForces<Set>{}, context.capacity);
-  passes.run(MeasureWallLoads{}, context.capacity);
-  passes.run(UpdateMap<Set>{params.route_update_seconds}, params.map.size.x * params.map.size.y);
+  const UpdateMap<Set> update_cell{params.route_update_seconds};
+  const uint32_t cells = params.map.size.x * params.map.size.y;
+  if constexpr (Set == feature::kAll2D) {
+    passes.run(MeasureWallLoadsAnd<UpdateMap<Set>>{context.capacity, update_cell}, context.capacity + cells);
+  } else {
+    passes.run(MeasureWallLoads{}, context.capacity);
+    passes.run(update_cell, cells);
+  }
 }
 
 /// The maps, each walker's choice of way and swerve, and the check for a stall.
