@@ -35,7 +35,8 @@ THRONG_HD uint32_t load_once(const uint32_t& word) {
 
 /// The same for a record of four words.
 template <class Record>
-requires(sizeof(Record) == 16 && alignof(Record) == 16) THRONG_HD Record load_once(const Record& stored) {
+  requires(sizeof(Record) == 16 && alignof(Record) == 16)
+THRONG_HD Record load_once(const Record& stored) {
 #ifdef __CUDA_ARCH__
   const uint4 words = __ldcs(reinterpret_cast<const uint4*>(&stored));
   Record record;

@@ -47,9 +47,7 @@ THRONG_HD void claim_cell_slot(const SimParams& sim, uint32_t index) {
 }
 
 template <class Record>
-concept CopiesInPart = requires(Record& record) {
-  record.copy_from(record);
-};
+concept CopiesInPart = requires(Record& record) { record.copy_from(record); };
 
 /// A record that is mostly unused has a `copy_from`, which copies only the part in use.
 template <class Record>

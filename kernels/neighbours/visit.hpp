@@ -55,6 +55,44 @@ THRONG_HD float drift_of(const SimParams& sim) {
              : 0.0F;
 }
 
+/// Calls `visit(index, tag, offset, range)` for each that waits in a Shortlist, from `first` up to `last`.
+template <uint32_t Together, uint32_t Stride, class OffsetTo, class Visit>
+THRONG_HD void visit_shortlist(const Candidates* first, const Candidates* last, const Position* positions,
+                               OffsetTo&& offset_to, float range, Visit&& visit) {
+  Candidates left{};
+  const Candidates* waiting = first;
+  const auto any_waiting = [&] { return left.bits != 0 || waiting != last; };
+  const auto take = [&] {
+    if (left.bits == 0) {
+      left = *waiting;
+      waiting += Stride;
+    }
+    const uint32_t index = left.first + lowest_bit(left.bits);
+    left.bits &= left.bits - 1;
+    return index;
+  };
+  THRONG_NO_UNROLL
+  while (any_waiting()) {
+    uint32_t indices[Together];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
+    THRONG_UNROLL
+    for (uint32_t k = 0; k < Together; ++k) {
+      indices[k] = k == 0 || any_waiting() ? take() : indices[0];
+    }
+    Position others[Together];  // NOLINT(modernize-avoid-c-arrays)
+    THRONG_UNROLL
+    for (uint32_t k = 0; k < Together; ++k) {
+      others[k] = positions[indices[k]];
+    }
+    THRONG_UNROLL
+    for (uint32_t k = 0; k < Together; ++k) {
+      // One that only makes up the number is put out of range. A branch would part the loads.
+      auto offset = offset_to(others[k]);
+      offset.x = k > 0 && indices[k] == indices[0] ? 1e6F : offset.x;
+      visit(indices[k], others[k].tag, offset, range);
+    }
+  }
+}
+
 template <Features Set, uint32_t Together, class Visit>
 THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec<kDimsOf<Set>> point,
                                  float range, uint32_t skipped, Visit&& visit, RowShare share) {
@@ -115,38 +153,7 @@ THRONG_HD void for_each_on_level(const SimParams& sim, const Lattice& level, Vec
       fill(by_positions);
     }
 
-    Candidates left{};
-    const Candidates* waiting = first;
-    const auto any_waiting = [&] { return left.bits != 0 || waiting != last; };
-    const auto take = [&] {
-      if (left.bits == 0) {
-        left = *waiting;
-        waiting += kStride;
-      }
-      const uint32_t index = left.first + lowest_bit(left.bits);
-      left.bits &= left.bits - 1;
-      return index;
-    };
-    THRONG_NO_UNROLL
-    while (any_waiting()) {
-      uint32_t indices[Together];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code
-      THRONG_UNROLL
-      for (uint32_t k = 0; k < Together; ++k) {
-        indices[k] = k == 0 || any_waiting() ? take() : indices[0];
-      }
-      Position others[Together];  // NOLINT(modernize-avoid-c-arrays)
-      THRONG_UNROLL
-      for (uint32_t k = 0; k < Together; ++k) {
-        others[k] = positions[indices[k]];
-      }
-      THRONG_UNROLL
-      for (uint32_t k = 0; k < Together; ++k) {
-        // One that only makes up the number is put out of range. A branch would part the loads.
-        Vec<kDims> offset = offset_to(others[k]);
-        offset.x = k > 0 && indices[k] == indices[0] ? 1e6F : offset.x;
-        visit(indices[k], others[k].tag, offset, range);
-      }
-    }
+    visit_shortlist<Together, kStride>(first, last, positions, offset_to, range, visit);
   } while (next != end || runs.any_left());
 }
 

@@ -77,7 +77,7 @@ struct ParticleView {
   /// The other columns after it. Before it, they are always in `now`.
   [[nodiscard]] THRONG_HD const State& written() const { return is_quick() ? sim.now : sim.next; }
   template <class Record, class Holder>
-  THRONG_HD void write(Record* Holder::*column, Record value) const {
+  THRONG_HD void write(Record* Holder::* column, Record value) const {
     (written().*column)[index] = value;
     if (may(feature::kListing) && is_quick()) {
       (sim.next.*column)[index] = value;

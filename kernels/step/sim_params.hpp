@@ -21,9 +21,7 @@ struct State : Systems::Columns {
 
 /// On a back end, the 16-byte pieces of `kTile` such records lie side by side. Passes reach one as a `Tiled`.
 template <class Record>
-concept IsTiled = requires {
-  Record::kTile;
-};
+concept IsTiled = requires { Record::kTile; };
 
 /// Calls `visit(name, feature, member)` for each column. The two that every scene has have no feature.
 template <class Visit>
