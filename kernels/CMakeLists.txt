@@ -19,7 +19,8 @@ target_compile_options(throng_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<
 if(THRONG_CUDA)
   get_property(modules GLOBAL PROPERTY THRONG_CUDA_MODULES)
   target_sources(throng_kernels PRIVATE backend/cuda/cuda_backend.cpp backend/cuda/cuda_gl_bridge.cpp backend/cuda/errors.cpp
-                                        backend/cuda/lender.cpp backend/cuda/own_kernels.cpp backend/cuda/sequence.cpp
+                                        backend/cuda/graph_replay.cpp backend/cuda/lender.cpp backend/cuda/own_kernels.cpp
+                                        backend/cuda/sequence.cpp
                                         backend/cuda/all_pairs.cu backend/cuda/mailbox.cu backend/cuda/near_lists.cu
                                         backend/cuda/one_block.cu backend/cuda/scan.cu backend/cuda/small_bodies.cu
                                         backend/cuda/short_scan.cu backend/cuda/sort.cu ${modules})

@@ -4,6 +4,7 @@
 #include "kernels/backend/backends.hpp"
 #include "kernels/backend/cuda/all_pairs.hpp"
 #include "kernels/backend/cuda/errors.hpp"
+#include "kernels/backend/cuda/graph_replay.hpp"
 #include "kernels/backend/cuda/kernel.hpp"
 #include "kernels/backend/cuda/lender.hpp"
 #include "kernels/backend/cuda/mailbox.hpp"
@@ -18,15 +19,7 @@ namespace throng {
 namespace {
 
 using cuda::check;
-
-template <auto Destroy>
-struct Destroyer {
-  void operator()(auto* handle) const { Destroy(handle); }
-};
-
-/// Owns a CUDA handle, which is a pointer to an opaque struct.
-template <class Handle, auto Destroy>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
+using cuda::Owned;
 
 class CudaBackend final : public Backend {
  public:
@@ -190,8 +183,12 @@ class CudaBackend final : public Backend {
     }
     if (recording.sequence && recording.sequence->fits()) {
       repeat_in_one_block(times, *recording.sequence);
+    } else if (times_ == nullptr) {
+      recording.replay.repeat(times, work, launches_, stream());
     } else {
-      repeat_as_graphs(recording, times, work);
+      for (uint64_t done = 0; done < times; ++done) {
+        work();  // a graph's passes cannot be timed
+      }
     }
   }
 
@@ -232,8 +229,7 @@ class CudaBackend final : public Backend {
   /// What is known of one kind of repeated work.
   struct Recording {
     std::optional<cuda::PassSequence> sequence;
-    std::map<uint64_t, Owned<cudaGraphExec_t, cudaGraphExecDestroy>> graphs;  ///< by how often they do the work
-    uint64_t launches = 0;                                                    ///< 0 until it has been done once
+    cuda::GraphReplay replay;
   };
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
@@ -266,7 +262,7 @@ class CudaBackend final : public Backend {
   void widen_scratch(size_t bytes) {
     if (bytes > scratch_.size()) {
       scratch_.resize(bytes);
-      std::ranges::for_each(recordings_, [](auto& recording) { recording.second.graphs.clear(); });
+      std::ranges::for_each(recordings_, [](auto& recording) { recording.second.replay.forget_graphs(); });
     }
   }
 
@@ -283,41 +279,6 @@ class CudaBackend final : public Backend {
       timed("substeps in one block",
             [&] { check(sequence.run(queue_, length, 1, nullptr), "launch a kernel"); });
     }
-  }
-
-  void repeat_as_graphs(Recording& recording, uint64_t times, const std::function<void()>& work) {
-    constexpr uint64_t kLongestGraph = 32;
-    constexpr uint64_t kMostLaunches = 1024;
-    while (times > 0) {
-      uint64_t length = 1;
-      if (recording.launches == 0 || times_ != nullptr) {
-        // The first go after a change is plain, since it may allocate and upload.
-        const uint64_t before = launches_;
-        work();
-        recording.launches = launches_ - before + 1;
-      } else {
-        length = std::min({times, kLongestGraph, kMostLaunches / recording.launches + 1});
-        check(cudaGraphLaunch(graph(recording, length, work), stream()), "launch a graph");
-      }
-      times -= length;
-    }
-  }
-
-  cudaGraphExec_t graph(Recording& recording, uint64_t length, const std::function<void()>& work) {
-    auto& ready = recording.graphs[length];
-    if (!ready) {
-      check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal), "record a graph");
-      for (uint64_t done = 0; done < length; ++done) {
-        work();
-      }
-      cudaGraph_t recorded = nullptr;
-      check(cudaStreamEndCapture(stream(), &recorded), "record a graph");
-      const Owned<cudaGraph_t, cudaGraphDestroy> owner(recorded);
-      cudaGraphExec_t executable = nullptr;
-      check(cudaGraphInstantiateWithFlags(&executable, recorded, 0), "build a graph");
-      ready.reset(executable);
-    }
-    return ready.get();
   }
 
   Owned<cudaEvent_t, cudaEventDestroy> record_event() {
