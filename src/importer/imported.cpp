@@ -1,6 +1,7 @@
 #include "importer/imported.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <list>
@@ -144,6 +145,13 @@ void Imported::add_rooms(const Json& draft, std::optional<uint32_t> occupants) {
     }
   }
 
+  // Whoever gets only the scenario or its report must learn that too.
+  if (const size_t named = std::min<size_t>(shut_in.size(), 20); named > 0) {
+    document_["description"] =
+        fmt::format("The import found no way out of these rooms, and left them empty: {}{}.",
+                    fmt::join(std::span(shut_in).first(named), "; "),
+                    named < shut_in.size() ? fmt::format("; and {} more", shut_in.size() - named) : "");
+  }
   if (starts.empty()) {
     notes.emplace_back(exits.empty() ? "found no exit, so nobody is placed: draw one, and add a crowd"
                                      : "no room has a way out, so nobody is placed");

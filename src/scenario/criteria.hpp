@@ -18,6 +18,8 @@ struct Limit {
   double duration = 0;
   std::string zone;
   std::string service;
+  std::vector<std::string> outside;
+  std::vector<std::string> staying;
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -34,6 +36,13 @@ struct Limit {
       {"duration", "Duration", "s", kTimes, "For a density: the time in all that a place may exceed it."});
     v(zone, {"zone", "Zone", "", {}, "For a density or a waiting time: it applies to this zone alone."});
     v(service, {"service", "Service", "", {}, "For a waiting time: it applies to this service alone."});
+    v(outside, {"outside",
+                "Outside",
+                "",
+                {},
+                "For a density: it does not apply in these zones, such as an audience's."});
+    v(staying,
+      {"staying", "Staying", "", {}, "For an egress time: crowds without a goal that need not get out."});
   }
 };
 

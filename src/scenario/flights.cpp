@@ -117,8 +117,11 @@ double gradient_of(const std::vector<Flight>& flights) {
 }
 
 uint32_t capacity_of(const Lift& lift, const Flight& car) {
-  const double area = car.length() * (car.from.width() + car.to.width()) / 2;
-  const auto most = static_cast<uint32_t>(std::min(5 * area + 1e-6, 1e6));
+  const double area = car.area();
+  const auto at_density = [&](double density, double slack) {
+    return static_cast<uint32_t>(std::min(density * area + slack, 1e6));
+  };
+  const uint32_t most = at_density(5, 0.5);
   if (std::min({car.length(), car.from.width(), car.to.width()}) < 0.75) {
     throw std::invalid_argument("needs a car of at least 0.75 × 0.75 m");
   }
@@ -126,7 +129,7 @@ uint32_t capacity_of(const Lift& lift, const Flight& car) {
     throw std::invalid_argument(fmt::format("has a capacity of {}, but its car of {:.3g} m² holds at most {}",
                                             lift.capacity.value_or(0), area, most));
   }
-  return lift.capacity.value_or(4 * most / 5);
+  return lift.capacity.value_or(4 * at_density(5, 1e-6) / 5);
 }
 
 Seating::Seating(const Flight& flight, const Seats& given) {

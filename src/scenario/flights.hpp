@@ -27,6 +27,7 @@ struct Flight {
   Nosing to;
 
   [[nodiscard]] double length() const { return glm::distance(from.middle(), to.middle()); }
+  [[nodiscard]] double area() const { return length() * (from.width() + to.width()) / 2; }
   [[nodiscard]] double height_at(glm::dvec2 point) const;
   /// The line on which it has made this share of its rise.
   [[nodiscard]] Nosing nosing_at(double share) const;

@@ -21,6 +21,7 @@ struct Profile {
   std::optional<float> speed_on_ramps = {};
   std::optional<std::vector<Steps>> avoids = {};
   std::optional<bool> turns_sideways = {};
+  std::optional<float> lift_area = {};
 
   template <class Visitor>
   void declare(Visitor& v) {
@@ -49,6 +50,11 @@ struct Profile {
                        "",
                        {},
                        "Whether it passes a gap of 0.8 of its width, as people on foot do."});
+    v(lift_area, {"lift_area",
+                  "Area in a lift",
+                  "m²",
+                  {0, 10, 0, 2.5},
+                  "The floor that it needs in a car. It takes at least one place, and at most the whole car."});
   }
 };
 

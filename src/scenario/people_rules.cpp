@@ -75,6 +75,17 @@ class PeopleRules {
       if (!limit.service.empty()) {
         check_name(limit.service, settings_.services.names(), "service", place + ".service");
       }
+      require(limit.outside.empty() || limit.density, place + ".outside", "belongs to a density");
+      require(limit.staying.empty() || limit.egress_time, place + ".staying", "belongs to an egress time");
+      for (const std::string& zone : limit.outside) {
+        check_name(zone, settings_.zones.names(), "zone", place + ".outside");
+      }
+      for (const std::string& crowd : limit.staying) {
+        check_name(crowd, settings_.crowd_names(), "crowd", place + ".staying");
+        require(std::ranges::none_of(settings_.crowds,
+                                     [&](const Crowd& each) { return each.name == crowd && each.walk.goal; }),
+                place + ".staying", fmt::format("\"{}\" has a goal, so it does not stay", crowd));
+      }
       if (limit.density) {
         densities.insert(*limit.density);
       }

@@ -23,8 +23,11 @@ struct Library {
                        .radius = Distribution::constant(0.38F),
                        .speed_on_ramps = 0.4F,
                        .avoids = std::vector{Steps::stairs, Steps::escalators},
-                       .turns_sideways = false});
-    add("luggage", {.speed = Distribution::uniform(0.9F, 1.5F), .radius = Distribution::uniform(0.24F, 0.28F)});
+                       .turns_sideways = false,
+                       .lift_area = 1.25F});
+    add("luggage", {.speed = Distribution::uniform(0.9F, 1.5F),
+                    .radius = Distribution::uniform(0.24F, 0.28F),
+                    .lift_area = 0.4F});
 
     add_imo("women-under-30", 7, {0.93F, 1.55F}, 0.75F, 0.63F);
     add_imo("women-30-to-50", 7, {0.71F, 1.19F}, 0.65F, 0.59F);
@@ -87,6 +90,7 @@ void overlay(const Profile& profile, MixPart& part) {
   part.radius = profile.radius.value_or(part.radius);
   part.avoids = profile.avoids.value_or(part.avoids);
   part.turns_sideways = profile.turns_sideways.value_or(part.turns_sideways);
+  part.lift_area = profile.lift_area.value_or(part.lift_area);
 }
 
 }  // namespace

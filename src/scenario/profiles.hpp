@@ -19,6 +19,7 @@ struct MixPart {
   std::optional<float> speed_on_ramps = {};
   std::vector<Steps> avoids = {};
   bool turns_sideways = true;
+  float lift_area = 0;  ///< m²
 };
 
 const Named<Profile>& built_in_profiles();

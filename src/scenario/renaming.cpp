@@ -11,7 +11,7 @@ namespace {
 std::string_view group_named_by(const Spec& spec) {
   const std::string_view key =
       spec.kind == Spec::Kind::text || spec.kind == Spec::Kind::any ? spec.param.key : "";
-  if (key == "shoot" || key == "zone" || key == "zones" || key == "pattern") {
+  if (key == "shoot" || key == "zone" || key == "zones" || key == "pattern" || key == "outside") {
     return "zones";
   }
   if (key == "on_level" || key == "stops" || key == "start" || key == "discharge" ||
@@ -20,6 +20,9 @@ std::string_view group_named_by(const Spec& spec) {
   }
   if (key == "service") {
     return "services";
+  }
+  if (key == "staying") {
+    return "crowds";
   }
   return key == "during" ? "measures" : "";
 }

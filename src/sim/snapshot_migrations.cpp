@@ -42,26 +42,38 @@ void gather_parts(Json& snapshot) {
 /// Version 4 can be taken between two sorts. Its walkers hold a drive, which is zero until they next decide.
 void add_drift(Json& snapshot) { snapshot["drift"] = 0.0; }
 
+/// Gives each record of a part, which had `size` bytes, so many more zeros at this offset.
+void widen_records(Json& snapshot, const std::string& name, size_t size, size_t offset, size_t more) {
+  Json& part = snapshot.at("parts").at(name);
+  const std::vector<uint8_t> before = part.at("bytes").get_binary();
+  if (part.at("record") != size || before.size() % size != 0) {
+    throw std::invalid_argument("the array \"" + name + "\" has records of the wrong size");
+  }
+  std::vector<uint8_t> after(before.size() / size * (size + more));
+  for (size_t byte = 0; byte < before.size(); ++byte) {
+    after[byte + more * (byte / size + (byte % size < offset ? 0 : 1))] = before[byte];
+  }
+  part = array_to_json(size + more, after.data(), after.size());
+}
+
 /// Version 5 counts the particles that a script has added and removed, and may hold its steering.
 void add_interventions(Json& snapshot) {
-  constexpr size_t kBefore = 32;  // bytes in a ledger
-  constexpr size_t kAfter = 40;
-  Json& ledgers = snapshot.at("parts").at("ledgers");
-  const std::vector<uint8_t> before = ledgers.at("bytes").get_binary();
-  if (ledgers.at("record") != kBefore || before.size() % kBefore != 0) {
-    throw std::invalid_argument("the array \"ledgers\" has records of the wrong size");
-  }
-  std::vector<uint8_t> after(before.size() / kBefore * kAfter);
-  for (size_t crowd = 0; crowd < before.size() / kBefore; ++crowd) {
-    std::copy_n(&before[crowd * kBefore], kBefore, &after[crowd * kAfter]);
-  }
-  ledgers = array_to_json(kAfter, after.data(), after.size());
+  widen_records(snapshot, "ledgers", 32, 32, 8);
   snapshot["is_steered"] = false;
   snapshot["room_for_added"] = 0;
 }
 
+/// Version 6 gives a lift's car its load, which the next round counts, and the state of a jammed door.
+void add_loads_of_cars(Json& snapshot) {
+  if (snapshot.at("parts").contains("cars")) {
+    widen_records(snapshot, "cars", 32, 20, 4);
+    widen_records(snapshot, "cars", 36, 28, 8);
+  }
+}
+
 /// The first leads from version 1 to version 2, and so on.
-constexpr std::array kMigrations = {add_key_shifts, gather_parts, add_drift, add_interventions};
+constexpr std::array kMigrations = {add_key_shifts, gather_parts, add_drift, add_interventions,
+                                    add_loads_of_cars};
 static_assert(kMigrations.size() + 1 == kSnapshotVersion);
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace throng {
 
-inline constexpr int kSnapshotVersion = 5;
+inline constexpr int kSnapshotVersion = 6;
 
 /// Takes `snapshot` through each later version in turn. It leaves one of an unknown version alone.
 void migrate_snapshot(Json& snapshot);

@@ -55,7 +55,7 @@ Markup Chart::draw() const {
       high = glm::max(high, point);
     }
   }
-  const glm::dvec2 tick(round_down_nicely(static_cast<float>(high.x - low.x) / 3.5F),
+  const glm::dvec2 tick(round_down_nicely(std::max(static_cast<float>(high.x - low.x) / 3.5F, least_x_tick_)),
                         round_down_nicely(static_cast<float>(high.y - low.y) / 3.5F));
   const glm::ivec2 first(glm::floor(low / tick));
   const glm::ivec2 last(glm::ceil(high / tick - 1e-6));

@@ -16,6 +16,8 @@ class Chart {
 
   /// A band's points run round its outline. `label`, if not empty, goes into the legend.
   void add(Style style, Points points, size_t color, std::string label = "");
+  /// Keeps the marks of that axis to whole numbers.
+  void count_along_x() { least_x_tick_ = 1; }
   [[nodiscard]] Markup draw() const;
 
  private:
@@ -29,6 +31,7 @@ class Chart {
 
   std::pair<std::string, std::string> labels_;
   std::vector<Series> series_;
+  float least_x_tick_ = 0;
 };
 
 }  // namespace throng::study

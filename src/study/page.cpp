@@ -64,6 +64,10 @@ void Page::table(Table table, size_t most_shown) {
     if (shown >= most_shown && !row.is_alert) {
       continue;
     }
+    // Rows that share a key stay on one page, since only the first shows it.
+    if (above != nullptr && table.key_columns > 0 && row.cells[0].text != above->cells[0].text) {
+      html_ += "</tbody><tbody>";
+    }
     html_ += row.is_alert ? "<tr class=\"alert\">" : "<tr>";
     bool repeats = above != nullptr;
     for (size_t column = 0; column < table.header.size(); ++column) {

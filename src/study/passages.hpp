@@ -1,4 +1,4 @@
-// The exits and the links of a scene, and what a calculation by hand allows them.
+// The exits, links and measured doors of a scene, and what a calculation by hand allows them.
 #pragma once
 
 #include "compile/scene_view.hpp"
@@ -7,13 +7,15 @@ namespace throng::study {
 
 struct Passage {
   std::string name;
-  std::string kind;            ///< "exit", or a LinkKind's name
+  std::string kind;            ///< "exit", "door" for a measuring line from wall to wall, or a LinkKind's name
   std::vector<double> widths;  ///< m, of each of its openings; none for an exit that is at no door
   double gradient = 0;         ///< riser over tread
 
   [[nodiscard]] double width() const;
   /// Where the results have its figures.
-  [[nodiscard]] std::string path() const { return (kind == "exit" ? "zones." : "links.") + name; }
+  [[nodiscard]] std::string path() const {
+    return (kind == "exit" ? "zones." : (kind == "door" ? "measures." : "links.")) + name;
+  }
   /// 1/s by the hydraulic model of the SFPE Handbook, if that covers it.
   [[nodiscard]] std::optional<double> sfpe_capacity() const;
   /// 1/s by the Guide to Safety at Sports Grounds, likewise.

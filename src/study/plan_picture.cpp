@@ -180,7 +180,14 @@ class Drawing {
     }
     for (const auto& [name, door] : settings_.doors) {
       if (settings_.doors.size() < kMostNames / 4 || !door.open) {
-        names.emplace_back(name + (door.open ? "" : " (shut)"), Extent::of(line_of(door.line, door.level)));
+        const Chain line = line_of(door.line, door.level);
+        const std::string state = door.open ? fmt::format("{:.3g} m", glm::distance(line[0], line[1])) : "shut";
+        // An exit and its door often share their name, and then a label.
+        std::erase_if(names, [&, &name = name](const auto& named) {
+          return named.first == name && named.second.widened(1).meets(Extent::of(line));
+        });
+        names.emplace(door.open && !settings_.zones.has(name) ? names.end() : names.begin(),
+                      fmt::format("{} ({})", name, state), Extent::of(line));
       }
     }
     for (const auto& [name, extent] : names) {
@@ -233,27 +240,39 @@ class Drawing {
          R"(fill="none" stroke="#000" stroke-width="1.3")");
   }
 
-  /// Inside the thing if that is large, and else on a side of it where there is room.
+  /// Inside the thing if that is large, and else where there is room beside it, with a line to it.
   void add_label(const std::string& name, const Extent& thing) {
     constexpr double kHeight = 10;
     const glm::dvec2 half(2.6 * static_cast<double>(name.size()) + 1, kHeight / 2);
     const glm::dvec2 middle = pixel((thing.low + thing.high) / 2.0);
     const glm::dvec2 own = scale_ * (thing.high - thing.low) / 2.0;
-    const glm::dvec2 aside = own + half + 2.0;
     std::vector<glm::dvec2> tries;
     if (own.x > half.x && own.y > half.y) {
       tries = {{0, 0}, {0, kHeight + 1}, {0, -kHeight - 1}};
     }
-    for (const glm::dvec2 side :
-         {glm::dvec2(1, 0), {-1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}) {
-      tries.push_back(side * aside);
+    const size_t inside = tries.size();
+    // It leans away from its neighbours, so that their lines do not cross.
+    glm::dvec2 away(0.0);
+    for (const Extent& other : taken_) {
+      const glm::dvec2 offset = middle - (other.low + other.high) / 2.0;
+      away += glm::length(offset) < 2 * kHeight ? offset : glm::dvec2(0.0);
     }
-    for (const glm::dvec2 shift : tries) {
+    std::array<glm::dvec2, 8> sides = {{{1, -1}, {-1, -1}, {1, 1}, {-1, 1}, {1, 0}, {-1, 0}, {0, -1}, {0, 1}}};
+    std::ranges::stable_sort(sides, {}, [&](glm::dvec2 side) { return -glm::dot(glm::normalize(side), away); });
+    for (const double gap : {4.0, 16.0}) {
+      std::ranges::transform(sides, std::back_inserter(tries),
+                             [&](glm::dvec2 side) { return side * (own + half + gap); });
+    }
+    for (const glm::dvec2& shift : tries) {
       const Extent box{middle + shift - half, middle + shift + half};
       const bool is_on_page = box.low.x >= 0 && box.low.y >= 0 && box.high.x <= kWidth + 2 * kMargin &&
                               box.high.y <= bottom() + kMargin;
       if (is_on_page && std::ranges::none_of(taken_, [&](const Extent& other) { return other.meets(box); })) {
         taken_.push_back(box);
+        if (const glm::dvec2 end = glm::clamp(middle, box.low, box.high); &shift >= tries.data() + inside) {
+          labels_ += fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="#000" stroke-width=".4"/>)",
+                                 middle.x, middle.y, end.x, end.y);
+        }
         labels_ += fmt::format(
             R"(<text x="{:.1f}" y="{:.1f}" font-size="9.5" text-anchor="middle" stroke="#fff" stroke-width="2.5" stroke-linejoin="round" paint-order="stroke">{}</text>)",
             middle.x + shift.x, middle.y + shift.y + 3.3, escaped(name));

@@ -19,6 +19,11 @@ struct Report {
   }
   [[nodiscard]] const Settings& base() const { return study.cases.front().scenario.settings(); }
   [[nodiscard]] bool has_seeds() const { return study.seeds.size() > 1; }
+  /// For a table's note: what its figures are in a study with several seeds. `highest` names the exceptions.
+  [[nodiscard]] std::string note_on_seeds(const std::string& highest = "") const {
+    const std::string exceptions = highest.empty() ? "" : ", but " + highest + " the highest of any run";
+    return has_seeds() ? " The figures are means of the completed runs" + exceptions + "." : "";
+  }
   /// For a caption.
   [[nodiscard]] std::string title_of(const Outcome& outcome) const {
     return outcome.label().empty() ? study.design.name : outcome.label();
@@ -27,7 +32,9 @@ struct Report {
 
 /// A figure's mean over a case's completed runs.
 Cell mean_of(const Outcome& outcome, const std::string& figure, int decimals);
-/// The same, with its 95 % confidence interval.
+/// Its highest in any of them.
+Cell most_of(const Outcome& outcome, const std::string& figure, int decimals);
+/// The mean, with its 95 % confidence interval.
 Cell mean_with_margin(const Outcome& outcome, const std::string& figure, int decimals);
 /// The names in a section of the results, such as "services", in any of a case's completed runs.
 std::vector<std::string> names_in(const Outcome& outcome, const char* section);

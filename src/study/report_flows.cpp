@@ -60,7 +60,7 @@ void add_passage(Table& table, const Outcome& outcome, const Passage& passage) {
   constexpr double kFewestForAFlow = 20;  // people
   const Cell people = mean_of(outcome, passage.path() + ".count", 0);
   const bool has_flow = people.value.value_or(0) >= kFewestForAFlow;
-  const Cell peak = has_flow ? mean_of(outcome, passage.path() + ".peak_flow", 2) : Cell::of(std::nullopt, 0);
+  const Cell peak = has_flow ? most_of(outcome, passage.path() + ".peak_flow", 2) : Cell::of(std::nullopt, 0);
   const std::optional<double> last_use = mean_of(outcome, passage.path() + ".last_time", 0).value;
   std::vector<std::string> exceeded;
   std::vector<Cell> cells = {
@@ -102,7 +102,10 @@ Table desk_table(const Report& report, const char* name, const char* section,
       if (outcome.spread(path + "longest_wait")) {
         std::vector<Cell> cells = {outcome.label(), desk};
         for (const auto& [figure, title] : columns) {
-          cells.push_back(mean_of(outcome, path + figure, figure == std::string_view("busy") ? 2 : 0));
+          const bool is_extreme =
+              std::string_view(figure).starts_with("most") || std::string_view(figure).starts_with("longest");
+          cells.push_back((is_extreme ? most_of : mean_of)(outcome, path + figure,
+                                                           figure == std::string_view("busy") ? 2 : 0));
         }
         table.add(cells);
       }
@@ -122,8 +125,8 @@ void add_parts(Report& report, const char* section, const char* what, const char
       std::vector<Cell> cells = {outcome.label(), name};
       for (const char* figure : {"people", "p95_time", "time", "premovement_time", "walking_time",
                                  "queueing_time", "max_queueing_time"}) {
-        cells.push_back(
-            mean_of(outcome, fmt::format("{}.{}.{}", section, name, figure), cells.size() == 2 ? 0 : 1));
+        cells.push_back((std::string_view(figure).starts_with("max") ? most_of : mean_of)(
+            outcome, fmt::format("{}.{}.{}", section, name, figure), cells.size() == 2 ? 0 : 1));
       }
       table.add(cells);
     }
@@ -131,7 +134,7 @@ void add_parts(Report& report, const char* section, const char* what, const char
   if (!table.rows.empty()) {
     report.page.heading("By " + lower_case(what));
     report.page.table(table);
-    report.page.paragraph(note, "note");
+    report.page.paragraph(note + report.note_on_seeds("the longest queueing is"), "note");
   }
 }
 
@@ -246,16 +249,20 @@ void add_schedule(Report& report) {
       "doubt");
   report.page.table(table);
   report.page.paragraph(
+      "A narrower place on the way to an exit may govern, and take longer by hand than any of these. Such a "
+      "door or "
+      "gap is listed if a measuring line lies across it from jamb to jamb.");
+  report.page.paragraph(
       "Flow is taken from the 10 % to the 90 % crossing, and the peak over the busiest minute; neither is "
       "given for under 20 "
       "people. Last use counts from the first alarm, or without one from the start. SFPE allows 1.3 people a "
-      "second for each metre of an "
-      "opening, less "
+      "second for each metre of an opening, less "
       "0.15 m at each side, and on a stair 0.811 √(tread/riser) in place of 1.3. The Green Guide allows 82 "
       "people a metre and "
       "minute on the level, and 66 on steps. Each time is the people over that capacity. Both methods are "
       "quoted at second "
-      "hand. An exit that lies at no door has no width.",
+      "hand. An exit that lies at no door has no width." +
+          report.note_on_seeds("the peak is"),
       "note");
 }
 
@@ -275,7 +282,8 @@ void add_services(Report& report) {
   report.page.paragraph(
       "A wait runs from first stopping in the queue until being called. The longest includes those who were "
       "never called. The "
-      "load is the share of the whole run in which a server had someone.",
+      "load is the share of the whole run in which a server had someone, so it says little about a rush." +
+          report.note_on_seeds("the longest and the most are"),
       "note");
 }
 

@@ -43,7 +43,10 @@ void add_map(Report& report, const std::string& title, Raster Outcome::* member,
     if ((outcome.*member).values.empty()) {
       continue;
     }
-    pictures.emplace_back(map_picture(outcome.one->scenario, outcome.*member, scale), report.title_of(outcome));
+    pictures.emplace_back(
+        map_picture(outcome.one->scenario, outcome.*member, scale),
+        fmt::format("{}: up to {:.{}f} {}", report.title_of(outcome),
+                    std::ranges::max((outcome.*member).values), scale.top < 10 ? 1 : 0, scale.unit));
     const Outcome& first = *std::ranges::find_if(
         pictured, [&](const Outcome& other) { return other.one->group == outcome.one->group; });
     if (&first != &outcome && !(first.*member).values.empty()) {
@@ -215,7 +218,8 @@ void add_service_levels(Report& report) {
                                     "1.39, 0.93, 0.65 and 0.37. The scale for "
                                     "queues, at 1.21, 0.93, 0.65, 0.28 and 0.19, suits those who stand, and is "
                                     "applied to the walkways again. These "
-                                    "limits are quoted at second hand. The rings mark the worst places.",
+                                    "limits are quoted at second hand. Floor that nobody came near has no "
+                                    "level, and is in none of the areas. The rings mark the worst places.",
                                     report.has_seeds() ? ", as the mean of the completed runs" : ""),
                         "note");
 }

@@ -13,12 +13,16 @@ namespace {
 
 std::string requirement_of(const Limit& limit, bool has_alarm) {
   const std::string who = limit.share < 1 ? fmt::format("{:g} %", 100 * limit.share) : "All";
+  const auto but_for = [](const char* words, const std::vector<std::string>& names) {
+    return names.empty() ? "" : fmt::format("{} “{}”", words, fmt::join(names, "”, “"));
+  };
   if (limit.egress_time) {
-    return fmt::format("{} out within {:g} s{}", who, *limit.egress_time, has_alarm ? " of the alarm" : "");
+    return fmt::format("{} out within {:g} s{}{}", who, *limit.egress_time, has_alarm ? " of the alarm" : "",
+                       but_for(", but for", limit.staying));
   }
   if (limit.density) {
-    return fmt::format("No place{} above {:g} per m²{}", limit.zone.empty() ? "" : " in “" + limit.zone + "”",
-                       *limit.density,
+    return fmt::format("No place{}{} above {:g} per m²{}", limit.zone.empty() ? "" : " in “" + limit.zone + "”",
+                       but_for(" outside", limit.outside), *limit.density,
                        limit.duration > 0 ? fmt::format(" for over {:g} s", limit.duration) : "");
   }
   if (limit.queueing_time) {
@@ -79,10 +83,10 @@ void add_criteria(Report& report) {
   for (const Outcome& outcome : report.outcomes) {
     const Settings& settings = outcome.one->scenario.settings();
     for (const Standing& standing : standings_of(outcome)) {
-      const int decimals = standing.unit == "s" ? (standing.limit < 100 ? 1 : 0) : 2;
       const std::string verdict = standing.verdict();
       const std::optional<double> margin =
           standing.worst ? std::optional(standing.limit - *standing.worst) : std::nullopt;
+      const int decimals = standing.unit == "s" && std::abs(margin.value_or(1)) >= 0.05 ? 1 : 2;
       table.add({outcome.label(),
                  standing.criterion,
                  requirement_of(settings.criteria(standing.criterion), settings.has_alarm()),
@@ -181,8 +185,9 @@ void add_egress_times(Report& report) {
       fmt::format(
           "{}The parts are the means for a person. Walking is what the way would have taken at their own free "
           "speed, "
-          "and queueing is the time lost to others.",
-          start > 0 ? "These times count from the first alarm, and cover those who were still there. " : ""),
+          "and queueing is the time lost to others.{}",
+          start > 0 ? "These times count from the first alarm, and cover those who were still there. " : "",
+          report.note_on_seeds()),
       "note");
 }
 
@@ -215,6 +220,7 @@ void add_settling(Report& report) {
   Table table{"settling",
               {"Case", "Completed runs", "Mean " + in_words(figure), "95 % interval, ± %", "Settled"}};
   Chart chart("Seeds", "Mean so far, % from the last");
+  chart.count_along_x();
   for (const Outcome& outcome : report.outcomes) {
     const Spread spread = outcome.spread(figure).value_or(Spread());
     const bool is_settled = has_settled(outcome, figure, within);

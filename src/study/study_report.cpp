@@ -12,6 +12,11 @@ Cell mean_of(const Outcome& outcome, const std::string& figure, int decimals) {
   return Cell::of(spread ? std::optional(spread->mean) : std::nullopt, decimals);
 }
 
+Cell most_of(const Outcome& outcome, const std::string& figure, int decimals) {
+  const std::vector<double> values = outcome.values(figure);
+  return Cell::of(values.empty() ? std::nullopt : std::optional(std::ranges::max(values)), decimals);
+}
+
 Cell mean_with_margin(const Outcome& outcome, const std::string& figure, int decimals) {
   Cell cell = mean_of(outcome, figure, decimals);
   cell.margin = outcome.spread(figure).value_or(Spread()).margin;

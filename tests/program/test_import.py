@@ -52,6 +52,7 @@ class TheHouse(Import):
         self.assertEqual((len(found["links"]), len(found["exits"]), len(found["rooms"])), (1, 1, 3))
         self.assertEqual(len(found["no_way_out"]), 1)
         self.assertIn(store, found["no_way_out"][0])
+        self.assertIn(store, json.loads((self.folder / "out.json").read_text())["description"])
         link = json.loads((self.folder / "out.json").read_text())["links"][found["links"][0]]
         self.assertAlmostEqual(math.dist(*link["from"]["line"]), 1.2, delta=0.03)
         result = self.assert_empties()

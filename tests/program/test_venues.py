@@ -132,6 +132,25 @@ class Reports(ProgramTest):
         self.assertIn("egress time from the alarm", done.stdout)
         self.assertTrue((self.folder / "out/tables/settling.csv").is_file())
 
+    def test_a_study_gives_the_highest_of_its_runs_and_lists_a_measured_door_on_the_way(self):
+        fair = FAIR | {"measures": {"gate": {"line": [[24, 4], [24, 7]]}}}
+        changes = {"zones.out.box": [[29.5, 2], [30, 10]], "crowds.guests.walk.route.0.chance": 0.3}
+        self.throng("sweep", self.write("study.json", {"scenario": fair, "set": changes, "seeds": 3}), "--out", "out")
+        with open(self.folder / "out/results.csv") as file:
+            runs = list(csv.DictReader(file))
+        report = Report(self.folder / "out/report.html")
+        (_, door), (bar,) = report.table("exits-and-stairs"), report.table("services")
+        for shown, figure in (
+            (door["Peak, 1/s"], "measures.gate.peak_flow"),
+            (bar["Longest, s"], f"services.{NASTY}.longest_wait"),
+            (report.table("profiles")[0]["Longest queueing, s"], "profiles.adult.max_queueing_time"),
+        ):
+            values = [float(run[figure]) for run in runs]
+            self.assertGreater(max(values), min(values))
+            self.assertAlmostEqual(float(shown), max(values), 3)
+        self.assertEqual((door["Exit or stair"], float(door["Width, m"])), ("gate (door)", 1.2))
+        self.assertAlmostEqual(float(door["SFPE time, s"]), 100 / (1.3 * 0.9), 3)
+
 
 class FromPython(PackageTest):
     def test_profiles_groups_and_services_are_read_and_set(self):

@@ -28,3 +28,10 @@ class VersionOne(ProgramTest):
         self.assertAlmostEqual(saved["crowds"]["people"]["centroid"][0], 7.26513, places=4)
         self.assertEqual(saved["measures"]["gap"]["count"], 1)
         self.check_the_end(self.result("run", "--resume", FIXTURES / "version-1.snapshot"))
+
+    def test_a_snapshot_of_version_5_goes_on_with_its_ride_in_a_lift(self):
+        resume = ("run", "--resume", FIXTURES / "version-5-lift.snapshot")
+        car = self.result(*resume, "--steps", 0)["lifts"]["car"]
+        self.assertEqual((car["aboard"], car["trips"], round(car["height"], 2)), (6, 1, 9.2))
+        car = self.result(*resume)["lifts"]["car"]
+        self.assertEqual((car["count"], car["trips"]), (10, 2))

@@ -1,6 +1,7 @@
 // Lifts: their times, their capacity and their modes.
 #include <set>
 
+#include "dice.hpp"
 #include "placing.hpp"
 #include "support.hpp"
 
@@ -74,6 +75,107 @@ TEST_P(Lifts, TwoWhoComeAbreastAfterALullDoNotShareTheLastPlace) {
   }
 }
 
+/// The same rooms, with wheelchair users alone and a car of this size.
+Json rooms_with_wheelchairs(const Placing& at, int people, double width, double depth) {
+  Json document = rooms_with_a_lift(at, people);
+  document["crowds"][0]["mix"] = {{"wheelchair", 1}};
+  document["lifts"]["car"].merge_patch({{"front", at.line(8, 1.5, 1.5 + width)["line"]},
+                                        {"back", at.line(8 + depth, 1.5, 1.5 + width)["line"]},
+                                        {"capacity", nullptr}});
+  return document;
+}
+
+TEST_P(Lifts, ACarTakesAsManyWheelchairsAsFitOnItsFloor) {
+  // A chair of 0.76 × 1.2 m fits once into the first three cars, and twice side by side into the others.
+  const std::vector<std::tuple<double, double, uint32_t>> cars = {
+      {1, 1.3, 1}, {1.1, 1.4, 1}, {1.1, 2.1, 1}, {2, 1.4, 2}, {2, 1.6, 2}};
+  for (uint32_t seed = 0; seed < 15; ++seed) {
+    SCOPED_TRACE(seed);
+    const auto [width, depth, chairs] = cars[seed % cars.size()];
+    const Summary summary =
+        finish(*start(rooms_with_wheelchairs(Placing(seed), 6, width, depth).dump(), {{"seed", seed}}));
+    EXPECT_EQ(summary.crowd("people").exited, 6);
+    EXPECT_EQ(summary.lifts[0].trips, 6 / chairs);
+  }
+}
+
+TEST_P(Lifts, WheelchairsThatMeetInTheDoorTakeTurns) {
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    SCOPED_TRACE(seed);
+    Json document = rooms_with_wheelchairs(Placing(seed), 8, 2.6, 2.2);
+    document["crowds"][0]["mix"] = {{"wheelchair", 0.75}, {"adult", 0.25}};
+    const Summary summary = finish(*start(document.dump(), {{"seed", seed}}));
+    EXPECT_EQ(summary.crowd("people").exited, 8);
+    EXPECT_LE(summary.lifts[0].trips, 3);
+  }
+}
+
+TEST_P(Lifts, AnyCarBringsAnyMixOfPeopleUpAndDown) {
+  for (uint32_t seed = 0; seed < seeds_to_try(); ++seed) {
+    SCOPED_TRACE(seed);
+    const Placing at(seed);
+    const double chairs = std::array{0.0, 0.1, 0.3, 1.0}[seed % 4];
+    Json document =
+        rooms_with_wheelchairs(at, 20, std::array{1.1, 1.4, 2.0}[seed % 3], seed % 5 < 2 ? 1.4 : 2.1);
+    document["lifts"]["car"]["door_width"] = 0.8 + 0.05 * (seed % 7);
+    document["crowds"][0]["mix"] = {
+        {"wheelchair", chairs}, {"adult", 0.8 * (1 - chairs)}, {"luggage", 0.2 * (1 - chairs)}};
+    document["zones"]["office"] = document["zones"]["out"];
+    document["zones"]["office"]["level"] = "middle";
+    document["crowds"].push_back(document["crowds"][0]);
+    document["crowds"][1].merge_patch(
+        {{"name", "others"}, {"count", 5}, {"spawn", {{"level", "low"}}}, {"walk", {{"goal", "office"}}}});
+    EXPECT_EQ(finish(*start(document.dump(), {{"seed", seed}, {"duration", 1500}})).status, Status::emptied);
+  }
+}
+
+TEST_P(Lifts, ADoorThatNobodyGetsThroughIsNamed) {
+  const Placing at(5);
+  Json document = rooms_with_a_lift(at, 2);
+  document["duration"] = 120;
+  document["crowds"].push_back({{"name", "crate"},
+                                {"fixed", true},
+                                {"radius", 0.55},
+                                {"spawn", {{"level", "top"}, {"points", {at.point(7.4, 2.5)}}}}});
+  EXPECT_THAT(finish(*start(document.dump())).warnings,
+              Contains(HasSubstr("lifts.car: people do not get through")));
+}
+
+TEST_P(Lifts, ACarGoesOnFromADoorThatItsRiderCannotPass) {
+  const Placing at(9);
+  Json document = rooms_with_a_lift(at, 1);
+  document["duration"] = 200;
+  document["zones"]["office"] = Placing::on("middle", document["zones"]["out"]);
+  const auto add = [&](const char* name, const char* level, const char* goal, double delay) {
+    document["crowds"].push_back({{"name", name},
+                                  {"count", 1},
+                                  {"spawn", Placing::on(level, at.shape({1, 0, 6, 5}))},
+                                  {"walk", {{"goal", goal}, {"delay", delay}}}});
+  };
+  add("below", "low", "office", 0);
+  add("above", "top", "office", 60);
+  document["crowds"].push_back(
+      {{"name", "crate"}, {"fixed", true}, {"radius", 0.55}, {"spawn", {{"points", {at.point(7.4, 2.5)}}}}});
+  EXPECT_EQ(finish(*start(document.dump())).crowd("above").exited, 1);
+}
+
+TEST_P(Lifts, TwoInOnePlaceAreRefusedAndSoAreTwoStairs) {
+  const Placing at(6);
+  Json document = rooms_with_a_lift(at, 1);
+  document["links"]["one"] = at.link("stair", "low", "middle", {-17, 0, 0, 2});
+  document["levels"]["low"] = at.level(0, {{-20, 0, -17, 5}, {-20, 3, 8, 5}, {0, 0, 8, 5}});
+  const auto error_with = [&](const Edit& edit) {
+    return refusal([&] { return start(document.dump(), {edit}); });
+  };
+  Json other = document["lifts"]["car"];
+  other.merge_patch({{"front", at.line(8, 2.2, 3.8)["line"]}, {"back", at.line(9.5, 2.2, 3.8)["line"]}});
+  EXPECT_THAT(error_with({"lifts.other", other}), HasSubstr("lifts.other: lies in the same place as \"car\""));
+  EXPECT_THAT(error_with({"links.two", document["links"]["one"]}),
+              HasSubstr("links.two: lies in the same place as \"one\""));
+  other.merge_patch({{"front", at.line(8, 3.3, 4.9)["line"]}, {"back", at.line(9.5, 3.3, 4.9)["line"]}});
+  EXPECT_EQ(error_with({"lifts.other", other}), "nothing was refused");
+}
+
 /// The same rooms, 12 m wide, with so many cars 2.4 m apart. The exit lies at one end, nearest to the first.
 Json rooms_with_a_bank(const Placing& at, int cars, int people) {
   Json document = rooms_with_a_lift(at, people);
@@ -100,6 +202,15 @@ TEST_P(Lifts, TheCarsOfABankShareTheCrowdHoweverItIsTurned) {
     }
     // Four full rounds each, timed as for one car above, and at most one more for those who are left over.
     EXPECT_THAT(summary.egress_time.value(), AllOf(testing::Gt(4 * 44), testing::Lt(5 * 56 + 10)));
+  }
+}
+
+TEST_P(Lifts, WheelchairsThatAreMoreThanALoadCallTheNextCar) {
+  for (uint32_t seed = 0; seed < 4; ++seed) {
+    Json document = rooms_with_a_bank(Placing(seed), 2, 4);
+    document["crowds"][0]["mix"] = {{"wheelchair", 1}};
+    document["crowds"][0]["spawn"].update(Placing(seed).shape({1, 0, 6, 2.5}));
+    EXPECT_EQ(finish(*start(document.dump())).link("1").count, 2) << seed;
   }
 }
 

@@ -18,6 +18,12 @@ Json queue_at_a_gate(const Placing& at, int people) {
   return document;
 }
 
+std::vector<std::optional<bool>> passes_in(const Summary& summary) {
+  std::vector<std::optional<bool>> passes;
+  std::ranges::transform(summary.criteria, std::back_inserter(passes), &CriterionFigures::passes);
+  return passes;
+}
+
 TEST_P(Logbook, KeepingItChangesNoRun) {
   const auto kept = start(kEverything);
   const auto plain = start(kEverything);
@@ -51,11 +57,7 @@ TEST_P(Logbook, ACriterionPassesOrFailsByItsFigure) {
   const auto verdicts = [&](const Json& criteria, double duration) {
     Json document = queue_at_a_gate(Placing(1), 40);
     document.update({{"criteria", criteria}, {"duration", duration}});
-    std::vector<std::optional<bool>> passes;
-    for (const CriterionFigures& criterion : finish(*start(document.dump())).criteria) {
-      passes.push_back(criterion.passes);
-    }
-    return passes;
+    return passes_in(finish(*start(document.dump())));
   };
   // All are out 104 s after the alarm, and half of them after 64 s. The last loses about 70 s.
   const Json criteria = {{"a", {{"egress_time", 115}}},
@@ -84,6 +86,61 @@ TEST_P(Logbook, ThoseWhoAreNeverServedDoNotPassAsShortWaits) {
   const Summary summary = finish(*start(document.dump()));
   EXPECT_EQ(summary.service("desk").mean_wait, 0);
   EXPECT_EQ(summary.criteria.at(0).passes, false);
+}
+
+TEST_P(Logbook, AQueueThatTheAlarmCutsShortProvesOnlyWhatItsLengthAllows) {
+  for (uint32_t seed = 0; seed < 3; ++seed) {
+    SCOPED_TRACE(seed);
+    const Placing at(seed);
+    Json document = at.layout({{0, 0, 30, 12}}, 20, {0, 0, 3, 12}, {29, 0, 30, 12});
+    document["services"]["desk"] = {
+        {"queue", {at.point(20, 4), at.point(4, 4)}}, {"servers", {at.point(20.6, 4)}}, {"time", 9}};
+    document["crowds"][0]["walk"]["route"] = {"desk"};
+    document["criteria"] = {{"a", {{"waiting_time", 120}}}, {"b", {{"waiting_time", 300}}}};
+    // The last of 20 waits for 19 services of about 10 s.
+    const Summary whole = finish(*start(document.dump()));
+    EXPECT_EQ(whole.criteria.at(0).passes, false);
+    EXPECT_EQ(whole.criteria.at(1).passes, true);
+    const Summary cut = finish(*start(document.dump(), {{"world.alarm", 60}}));
+    EXPECT_EQ(cut.criteria.at(0).passes, std::nullopt);
+    EXPECT_EQ(cut.criteria.at(1).passes, true);
+    EXPECT_THAT(cut.warnings, Contains(HasSubstr("criteria.a: the alarm sent")));
+  }
+}
+
+TEST_P(Logbook, ThoseWithoutAGoalAreNotOutUnlessTheyMayStay) {
+  const Placing at(4);
+  Json document = at.layout({{0, 0, 30, 12}}, 40, {20, 0, 28, 12}, {29, 0, 30, 12});
+  document["crowds"].push_back(
+      {{"name", "staff"}, {"count", 10}, {"spawn", at.shape({0, 0, 8, 12})}, {"walk", Json::object()}});
+  document["criteria"] = {{"all", {{"egress_time", 1000}}},
+                          {"most", {{"egress_time", 60}, {"share", 0.8}}},
+                          {"more", {{"egress_time", 60}, {"share", 0.82}}},
+                          {"public", {{"egress_time", 60}, {"staying", {"staff"}}}}};
+  const Summary summary = finish(*start(document.dump()));
+  EXPECT_THAT(passes_in(summary), testing::ElementsAre(false, true, false, true));
+  EXPECT_THAT(summary.warnings, Contains(HasSubstr("criteria.all: the 10 of \"staff\" have no goal")));
+  EXPECT_THAT(
+      refusal([&] { return start(document.dump(), {{"criteria.public.staying", Json::array({"people"})}}); }),
+      HasSubstr("\"people\" has a goal"));
+}
+
+TEST_P(Logbook, ADensityAppliesOnlyWhereItsCriterionSays) {
+  for (uint32_t seed = 0; seed < 3; ++seed) {
+    SCOPED_TRACE(seed);
+    const Placing at(seed);
+    Json document = at.layout({{0, 0, 30, 8}}, 96, {0, 0, 4, 8}, {200, 0, 210, 8});
+    document["crowds"][0]["walk"] = {{"spacing", 0}, {"wall_spacing", 0}};
+    document["zones"].update({{"stand", at.shape({0, 0, 6, 8})}, {"lawn", at.shape({10, 0, 20, 8})}});
+    document["duration"] = 5;
+    document["criteria"] = {{"a", {{"density", 2}}},
+                            {"b", {{"density", 2}, {"outside", {"stand"}}}},
+                            {"c", {{"density", 2}, {"outside", {"lawn"}}}},
+                            {"d", {{"density", 2}, {"zone", "lawn"}}},
+                            {"e", {{"density", 2}, {"zone", "out"}}}};
+    EXPECT_THAT(passes_in(finish(*start(document.dump()))),
+                testing::ElementsAre(false, true, false, true, std::nullopt));
+  }
 }
 
 TEST_P(Logbook, ArrivalsThatFindNoRoomAreNamedAndProveNoShortWait) {
@@ -154,6 +211,24 @@ TEST_P(Logbook, AnExitsWidthIsItsDoorsHoweverItIsTurned) {
     study::note_passages(*start(queue_at_a_gate(Placing(seed), 1).dump())->scene(), passages);
     ASSERT_EQ(passages.size(), 1);
     EXPECT_NEAR(passages[0].width(), 1, 0.02) << seed;
+  }
+}
+
+TEST_P(Logbook, AMeasuringLineFromWallToWallHasTheWidthOfItsGap) {
+  // A door in a thin wall at x = 14, a neck of 1.2 m from 20 to 24, and open floor. 0 stands for no row.
+  const std::vector<std::array<double, 4>> lines = {{14, 3, 5, 2},   {14, 1, 7, 2}, {22, 3, 4.2, 1.2},
+                                                    {22, 1, 7, 1.2}, {8, 0, 8, 8},  {8, 2, 6, 0}};
+  for (uint32_t seed = 0; seed < 18; ++seed) {
+    const Placing at(seed);
+    const auto [x, from, to, width] = lines[seed % lines.size()];
+    Json document =
+        at.layout({{0, 0, 20, 8}, {19, 3, 25, 4.2}, {24, 0, 30, 8}}, 1, {0, 0, 8, 8}, {29, 0, 30, 8});
+    document["world"]["walls"] = Json::array({at.line(14, 0, 8)["line"]});
+    document["doors"]["gate"] = at.line(14, 3, 5);
+    document["measures"]["line"] = at.line(x, from, to);
+    std::vector<study::Passage> passages;
+    study::note_passages(*start(document.dump())->scene(), passages);
+    EXPECT_NEAR(passages.size() > 1 ? passages[1].width() : 0, width, 0.011) << seed;
   }
 }
 

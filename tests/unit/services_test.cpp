@@ -235,6 +235,35 @@ TEST_P(Services, AnAudienceIsDensestAtTheStage) {
   }
 }
 
+TEST_P(Services, WhatWouldQuietlySpoilAnEventIsNamedAtLoad) {
+  const Placing at(5);
+  const Json document = hall_with_a_desk(at, 200, 1, 1, 5);
+  const auto warnings_with = [&](const std::vector<Edit>& edits) {
+    return start(document.dump(), edits)->summary().warnings;
+  };
+  const auto is_named = [](const char* words) { return testing::ElementsAre(HasSubstr(words)); };
+  const Edit shut{"doors.gate", {{"line", at.line(12, 2, 6)["line"]}, {"open", false}}};
+  EXPECT_THAT(warnings_with({shut}),
+              Contains(HasSubstr("services.desk.queue: goes through the door \"gate\"")));
+  EXPECT_THAT(
+      warnings_with({shut, {"events", Json::array({{{"at", 5}, {"set", "doors.gate.open"}, {"to", true}}})}}),
+      testing::Not(Contains(HasSubstr("services.desk"))));
+
+  EXPECT_THAT(warnings_with({{"crowds.people.mix", {{"adult", 0.999}, {"wheelchair", 0.001}}}}),
+              is_named("gives nobody the profile \"wheelchair\""));
+  EXPECT_THAT(warnings_with({{"crowds.people.mix", {{"adult", 0.995}, {"wheelchair", 0.005}}}}),
+              testing::IsEmpty());
+
+  const auto audience_in = [&](double depth) {
+    Json zone = at.shape({28 - depth, 0, 28, 12});
+    zone["stage"] = at.line(28, 0, 12);
+    return warnings_with({{"zones.field", zone},
+                          {"crowds.people.walk.route", Json::array({{{"zones", "field"}, {"until", 900}}})}});
+  };
+  EXPECT_THAT(audience_in(5), is_named("zones.field: its audience of 200 needs 3.3 per m²"));
+  EXPECT_THAT(audience_in(8), testing::IsEmpty());
+}
+
 /// All that an agenda can hold, in one small scene.
 Json small_event() {
   const Placing at(0);

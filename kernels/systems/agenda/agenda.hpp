@@ -32,6 +32,7 @@ struct ProfileRow {
   uint32_t number;  ///< among the scene's profiles
   uint32_t key;     ///< of its name
   uint32_t avoids;  ///< kinds of steps, as bits
+  float lift_area;  ///< m²
 };
 
 /// A crowd's values.

@@ -26,17 +26,24 @@ struct LiftStop {
 
 /// A lift's values, as passes read them.
 struct LiftRow {
-  uint32_t first_stop;  ///< they follow each other from the lowest up
+  static constexpr uint32_t kPlace = 256;  ///< the load of someone who takes one place
+  uint32_t first_stop;                     ///< they follow each other from the lowest up
   uint32_t stop_count;
   uint32_t only_to;   ///< the stop that an evacuation leads to, counted in the lift's own; else kNone
   uint32_t capacity;  ///< 0 if it is out of service
   uint32_t turnstile;
   float depth;          ///< m, of the car
+  float area;           ///< m²
   float speed;          ///< m/s
   float acceleration;   ///< m/s²
   float door_time;      ///< s
   float transfer_time;  ///< s
 
+  [[nodiscard]] THRONG_HD uint32_t full_load() const { return capacity * kPlace; }
+  /// Of someone who needs so many m² of the floor.
+  [[nodiscard]] THRONG_HD uint32_t load_of(float floor) const {
+    return glm::max(static_cast<uint32_t>(saturate(floor / area) * static_cast<float>(full_load())), kPlace);
+  }
   /// s from rest to rest.
   [[nodiscard]] THRONG_HD float time_for(float distance) const {
     return distance * acceleration > square(speed) ? distance / speed + speed / acceleration
@@ -64,19 +71,35 @@ struct Car {
   uint32_t target;
   uint32_t goes_down;
   uint32_t aboard;
-  uint32_t trips;  ///< with anyone aboard
-  float time;      ///< s in this phase, or since the last person passed the door
-  float height;    ///< m
+  uint32_t load;
+  uint32_t trips;        ///< with anyone aboard
+  uint32_t takes_turns;  ///< 1 while one person is let through its jammed door
+  uint32_t failures;     ///< how often its doors have closed on people since anyone last passed them
+  float time;            ///< s in this phase, or since the last person passed the door
+  float height;          ///< m
+
+  [[nodiscard]] THRONG_HD bool is_open() const {
+    return phase == CarPhase::alighting || phase == CarPhase::boarding;
+  }
+  /// Whether those at its door seem to be in each other's way. They then let the nearest go first.
+  [[nodiscard]] THRONG_HD bool is_jammed(const LiftRow& lift) const {
+    return is_open() && time > 2 + lift.transfer_time;
+  }
 };
 
 /// What people ask of a stop. It is zero between two rounds.
 struct Calls {
-  glm::uvec2 waiting;  ///< to go up, and down
-  glm::uvec2 nearby;   ///< the same, of those who wait at another lift and would take this one
-  uint32_t riders;     ///< who want to get out there
+  // These are for going up, and down.
+  glm::uvec2 fits_below;  ///< the car has room for someone who waits for it while its load is less than this
+  glm::uvec2 nearby_fits_below;  ///< the same, of those who wait at another lift and would take this one
+  glm::uvec2 nearby_load;        ///< their sum
+  uint32_t riders;               ///< who want to get out there
+  uint32_t leavers;              ///< who have got out, and are still in the way of those who would get in
   // Of the whole lift, at its first stop.
   uint32_t aboard;
-  uint64_t last_in;  ///< the rider nearest to the door: how near, and in the low half its index
+  uint32_t load;
+  uint64_t last_in;       ///< the rider nearest to the door: how near, and in the low half its index
+  uint64_t next_through;  ///< the same among those who would pass a door that is jammed
 };
 
 /// What a lift asks of a walker until the next decision.

@@ -10,10 +10,6 @@
 
 namespace throng {
 
-THRONG_HD LiftCue cue_to_alight(const LiftStop& stop, Vec2 point) {
-  return LiftCue::of(LiftCue::Kind::pass, aim_at(stop, point - stop.shift) - 0.3F * stop.inward());
-}
-
 /// Runs over particles. It counts the calls, and gives each walker a cue.
 struct CallLifts {
   static constexpr const char* kLabel = "lifts";
@@ -33,7 +29,7 @@ struct CallLifts {
       cue = as_rider(sim, index, field, lifts.stops[stop], point);
     }
     if (field != kNone && cue.kind == LiftCue::Kind::none) {
-      cue = Caller(sim, field, deck, point).call();
+      cue = Caller(sim, index, field, deck, point).call();
     }
     sim.now.lift_cue[index] = cue;
   }
@@ -57,6 +53,7 @@ struct CallLifts {
     const LiftRow& lift = sim.lifts->rows[stop.lift];
     const Car& car = sim.lifts->cars[stop.lift];
     atomic_add(sim.lifts->calls[lift.first_stop].aboard, 1);
+    atomic_add(sim.lifts->calls[lift.first_stop].load, lift.load_of(lift_area_of(sim, index)));
     const float share = sim.atlas.decks[stop.deck].slope.share_at(point);
     atomic_max(sim.lifts->calls[lift.first_stop].last_in, uint64_t{bits_of(1 - share)} << 32U | index);
     if (field == kNone) {
@@ -65,8 +62,9 @@ struct CallLifts {
     const uint32_t best = best_ride(sim, field, stop, false).to;
     const uint32_t to = best == kNone ? car.stop : best;
     atomic_add(sim.lifts->calls[lift.first_stop + to].riders, 1);
-    if (to == car.stop && (car.phase == CarPhase::alighting || car.phase == CarPhase::boarding)) {
-      return cue_to_alight(stop, point);
+    if (to == car.stop && car.is_open()) {
+      return car.is_jammed(lift) ? cue_to_take_turns(sim, index, stop, point - stop.shift - stop.middle())
+                                 : cue_to_alight(stop, point);
     }
     // Towards the back, for as long as others are getting in.
     const bool makes_room =
@@ -85,15 +83,21 @@ class LiftControl {
         calls_(sim.lifts->calls + lift_.first_stop) {}
 
   THRONG_HD void run(float seconds) {
-    const bool is_open = car_.phase == CarPhase::alighting || car_.phase == CarPhase::boarding;
-    car_.time = is_open && calls_[0].aboard != car_.aboard ? 0 : car_.time + seconds;
+    const bool has_anyone_passed = car_.is_open() && calls_[0].aboard != car_.aboard;
+    car_.time = has_anyone_passed ? 0 : car_.time + seconds;
+    car_.failures = has_anyone_passed ? 0 : car_.failures;
+    car_.takes_turns =
+        calls_[0].next_through != 0 || (calls_[car_.stop].leavers > 0 && car_.is_jammed(lift_)) ? 1 : 0;
+    const bool was_overloaded = is_overloaded();
     car_.aboard = calls_[0].aboard;
-    if (is_overloaded()) {
-      const auto index = static_cast<uint32_t>(calls_[0].last_in);
-      sim_.now.lift_cue[index] = cue_to_alight(sim_.lifts->stops[lift_.first_stop + car_.stop],
-                                               vector_of<2>(sim_.now.position[index]));
+    car_.load = calls_[0].load;
+    if (is_overloaded() || calls_[0].next_through != 0) {
+      send_through(static_cast<uint32_t>(is_overloaded() ? calls_[0].last_in : calls_[0].next_through));
     }
-    if (const CarPhase next = next_phase(); next != car_.phase) {
+    // Nobody else tries after that, or one who does not fit could be pushed in again and again.
+    if (const CarPhase next = was_overloaded && !is_overloaded() ? CarPhase::closing : next_phase();
+        next != car_.phase) {
+      car_.failures += car_.is_open() && is_in_vain() ? 1 : 0;
       car_.phase = next;
       car_.time = 0;
     }
@@ -109,33 +113,46 @@ class LiftControl {
   [[nodiscard]] THRONG_HD float height_of(uint32_t stop) const {
     return sim_.lifts->stops[lift_.first_stop + stop].height;
   }
+  THRONG_HD void send_through(uint32_t index) const {
+    const LiftStop& stop = sim_.lifts->stops[lift_.first_stop + car_.stop];
+    const Vec2 point = vector_of<2>(sim_.now.position[index]);
+    sim_.now.lift_cue[index] =
+        sim_.atlas.deck_at(point) == stop.deck ? cue_to_alight(stop, point) : cue_to_board(stop, point);
+  }
   /// Two can cross the sill in one substep. The doors then stay open until the last in has stepped out.
   [[nodiscard]] THRONG_HD bool is_overloaded() const {
-    return car_.phase == CarPhase::boarding && lift_.capacity > 0 && car_.aboard > lift_.capacity;
+    return car_.phase == CarPhase::boarding && lift_.capacity > 0 && car_.load > lift_.full_load();
   }
+  /// Doors close on a crowd that does not get through.
+  [[nodiscard]] THRONG_HD bool is_in_vain() const { return car_.time > 5 + 4 * lift_.transfer_time; }
   [[nodiscard]] THRONG_HD bool takes(uint32_t stop, uint32_t goes_down) const {
     // Those who wait at another lift get this one too if it is there already, or if they are more than a load.
     const auto way = static_cast<int>(goes_down);
-    const uint32_t enough = stop == car_.stop && car_.phase != CarPhase::moving ? 1 : lift_.capacity + 1;
-    return car_.aboard < lift_.capacity &&
-           (calls_[stop].waiting[way] > 0 || calls_[stop].nearby[way] >= enough);
+    const Calls& calls = calls_[stop];
+    const bool is_shared =
+        (stop == car_.stop && car_.phase != CarPhase::moving) || calls.nearby_load[way] > lift_.full_load();
+    return car_.load < glm::max(calls.fits_below[way], is_shared ? calls.nearby_fits_below[way] : 0);
   }
 
   THRONG_HD CarPhase next_phase() {
-    // Doors close on a crowd that does not get through.
-    const bool is_in_vain = car_.time > 5 + 4 * lift_.transfer_time;
     switch (car_.phase) {
       case CarPhase::opening:
         return car_.time < lift_.door_time ? car_.phase : CarPhase::alighting;
       case CarPhase::alighting:
-        if (calls_[car_.stop].riders > 0 && !is_in_vain) {
-          return car_.phase;
+        if (calls_[car_.stop].riders > 0) {
+          return is_in_vain() ? CarPhase::closing : car_.phase;
         }
         car_.goes_down ^= !takes(car_.stop, car_.goes_down) && next_stop(car_.goes_down) == kNone ? 1U : 0U;
-        return takes(car_.stop, car_.goes_down) ? CarPhase::boarding : CarPhase::closing;
+        if (!takes(car_.stop, car_.goes_down)) {
+          return CarPhase::closing;
+        }
+        return calls_[car_.stop].leavers > 0 && !is_in_vain() ? car_.phase : CarPhase::boarding;
       case CarPhase::boarding:
-        return (takes(car_.stop, car_.goes_down) || is_overloaded()) && !is_in_vain ? car_.phase
-                                                                                    : CarPhase::closing;
+        if (calls_[car_.stop].riders > 0 && car_.is_jammed(lift_) && !is_in_vain()) {
+          return CarPhase::alighting;  // someone has been pushed back in
+        }
+        return (takes(car_.stop, car_.goes_down) || is_overloaded()) && !is_in_vain() ? car_.phase
+                                                                                      : CarPhase::closing;
       case CarPhase::closing:
         return car_.time < lift_.door_time ? car_.phase : set_off();
       case CarPhase::moving:
@@ -210,8 +227,7 @@ struct RunLifts {
     }
     const LiftRow& lift = sim.lifts->rows[index];
     const Car& car = sim.lifts->cars[index];
-    open_stops[lift.turnstile] =
-        car.phase == CarPhase::alighting || car.phase == CarPhase::boarding ? car.stop + 1 : 0;
+    open_stops[lift.turnstile] = car.is_open() ? car.stop + 1 : 0;
     for (const LiftStop& stop : sim.lifts->stops.part(lift.first_stop, lift.stop_count)) {
       decks[stop.deck].elevation = car.height;
     }

@@ -250,10 +250,10 @@ std::optional<std::vector<std::string>> places_named_by(const Settings& settings
     std::ranges::copy(settings.services.names(), std::back_inserter(names));
     return names;
   }
-  if (key == "zones" || key == "zone") {
+  if (key == "zones" || key == "zone" || key == "outside") {
     return settings.zones.names();
   }
-  if (key == "charge" || key == "of" || key == "follow") {
+  if (key == "charge" || key == "of" || key == "follow" || key == "staying") {
     return settings.crowd_names();
   }
   if (key == "service") {

@@ -37,6 +37,7 @@ class AgendaBuilder {
       if (walk.enabled) {
         add_stops(index);
         remark_on(crowd, has_alarm);
+        remark_on_mix(index);
       }
     }
   }
@@ -70,6 +71,55 @@ class AgendaBuilder {
     constexpr float kReach = 4;  // m
     lists_.watched = IndexTables(boxes, Vec2(scene_.params.edges.low), Vec2(scene_.params.edges.high), kReach);
     std::ranges::for_each(lists_.watched.items, [&](uint32_t& item) { item = watched[item]; });
+  }
+
+  /// A door that stays shut is a wall to a queue.
+  void remark_on_queues() {
+    const DeskTables& desks = *lists_.desks;
+    for (const auto& [name, door] : settings_.doors) {
+      if (door.open || settings_.services.empty() || opens_in_the_end(settings_, name)) {
+        continue;
+      }
+      const Segment line{scene_.laid(door.line[0], door.level), scene_.laid(door.line[1], door.level)};
+      for (size_t index = 0; index < settings_.services.size(); ++index) {
+        const auto points =
+            std::span(desks.points).subspan(desks.all[index].first_point, desks.all[index].point_count);
+        const auto crosses = [&](QueuePoint from, QueuePoint to) {
+          return line.crossed_between(from.at, to.at);
+        };
+        if (std::ranges::adjacent_find(points, crosses) != points.end()) {
+          lists_.warnings.push_back(fmt::format(
+              R"(services.{}.queue: goes through the door "{}", which is shut)", desks.names[index], name));
+        }
+      }
+    }
+  }
+
+  /// People get past each other in an audience only while it has room to spare.
+  void remark_on_audiences() {
+    constexpr double kMostOfFront = 0.85;
+    for (size_t index = 0; index < lists_.venues.size(); ++index) {
+      const auto& [name, zone] = settings_.zones[index];
+      if (!zone.stage || zone.capacity) {
+        continue;
+      }
+      std::map<double, double> audiences;  // by the time until which they stay
+      double people = 0;
+      for (const Crowd& crowd : settings_.crowds) {
+        for (const Destination& stop : crowd.walk.route) {
+          if (stop.until && stop.zones == std::vector{name}) {
+            people = std::max(people, audiences[*stop.until] += double{stop.chance} * crowd.size());
+          }
+        }
+      }
+      if (const double density = people / lists_.venues[index].area;
+          density > kMostOfFront * zone.stage->density) {
+        lists_.warnings.push_back(
+            fmt::format("zones.{}: its audience of {:.0f} needs {:.2g} per m² throughout, so the last to come "
+                        "will be packed where they enter",
+                        name, people, density));
+      }
+    }
   }
 
   void add_alarms() {
@@ -148,13 +198,14 @@ class AgendaBuilder {
         return own ? *own / flat * kUsualSpeed / usual : 1;
       };
       share += part.share;
-      lists_.profiles.push_back(
-          {part.speed, part.radius, over_usual(part.speed_up, Stairs().speed_up),
-           over_usual(part.speed_down, Stairs().speed_down), part.speed_on_ramps.value_or(0) / flat,
-           static_cast<float>(share), body_of(part, classes),
-           static_cast<uint32_t>(std::ranges::find(scene_.profile_names, part.name) -
-                                 scene_.profile_names.begin()),
-           static_cast<uint32_t>(hash_of(part.name)), classes[body_of(part, classes) - 1].avoids});
+      lists_.profiles.push_back({part.speed, part.radius, over_usual(part.speed_up, Stairs().speed_up),
+                                 over_usual(part.speed_down, Stairs().speed_down),
+                                 part.speed_on_ramps.value_or(0) / flat, static_cast<float>(share),
+                                 body_of(part, classes),
+                                 static_cast<uint32_t>(std::ranges::find(scene_.profile_names, part.name) -
+                                                       scene_.profile_names.begin()),
+                                 static_cast<uint32_t>(hash_of(part.name)),
+                                 classes[body_of(part, classes) - 1].avoids, part.lift_area});
     }
   }
 
@@ -204,6 +255,21 @@ class AgendaBuilder {
     std::ranges::for_each(walk.other_goals, [&](const Destination& goal) { add_stop(goal, nullptr); });
   }
 
+  void remark_on_mix(uint32_t index) {
+    const Crowd& crowd = settings_.crowds[index];
+    const std::vector<Member>& roster = *lists_.rosters[index];
+    const std::span members = std::span(roster).first(std::min<size_t>(roster.size(), crowd.size()));
+    for (size_t profile = 0; profile < scene_.mixes[index].size() && !members.empty(); ++profile) {
+      const MixPart& part = scene_.mixes[index][profile];
+      if (part.share > 0 && crowd.mix.has(part.name) &&
+          std::ranges::find(members, profile, &Member::profile) == members.end()) {
+        lists_.warnings.push_back(
+            fmt::format(R"(crowds.{}.mix: a share of {:.3g} among {} people gives nobody the profile "{}")",
+                        crowd.name, part.share, crowd.size(), part.name));
+      }
+    }
+  }
+
   void remark_on(const Crowd& crowd, bool has_alarm) {
     const Walk& walk = crowd.walk;
     const auto warn = [&](const std::string& key, const std::string& doubt) {
@@ -243,6 +309,8 @@ AgendaLists::AgendaLists(const CompiledScene& scene, const AgendaLists* earlier)
   builder.add_crowds(earlier);
   builder.add_venues();
   builder.add_alarms();
+  builder.remark_on_queues();
+  builder.remark_on_audiences();
 }
 
 const MixPart* AgendaLists::profile_of(const CompiledScene& scene, uint32_t crowd, uint32_t member) const {

@@ -188,8 +188,8 @@ class AgendaRuntime final : public SystemRuntime {
           .push_back(figures_of(desks.names[index], desk, totals[index], summary, time_step));
       if (totals[index].overflowed > 0) {
         summary.warnings.push_back(fmt::format(
-            "services.{}.queue: it outgrew its line, which holds {:.0f}; the rest waited in a crowd at its end",
-            desks.names[index], std::floor(desk.length / desk.spacing) + 1));
+            "services.{}.queue: it outgrew its line of {:.3g} m; the rest waited in a crowd at its end",
+            desks.names[index], desk.length));
       }
     }
     if (effort == Effort::full && run.scene.agenda.first_alarm != 0 &&

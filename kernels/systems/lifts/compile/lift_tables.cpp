@@ -26,12 +26,14 @@ LiftLists::LiftLists(const Scenario& scenario, const Places& places, glm::dvec3 
          .capacity = lift.mode == LiftMode::off ? 0 : capacity_of(lift, *own.front().flight),
          .turnstile = static_cast<uint32_t>(places.turnstiles.size() - settings.lifts.size() + index),
          .depth = static_cast<float>(own.front().flight->length()),
+         .area = static_cast<float>(own.front().flight->area()),
          .speed = lift.speed,
          .acceleration = lift.acceleration,
          .door_time = lift.door_time,
          .transfer_time = lift.transfer_time});
     const uint32_t start = stop_at(lift.start);
-    cars.push_back({CarPhase::shut, start, start, 0, 0, 0, 0, static_cast<float>(own[start].elevation)});
+    cars.push_back(
+        {CarPhase::shut, start, start, 0, 0, 0, 0, 0, 0, 0, static_cast<float>(own[start].elevation)});
     for (const DeckPlan& car : own) {
       const Nosing& door = building.portals[car.portals.front()].line;
       const glm::dvec2 shift = building.decks[level_of(car)].shift;

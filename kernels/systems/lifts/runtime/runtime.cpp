@@ -1,4 +1,6 @@
 // Lifts in a run: their tables and cars on the back end, and their rounds.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "kernels/backend/launcher.hpp"
@@ -91,6 +93,11 @@ class LiftsRuntime final : public SystemRuntime {
     for (size_t lift = 0; lift < cars.size(); ++lift) {
       summary.lifts.push_back({run.scene.scenario.settings().lifts[lift].first, cars[lift].trips,
                                cars[lift].aboard, cars[lift].height});
+      if (constexpr uint32_t kMostFailures = 2; cars[lift].failures > kMostFailures) {
+        summary.warnings.push_back(
+            fmt::format("lifts.{}: people do not get through its door, which has closed on them {} times",
+                        summary.lifts.back().name, cars[lift].failures));
+      }
     }
   }
 

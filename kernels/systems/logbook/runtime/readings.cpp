@@ -1,5 +1,7 @@
 #include "kernels/systems/logbook/runtime/readings.hpp"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "kernels/systems/walking/maps.hpp"
@@ -30,8 +32,9 @@ struct Party {
     }
   }
 
-  [[nodiscard]] std::optional<double> time_of(double share) const {
-    return value_of_share(exits, share, queueing.size() + to_come);
+  /// `others` never get out.
+  [[nodiscard]] std::optional<double> time_of(double share, size_t others = 0) const {
+    return value_of_share(exits, share, queueing.size() + to_come + others);
   }
 
   EgressFigures figures(const std::string& name) {
@@ -121,24 +124,85 @@ uint32_t lasting_level(const FloorLog& log, const LogCell& cell, Scale scale) {
 
 class Examiner {
  public:
-  Examiner(const CompiledScene& scene, const FloorLog& floor, const Party& all, const Summary& summary)
+  Examiner(const CompiledScene& scene, const FloorLog& floor, const Party& all, Summary& summary)
       : scene_(scene), floor_(floor), all_(all), summary_(summary) {}
 
-  [[nodiscard]] CriterionFigures examine(const std::string& name, const Limit& limit) const {
+  /// Adds its figures to the summary, and what stands in the way of a pass to the warnings.
+  void examine(const std::string& name, const Limit& limit) {
+    name_ = name;
     CriterionFigures figures = limit.density ? density(limit) : time(limit);
     figures.name = name;
     // What only grows has failed once it is over its limit, and has passed once the run is over.
     const bool is_over = summary_.egress_time || (is_at_end() && !is_cut_short());
     if (figures.value && (*figures.value > figures.limit + 1e-9 || limit.egress_time || is_over)) {
       figures.passes = *figures.value <= figures.limit + 1e-9;
-    } else if (limit.egress_time &&
-               (summary_.time - summary_.egress_start > figures.limit || summary_.status == Status::stalled)) {
+    } else if (limit.egress_time && (summary_.time - summary_.egress_start > figures.limit ||
+                                     summary_.status == Status::stalled || summary_.egress_time)) {
       figures.passes = all_.queueing.empty() ? std::nullopt : std::optional(false);
     }
-    return figures;
+    if (limit.waiting_time && figures.passes == true && might_have_waited_longer(limit)) {
+      figures.passes.reset();
+    }
+    summary_.criteria.push_back(figures);
   }
 
  private:
+  void warn(const std::string& doubt) {
+    summary_.warnings.push_back(fmt::format("criteria.{}: {}", name_, doubt));
+  }
+
+  /// The people whom the log leaves out, since they have nowhere to leave by.
+  [[nodiscard]] size_t count_without_goal(const Limit& limit) {
+    size_t people = 0;
+    const Settings& settings = scene_.scenario.settings();
+    for (size_t index = 0; index < settings.crowds.size(); ++index) {
+      const Crowd& crowd = settings.crowds[index];
+      const uint32_t left = summary_.crowds[index].alive;
+      if (crowd.walk.enabled && !crowd.walk.goal && left > 0 &&
+          std::ranges::count(limit.staying, crowd.name) == 0) {
+        people += left;
+        warn(fmt::format(
+            R"(the {} of "{}" have no goal, and count as not out. If they need not leave, name their crowd in `staying`)",
+            left, crowd.name));
+      }
+    }
+    return people;
+  }
+
+  /// Those that the limit is about.
+  [[nodiscard]] std::vector<const DeskFigures*> desks_of(const Limit& limit) const {
+    std::vector<const DeskFigures*> found;
+    for (const std::vector<DeskFigures>* desks : {&summary_.services, &summary_.capacities}) {
+      for (const DeskFigures& desk : *desks) {
+        if (desk.has_waits &&
+            (limit.service + limit.zone == desk.name || (limit.service.empty() && limit.zone.empty()))) {
+          found.push_back(&desk);
+        }
+      }
+    }
+    return found;
+  }
+
+  /// An alarm ends the waits of those in a queue. They would have gone on until the service had got through
+  /// them all.
+  [[nodiscard]] bool might_have_waited_longer(const Limit& limit) {
+    bool might = false;
+    for (const DeskFigures* figures : desks_of(limit)) {
+      const DeskTables& desks = *scene_.agenda.desks;
+      const Desk& desk = desks.all[std::ranges::find(desks.names, figures->name) - desks.names.begin()];
+      DeskFigures uncut = *figures;
+      uncut.longest_wait +=
+          figures->unserved * (desk.is_service() && desk.is_open ? double{desk.interval} : double{kFar});
+      if (uncut.wait_of(limit.share, figures->unserved) > limit.waiting_time) {
+        might = true;
+        warn(fmt::format(
+            R"(the alarm sent {} away from the queue of "{}", and they might have waited longer than the limit)",
+            figures->unserved, figures->name));
+      }
+    }
+    return might;
+  }
+
   [[nodiscard]] bool is_at_end() const {
     const Settings& settings = scene_.scenario.settings();
     return summary_.status == Status::emptied ||
@@ -154,46 +218,53 @@ class Examiner {
            scene_.agenda.first_alarm > 0 || std::ranges::any_of(settings.crowds, only_leaves);
   }
 
-  [[nodiscard]] CriterionFigures density(const Limit& limit) const {
+  [[nodiscard]] CriterionFigures density(const Limit& limit) {
     const auto* const thresholds = floor_.thresholds.densities;
     const auto slot =
         std::find(thresholds + Thresholds::kFruin, thresholds + Thresholds::kAll, *limit.density) - thresholds;
     const Places& places = *scene_.places;
-    const Region* region = limit.zone.empty()
-                               ? nullptr
-                               : &places.zones[scene_.scenario.settings().zones.index_of(limit.zone)].region;
+    const auto region_of = [&](const std::string& zone) {
+      return &places.zones[scene_.scenario.settings().zones.index_of(zone)].region;
+    };
+    const Region* inside = limit.zone.empty() ? nullptr : region_of(limit.zone);
+    std::vector<const Region*> outside(limit.outside.size());
+    std::ranges::transform(limit.outside, outside.begin(), region_of);
     const Span<const Segment> edges{places.edges.data(), static_cast<uint32_t>(places.edges.size())};
-    double longest = 0;
-    double peak = 0;
+    std::optional<double> longest;
+    std::optional<double> peak;
     for (uint32_t index = 0; index < floor_.cells.size(); ++index) {
       const LogCell& cell = floor_.cells[index];
-      if (cell.peak > 0 && (region == nullptr ||
-                            region->is_within(edges, floor_.layout.centre_of(index), floor_.layout.cell / 2))) {
-        longest = std::max(longest, cell.above[slot] * floor_.interval);
-        peak = std::max<double>(peak, cell.peak / LogCell::kUnits);
+      const auto holds_centre = [&](const Region* region) {
+        return region->contains(edges, floor_.layout.centre_of(index));
+      };
+      const auto holds_cell = [&](const Region* region) {
+        return region->is_within(edges, floor_.layout.centre_of(index), floor_.layout.cell / 2);
+      };
+      if ((cell.peak > 0 || !peak) && floor_.patches[index].area > 0 &&
+          (inside == nullptr || holds_cell(inside)) && std::ranges::none_of(outside, holds_centre)) {
+        longest = std::max(longest.value_or(0), cell.above[slot] * floor_.interval);
+        peak = std::max<double>(peak.value_or(0), cell.peak / LogCell::kUnits);
       }
+    }
+    if (!peak) {
+      warn("applies to no part of the floor");
     }
     return limit.duration > 0 ? CriterionFigures{"", "s", limit.duration, longest, {}}
                               : CriterionFigures{"", "1/m²", json_number(*limit.density), peak, {}};
   }
 
-  [[nodiscard]] CriterionFigures time(const Limit& limit) const {
+  [[nodiscard]] CriterionFigures time(const Limit& limit) {
     if (limit.egress_time) {
-      return {"", "s", *limit.egress_time, all_.time_of(limit.share), {}};
+      return {"", "s", *limit.egress_time, all_.time_of(limit.share, count_without_goal(limit)), {}};
     }
     if (limit.queueing_time) {
       return {
           "", "s", *limit.queueing_time, value_of_share(all_.queueing, limit.share, all_.queueing.size()), {}};
     }
     std::optional<double> longest;
-    for (const std::vector<DeskFigures>* desks : {&summary_.services, &summary_.capacities}) {
-      for (const DeskFigures& desk : *desks) {
-        if (desk.has_waits &&
-            (limit.service + limit.zone == desk.name || (limit.service.empty() && limit.zone.empty()))) {
-          // Those who were never called count as having waited longest.
-          longest = std::max(longest, desk.wait_of(limit.share, desk.unserved + desk.waiting));
-        }
-      }
+    for (const DeskFigures* desk : desks_of(limit)) {
+      // Those who were never called count as having waited longest.
+      longest = std::max(longest, desk->wait_of(limit.share, desk->unserved + desk->waiting));
     }
     return {"", "s", limit.waiting_time.value_or(0), longest, {}};
   }
@@ -201,7 +272,8 @@ class Examiner {
   const CompiledScene& scene_;
   const FloorLog& floor_;
   const Party& all_;
-  const Summary& summary_;
+  Summary& summary_;
+  std::string name_;  ///< of the criterion in hand
 };
 
 }  // namespace
@@ -297,9 +369,9 @@ void read_logbook(const CompiledScene& scene, const std::vector<LogEntry>& entri
                   Summary& summary) {
   const Party all = read_entries(scene, entries, summary);
   summary.crowding = floor.figures(scene);
-  const Examiner examiner(scene, floor, all, summary);
+  Examiner examiner(scene, floor, all, summary);
   for (const auto& [name, limit] : scene.scenario.settings().criteria) {
-    summary.criteria.push_back(examiner.examine(name, limit));
+    examiner.examine(name, limit);
   }
 }
 
