@@ -41,7 +41,7 @@ RANGES = {
     "sidestep": (0.0, 2.0, 0.0, 1.0),
     "lanes": (0.0, 5.0, 2.3, 2.5),
     "foresight": (0.0, 5.0, 0.4, 3.5),
-    "relaxation": (0.3, 0.7, 0.62, 0.45),
+    "relaxation": (0.3, 0.8, 0.68, 0.45),
     "patience": (150.0, 1500.0, 550.0, 250.0),
     "anticipation": (0.0, 2.0, 1.1, 0.0),
     "firmness": (0.0, 1.0, 0.2, 0.0),
@@ -49,6 +49,7 @@ RANGES = {
     "funnel_caution": (0.0, 6.0, 2.0, 0.0),
     "funnel_density": (0.0, 4.0, 2.6, 0.5),
     "funnel_spacing": (0.0, 3.0, 0.0, 0.25),
+    "closing_up": (0.0, 20.0, 8.0, 0.0),
 }
 # The cases of `design` set their own speeds, and have no oncoming people.
 NOT_FOR_DESIGN = {"speed", "oncoming", "lanes"}

@@ -93,11 +93,7 @@ void check_neck(Bench& bench, const std::string& name, const Json& measured, con
       measured.at("width"), measured.at("flow"), measured.at("density"), measured.at("speed")};
   const bool is_gate = width < 0.6;
   bench.expect_near(name + " flow, 1/s", found[0], flow, 0.1 * flow).on(kBottlenecks, width);
-  Finding& dense =
-      bench.expect_near(name + " density, 1/m²", found[1], density, (is_gate ? 0.25 : 0.15) * density);
-  if (is_gate) {
-    dense.known_miss = {"people pack no tighter at a narrow gate than at a door", 4.3, density};
-  }
+  bench.expect_near(name + " density, 1/m²", found[1], density, (is_gate ? 0.25 : 0.15) * density);
   Finding& fast = bench.expect_near(name + " speed, m/s", found[2], speed, 0.15);
   if (width >= 1.6 && width <= 2) {
     fast.known_miss = {"too many enter by the jambs, and the middle of the queue is too slow", speed / 2,

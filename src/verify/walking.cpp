@@ -122,8 +122,10 @@ void urgency(Bench& bench) {
     const Bench::Figures pushing = at_gate(1);
     bench.expect_at_least(fmt::format("{}: rise of the density at 0.5, against twice that of the flow", preset),
                           eager[1] / calm[1] - 1, std::max(0.1, 2 * (eager[0] / calm[0] - 1)));
-    bench.expect_near(fmt::format("{}: density at 1, 1/m²", preset), pushing[1], 10, 2.5).known_miss = {
-        "a crowd that pushes packs less tightly than the real one did", 6, 10};
+    Finding& packed = bench.expect_near(fmt::format("{}: density at 1, 1/m²", preset), pushing[1], 10, 2.5);
+    if (preset == std::string_view("design")) {
+      packed.known_miss = {"a crowd that pushes packs less tightly than the real one did", 6, 10};
+    }
     bench.expect_between(fmt::format("{}: flow at 1 over that at 0", preset), pushing[0] / calm[0], 0.2, 0.9);
   }
 }

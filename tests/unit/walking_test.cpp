@@ -1,3 +1,4 @@
+#include "placing.hpp"
 #include "support.hpp"
 #include "verify/layouts.hpp"
 
@@ -113,6 +114,37 @@ TEST_P(Walking, HalfAMetreIsAWayAtAnyAngleAndASlitIsNot) {
       EXPECT_EQ(run->summary().warnings.empty(), gap == 0.5) << degrees;
       EXPECT_EQ(finish(*run).crowds[0].exited, gap == 0.5 ? 20 : 0) << degrees;
     }
+  }
+}
+
+TEST_P(Walking, PeopleCloseUpBeforeAGapForOneHoweverItIsDrawnAndNowhereElse) {
+  enum Drawing : uint8_t { kNeck, kDoorInAThinWall, kExitAtTheDoor, kExitOnAWall };
+  const auto density_before = [&](uint32_t seed, double width, const std::vector<Edit>& edits) {
+    const Placing at(seed);
+    const verify::Box gap = {7, 3 - width / 2, 7.5, 3 + width / 2};
+    const uint32_t drawing = seed % 4;
+    std::vector<verify::Box> rooms = {{0, 0, drawing == kNeck || drawing == kExitOnAWall ? 7.0 : 11.0, 6}};
+    if (drawing == kNeck) {
+      rooms.insert(rooms.end(), {{6, gap.bottom, 8, gap.top}, {7.5, 0, 11, 6}});
+    }
+    const verify::Box on_wall = {6.8, gap.bottom, 7, gap.top};
+    Json document = at.layout(
+        rooms, 90, {0, 0, 6, 6},
+        drawing == kExitOnAWall ? on_wall : (drawing == kExitAtTheDoor ? gap : verify::Box{10, 0, 11, 6}));
+    if (drawing == kDoorInAThinWall || drawing == kExitAtTheDoor) {
+      document["world"]["walls"] = Json::array({at.line(7, 0, 6)["line"]});
+      document["doors"]["gate"] = at.line(7, gap.bottom, gap.top);
+    }
+    document["measures"]["queue"] = at.shape({5.5, 2.3, 6.5, 3.7});
+    document["crowds"][0]["walk"]["preset"] = "measured";
+    return finish(*start(document.dump(), edits)).area("queue").density.value();
+  };
+  const Edit never{"crowds.people.walk.closing_up", 0};
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    SCOPED_TRACE(seed);
+    // Jülich found 7.46 per m² before such a gate, and at most 5.6 before any wider door.
+    EXPECT_NEAR(density_before(seed, 0.5, {}), 7.46, 0.25 * 7.46);
+    EXPECT_EQ(density_before(seed, 0.9, {}), density_before(seed, 0.9, {never}));
   }
 }
 

@@ -56,6 +56,7 @@ class WalkLaw {
         now.convergence[index].drawn_to(seen_.converging, self_.sim.decisions.seconds);
     self_.write(&State::convergence, convergence);
     seen_.converging = convergence.get();
+    narrowness_ahead_ = convergence.narrowness();
   }
 
   THRONG_HD void finish(Motion<2>& motion) const {
@@ -178,13 +179,12 @@ class WalkLaw {
     // The jambs of a tight gap would turn people back. They mean to squeeze through, and only keep to its
     // middle. The courteous take any gap for one at their own pace, so that its flow does not depend on how
     // many it has to itself. But two who are caught in its mouth need a push.
-    constexpr float kSingleGap = 0.7F;   // m
     constexpr float kTightGap = 0.495F;  // m
     constexpr uint32_t kCaught = 6;      // route updates
     float courtesy = 0;
     if (length_squared(left - right) < square(kSingleGap)) {
       const float gap = glm::distance(left, right);
-      courtesy = walker_.idle < kCaught ? walk.courtesy * saturate((kSingleGap - gap) / 0.1F) : 0;
+      courtesy = walker_.idle < kCaught ? walk.courtesy * narrowness_of(gap) : 0;
       const float squeeze = glm::mix(saturate((kTightGap - gap) / 0.05F), 1.0F, 0.5F * courtesy);
       from_walls += (squeeze * positive(-glm::dot(from_walls, course_.direction))) * course_.direction;
     }
@@ -214,8 +214,15 @@ class WalkLaw {
     const float vigour = free_speed / kUsualSpeed;
     const float from_behind = positive(-glm::dot(seen_.crowding, course_.direction));
     const Vec2 crowding = seen_.crowding + (greater(walk.firmness, courtesy) * from_behind) * course_.direction;
+    // Before a gap for one people close up, but less so beside a wall, where they would be wedged.
+    float closing_up = walk.closing_up * narrowness_ahead_;
+    if (closing_up > 0) {
+      const float nearest = std::sqrt(lesser(length_squared(left), length_squared(right)));
+      constexpr float kAtWall = 0.12F;  // m
+      closing_up *= saturate((nearest - kAtWall) / (kWalkWallRange - kAtWall));
+    }
     const float spacing =
-        (boards ? 0.25F : 1) * walk.spacing * calm * vigour / (1 + walk.funnel_spacing * funnel);
+        (boards ? 0.25F : 1) * walk.spacing * calm * vigour / (1 + (walk.funnel_spacing + closing_up) * funnel);
     const float veer = course_.queues ? 0 : bounded(seen_.veer, -1, 1) * calm * vigour / (1 + funnel);
     const Vec2 wanted = heading * forward - limit_length(walk.avoidance * seen_.threat, 2.0F) -
                         spacing * crowding + (walk.wall_spacing * vigour) * from_walls -
@@ -291,6 +298,7 @@ class WalkLaw {
   Walker walker_{};
   Course course_;
   Impression seen_;
+  float narrowness_ahead_ = 0;
 };
 
 /// In a 3D world too, people walk by the 2D law.

@@ -3,6 +3,7 @@
 
 #include "kernels/systems/lifts/rides.hpp"
 #include "kernels/systems/walking/eikonal.hpp"
+#include "kernels/systems/walking/gaps.hpp"
 #include "kernels/systems/walking/ghost_nodes.hpp"
 #include "kernels/systems/walking/maps.hpp"
 #include "kernels/systems/walking/progress.hpp"
@@ -19,7 +20,7 @@ using WalkingPasses =
              MeasureWallLoads, UpdateMap<kOpenMap>, UpdateMap<kWalledMap>,
              MeasureWallLoadsAnd<UpdateMap<feature::kAll2D>>, MeasureApproaches, CountTravellers,
              TraceTravellers, ForecastWaits, ForecastDelays, ChooseApproach, ReviewWays<false>,
-             ReviewWays<true>, NoteRemainders, DetectStall, FindLost, RenumberLegs, SendToGoal, Reroute,
-             ForgetChoices, RestartWait>;
+             ReviewWays<true>, LookForGaps, NoteRemainders, DetectStall, FindLost, RenumberLegs, SendToGoal,
+             Reroute, ForgetChoices, RestartWait>;
 
 }  // namespace throng

@@ -138,28 +138,30 @@ void take_walking_preset(const Json& json, Crowd& crowd) {
   crowd.contact.friction = 0.3F;
   crowd.contact.grip = 0;
   if (json["walk"].value("preset", "") == "measured") {
-    crowd.radius = Distribution::uniform(0.165F, 0.205F);
-    crowd.walk.speed = {1.155F, 1.955F, 1.555F, 0.2F};
-    crowd.walk.caution = 1.475F;
-    crowd.walk.jam_density = 5.45F;
-    crowd.walk.confinement = 1.06F;
-    crowd.walk.creep = 0.265F;
-    crowd.walk.spacing = 1.49F;
-    crowd.walk.wall_spacing = 2.33F;
-    crowd.walk.avoidance = 1.54F;
-    crowd.walk.oncoming = 0.445F;
+    crowd.radius = Distribution::uniform(0.155F, 0.195F);
+    crowd.contact.spring = 15000;
+    crowd.walk.speed = {1.16F, 1.96F, 1.56F, 0.2F};
+    crowd.walk.caution = 1.445F;
+    crowd.walk.jam_density = 5.43F;
+    crowd.walk.confinement = 1.09F;
+    crowd.walk.creep = 0.28F;
+    crowd.walk.spacing = 1.54F;
+    crowd.walk.wall_spacing = 2.58F;
+    crowd.walk.avoidance = 1.52F;
+    crowd.walk.oncoming = 0.38F;
     crowd.walk.sidestep = 0;
-    crowd.walk.lanes = 2.3F;
-    crowd.walk.foresight = 0.4F;
-    crowd.walk.relaxation = 0.625F;
+    crowd.walk.lanes = 2.4F;
+    crowd.walk.foresight = 0.42F;
+    crowd.walk.relaxation = 0.68F;
     crowd.walk.stair_caution = 1;
     crowd.walk.patience = 550;
-    crowd.walk.anticipation = 1.08F;
-    crowd.walk.firmness = 0.21F;
+    crowd.walk.anticipation = 1.04F;
+    crowd.walk.firmness = 0.22F;
     crowd.walk.courtesy = 0.75F;
-    crowd.walk.funnel_caution = 2.04F;
-    crowd.walk.funnel_density = 2.55F;
+    crowd.walk.funnel_caution = 2.1F;
+    crowd.walk.funnel_density = 2.75F;
     crowd.walk.funnel_spacing = 0;
+    crowd.walk.closing_up = 8;
   }
 }
 

@@ -106,12 +106,21 @@ struct alignas(4) Drive {
   }
 };
 
-/// How fast the ways round a walker have lately been closing in on each other.
+/// How fast the ways round a walker have lately been closing in on each other, and whether on a gap for one.
 struct Convergence {
   static constexpr float kUnits = 0x4000;  ///< to the 1/m
+  static constexpr uint32_t kValue = 0x3FFF;
+  static constexpr uint32_t kNarrowness = 0x4000;  ///< a third of the most
   uint16_t units;
 
-  [[nodiscard]] THRONG_HD float get() const { return static_cast<float>(units) * (1 / kUnits); }
+  [[nodiscard]] THRONG_HD float get() const { return static_cast<float>(units & kValue) * (1 / kUnits); }
+  /// Of the narrowest gap just ahead, from 0 to 1.
+  [[nodiscard]] THRONG_HD float narrowness() const {
+    return static_cast<float>(units & ~kValue) * (1.0F / (3 * kNarrowness));
+  }
+  THRONG_HD void set_narrowness(float share) {
+    units = static_cast<uint16_t>((units & kValue) | floor_of(3 * share + 0.5F) * kNarrowness);
+  }
 
   /// What it becomes in so many seconds, for which the walker sees a convergence of `seen`.
   [[nodiscard]] THRONG_HD Convergence drawn_to(float seen, float seconds) const {
@@ -119,7 +128,7 @@ struct Convergence {
     constexpr float kMost = 0.5F;    // 1/m
     const float value =
         glm::mix(get(), bounded(seen, 0, kMost), saturate(seconds / (kMemory + 0.5F * seconds)));
-    return {static_cast<uint16_t>(floor_of(value * kUnits + 0.5F))};
+    return {static_cast<uint16_t>((units & ~kValue) | floor_of(value * kUnits + 0.5F))};
   }
 };
 

@@ -27,6 +27,11 @@ THRONG_HD float wall_radius(float radius) {
   return greater(lesser(radius, kHalfDepth), kSideways * radius - 0.016F);
 }
 
+inline constexpr float kSingleGap = 0.7F;  ///< m; people take a narrower gap one at a time
+
+/// From 0 for a gap that is wider than that to 1 for one that is clearly narrower.
+THRONG_HD float narrowness_of(float gap) { return saturate((kSingleGap - gap) / 0.1F); }
+
 /// Maps, route choice and progress are updated once in this many samples of the measures, which is a second.
 inline constexpr uint64_t kSamplesPerRouteUpdate = 5;
 
@@ -56,6 +61,7 @@ struct WalkParams {
   float funnel_caution = 0;
   float funnel_density = 0.53F;
   float funnel_spacing = 0.26F;
+  float closing_up = 0;
   float stair_caution = 2;
 
   template <class Visitor>
@@ -125,6 +131,11 @@ struct WalkParams {
                        "m",
                        {0, 30, 0, 6},
                        "How much `spacing` fades where ways converge."});
+    v(closing_up, {"closing_up",
+                   "Closing up",
+                   "m",
+                   {0, 30, 0, 12},
+                   "How much more it fades before a gap for one, where people close up to keep their turn."});
     v(stair_caution, {"stair_caution",
                       "Caution on stairs",
                       "×",

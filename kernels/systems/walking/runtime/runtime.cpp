@@ -133,6 +133,12 @@ class WalkingRuntime final : public SystemRuntime, public HasMap, public SendsTo
         update_routes(context, {headway_.data(), ++updates_});
       });
     }
+    if (std::ranges::any_of(scene.rows,
+                            [](const CrowdRow& row) { return row.walk.enabled && row.walk.closing_up > 0; })) {
+      schedule.every(update_steps(scene), Stage::replan, [](const StepContext& context) {
+        WalkingLauncher(context.backend).run(LookForGaps{}, context.capacity);
+      });
+    }
   }
 
   void derive(const CompiledScene& scene, const StepContext& context) override {
