@@ -283,7 +283,7 @@ class Builder {
         };
         if (size_of(shared) > kMostShared && std::ranges::all_of(shared.front().front(), is_as_high)) {
           problems_.add(building_.links[deck.link].path,
-                        fmt::format("lies in the same place as \"{}\" at \"{}\"", other->name, level.name));
+                        fmt::format(R"(lies in the same place as "{}" at "{}")", other->name, level.name));
         }
       }
       met.emplace_back(&deck, extent);
