@@ -2,9 +2,8 @@
 
 #include <numeric>
 
+#include "compile/measured_gaps.hpp"
 #include "geometry/narrows.hpp"
-#include "kernels/systems/walking/compile/exit_openings.hpp"
-#include "kernels/systems/walking/compile/exits.hpp"
 
 namespace throng::study {
 namespace {
@@ -39,27 +38,6 @@ std::vector<double> widths_of(const Zone& exit, const Places& places) {
       kept.push_back(line);
       widths.push_back(std::round(1000 * length_of(line)) / 1000.0);
     }
-  }
-  return widths;
-}
-
-/// The gaps that a line spans from wall to wall. It has none if it ends on open floor, since people can go
-/// round.
-std::vector<double> gaps_along(Segment line, const ExitGround& ground) {
-  constexpr float kTouch = 0.025F;  // m; the samples lie closer than twice this
-  constexpr float kShort = 0.1F;    // m by which a line may end before a wall
-  const auto clearance = [&](Vec2 point) { return NearWalls(ground.walls.view(), point).distance(); };
-  const Vec2 onward = kShort * direction_of(line.b - line.a);
-  const auto is_open = [&](Vec2 point) { return clearance(point) > kTouch && ground.is_floor(point); };
-  std::vector<double> widths;
-  for (const Segment gap : parts_where({line.a - onward, line.b + onward}, is_open)) {
-    if (length_of(gap) < kLeastGap) {
-      continue;
-    }
-    if (std::max(clearance(gap.a), clearance(gap.b)) > kShort / 2) {
-      return {};
-    }
-    widths.push_back(std::round(100 * (length_of(gap) + 2 * kTouch)) / 100.0);
   }
   return widths;
 }
@@ -102,19 +80,8 @@ void note_passages(const SceneView& scene, std::vector<Passage>& passages) {
       note({settings.zones[exit.drawn].first, "exit", widths_of(exit, places)});
     }
   }
-  std::optional<ExitGround> ground;
-  for (const Mark& mark : places.marks) {
-    if (mark.kind != Mark::Kind::line ||
-        settings.links.has(settings.measures(places.tallies[mark.tally].name).level)) {
-      continue;
-    }
-    if (!ground) {
-      ground.emplace(scene.scenario, scene.invariants.origin, Seams(scene.scenario, scene.invariants.origin, 1),
-                     1);
-    }
-    if (const std::vector<double> widths = gaps_along(mark.line, *ground); !widths.empty()) {
-      note({places.tallies[mark.tally].name, "door", widths});
-    }
+  for (const auto& [name, widths] : measured_gaps(scene)) {
+    note({name, "door", widths});
   }
   for (size_t index = 0; index < settings.links.size(); ++index) {
     const LinkPlan& link = scene.scenario.building()->links[index];

@@ -135,7 +135,7 @@ class Reports(ProgramTest):
     def test_a_study_gives_the_highest_of_its_runs_and_lists_a_measured_door_on_the_way(self):
         fair = FAIR | {"measures": {"gate": {"line": [[24, 4], [24, 7]]}}}
         changes = {"zones.out.box": [[29.5, 2], [30, 10]], "crowds.guests.walk.route.0.chance": 0.3}
-        self.throng("sweep", self.write("study.json", {"scenario": fair, "set": changes, "seeds": 3}), "--out", "out")
+        self.throng("sweep", self.write("study.json", {"scenario": fair, "set": changes, "seeds": 6}), "--out", "out")
         with open(self.folder / "out/results.csv") as file:
             runs = list(csv.DictReader(file))
         report = Report(self.folder / "out/report.html")
