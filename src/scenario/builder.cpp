@@ -8,6 +8,7 @@
 #include "params/reflect.hpp"
 #include "scenario/building.hpp"
 #include "scenario/for_each_deck.hpp"
+#include "scenario/link_overlaps.hpp"
 #include "scenario/stairwells.hpp"
 
 namespace throng {
@@ -66,8 +67,9 @@ class Builder {
     for (const auto& lift : settings_.lifts) {
       attempt("lifts." + lift.first, problems_, [&] { add_lift(lift.first, lift.second); });
     }
-    std::ranges::for_each(std::span(decks_).first(settings_.levels.size()),
-                          [&](const DeckPlan& level) { check_apart(level); });
+    for (uint32_t level = 0; level < settings_.levels.size(); ++level) {
+      check_links_apart(building_, level, problems_);
+    }
     if (decks_.size() > UINT16_MAX) {
       problems_.add("links",
                     fmt::format("there are {} levels and flights; the limit is {}", decks_.size(), UINT16_MAX));
@@ -261,32 +263,6 @@ class Builder {
                   {level, static_cast<uint32_t>(decks_.size() - 1)},
                   index,
                   LinkSide::from});
-    }
-  }
-
-  /// People on two links never meet, so two in one place would pass twice as many as there is room for.
-  void check_apart(const DeckPlan& level) {
-    constexpr double kMostShared = 0.3;  // m², and m of height
-    std::vector<std::pair<const DeckPlan*, Extent>> met;
-    for (const uint32_t portal : level.portals) {
-      const DeckPlan& deck =
-          decks_[building_.portals[portal].other_than(static_cast<uint32_t>(&level - decks_.data()))];
-      if (deck.link == kNone || building_.links[deck.link].given.kind == LinkKind::seating) {
-        continue;
-      }
-      const Extent extent = Extent::of(deck.floor).widened(-0.05);
-      for (const auto& [other, bounds] : met) {
-        const Area shared =
-            other->link != deck.link && bounds.meets(extent) ? overlap(deck.floor, other->floor) : Area();
-        const auto is_as_high = [&, other = other](glm::dvec2 point) {
-          return std::abs(deck.height_at(point) - other->height_at(point)) < kMostShared;
-        };
-        if (size_of(shared) > kMostShared && std::ranges::all_of(shared.front().front(), is_as_high)) {
-          problems_.add(building_.links[deck.link].path,
-                        fmt::format(R"(lies in the same place as "{}" at "{}")", other->name, level.name));
-        }
-      }
-      met.emplace_back(&deck, extent);
     }
   }
 
