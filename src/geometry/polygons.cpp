@@ -8,10 +8,15 @@
 #include <glm/geometric.hpp>
 #include <iterator>
 #include <memory>
+#include <numeric>
+#include <span>
 #include <stdexcept>
 
 namespace throng {
 namespace {
+
+/// The time that GEOS takes for a buffer grows with the square of the number of rings.
+constexpr size_t kMostRingsToBuffer = 2000;
 
 /// One thread's GEOS context, and the way between its geometries and ours.
 class Geos {
@@ -51,8 +56,14 @@ class Geos {
     std::vector<Geometry> parts;
     for (const Polygon& polygon : area) {
       const Geometry valid = own(GEOSMakeValid_r(context, as_it_is(polygon).get()));
-      parts.push_back(
-          own(GEOSBuffer_r(context, valid.get(), 0, 1)));  // drops parts that have collapsed to lines
+      // Either way, parts that have collapsed to lines are dropped. A buffer also tidies the rings.
+      if (polygon.size() <= kMostRingsToBuffer) {
+        parts.push_back(own(GEOSBuffer_r(context, valid.get(), 0, 1)));
+        continue;
+      }
+      for (const Polygon& part : figures(valid).areas) {
+        parts.push_back(as_it_is(part));
+      }
     }
     return collect(parts);
   }
@@ -67,6 +78,15 @@ class Geos {
   }
 
   [[nodiscard]] Geometry united(const Area& area) const {
+    // So many are mostly pillars, which lie apart. It is ten times quicker to see that than to unite them.
+    if (area.size() > kMostRingsToBuffer) {
+      std::vector<Geometry> parts;
+      std::ranges::transform(area, std::back_inserter(parts),
+                             [&](const Polygon& part) { return as_it_is(part); });
+      if (Geometry all = collect(parts, GEOS_MULTIPOLYGON); GEOSisValid_r(context, all.get()) == 1) {
+        return all;
+      }
+    }
     return own(GEOSUnaryUnion_r(context, from(area).get()));
   }
 
@@ -83,13 +103,13 @@ class Geos {
   GEOSContextHandle_t context = GEOS_init_r();
 
  private:
-  Geometry collect(std::vector<Geometry>& parts) const {
+  Geometry collect(std::vector<Geometry>& parts, int type = GEOS_GEOMETRYCOLLECTION) const {
     std::vector<GEOSGeometry*> released;
     released.reserve(parts.size());
     for (Geometry& part : parts) {
       released.push_back(part.release());
     }
-    return own(GEOSGeom_createCollection_r(context, GEOS_GEOMETRYCOLLECTION, released.data(), released.size()));
+    return own(GEOSGeom_createCollection_r(context, type, released.data(), released.size()));
   }
 
   Chain chain(const GEOSGeometry* line) const {
@@ -239,10 +259,27 @@ std::vector<Chain> lines_outside(const std::vector<Chain>& lines, const Area& ar
 Area widened(const Area& area, double distance) {
   constexpr double kSharpest = 3;  // how far a corner may reach, in units of the distance
   const Geos& g = geos();
-  return g
-      .figures(g.own(GEOSBufferWithStyle_r(g.context, g.united(area).get(), distance, 1, GEOSBUF_CAP_FLAT,
-                                           GEOSBUF_JOIN_MITRE, kSharpest)))
-      .areas;
+  const auto buffer = [&](const Geos::Geometry& geometry, double by) {
+    return g
+        .figures(g.own(GEOSBufferWithStyle_r(g.context, geometry.get(), by, 1, GEOSBUF_CAP_FLAT,
+                                             GEOSBUF_JOIN_MITRE, kSharpest)))
+        .areas;
+  };
+  const Geos::Geometry whole = g.united(area);
+  const Area parts = g.figures(whole).areas;
+  const auto add_rings = [](size_t rings, const Polygon& part) { return rings + part.size(); };
+  if (std::accumulate(parts.begin(), parts.end(), size_t{0}, add_rings) <= kMostRingsToBuffer) {
+    return buffer(whole, distance);
+  }
+  Area all;
+  for (const Polygon& part : parts) {
+    Area holes;
+    for (const Chain& hole : std::span(part).subspan(1)) {
+      std::ranges::move(buffer(g.as_it_is({hole}), -distance), std::back_inserter(holes));
+    }
+    std::ranges::move(combine(buffer(g.as_it_is({part.front()}), distance), holes), std::back_inserter(all));
+  }
+  return combine(all);
 }
 
 Area simplified(const Area& area, double tolerance) {

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 import unittest
+from operator import itemgetter
 from pathlib import Path
 
 from PIL import Image
@@ -110,6 +111,16 @@ class Limits(ProgramTest):
             boxes = [{"box": [[x, y], [x + 1, y + 1]]} for x in range(2, 4 * side, 4) for y in range(2, 4 * side, 4)]
             return {"crowds": [{"count": 100}], "world": {"min": [0, 0], "max": [4 * side + 1] * 2, "obstacles": boxes}}
 
+        def halls(pillars):
+            side = round(pillars**0.5)
+            places = [(x, y, 1) for x in range(2, 4 * side, 4) for y in range(2, 4 * side, 4)]
+            hall, annex, *holes = (
+                f"({x} {y},{x + size} {y},{x + size} {y + size},{x} {y + size},{x} {y})"
+                for x, y, size in [(0, 0, 4 * side + 1), (-5, 0, 4), *places]
+            )
+            (self.folder / "a.wkt").write_text(f"MULTIPOLYGON(({hall},{','.join(holes)}),({annex}))")
+            return {"crowds": [{"count": 100}], "world": {"plan": "a.wkt"}}
+
         def crowds(count):
             return field(100_000) | {"crowds": [{"name": f"c{k}", "count": 20} for k in range(count)]}
 
@@ -117,14 +128,19 @@ class Limits(ProgramTest):
             (self.folder / "a.csv").write_text("t,x,y\n" + "".join(f"{k / 10},1,1\n" for k in range(rows)))
             return field(100) | {"crowds": [{"spawn": {"arrivals": "a.csv"}}]}
 
-        for make, usual in [(field, 50_000), (plan, 1000), (crowds, 100), (arrivals, 50_000)]:
+        for make, usual in [(field, 50_000), (plan, 1000), (halls, 1000), (crowds, 100), (arrivals, 50_000)]:
             with self.subTest(make.__name__):
-                (_, *small), (said, *large) = (
-                    self.cost("run", self.write("a.json", make(size)), "--steps", 5) for size in (usual, 10 * usual)
+                # A busy machine only ever adds time, so the quickest run is the best measure.
+                small, large = (
+                    min(
+                        (self.cost("run", self.write("a.json", make(size)), "--steps", 5) for _ in range(2)),
+                        key=itemgetter(1),
+                    )
+                    for size in (usual, 10 * usual)
                 )
-                self.assertEqual(json.loads(said)["steps"], 5)
-                self.assertLess(large[0], 20 * small[0])
-                self.assertLess(large[1], 10 * small[1])
+                self.assertEqual(json.loads(large[0])["steps"], 5)
+                self.assertLess(large[1], 20 * small[1])
+                self.assertLess(large[2], 10 * small[2])
 
     def test_a_million_steps_with_a_source_and_an_exit_keep_memory_flat(self):
         stream = {"name": "a", "count": 10**6, "spawn": {"box": [[5, 3], [7, 5]], "rate": 0.5}, "walk": {"goal": "out"}}
