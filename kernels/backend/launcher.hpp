@@ -6,11 +6,17 @@
 #include "kernels/backend/backend.hpp"
 #include "kernels/backend/cpu/vectors.hpp"
 #include "kernels/core/features.hpp"
+#include "kernels/core/lanes.hpp"
 #include "kernels/core/pass.hpp"
 
 namespace throng {
 
 namespace detail {
+
+template <class Pass>
+concept ServesLanes = requires(const Pass& pass, const SimParams& sim) {
+  pass.in_lanes(sim, 0U);
+};
 
 template <class Pass>
 [[gnu::flatten, gnu::noinline]] void run_range(const void* pass, const SimParams& sim, uint32_t begin,
@@ -23,8 +29,16 @@ template <class Pass>
 template <class Pass>
 THRONG_WIDE_VECTORS [[gnu::flatten, gnu::noinline]] void run_wide(const void* pass, const SimParams& sim,
                                                                   uint32_t begin, uint32_t end) {
-  for (uint32_t index = begin; index < end; ++index) {
-    (*static_cast<const Pass*>(pass))(sim, index);
+  const Pass& typed = *static_cast<const Pass*>(pass);
+  if constexpr (ServesLanes<Pass>) {
+    for (uint32_t first = begin; first < end; first += kLanes) {
+      for_each_lane(end - first < kLanes ? (1U << (end - first)) - 1 : kAllLanes ^ typed.in_lanes(sim, first),
+                    [&](uint32_t lane) { typed(sim, first + lane); });
+    }
+  } else {
+    for (uint32_t index = begin; index < end; ++index) {
+      typed(sim, index);
+    }
   }
 }
 
@@ -38,7 +52,7 @@ struct LeadOf {
 
 template <class Pass, class Runs>
 PassHandle::Runners runners_of() {
-  if constexpr (UsesLanes<Pass>) {
+  if constexpr (UsesLanes<Pass> || ServesLanes<Runs>) {
     return {run_range<Runs>, run_wide<Runs>};
   } else {
     return {run_range<Runs>, run_range<Runs>};

@@ -97,6 +97,20 @@ THRONG_HD Vec<Dims> limit_length(Vec<Dims> v, float limit) {
   return squared > limit * limit ? v * (limit * inverse_sqrt(squared)) : v;
 }
 
+// A formula that is a template on `Real` serves one particle with float, and several at once with Lanes.
+template <class Real>
+struct PlaneOf {
+  using Type = Vec2;
+};
+template <class Real>
+using PlaneVector = typename PlaneOf<Real>::Type;
+
+THRONG_HD float pick(bool mask, float if_set, float if_not) { return mask ? if_set : if_not; }
+THRONG_HD Vec2 pick(bool mask, Vec2 if_set, Vec2 if_not) { return mask ? if_set : if_not; }
+THRONG_HD bool in_any_lane(bool mask) { return mask; }
+/// Whether to do work whose result is needed only where the mask is set.
+THRONG_HD bool is_worth_it(bool mask) { return mask; }
+
 /// A vector in the unit disc, stored as two signed integers.
 template <class Integer>
 struct PackedDirection {

@@ -104,6 +104,10 @@ inline constexpr int kAdvanceBlocks<feature::kLiquid> = 7;
 template <>
 inline constexpr int kAdvanceBlocks<feature::kArmies> = 9;
 
+// See `in_lanes` in pass.hpp.
+uint32_t decide_in_lanes(const SimParams& sim, uint32_t first, Hop hop);
+uint32_t go_on_in_lanes(const SimParams& sim, uint32_t first, Hop hop, bool is_carried);
+
 /// Advances each particle by a substep. The few near an exit take code of their own, so that the many pay
 /// nothing for it. They are its lead jobs, since they take longest.
 template <Features Set>
@@ -138,6 +142,17 @@ struct Advance {
       advance_particle(self);
     }
   }
+
+#ifndef __CUDACC__
+  [[nodiscard]] uint32_t in_lanes(const SimParams& sim, uint32_t first) const
+      requires(ParticleView<Set>::kHasList && (Set & feature::kLevels) == 0) {
+    if (first == 0 || first + kLanes > active(sim)) {
+      return 0;
+    }
+    return (Set & feature::kListed) != 0 ? go_on_in_lanes(sim, first, hop, is_carried)
+                                         : decide_in_lanes(sim, first, hop);
+  }
+#endif
 
   [[nodiscard]] THRONG_HD uint32_t lead_jobs(const SimParams& sim) const {
     return active(sim) > 0 ? *sim.near_exit.count : 0;

@@ -28,8 +28,8 @@ THRONG_HD float body_force(const ParticleView<Set>& self) {
 }
 
 /// What a particle at `distance² = squared` adds to a density smoothed over `radius`.
-template <int Dims>
-THRONG_HD float density_weight(float squared, float radius) {
+template <int Dims, class Real = float>
+THRONG_HD Real density_weight(std::type_identity_t<Real> squared, float radius) {
   constexpr float kPi = std::numbers::pi_v<float>;
   const float peak = Dims == 3 ? 15 / (8 * kPi * cube(radius)) : 2 / (kPi * square(radius));
   return peak * (1 - squared / square(radius));

@@ -6,15 +6,17 @@
 
 namespace throng {
 
+/// m/s by which a particle may leave the velocity in its list's head, which is rounded.
+inline constexpr float kSureLeeway = kLeeway - 1 / ListHead::kUnits;
+
 /// Ends the substep of a particle that has moved to `to`, in a cycle that goes on.
 template <Features Set>
 THRONG_HD void watch_for_straying(const ParticleView<Set>& self, Vec2 to) {
   const SimParams& sim = self.sim;
   const Vec2 move = to - self.position;
-  constexpr float kSure = kLeeway - 1 / ListHead::kUnits;  // the head's velocity is rounded
   const ListHead head = self.list.head;
   if (!head.has(ListHead::kStrayed) &&
-      length_squared(move - sim.substep * head.velocity()) <= square(kSure * sim.substep)) {
+      length_squared(move - sim.substep * head.velocity()) <= square(kSureLeeway * sim.substep)) {
     return;
   }
   if (const float length = glm::length(move); length > sim.usual_move()) {

@@ -19,7 +19,7 @@ inline constexpr float kOutOfSight = 1e6F;
 namespace detail {
 
 /// Whether the two could come within `reach` in `seconds` if both kept their velocities.
-THRONG_HD LaneMask may_come_within(const Nearby& other, float reach, float seconds) {
+THRONG_HD LaneMask may_come_within(const Nearby& other, Lanes reach, float seconds) {
   const PlaneLanes way = seconds * other.velocity;
   const PlaneLanes later = other.offset + way;
   // The nearest point of a line is at most half its length from one of its ends.
@@ -62,22 +62,17 @@ void visit_in_lanes(const Self& self, float range, MayTouch&& may_touch, Note&& 
   std::array<uint32_t, kBatch> indices;
   uint32_t size = 0;
   const auto flush = [&] {
-    const Lanes ranks(Lanes::Vector{0, 1, 2, 3, 4, 5, 6, 7});
+    const Lanes ranks = Lanes::of(kLaneNumbers);
     for (uint32_t first = 0; first < size; first += kLanes) {
       const LaneMask is_filled = ranks < static_cast<float>(size - first);
       const auto load = [&](Field field, float if_empty) {
         return pick(is_filled, Lanes::load(&fields[field][first]), if_empty);
       };
-      const auto headings = LaneMask::Vector(load(kHeading, 0).all);
-      using Bits [[gnu::vector_size(4 * kLanes)]] = uint32_t;
-      Nearby other{
-          {load(kX, kOutOfSight), load(kY, 0)},
-          PlaneLanes{load(kSpeedX, 0), load(kSpeedY, 0)} - PlaneLanes::of(self.velocity),
-          {Lanes(Lanes::Vector(Bits(headings) << 16U)), Lanes(Lanes::Vector(Bits(headings) & 0xFFFF0000U))}};
+      Nearby other{{load(kX, kOutOfSight), load(kY, 0)},
+                   PlaneLanes{load(kSpeedX, 0), load(kSpeedY, 0)} - PlaneLanes::of(self.velocity),
+                   unpack_pair(load(kHeading, 0))};
       if constexpr (Self::may(feature::kListing)) {
-        for (uint32_t bits = may_touch(other).bits(); bits != 0; bits &= bits - 1) {
-          note(indices[first + lowest_bit(bits)]);
-        }
+        for_each_lane(may_touch(other).bits(), [&](uint32_t lane) { note(indices[first + lane]); });
       }
       if constexpr (Self::kMayOverlook) {
         other.offset.x = load(kSeenX, kOutOfSight);
@@ -107,14 +102,26 @@ void visit_in_lanes(const Self& self, float range, MayTouch&& may_touch, Note&& 
 }
 #endif
 
+/// m from a particle that does not stray, within which the ground can matter to it until the next sort.
+template <class Real>
+THRONG_HD Real reach_on_floor(const SimParams& sim, Real radius, PlaneVector<Real> velocity) {
+  using std::fabs;
+  const Real speed = fabs(velocity.x) + fabs(velocity.y) + kLeeway;
+  return radius + sim.largest_radius + speed * sim.lists.horizon + sim.speed_cap * sim.substep;
+}
+
+/// m within which a particle lists those who keep their velocities.
+template <class Real>
+THRONG_HD Real reach_of_list(const SimParams& sim, Real radius) {
+  return radius + sim.largest_radius + 2 * kLeeway * sim.lists.horizon;
+}
+
 /// Whether nothing that is drawn on the ground can matter to the particle until the next sort, or until it
 /// strays.
 template <class Self>
 THRONG_HD bool is_on_open_floor(const Self& self) {
   const SimParams& sim = self.sim;
-  const float speed = std::fabs(self.velocity.x) + std::fabs(self.velocity.y) + kLeeway;
-  const float reach =
-      self.radius + sim.largest_radius + speed * sim.lists.horizon + sim.speed_cap * sim.substep;
+  const float reach = reach_on_floor(sim, self.radius, self.velocity);
   if (self.position.x - reach <= sim.edges.low.x || self.position.x + reach >= sim.edges.high.x ||
       self.position.y - reach <= sim.edges.low.y || self.position.y + reach >= sim.edges.high.y) {
     return false;
@@ -134,7 +141,7 @@ template <class Self, class Heed>
 THRONG_HD void survey(const Self& self, float range, Heed&& heed) {
   const ContactLists& lists = self.sim.lists;
   constexpr bool kLists = Self::may(feature::kListing);
-  const float reach = self.radius + self.sim.largest_radius + 2 * kLeeway * lists.horizon;
+  const float reach = detail::reach_of_list(self.sim, self.radius);
   ListWriter list(lists, self.index);
   detail::visit_in_lanes(
       self, kLists ? greater(range, reach + 2 * kFastestListed * lists.horizon) : range,

@@ -5,7 +5,7 @@
 // template cannot have that, so it takes THRONG_WIDE_VECTORS, and may be called only if has_wide_vectors().
 #ifdef __x86_64__
 #define THRONG_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
-#define THRONG_WIDE_VECTORS [[gnu::target("avx2,bmi,bmi2")]]
+#define THRONG_WIDE_VECTORS [[gnu::target("avx2,bmi,bmi2,popcnt")]]
 #else
 #define THRONG_VECTORISED
 #define THRONG_WIDE_VECTORS
@@ -15,7 +15,8 @@ namespace throng {
 
 inline bool has_wide_vectors() {
 #ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+         __builtin_cpu_supports("popcnt");
 #else
   return false;
 #endif

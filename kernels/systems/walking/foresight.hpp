@@ -20,13 +20,38 @@ struct LookAhead {
     const Vec2 point = vector_of<2>(position);
     const float best = best_swerve(sim, field_ahead(sim, field_of(sim, leg, walker.choice()), point), point,
                                    crowd.walk.foresight);
-    // Half way, or a whole crowd would swing from side to side.
-    return 0.5F * (walker.swerve() + best);
+    return turned(walker.swerve(), best);
   }
 
- private:
+  /// ReviewWays reads the fields through this, so that one who has looked already can answer.
+  THRONG_HD static Way way(const Navigation& navigation, uint32_t field, Vec2 point) {
+    return navigation.way(field, point);
+  }
+
+  /// Half way, or a whole crowd would swing from side to side.
+  THRONG_HD static float turned(float swerve, float best) { return 0.5F * (swerve + best); }
+
+ protected:
   static constexpr float kStride = 0.99F * kWalkRange;  // m; the wall index reaches that far
   static constexpr int kStrides = 6;
+  static constexpr int kFewestStrides = 3;  // that are worth a swerve
+  static constexpr int kSwerves = 6;
+
+  THRONG_HD static float swerve_tried(int turn) {
+    return (turn < 2 ? 0.45F : (turn < 4 ? 1.2F : 3.0F)) * (turn % 2 == 0 ? -1.0F : 1.0F);
+  }
+
+  /// m of free walking. It is within a fifth of the pace on Weidmann's curve, up to 3 per m².
+  template <class Real>
+  THRONG_HD static Real cost_of_stride(Real density, Real foresight) {
+    return kStride * (1 + foresight * 0.3F * square(lesser(density, 3.5F)));
+  }
+
+  /// m of the field's remaining way that lie beyond its opening.
+  THRONG_HD static float beyond_opening(const SimParams& sim, uint32_t field) {
+    const uint32_t approach = sim.navigation.fields[field].approach;
+    return approach == kNone ? 0 : sim.route_choice.approaches[approach].at_line;
+  }
 
   /// The result of trying one direction, stride by stride.
   struct Probe {
@@ -48,9 +73,7 @@ struct LookAhead {
       }
       found.end = next;
       const glm::ivec2 cell = glm::min(glm::ivec2((next - map.origin) * cells_per_metre), map.size - 1);
-      // Within a fifth of the pace on Weidmann's curve, up to 3 per m².
-      const float density = lesser(map.cells[cell.y * map.size.x + cell.x].density, 3.5F);
-      found.cost += kStride * (1 + foresight * 0.3F * square(density));
+      found.cost += cost_of_stride(map.cells[cell.y * map.size.x + cell.x].density, foresight);
     }
     return found;
   }
@@ -125,12 +148,11 @@ struct LookAhead {
   /// As the tangent of the angle to the left of the shortest way.
   THRONG_HD static float best_swerve(const SimParams& sim, uint32_t field, Vec2 point, float foresight) {
     const Way way = sim.navigation.way(field, point);
-    const uint32_t approach = sim.navigation.fields[field].approach;
-    const float ahead = way.remaining - (approach == kNone ? 0 : sim.route_choice.approaches[approach].at_line);
+    const float ahead = way.remaining - beyond_opening(sim, field);
     const int most =
         free_strides(sim, point, way.direction, static_cast<int>(bounded(ahead / kStride, 0, kStrides)));
     const Probe straight = probe(sim, point, way.direction, most, foresight, kFar);
-    if (straight.strides < 3) {
+    if (straight.strides < kFewestStrides) {
       return 0;
     }
     // Chance gaps in an even crowd are not worth a turn, so a swerve must save a stride.
@@ -138,9 +160,9 @@ struct LookAhead {
     const float length = kStride * static_cast<float>(straight.strides);
     float best = 0;
     THRONG_NO_UNROLL
-    for (int k = 0; k < 6 && least > way.remaining && least < kFar; ++k) {
-      const float swerve = (k < 2 ? 0.45F : (k < 4 ? 1.2F : 3.0F)) * (k % 2 == 0 ? -1.0F : 1.0F);
-      const Vec2 direction = direction_of(way.direction + swerve * left_of(way.direction));
+    for (int k = 0; k < kSwerves && least > way.remaining && least < kFar; ++k) {
+      const float swerve = swerve_tried(k);
+      const Vec2 direction = swerved(way.direction, swerve);
       // The costly tests come last. No line gets nearer to the goal by more than its length.
       const float enough = least - (way.remaining - length);
       const Probe aside = probe(sim, point, direction, straight.strides, foresight, enough);

@@ -7,18 +7,19 @@
 namespace throng {
 
 /// Sums over the people within kWalkRange.
+template <class Real>
 struct Impression {
-  float ahead = 0;       ///< 1/m²; the density ahead, as if there were no walls
-  float veer = 0;        ///< m/s to the right, towards the emptier side and away from oncoming people
-  float converging = 0;  ///< 1/m; how fast the ways of those who go along close in on each other
-  Vec2 crowding{0.0F};   ///< towards those who are near
-  Vec2 threat{0.0F};     ///< m/s, towards those on a collision course
+  Real ahead = 0;       ///< 1/m²; the density ahead, as if there were no walls
+  Real veer = 0;        ///< m/s to the right, towards the emptier side and away from oncoming people
+  Real converging = 0;  ///< 1/m; how fast the ways of those who go along close in on each other
+  PlaneVector<Real> crowding{0.0F, 0.0F};  ///< towards those who are near
+  PlaneVector<Real> threat{0.0F, 0.0F};    ///< m/s, towards those on a collision course
 };
 
-/// Takes in the people round a walker with this heading.
+/// Takes in the people round a walker with this heading. The lanes hold several of them, or several walkers.
 class Glance {
  public:
-  THRONG_HD Glance(const WalkParams& walk, Vec2 heading) : walk_(walk), heading_(PlaneLanes::of(heading)) {}
+  THRONG_HD Glance(const WalkParams& walk, const PlaneLanes& heading) : walk_(walk), heading_(heading) {}
 
   THRONG_HD void heed(const Nearby& other) {
     const Lanes squared = dot(other.offset, other.offset);
@@ -60,13 +61,15 @@ class Glance {
     }
   }
 
-  [[nodiscard]] THRONG_HD Impression impression() const {
+  /// `total(sum)` gives the whole of one of its sums, from the pointer to that member.
+  template <class Real, class Total>
+  [[nodiscard]] THRONG_HD static Impression<Real> impression(Total&& total) {
     constexpr float kFewPeople = 0.5F;  // m; it keeps one or two from seeming a funnel
-    return {.ahead = 2 / square(kWalkRange) * sum_of(ahead_),
-            .veer = sum_of(veer_),
-            .converging = 2 * sum_of(closing_in_) / (sum_of(spread_) + kFewPeople),
-            .crowding = sum_of(crowding_),
-            .threat = sum_of(threat_)};
+    return {.ahead = 2 / square(kWalkRange) * total(&Glance::ahead_),
+            .veer = total(&Glance::veer_),
+            .converging = 2 * total(&Glance::closing_in_) / (total(&Glance::spread_) + kFewPeople),
+            .crowding = total(&Glance::crowding_),
+            .threat = total(&Glance::threat_)};
   }
 
  private:

@@ -21,6 +21,12 @@ struct Course {
   uint32_t exit = kNone;  ///< the zone by which it leaves now
 };
 
+/// m within which a walker aims at a goal that is in sight, where the field's nodes lie `spacing` apart.
+template <class Real>
+THRONG_HD Real goal_range(Real spacing, Real radius) {
+  return greater(1.5F * spacing, greater(kGoalSight, radius + 0.05F));
+}
+
 /// Lets a waiting walker's time pass, and starts its next leg when that is up.
 template <class Self>
 THRONG_HD Course wait(const Self& self, Walker& walker) {
@@ -109,6 +115,12 @@ THRONG_HD void approach_exit(const Self& self, Walker& walker, uint32_t field, W
   }
 }
 
+/// Whether the point lies straight before or behind an opening, beyond which the way goes on.
+THRONG_HD bool is_abreast_of(const Approach& approach, Vec2 point) {
+  const float along = approach.line.along(point);
+  return approach.onward_count > 0 && along >= 0 && along <= 1;
+}
+
 /// Takes a walker who follows an approach through its opening, where the field ends, and on to the next
 /// approach.
 template <class Self>
@@ -119,8 +131,7 @@ THRONG_HD Way follow_approach(const Self& self, Walker& walker, uint32_t& field)
   const Approach& approach = sim.route_choice.approaches[index];
   const Vec2 across = approach.across();
   const float beyond = glm::dot(self.position - approach.line.a, across);
-  const float along = approach.line.along(self.position);
-  const bool is_abreast = approach.onward_count > 0 && along >= 0 && along <= 1;
+  const bool is_abreast = is_abreast_of(approach, self.position);
   const bool is_through = Self::may(feature::kLevels) && approach.shift != Vec2(0.0F)
                               ? approach.onward_count > 0 &&
                                     length_squared(approach.line.offset_to(self.position - approach.shift)) < 1
@@ -176,20 +187,18 @@ THRONG_HD Course travel(const Self& self, Walker& walker) {
   }
   const Leg& leg = sim.legs[self.crowd.first_leg + walker.leg()];
   if (leg.choice_count == 0) {
-    const Vec2 direction = walker.swerve_units == 0
-                               ? leg.direction
-                               : direction_of(leg.direction + walker.swerve() * left_of(leg.direction));
+    const Vec2 direction = walker.swerve_units == 0 ? leg.direction : swerved(leg.direction, walker.swerve());
     return {.direction = direction, .blind = true};
   }
   const Navigation& navigation = sim.navigation;
   uint32_t field = field_of(sim, leg, walker.choice());
   const bool has_approach = leg.weighs_queues && navigation.fields[field].approach != kNone;
   const Way way = has_approach ? follow_approach(self, walker, field) : navigation.way(field, self.position);
-  const float range = greater(1.5F * navigation.spacing(navigation.tile(navigation.tile_at(self.position))),
-                              greater(kGoalSight, self.radius + 0.05F));
+  const float range =
+      goal_range(navigation.spacing(navigation.tile(navigation.tile_at(self.position))), self.radius);
   Course course{.direction = way.direction};
   if (way.remaining > 2 * range) {
-    course.direction = direction_of(way.direction + walker.swerve() * left_of(way.direction));
+    course.direction = swerved(way.direction, walker.swerve());
   }
   if (Self::may(feature::kPlaces) && leads_to_shut_door(sim, walker.choice())) {
     // Those at the door and those behind them wait calmly, and do not take it for a jam.

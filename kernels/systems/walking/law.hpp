@@ -7,15 +7,22 @@
 // fitted.
 #pragma once
 
-#include "kernels/systems/walking/impression.hpp"
-#include "kernels/systems/walking/journey.hpp"
+#include "kernels/systems/walking/desired_velocity.hpp"
 
 namespace throng {
+
+// In route updates, of a second each.
+inline constexpr uint32_t kIdleIfWedged = 2;
+inline constexpr uint32_t kIdleInVain = 20;
+inline constexpr float kRoomAhead = 2;      ///< 1/m²; nobody is wedged behind a denser crowd
+inline constexpr float kLeastSpeedCap = 3;  ///< m/s
 
 /// Offers the intent to walk, which it decides on several times a second and holds in between.
 template <class Self, bool MayWalk>
 class WalkLaw {
  public:
+  static constexpr bool kMayBoard = Self::may(feature::kLifts | feature::kAgenda);
+
   THRONG_HD explicit WalkLaw(const Self& self)
       : self_(self),
         walks_(self.uses(feature::kWalk) && self.crowd.walk.enabled),
@@ -49,9 +56,9 @@ class WalkLaw {
       self_.write(&State::convergence, now.convergence[index]);
       return;
     }
-    Glance glance(self_.crowd.walk, course_.direction);
+    Glance glance(self_.crowd.walk, PlaneLanes::of(course_.direction));
     survey(self_, kWalkRange, [&](const Nearby& other) { glance.heed(other); });
-    seen_ = glance.impression();
+    seen_ = Glance::impression<float>([&](auto sum) { return sum_of(glance.*sum); });
     const Convergence convergence =
         now.convergence[index].drawn_to(seen_.converging, self_.sim.decisions.seconds);
     self_.write(&State::convergence, convergence);
@@ -88,8 +95,21 @@ class WalkLaw {
     // Fast ground may ask for more than any of the crowd's own speeds.
     const float fastest =
         greater(1.5F * walk.speed.max, greater(std::fabs(wanted.x), std::fabs(wanted.y)) * 1.42F);
-    motion.speed_cap = lesser(motion.speed_cap, greater(3, fastest));
+    motion.speed_cap = lesser(motion.speed_cap, greater(kLeastSpeedCap, fastest));
     motion.leaves = drive.leaves();
+  }
+
+  /// Whether it steps back just now, if it is wedged.
+  [[nodiscard]] THRONG_HD bool gives_way() const {
+    return random_unit(self_.sim.seed, self_.id, Purpose::yield, whole_seconds()) <
+           0.35F - 0.25F * self_.crowd.walk.urgency;
+  }
+
+  /// Where even easing off has not helped, all who are pressed step back, so that those in the arch have room
+  /// to.
+  [[nodiscard]] THRONG_HD bool makes_room(float load) const {
+    constexpr uint32_t kLocked = 35;  // route updates
+    return walker_.idle >= kLocked && load > 0 && eases_off();
   }
 
  private:
@@ -189,45 +209,21 @@ class WalkLaw {
       from_walls += (squeeze * positive(-glm::dot(from_walls, course_.direction))) * course_.direction;
     }
 
-    const float funnel = seen_.converging;
-    const float density = 0.001F + seen_.ahead / greater(1 - walk.confinement * walled, 0.4F);
-    const float most = walk.jam_density * (1 + walk.funnel_density * funnel) * (1 + urgency);
-    const float jam = is_at_ease ? lesser(most, course_.ease) : most;
-    // On steps people are slow anyway, so a crowd takes less from them. It never leaves them faster than on the
-    // level.
-    const float on_steps = bounded(1 / footing.steps, 1, walk.stair_caution);
-    const float caution = walk.caution * (1 + walk.funnel_caution * funnel) * on_steps;
-    const float speed = free_speed * (1 - std::exp(-caution * positive(1 / density - 1 / jam)));
-    // An urgent person pushes only while held up, so urgency packs a queue and hardly hurries it.
-    constexpr float kHeldUp = 0.25F;  // m/s
-    const float push =
-        0.75F * square(urgency) * saturate(1 - glm::dot(self_.velocity, course_.direction) / kHeldUp);
-    constexpr float kBoarding = 0.7F;  // m/s
-    const bool boards = (Self::may(feature::kLifts) || Self::may(feature::kAgenda)) && course_.boards;
-    const float least = lesser(free_speed, boards ? kBoarding : greater(jam < most ? 0 : walk.creep, push));
-    const float willing = positive(1 - load / (walk.patience + 3700 * urgency));
-    const float forward = wedged && gives_way() ? -0.3F * free_speed
-                          : makes_room(load)    ? -0.15F * free_speed
-                                                : greater(speed, least) * willing * course_.pace;
-
-    // Slow people give way in proportion, or a corner or a bystander would hold them up for good.
-    const float vigour = free_speed / kUsualSpeed;
-    const float from_behind = positive(-glm::dot(seen_.crowding, course_.direction));
-    const Vec2 crowding = seen_.crowding + (greater(walk.firmness, courtesy) * from_behind) * course_.direction;
-    // Before a gap for one people close up, but less so beside a wall, where they would be wedged.
-    float closing_up = walk.closing_up * narrowness_ahead_;
-    if (closing_up > 0) {
-      const float nearest = std::sqrt(lesser(length_squared(left), length_squared(right)));
-      constexpr float kAtWall = 0.12F;  // m
-      closing_up *= saturate((nearest - kAtWall) / (kWalkWallRange - kAtWall));
-    }
-    const float spacing =
-        (boards ? 0.25F : 1) * walk.spacing * calm * vigour / (1 + (walk.funnel_spacing + closing_up) * funnel);
-    const float veer = course_.queues ? 0 : bounded(seen_.veer, -1, 1) * calm * vigour / (1 + funnel);
-    const Vec2 wanted = heading * forward - limit_length(walk.avoidance * seen_.threat, 2.0F) -
-                        spacing * crowding + (walk.wall_spacing * vigour) * from_walls -
-                        veer * left_of(course_.direction);
-    const Vec2 walked = limit_length(wanted, greater(3, 1.5F * free_speed));
+    const Situation<float> situation{.velocity = self_.velocity,
+                                     .narrowness_ahead = narrowness_ahead_,
+                                     .free_speed = free_speed,
+                                     .urgency = urgency,
+                                     .heading = heading,
+                                     .load = load,
+                                     .is_at_ease = is_at_ease,
+                                     .wedged = wedged,
+                                     .steps = footing.steps,
+                                     .left = left,
+                                     .right = right,
+                                     .courtesy = courtesy,
+                                     .from_walls = from_walls,
+                                     .walled = walled};
+    const Vec2 walked = desired_velocity<float>(*this, walk, course_, seen_, situation);
     if (!self_.uses(feature::kLevels)) {
       return walked;
     }
@@ -252,31 +248,19 @@ class WalkLaw {
   /// stops minding the walls, and now and then steps back.
   [[nodiscard]] THRONG_HD bool is_wedged(float free_speed, float density_ahead) const {
     const float missed = free_speed * static_cast<float>(walker_.idle) * self_.sim.route_update_seconds;  // m
-    return !course_.blind && walker_.idle >= 2 && missed >= 2 && density_ahead < 2 &&
+    return !course_.blind && walker_.idle >= kIdleIfWedged && missed >= 2 && density_ahead < kRoomAhead &&
            glm::dot(self_.velocity, course_.direction) < 0.3F * free_speed;
   }
 
   /// Those whose pushing has long got them nowhere rest now and then, all at once. Otherwise an arch that they
   /// hold up would stand for ever.
   [[nodiscard]] THRONG_HD bool eases_off() const {
-    constexpr uint32_t kInVain = 20;  // route updates, of a second each
-    constexpr uint64_t kSpell = 5;    // s
-    return walker_.idle >= kInVain && !course_.blind && whole_seconds() / kSpell % 3 == 0;
-  }
-
-  /// Where even that has not helped, all who are pressed step back, so that those in the arch have room to.
-  [[nodiscard]] THRONG_HD bool makes_room(float load) const {
-    constexpr uint32_t kLocked = 35;  // route updates
-    return walker_.idle >= kLocked && load > 0 && eases_off();
+    constexpr uint64_t kSpell = 5;  // s
+    return walker_.idle >= kIdleInVain && !course_.blind && whole_seconds() / kSpell % 3 == 0;
   }
 
   [[nodiscard]] THRONG_HD uint64_t whole_seconds() const {
     return static_cast<uint64_t>(static_cast<double>(self_.sim.clock->step) * self_.sim.time_step);
-  }
-
-  [[nodiscard]] THRONG_HD bool gives_way() const {
-    return random_unit(self_.sim.seed, self_.id, Purpose::yield, whole_seconds()) <
-           0.35F - 0.25F * self_.crowd.walk.urgency;
   }
 
   /// A wall is as stiff as two bodies in a row are soft: twice the crowd's spring.
@@ -297,7 +281,7 @@ class WalkLaw {
   bool decides_;
   Walker walker_{};
   Course course_;
-  Impression seen_;
+  Impression<float> seen_;
   float narrowness_ahead_ = 0;
 };
 

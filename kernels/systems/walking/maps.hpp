@@ -18,6 +18,14 @@ inline constexpr Features kRareOnMaps =
 template <Features Set>
 inline constexpr int kMapBlocks = Set == kOpenMap ? 12 : (Set == kWalledMap ? 9 : 7);
 
+uint32_t measure_body_forces_in_lanes(const SimParams& sim, uint32_t first);
+uint32_t update_map_in_lanes(const SimParams& sim, uint32_t first, float seconds);
+
+/// m over which a cell of the map counts people.
+THRONG_HD float density_radius(const Map& map) { return greater(kDensityRadius, 0.75F * map.cell); }
+/// m within which it takes their loads.
+THRONG_HD float load_radius(const Map& map) { return greater(0.3F, 0.75F * map.cell); }
+
 /// Finds each particle's body force, and its crowd's peak.
 template <Features Set>
 struct MeasureBodyForces {
@@ -32,6 +40,11 @@ struct MeasureBodyForces {
       atomic_max(sim.ledgers[self.tag.crowd()].peak_load,
                  static_cast<uint32_t>(lesser(sim.loads[index], 4e9F)));
     }
+  }
+
+  [[nodiscard]] static uint32_t in_lanes(const SimParams& sim,
+                                         uint32_t first) requires((Set & kRareOnMaps) == 0) {
+    return measure_body_forces_in_lanes(sim, first);
   }
 };
 
@@ -64,7 +77,7 @@ struct UpdateMap {
     }
     const Map& map = sim.map;
     const Vec2 centre = map.centre_of(index);
-    const float radius = greater(kDensityRadius, 0.75F * map.cell);
+    const float radius = density_radius(map);
     MapCell cell = map.cells[index];
     if (cell.density == 0 && is_deserted<Set>(sim, centre, radius)) {
       return;
@@ -73,13 +86,18 @@ struct UpdateMap {
     const NearWalls walls = (Set & feature::kPlaces) != 0 ? NearWalls(sim.walls, centre) : NearWalls();
     for_each_near<Set>(sim, centre, radius, kNone, walls, [&](uint32_t other, Tag, Vec2, float squared) {
       cell.density += density_weight<2>(squared, radius);
-      if (squared < square(greater(0.3F, 0.75F * map.cell))) {
+      if (squared < square(load_radius(map))) {
         cell.peak_load = greater(cell.peak_load, sim.loads[other]);
       }
     });
     cell.peak_density = greater(cell.peak_density, cell.density);
     cell.crowded_time += cell.density > kCrowdedDensity ? seconds : 0;
     map.cells[index] = cell;
+  }
+
+  [[nodiscard]] uint32_t in_lanes(const SimParams& sim, uint32_t first) const
+      requires((Set & kRareOnMaps) == 0) {
+    return update_map_in_lanes(sim, first, seconds);
   }
 };
 

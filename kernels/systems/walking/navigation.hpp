@@ -45,10 +45,51 @@ struct alignas(16) Field {
 };
 
 /// A field's value between nodes: the unit vector to walk along, and the m that are left, or kFar.
-struct Way {
-  Vec2 direction{0.0F};
-  float remaining = kFar;
+template <class Real>
+struct WayOf {
+  PlaneVector<Real> direction{0.0F, 0.0F};
+  Real remaining = kFar;
 };
+using Way = WayOf<float>;
+
+/// The way at a point between four nodes. `for_each_corner(visit)` calls `visit(node, weight)` for each.
+template <class Real, class ForEachCorner>
+THRONG_HD WayOf<Real> way_between(const ForEachCorner& for_each_corner) {
+  PlaneVector<Real> leading{0.0F, 0.0F};
+  Real heaviest = 0;
+  for_each_corner([&](auto mark, Real weight) {
+    if (const auto leads = mark.remaining > 0 && mark.remaining < kFar && weight > heaviest;
+        is_worth_it(leads)) {
+      heaviest = pick(leads, weight, heaviest);
+      leading = pick(leads, mark.direction.get(), leading);
+    }
+  });
+  // Where ways part round an obstacle, their mean would lead into it: follow the nearest node's.
+  WayOf<Real> sum{.remaining = 0};
+  Real total = 0;
+  for_each_corner([&](auto mark, Real weight) {
+    const auto has_way = mark.remaining < kFar;
+    if (!is_worth_it(has_way)) {
+      return;
+    }
+    if (const auto agrees = dot(mark.direction.get(), leading) >= 0; is_worth_it(agrees)) {
+      const Real counted = pick(has_way && agrees, weight, 0.0F);
+      sum.direction += counted * mark.direction.get();
+      sum.remaining += counted * mark.remaining;
+      total += counted;
+    }
+  });
+  const auto has_way = total > 0;
+  return is_worth_it(has_way)
+             ? WayOf<Real>{direction_of(sum.direction), pick(has_way, sum.remaining / total, kFar)}
+             : WayOf<Real>{};
+}
+
+/// The way's direction, turned to the left by the angle whose tangent is `swerve`.
+template <class Vector, class Real>
+THRONG_HD Vector swerved(const Vector& direction, Real swerve) {
+  return direction_of(direction + swerve * left_of(direction));
+}
 
 /// The nearest of a goal's zones, as seen from a point.
 struct GoalSighting {
@@ -73,6 +114,8 @@ THRONG_HD bool is_in_sight(const Region& region, Span<const Segment> edges, Vec2
 
 /// The fields of all goals on their shared tiles, which walkers ask for the way.
 struct Navigation {
+  /// No node's weight is zero, so a point on a node in a wall still has a way.
+  static constexpr float kLeastShare = 0.001F;
   Vec2 origin{0.0F};
   float tile_size = 0;  ///< m
   glm::ivec2 size{0};
@@ -127,8 +170,7 @@ struct Navigation {
     }
     const Vec2 lattice = (point - corner(at)) / spacing(here);
     const glm::ivec2 cell = glm::clamp(glm::ivec2(lattice), 0, static_cast<int>(here.cells) - 1);
-    // No weight is zero, so a point on a node in a wall still has a way.
-    const Vec2 share = glm::clamp(lattice - Vec2(cell), 0.001F, 0.999F);
+    const Vec2 share = glm::clamp(lattice - Vec2(cell), kLeastShare, 1 - kLeastShare);
     const FieldNode* below = &node(fields[field], at, here.first_node + cell.y * (here.cells + 1) + cell.x);
     const FieldNode* above = below + (here.cells + 1);
     const auto for_each_corner = [&, a = below[0], b = below[1], c = above[0], d = above[1]](auto&& visit) {
@@ -138,25 +180,7 @@ struct Navigation {
       visit(d, share.x * share.y);
     };
 
-    Vec2 leading(0.0F);
-    float heaviest = 0;
-    for_each_corner([&](FieldNode mark, float weight) {
-      if (mark.remaining > 0 && mark.remaining < kFar && weight > heaviest) {
-        heaviest = weight;
-        leading = mark.direction.get();
-      }
-    });
-    // Where ways part round an obstacle, their mean would lead into it: follow the nearest node's.
-    Way sum{Vec2(0.0F), 0};
-    float total = 0;
-    for_each_corner([&](FieldNode mark, float weight) {
-      if (mark.remaining < kFar && glm::dot(mark.direction.get(), leading) >= 0) {
-        sum.direction += weight * mark.direction.get();
-        sum.remaining += weight * mark.remaining;
-        total += weight;
-      }
-    });
-    return total > 0 ? Way{direction_of(sum.direction), sum.remaining / total} : Way{};
+    return way_between<float>(for_each_corner);
   }
 
   /// Looks for a zone of the goal within `range` and not behind a wall.

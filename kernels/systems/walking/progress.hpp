@@ -6,8 +6,9 @@
 namespace throng {
 
 /// Counts the route updates since the walker last got nearer to its goal.
+template <class Look = LookAhead<false>>
 THRONG_HD void track_progress(const SimParams& sim, uint32_t index, Position position, bool time_passed,
-                              Walker& walker) {
+                              Walker& walker, Look look = {}) {
   const CrowdRow& crowd = sim.crowds[position.tag.crowd()];
   if (!crowd.has_way_for(walker) || (walker.waiting() && walker.stage > 0) || position.tag.has_left()) {
     return;
@@ -25,7 +26,7 @@ THRONG_HD void track_progress(const SimParams& sim, uint32_t index, Position pos
                             : walker.choice();
   const float remaining = leg.choice_count == 0
                               ? -glm::dot(Vec2(sim.place_of(position)), leg.direction)
-                              : sim.navigation.way(field_of(sim, leg, choice), point).remaining;
+                              : look.way(sim.navigation, field_of(sim, leg, choice), point).remaining;
   // Someone swept this far back, or round a periodic world, starts afresh.
   const float setback = sim.edges.is_periodic() ? 1 : 8;  // m
   const bool progress = walker.waiting() || (walker.best != 0 && remaining < walker.best - least_progress(leg));
@@ -60,6 +61,10 @@ struct Headway {
   [[nodiscard]] THRONG_HD bool has(uint32_t entry) const { return entries[entry] == update; }
 };
 
+template <bool HasOneWays>
+struct ReviewWays;
+uint32_t review_ways_in_lanes(const ReviewWays<false>& pass, const SimParams& sim, uint32_t first);
+
 /// Runs over particles. Each walker looks ahead, and checks its progress.
 template <bool HasOneWays>
 struct ReviewWays {
@@ -68,16 +73,22 @@ struct ReviewWays {
   static constexpr int kBlocks = 8;
   Headway headway;
 
-  THRONG_HD void operator()(const SimParams& sim, uint32_t index) const {
+  [[nodiscard]] uint32_t in_lanes(const SimParams& sim, uint32_t first) const requires(!HasOneWays) {
+    return review_ways_in_lanes(*this, sim, first);
+  }
+
+  /// `look` may have looked ahead already.
+  template <class Look = LookAhead<HasOneWays>>
+  THRONG_HD void operator()(const SimParams& sim, uint32_t index, Look look = {}) const {
     if (index >= sim.active()) {
       return;
     }
     const Position position = sim.now.position[index];
     Walker walker = sim.now.walker[index];
     if (!walker.waiting()) {
-      walker.set_swerve(LookAhead<HasOneWays>::swerve_of(sim, position, walker));
+      walker.set_swerve(look.swerve_of(sim, position, walker));
     }
-    track_progress(sim, index, position, true, walker);
+    track_progress(sim, index, position, true, walker, look);
     sim.now.walker[index] = walker;
 
     const WalkerStatus status = status_of(sim, index, position, walker);

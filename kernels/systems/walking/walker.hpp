@@ -87,12 +87,21 @@ struct alignas(4) Drive {
   static constexpr int kRest = 0x8000;
   uint16_t x, y;
 
+  template <class Real>
+  THRONG_HD static auto units_of(Real speed) {
+    using std::copysign, std::fabs, std::sqrt;
+    const Real root = copysign(sqrt(lesser(fabs(speed), kFastest)), speed);
+    return kRest + floor_of(root * kUnits + 0.5F);
+  }
+  /// From the units less kRest.
+  template <class Real>
+  THRONG_HD static Real speed_of(Real root) {
+    using std::fabs;
+    return root * fabs(root) * (1 / (kUnits * kUnits));
+  }
+
   THRONG_HD static Drive towards(Vec2 velocity) {
-    const auto units = [](float speed) {
-      const float root = std::copysign(std::sqrt(lesser(std::fabs(speed), kFastest)), speed);
-      return static_cast<uint16_t>(kRest + floor_of(root * kUnits + 0.5F));
-    };
-    return {units(velocity.x), units(velocity.y)};
+    return {static_cast<uint16_t>(units_of(velocity.x)), static_cast<uint16_t>(units_of(velocity.y))};
   }
   /// Of someone who is removed at the next sort.
   THRONG_HD static Drive leaving() { return {0, 1}; }
@@ -102,7 +111,7 @@ struct alignas(4) Drive {
   /// m/s; the velocity that it wants.
   [[nodiscard]] THRONG_HD Vec2 velocity() const {
     const Vec2 roots(x - kRest, y - kRest);
-    return roots * Vec2(std::fabs(roots.x), std::fabs(roots.y)) * (1 / (kUnits * kUnits));
+    return {speed_of(roots.x), speed_of(roots.y)};
   }
 };
 
@@ -122,13 +131,17 @@ struct Convergence {
     units = static_cast<uint16_t>((units & kValue) | floor_of(3 * share + 0.5F) * kNarrowness);
   }
 
-  /// What it becomes in so many seconds, for which the walker sees a convergence of `seen`.
-  [[nodiscard]] THRONG_HD Convergence drawn_to(float seen, float seconds) const {
+  /// The units that a value becomes in so many seconds, for which the walker sees a convergence of `seen`.
+  template <class Real>
+  THRONG_HD static auto units_after(Real value, Real seen, float seconds) {
+    using glm::mix;
     constexpr float kMemory = 0.4F;  // s
     constexpr float kMost = 0.5F;    // 1/m
-    const float value =
-        glm::mix(get(), bounded(seen, 0, kMost), saturate(seconds / (kMemory + 0.5F * seconds)));
-    return {static_cast<uint16_t>((units & ~kValue) | floor_of(value * kUnits + 0.5F))};
+    return floor_of(
+        mix(value, bounded(seen, 0, kMost), saturate(seconds / (kMemory + 0.5F * seconds))) * kUnits + 0.5F);
+  }
+  [[nodiscard]] THRONG_HD Convergence drawn_to(float seen, float seconds) const {
+    return {static_cast<uint16_t>((units & ~kValue) | units_after(get(), seen, seconds))};
   }
 };
 

@@ -1,0 +1,54 @@
+// Reads the contact lists of a particle in each of a CPU's lanes.
+#pragma once
+
+#include "kernels/core/lanes.hpp"
+#include "kernels/neighbours/contact_list.hpp"
+
+namespace throng {
+
+class ListLanes {
+  static_assert(offsetof(ListHead, bits) == 2 && offsetof(ListHead, is_void) == 3 && sizeof(ListFront) == 8);
+
+ public:
+  /// Of the particles that are stored from `first` on.
+  ListLanes(const ContactLists& lists, uint32_t first) : tails_(lists.tails + first), first_(first) {
+    // A stray on another thread may be voiding them for the next substep. Either value will do.
+    const auto low = Wholes(load_words(lists.fronts + first));
+    const auto high = Wholes(load_words(lists.fronts + first + kLanes / 2));
+    heads_ = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
+    offsets_ = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
+  }
+
+  /// Whether each list holds, and nothing but its members can matter to its particle.
+  [[nodiscard]] LaneMask suffice() const { return {(heads_ >> 16 & ~ListHead::kSize) == ListHead::kOpenFloor}; }
+  /// Whether each has a member at this place.
+  [[nodiscard]] LaneMask have(uint32_t place) const {
+    return {(heads_ >> 16 & ListHead::kSize) > static_cast<int>(place)};
+  }
+
+  /// The index of each one's member at this place, or of its own particle outside `wanted`.
+  [[nodiscard]] Words members(uint32_t place, const LaneMask& wanted) const {
+    const auto in_tail = [&](uint32_t lane) {
+      return static_cast<uint32_t>(tails_[lane].offsets[place - ListFront::kMembers]);
+    };
+    const Wholes offsets = place < ListFront::kMembers ? Wholes(Words(offsets_) << (16 - 16 * place)) >> 16
+                                                       : Wholes(gathered(in_tail));
+    return first_ + Words(kLaneNumbers + (offsets & wanted.all));
+  }
+
+  /// m/s, when they were made.
+  [[nodiscard]] PlaneLanes velocity() const {
+    const auto byte = [&](uint32_t place) {
+      return Lanes::of(Wholes(Words(heads_) << (24 - 8 * place)) >> 24);
+    };
+    return PlaneLanes{byte(0), byte(1)} * (1 / ListHead::kUnits);
+  }
+
+ private:
+  const ListTail* tails_;
+  uint32_t first_;
+  Wholes heads_;
+  Wholes offsets_;
+};
+
+}  // namespace throng
