@@ -1,5 +1,6 @@
 // A CPU's Advance for several walkers at once. It serves those on open floor whose substep holds nothing rare,
 // and leaves the rest untouched for the pass itself. Both ways give the same bits.
+#include <algorithm>
 #include <optional>
 
 #include "kernels/backend/cpu/vectors.hpp"
@@ -104,7 +105,8 @@ class Walkers {
  private:
   void keep(const LaneMask& mask) { served_ &= mask.bits(); }
 
-  /// Those who are not steered, see no wall, and will be on open floor until the next sort.
+  /// Those who are not steered, see no wall, are clear of slow zones, and will be on open floor until the next
+  /// sort.
   void keep_the_unhindered(const Lanes& radius) {
     const PlaneLanes point = own_.point();
     const Lanes reach = detail::reach_on_floor(sim_, radius, own_.motion());
@@ -121,6 +123,12 @@ class Walkers {
         const Vec2 own = in_lane(point, lane);
         return sim_.marks.index.near(own).empty() &&
                NearWalls(sim_.walls, own, false).distance() > room.all[lane];
+      });
+    } else if (!sim_.marks.all.empty()) {
+      served_ = lanes_where(served_, [&](uint32_t lane) {
+        return std::ranges::none_of(sim_.marks.index.near(in_lane(point, lane)), [&](uint32_t item) {
+          return sim_.marks.all[item].kind == Mark::Kind::slow_zone;
+        });
       });
     }
   }

@@ -11,6 +11,7 @@ Json any_goal(Dice& dice) {
   return dice.pick({"east",
                     "north",
                     {{"zones", {"east", "north"}}, {"choose", "quickest"}},
+                    {{"zones", "north"}, {"choose", "quickest"}},
                     {{"direction", {std::cos(angle), std::sin(angle)}}}});
 }
 
@@ -42,7 +43,6 @@ Json any_crowd(Dice& dice, bool has_agenda) {
   for (int person = 0; person < 160; ++person) {
     points.push_back({corner.x + dice.between(0, side), corner.y + dice.between(0, side)});
   }
-  points.push_back(points.back());
   Json crowd = {{"spawn", {{"points", points}}}, {"walk", any_walk(dice, has_agenda)}};
   crowd["radius"] = dice.pick({0.1, 0.17, {{"min", 0.12}, {"max", 0.24}}});
   crowd["mass"] = dice.pick({80, {{"min", 50}, {"max", 100}}});
@@ -61,22 +61,22 @@ Json any_scene(uint32_t seed) {
                "bar": { "box": [[8, 10], [13, 14]] } } })");
   scene["seed"] = seed;
   scene["time_step"] = dice.pick({0.02, 0.02, 0.01, 0.025, 0.05});
-  scene["world"]["decision_interval"] = dice.pick({0.1, 0.1, 0.2});
+  scene["world"]["decision_interval"] = dice.pick({0.1, 0.1, 0.14, 0.2});
   if (dice.chance(0.2)) {
     scene["world"]["gravity"] = {0.2, -0.1};
     scene["world"]["drag"] = 0.1;
   }
-  if (dice.chance(0.7)) {
+  if (dice.chance(0.6)) {
     const double gap = dice.pick({0.6, 2});
-    scene["world"]["walls"] = {{{21, 0}, {21, 5}}, {{21, 5 + gap}, {21, 17}}, {{21, 20}, {21, 24}}};
+    scene["world"]["walls"] = {{{21, 0}, {21, 5}}, {{21, 5 + gap}, {21, 13}}, {{21, 20}, {21, 24}}};
     scene["doors"]["narrow"] = {{"line", {{21, 5}, {21, 5 + gap}}}, {"open", dice.chance(0.7)}};
-    scene["doors"]["wide"] = {{"line", {{21, 17}, {21, 20}}}, {"open", dice.chance(0.6)}};
+    scene["doors"]["wide"] = {{"line", {{21, 13}, {21, 20}}}, {"open", dice.chance(0.6)}};
   }
   if (dice.chance(0.5)) {
     scene["measures"]["across"] = {{"line", {{16, 3}, {15, 20}}}};
   }
   if (dice.chance(0.5)) {
-    scene["zones"]["mud"] = {{"box", {{3, 3}, {6, 7}}}, {"speed_factor", 0.5}};
+    scene["zones"]["mud"] = {{"box", {{3, 3}, {9, 16}}}, {"speed_factor", 0.5}};
   }
   const bool has_agenda = dice.chance(0.3);
   for (int crowd = dice.below(3); crowd >= 0; --crowd) {
@@ -86,6 +86,18 @@ Json any_scene(uint32_t seed) {
     scene["crowds"].push_back({{"count", 30}, {"fixed", true}, {"radius", 0.2}, {"contact", true}});
   }
   return scene;
+}
+
+/// Puts some right on top of others.
+void stack(Simulation& run) {
+  const std::vector<Particle> all = run.particles();
+  std::vector<int64_t> ids;
+  std::vector<glm::dvec3> positions;
+  for (size_t place = 0; place < 20; ++place) {
+    ids.push_back(all[place].id);
+    positions.push_back(all[place / 2].position);
+  }
+  run.set_positions(ids, positions);
 }
 
 /// Sends some to another goal, and steers some.
@@ -121,6 +133,9 @@ TEST(WalkersInLanes, GiveTheBitsThatTheyGiveSingly) {
     for (int turn = 0; turn < 12; ++turn) {
       const uint64_t steps = 1 + dice.below(100);
       for (Simulation* run : {&singly, &in_lanes}) {
+        if (turn == 0) {
+          stack(*run);
+        }
         if (turn == 6 && seed % 3 == 0) {
           meddle(*run);
         }
