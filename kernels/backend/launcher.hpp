@@ -14,9 +14,7 @@ namespace throng {
 namespace detail {
 
 template <class Pass>
-concept ServesLanes = requires(const Pass& pass, const SimParams& sim) {
-  pass.in_lanes(sim, 0U);
-};
+concept ServesLanes = requires(const Pass& pass, const SimParams& sim) { pass.in_lanes(sim, 0U); };
 
 template <class Pass>
 [[gnu::flatten, gnu::noinline]] void run_range(const void* pass, const SimParams& sim, uint32_t begin,

@@ -7,7 +7,7 @@
 namespace throng {
 
 /// Whether the square of each key's distance from `own` is at most `squared`, for a group of keys.
-inline LaneMask are_keys_near(const uint32_t* keys, uint32_t own, int squared) {
+[[gnu::always_inline]] inline LaneMask are_keys_near(const uint32_t* keys, uint32_t own, int squared) {
   static_assert(kGroup == kLanes);
   using Halves [[gnu::vector_size(4 * kGroup)]] = uint16_t;
   using SignedHalves [[gnu::vector_size(4 * kGroup)]] = std::int16_t;

@@ -145,7 +145,8 @@ struct Advance {
 
 #ifndef __CUDACC__
   [[nodiscard]] uint32_t in_lanes(const SimParams& sim, uint32_t first) const
-      requires(ParticleView<Set>::kHasList && (Set & feature::kLevels) == 0) {
+    requires(ParticleView<Set>::kHasList && (Set & feature::kLevels) == 0)
+  {
     if (first == 0 || first + kLanes > active(sim)) {
       return 0;
     }

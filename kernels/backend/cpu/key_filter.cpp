@@ -4,8 +4,7 @@
 namespace throng {
 namespace {
 
-THRONG_VECTORISED [[gnu::flatten]] uint32_t filter_lanes(const uint32_t* keys, uint32_t count, uint32_t own,
-                                                         int squared) {
+THRONG_VECTORISED uint32_t filter_lanes(const uint32_t* keys, uint32_t count, uint32_t own, int squared) {
   Words bits{};
   Words places = {1, 2, 4, 8, 16, 32, 64, 128};
   for (uint32_t first = 0; first < count; first += kGroup, places <<= kGroup) {

@@ -42,8 +42,9 @@ struct MeasureBodyForces {
     }
   }
 
-  [[nodiscard]] static uint32_t in_lanes(const SimParams& sim,
-                                         uint32_t first) requires((Set & kRareOnMaps) == 0) {
+  [[nodiscard]] static uint32_t in_lanes(const SimParams& sim, uint32_t first)
+    requires((Set & kRareOnMaps) == 0)
+  {
     return measure_body_forces_in_lanes(sim, first);
   }
 };
@@ -96,7 +97,8 @@ struct UpdateMap {
   }
 
   [[nodiscard]] uint32_t in_lanes(const SimParams& sim, uint32_t first) const
-      requires((Set & kRareOnMaps) == 0) {
+    requires((Set & kRareOnMaps) == 0)
+  {
     return update_map_in_lanes(sim, first, seconds);
   }
 };

@@ -73,7 +73,9 @@ struct ReviewWays {
   static constexpr int kBlocks = 8;
   Headway headway;
 
-  [[nodiscard]] uint32_t in_lanes(const SimParams& sim, uint32_t first) const requires(!HasOneWays) {
+  [[nodiscard]] uint32_t in_lanes(const SimParams& sim, uint32_t first) const
+    requires(!HasOneWays)
+  {
     return review_ways_in_lanes(*this, sim, first);
   }
 
