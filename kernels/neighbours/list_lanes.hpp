@@ -12,11 +12,9 @@ class ListLanes {
  public:
   /// Of the particles that are stored from `first` on.
   ListLanes(const ContactLists& lists, uint32_t first) : tails_(lists.tails + first), first_(first) {
-    // A stray on another thread may be voiding them for the next substep. Either value will do.
-    const auto low = Wholes(load_words(lists.fronts + first));
-    const auto high = Wholes(load_words(lists.fronts + first + kLanes / 2));
-    heads_ = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
-    offsets_ = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
+    heads_ = Wholes(
+        gathered([&](uint32_t lane) { return std::bit_cast<uint32_t>(lists.read_front(first + lane).head); }));
+    offsets_ = Wholes(gathered([&](uint32_t lane) { return lists.fronts[first + lane].offsets; }));
   }
 
   /// Whether each list holds, and nothing but its members can matter to its particle.
