@@ -189,7 +189,7 @@ Snapshot Simulation::snapshot() const {
   Snapshot snapshot{.scenario = scenario(),
                     .invariants = scene_->invariants,
                     .clock = clock_,
-                    .events_done = events_done_,
+                    .events_done = std::max(events_done_, clock_.step),
                     .particles = store_->read(clock_.count),
                     .warnings = warnings_};
   snapshot.parts.put("ledgers", ledgers_.read());

@@ -28,6 +28,16 @@ TEST_P(Timing, ANewDelayOrWaitCountsFromItsEvent) {
   }
 }
 
+TEST_P(Timing, ASnapshotDoesNotTellHowTheStepsWereBatched) {
+  for (const uint64_t batch : {1, 20, 100}) {
+    const auto run = start(kLane);
+    while (run->step() < 100) {
+      run->advance(batch);
+    }
+    EXPECT_EQ(run->snapshot().events_done, 100) << batch;
+  }
+}
+
 TEST_P(Timing, AnotherEditLeavesADelayAlone) {
   const Summary summary =
       finish(*start(kLane, {{"crowds.a.walk.delay", 20},
