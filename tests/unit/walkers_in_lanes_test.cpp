@@ -123,6 +123,14 @@ void expect_the_same(const Simulation& singly, const Simulation& in_lanes) {
   ASSERT_EQ(to_json(singly.summary()), to_json(in_lanes.summary()));
 }
 
+void expect_the_same_after(const Scenario& scenario, uint64_t steps) {
+  Simulation singly(scenario, make_cpu_backend(1, CpuVectors::plain));
+  Simulation in_lanes(scenario, make_cpu_backend(1, CpuVectors::widest));
+  singly.advance(steps);
+  in_lanes.advance(steps);
+  expect_the_same(singly, in_lanes);
+}
+
 TEST(WalkersInLanes, GiveTheBitsThatTheyGiveSingly) {
   for (uint32_t seed = 0; seed < 2 * seeds_to_try(); ++seed) {
     SCOPED_TRACE(seed);
@@ -156,12 +164,19 @@ TEST(WalkersInLanes, GiveThoseBitsInALongJamToo) {
       "crowds": [{ "name": "a", "count": 300, "spawn": { "box": [[4, 1], [17, 15]] },
                    "walk": { "goal": "out", "preset": "measured" } }] })",
                                   {{"crowds.a.walk.urgency", urgency}}));
-    Simulation singly(scenario, make_cpu_backend(1, CpuVectors::plain));
-    Simulation in_lanes(scenario, make_cpu_backend(1, CpuVectors::widest));
-    singly.advance(3500);
-    in_lanes.advance(3500);
-    expect_the_same(singly, in_lanes);
+    expect_the_same_after(scenario, 3500);
   }
+}
+
+/// Those who make for the farther door look ahead only as far as its opening.
+TEST(WalkersInLanes, GiveThoseBitsWhereAQueueTurnsPeopleToAnotherDoor) {
+  expect_the_same_after(Scenario(scene(R"({
+    "world": { "min": [0, 0], "max": [34, 24],
+               "walls": [[[18, 0], [18, 5]], [[18, 6], [18, 14]], [[18, 16], [18, 24]]] },
+    "zones": { "out": { "box": [[33, 0], [34, 4]] } },
+    "crowds": [{ "count": 500, "spawn": { "box": [[2, 1], [16, 16]] },
+                 "walk": { "goal": { "zones": "out", "choose": "quickest" } } }] })")),
+                        1500);
 }
 
 }  // namespace
