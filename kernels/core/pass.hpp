@@ -9,9 +9,8 @@
 // - `runs_backwards()`: a pass that starts where the last one ended finds its first data still in the cache.
 // - `kHasLead`: it also has `lead_jobs(sim)` slow jobs, which a GPU starts first. `lead(sim, job)` does one.
 // - `kUsesLanes`: it computes with Lanes, so a CPU runs it with its widest vectors.
-// - `in_lanes(sim, first)`: does the work of some of the kLanes indices from `first` at once, with the same
-// bits,
-//   and returns a bit for each of those. Only a CPU with wide vectors calls it, and then the pass for the rest.
+// - `in_lanes(sim, first)`: does the work of some of the kLanes indices from `first` at once, and returns a bit
+//   for each. A CPU with wide vectors calls it, and then the pass for the rest. Both give the same bits.
 // - `kIsForCpu`: it has no kernel for a GPU.
 // - `kMaySwap`: it may run while `now` and `next` are swapped. Its kernel then takes SimParams as an argument.
 // - `kStage` and `kSeconds`, if its system has no runtime of its own. It then runs over all particles in that
